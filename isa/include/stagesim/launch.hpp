@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+namespace stagesim {
+
+/// A size in up to three dimensions.
+struct Extent {
+    std::uint64_t x = 1;
+    std::uint64_t y = 1;
+    std::uint64_t z = 1;
+
+    constexpr std::uint64_t operator[](unsigned dimension) const {
+        if (dimension == 0) {
+            return x;
+        }
+        return dimension == 1 ? y : z;
+    }
+    constexpr std::uint64_t count() const { return x * y * z; }
+    bool operator==(const Extent&) const = default;
+};
+
+/// A launch in OpenCL's terms: `global` work-items in all, in work-groups of `local`.
+struct Launch {
+    Extent global;
+    Extent local;
+    /// The size of CUDA's `extern __shared__` array.
+    std::uint64_t dynamic_local_bytes = 0;
+    /// What `get_work_dim()` returns. With 0, it is the last dimension larger than one.
+    unsigned dimensions = 0;
+
+    /// The same launch, given in CUDA's terms.
+    static constexpr Launch grid(Extent blocks, Extent block, std::uint64_t shared_bytes = 0) {
+        return {{blocks.x * block.x, blocks.y * block.y, blocks.z * block.z}, block, shared_bytes};
+    }
+    constexpr Extent groups() const { return {global.x / local.x, global.y / local.y, global.z / local.z}; }
+    bool operator==(const Launch&) const = default;
+};
+
+} // namespace stagesim

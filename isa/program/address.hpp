@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+
+// A pointer remembers its array because the array's number is part of the address. Arrays lie a terabyte
+// apart, so no index reaches a neighbour, and the number survives casts to integers and trips through memory.
+// It is repeated in bits 24 to 31 for local addresses, which inline PTX cuts to 32 bits.
+namespace stagesim::isa {
+
+using ArrayId = std::uint32_t;
+
+inline constexpr unsigned array_shift = 40;
+inline constexpr unsigned short_array_shift = 24;
+/// Only the first arrays of a program can be named by a 32-bit address.
+inline constexpr ArrayId short_address_arrays = 255;
+
+constexpr std::uint64_t base_address(ArrayId array) {
+    const std::uint64_t number = std::uint64_t{array} + 1;
+    const std::uint64_t middle = std::uint64_t{1} << (array_shift - 1);
+    const std::uint64_t short_number = array % short_address_arrays + 1;
+    return (number << array_shift) + middle + (short_number << short_array_shift);
+}
+
+/// For a null or made-up pointer, the result is past the program's last array.
+constexpr ArrayId array_of(std::uint64_t address) {
+    return static_cast<ArrayId>(address >> array_shift) - 1;
+}
+
+constexpr std::int64_t offset_of(std::uint64_t address) {
+    return static_cast<std::int64_t>(address - base_address(array_of(address)));
+}
+
+/// Restores an address that was cut to 32 bits, and leaves any other alone.
+constexpr std::uint64_t widen_address(std::uint64_t address) {
+    constexpr std::uint64_t half_window = std::uint64_t{1} << (short_array_shift - 1);
+    const std::uint64_t number = (address + half_window) >> short_array_shift;
+    if (number == 0 || number > short_address_arrays) {
+        return address;
+    }
+    return base_address(static_cast<ArrayId>(number - 1)) + (address - (number << short_array_shift));
+}
+
+} // namespace stagesim::isa

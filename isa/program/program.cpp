@@ -1,0 +1,60 @@
+#include "isa/program/program.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace stagesim::isa {
+namespace {
+
+std::int64_t divide_rounding_down(std::int64_t dividend, std::int64_t divisor) {
+    return dividend / divisor - (dividend % divisor < 0 ? 1 : 0);
+}
+
+} // namespace
+
+Value Program::add_register(Type type, std::string register_name) {
+    registers.push_back({type, std::move(register_name)});
+    return {Value::Kind::in_register, type, registers.size() - 1};
+}
+
+std::vector<const Instruction*> flatten(const Program& program) {
+    std::vector<const Instruction*> instructions;
+    for (const Block& block : program.blocks) {
+        for (const Instruction& instruction : block.instructions) {
+            instructions.push_back(&instruction);
+        }
+    }
+    return instructions;
+}
+
+std::string_view source_line(const Program& program, const Location& location) {
+    if (location.file >= program.files.size() || location.line == 0) {
+        return {};
+    }
+    std::string_view rest = program.files[location.file].text;
+    for (std::uint32_t line = 1; line < location.line; ++line) {
+        const std::size_t end = rest.find('\n');
+        if (end == std::string_view::npos) {
+            return {};
+        }
+        rest.remove_prefix(end + 1);
+    }
+    return rest.substr(0, rest.find_first_of("\r\n"));
+}
+
+std::string element_name(const Array& array, std::int64_t offset) {
+    std::int64_t index = divide_rounding_down(offset, std::max<std::int64_t>(array.element.bytes, 1));
+    if (array.shape.empty() && array.storage == Array::Storage::declared && index == 0) {
+        return array.name;
+    }
+    std::string inner;
+    for (std::size_t dimension = array.shape.size(); dimension > 1; --dimension) {
+        const auto extent = std::max<std::int64_t>(static_cast<std::int64_t>(array.shape[dimension - 1]), 1);
+        const std::int64_t outer = divide_rounding_down(index, extent);
+        inner.insert(0, fmt::format("[{}]", index - outer * extent));
+        index = outer;
+    }
+    return fmt::format("{}[{}]{}", array.name, index, inner);
+}
+
+} // namespace stagesim::isa

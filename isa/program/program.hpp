@@ -1,0 +1,158 @@
+#pragma once
+
+#include "isa/program/instruction.hpp"
+
+#include <stagesim/launch.hpp>
+
+#include <cstddef>
+
+namespace stagesim::isa {
+
+using BlockId = std::uint32_t;
+
+/// Whose rules judge the kernel. They differ where a work-item leaves before a barrier, for example.
+enum class Rules : std::uint8_t { opencl, cuda };
+
+struct SourceFile {
+    std::string path;
+    /// For quoting; empty if the file could not be read.
+    std::string text;
+
+    bool operator==(const SourceFile&) const = default;
+};
+
+/// A place in the user's source. Code from stagesim's own headers has the place that called it.
+struct Location {
+    std::uint32_t file = 0;
+    /// 0 where unknown.
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+    /// The call through which this place was inlined; always an earlier location.
+    std::optional<LocationId> caller;
+
+    auto operator<=>(const Location&) const = default;
+};
+
+/// One scalar of an array's element.
+struct Field {
+    Type type = Type::i32;
+    bool is_unsigned = false;
+    std::uint32_t offset = 0;
+
+    bool operator==(const Field&) const = default;
+};
+
+/// A scalar, a vector or a struct, flattened to its scalars in memory order. Bytes of no field are padding.
+struct ElementType {
+    /// As the source spells it: "float4", "Candidate".
+    std::string name;
+    std::uint32_t bytes = 0;
+    std::vector<Field> fields;
+
+    bool operator==(const ElementType&) const = default;
+};
+
+struct Array {
+    enum class Storage : std::uint8_t {
+        /// Declared in the source, with `bytes` as its size.
+        declared,
+        /// Supplied or sized by a parameter.
+        argument,
+        /// Sized by the launch, as `extern __shared__` is. A program has at most one.
+        dynamic_local,
+    };
+
+    std::string name;
+    Space space = Space::global;
+    Storage storage = Storage::declared;
+    ElementType element;
+    /// Outermost first; empty for a single variable, and 0 for an extent that the launch sets.
+    std::vector<std::uint64_t> shape;
+    std::uint64_t bytes = 0;
+    std::uint32_t alignment = 1;
+    /// The source declares it const.
+    bool is_read_only = false;
+    /// The source promises that nothing else points into it.
+    bool is_restrict = false;
+    /// The first bytes of a declared global or constant array; the rest is zero.
+    std::vector<std::byte> initial;
+    LocationId location = 0;
+
+    bool operator==(const Array&) const = default;
+};
+
+struct Parameter {
+    enum class Kind : std::uint8_t {
+        /// One number, which instructions name as a Value of kind `parameter`.
+        scalar,
+        /// A pointer to global or constant memory.
+        buffer,
+        /// A pointer to local memory, whose size is the argument.
+        local_buffer,
+        /// A vector or struct passed by value: a constant array of one element.
+        aggregate,
+    };
+
+    std::string name;
+    Kind kind = Kind::scalar;
+    ElementType element;
+    /// Unused for a scalar.
+    ArrayId array = 0;
+    /// In the syntax of `--arg`; empty if the kernel declares none.
+    std::string default_argument;
+
+    bool operator==(const Parameter&) const = default;
+};
+
+struct Register {
+    Type type = Type::i32;
+    /// The source's name for it, where it has one.
+    std::string name;
+
+    bool operator==(const Register&) const = default;
+};
+
+struct Block {
+    static constexpr std::uint32_t unroll_unspecified = 0;
+    static constexpr std::uint32_t unroll_fully = ~std::uint32_t{0};
+
+    /// The last one is the only terminator.
+    std::vector<Instruction> instructions;
+    std::vector<BlockId> successors;
+    /// On a loop's header: the factor of its `#pragma unroll`.
+    std::uint32_t unroll = unroll_unspecified;
+
+    bool operator==(const Block&) const = default;
+};
+
+/// A kernel with every call inlined: a control-flow graph that starts at block 0.
+struct Program {
+    std::string name;
+    Rules rules = Rules::opencl;
+    std::vector<Parameter> parameters;
+    std::vector<Array> arrays;
+    std::vector<Register> registers;
+    std::vector<Block> blocks;
+    std::vector<SourceFile> files;
+    std::vector<Location> locations;
+
+    /// From `reqd_work_group_size`.
+    std::optional<Extent> required_group_size;
+    std::optional<Launch> default_launch;
+    std::string default_device;
+
+    Value add_register(Type type, std::string register_name = {});
+
+    bool operator==(const Program&) const = default;
+};
+
+/// Every instruction, block after block. A position in this list is the instruction's index in reports.
+std::vector<const Instruction*> flatten(const Program& program);
+
+/// The source text of a location's line, without its line ending; empty where unknown.
+std::string_view source_line(const Program& program, const Location& location);
+
+/// The element that holds a byte of an array, as in "tile[3][16]". The offset may lie outside the array.
+std::string element_name(const Array& array, std::int64_t offset);
+
+} // namespace stagesim::isa

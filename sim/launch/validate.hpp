@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sim/launch/invocation.hpp"
+
+#include <stagesim/settings.hpp>
+
+namespace stagesim::sim {
+
+/// Throws an Error if the launch is empty, does not divide into groups, or passes a limit.
+void validate(const Launch& launch, const Limits& limits);
+
+/// The same, and also for the program's size, its required group size and its memory.
+void validate(const isa::Program& program, const Invocation& invocation, const Limits& limits);
+
+} // namespace stagesim::sim
