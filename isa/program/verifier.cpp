@@ -1,0 +1,252 @@
+#include "isa/program/verifier.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace stagesim::isa {
+namespace {
+
+constexpr unsigned most_components = 16;
+constexpr std::size_t most_arrays = (std::size_t{1} << (64 - array_shift)) - 2;
+
+void require(bool holds, const char* problem) {
+    if (!holds) {
+        throw Error(problem);
+    }
+}
+
+/// Matches values against one side of an opcode's signature.
+class SignatureMatcher {
+public:
+    bool matches(std::string_view pattern, const std::vector<Value>& values) {
+        std::size_t next = 0;
+        while (!pattern.empty()) {
+            const char letter = pattern.front();
+            const std::string_view suffix = pattern.substr(1, pattern.find_first_not_of("?+", 1) - 1);
+            pattern.remove_prefix(1 + suffix.size());
+            const std::size_t first = next;
+            while (next < values.size() && (next == first || suffix.ends_with('+')) &&
+                   fits(letter, values[next].type)) {
+                ++next;
+            }
+            if (next == first && !suffix.starts_with('?')) {
+                return false;
+            }
+        }
+        return next == values.size();
+    }
+
+    std::optional<Type> common_type;
+
+private:
+    bool fits(char letter, Type type) {
+        switch (letter) {
+        case 'T':
+            common_type = common_type.value_or(type);
+            return type == common_type;
+        case 'p':
+            return type == Type::predicate;
+        case 'w':
+            return type == Type::i32;
+        case 'l':
+            return type == Type::i64;
+        case 'a':
+            return type == Type::pointer;
+        case 'I':
+            return is_integer(type);
+        case 'F':
+            return is_float(type);
+        default:
+            return true;
+        }
+    }
+};
+
+void verify_value(const Program& program, const Value& value) {
+    require(value.type <= Type::pointer && value.kind <= Value::Kind::parameter, "a value has no valid type");
+    if (value.is_register()) {
+        require(value.bits < program.registers.size(), "a register does not exist");
+        require(program.registers[value.bits].type == value.type, "a register is used with another type");
+    } else if (value.is_immediate()) {
+        require((value.bits & ~value_mask(value.type)) == 0, "a constant does not fit its type");
+    } else {
+        require(value.bits < program.parameters.size(), "a parameter does not exist");
+        const Parameter& parameter = program.parameters[value.bits];
+        require(parameter.kind == Parameter::Kind::scalar &&
+                    parameter.element.fields.front().type == value.type,
+                "a parameter is used with another type");
+    }
+}
+
+void verify_signature(const Instruction& instruction) {
+    const OpcodeInfo& opcode = info(instruction.opcode);
+    const std::size_t colon = opcode.signature.find(':');
+    SignatureMatcher matcher;
+    require(matcher.matches(opcode.signature.substr(colon + 1), instruction.operands),
+            "the operands do not fit the opcode's signature");
+    require(matcher.matches(opcode.signature.substr(0, colon), instruction.results),
+            "the results do not fit the opcode's signature");
+    if (opcode.domain != Domain::any) {
+        require(is_float(*matcher.common_type) == (opcode.domain >= Domain::floating),
+                "integer and float opcodes take only their own types");
+    }
+}
+
+void verify_atomic(const Instruction& atomic) {
+    const Operation operation = atomic.attributes.operation;
+    std::size_t operands = operation == Operation::compare_exchange ? 3 : 2;
+    if (operation == Operation::load) {
+        operands = 1;
+        require(!atomic.results.empty(), "an atomic load needs a result");
+    }
+    require(atomic.operands.size() == operands, "the atomic operation takes another number of operands");
+}
+
+void verify_attributes(const Attributes& attributes) {
+    require(attributes.space <= Space::private_memory && attributes.operation <= Operation::store &&
+                attributes.order <= Order::acquire_release && attributes.scope <= Scope::device &&
+                attributes.rounding <= Rounding::down && attributes.dimension < 3,
+            "an attribute is out of range");
+    require(std::has_single_bit(attributes.alignment), "the alignment is not a power of two");
+}
+
+void verify_opcode_rules(const Instruction& instruction) {
+    switch (instruction.opcode) {
+    case Opcode::atomic:
+        verify_atomic(instruction);
+        [[fallthrough]];
+    case Opcode::load:
+    case Opcode::store:
+        require(component_count(instruction) <= most_components, "an access has more than 16 components");
+        require(component_type(instruction) != Type::predicate, "a predicate cannot be kept in memory");
+        break;
+    case Opcode::bitcast:
+        require(bits_of(instruction.results[0].type) == bits_of(instruction.operands[0].type),
+                "a bitcast changes the size");
+        break;
+    case Opcode::element_address:
+        require(instruction.operands[2].is_immediate(), "the stride is not a constant");
+        break;
+    case Opcode::group_copy:
+    case Opcode::copy_async:
+        require(instruction.attributes.element_bytes > 0, "a copy's elements have no size");
+        break;
+    default:
+        break;
+    }
+}
+
+void verify_instruction(const Program& program, const Instruction& instruction) {
+    require(instruction.location < program.locations.size(), "its location does not exist");
+    for (const Value& operand : instruction.operands) {
+        verify_value(program, operand);
+    }
+    for (const Value& result : instruction.results) {
+        require(result.is_register(), "a result is not a register");
+        verify_value(program, result);
+    }
+    if (instruction.guard) {
+        verify_value(program, *instruction.guard);
+        const Unit unit = info(instruction.opcode).unit;
+        const bool is_collective = unit == Unit::barrier || unit == Unit::cross_lane ||
+                                   unit == Unit::control || instruction.opcode == Opcode::group_copy ||
+                                   instruction.opcode == Opcode::wait_events ||
+                                   instruction.opcode == Opcode::wait_event_list;
+        require(instruction.guard->type == Type::predicate && !is_collective, "it cannot have this guard");
+    }
+    verify_attributes(instruction.attributes);
+    verify_signature(instruction);
+    verify_opcode_rules(instruction);
+}
+
+void verify_block(const Program& program, const Block& block) {
+    require(!block.instructions.empty(), "it is empty");
+    for (const Instruction& instruction : block.instructions) {
+        require(static_cast<std::size_t>(instruction.opcode) < opcode_table.size(),
+                "an opcode does not exist");
+        try {
+            verify_instruction(program, instruction);
+            require(is_terminator(instruction.opcode) == (&instruction == &block.instructions.back()),
+                    "a block ends with its one terminator");
+        } catch (const Error& problem) {
+            const OpcodeInfo& opcode = info(instruction.opcode);
+            throw Error(fmt::format("instruction {} ({} {}): {}", &instruction - block.instructions.data(),
+                                    opcode.name, opcode.signature, problem.what()));
+        }
+    }
+    const Instruction& terminator = block.instructions.back();
+    const std::size_t successors = terminator.opcode == Opcode::exit ? 0 : 1 + terminator.operands.size();
+    require(block.successors.size() == successors, "its successors do not fit its terminator");
+    for (const BlockId successor : block.successors) {
+        require(successor < program.blocks.size(), "a successor does not exist");
+    }
+}
+
+void verify_element(const ElementType& element) {
+    for (const Field& field : element.fields) {
+        require(field.type <= Type::pointer &&
+                    std::uint64_t{field.offset} + size_of(field.type) <= element.bytes,
+                "a field lies outside its element");
+    }
+}
+
+void verify_declarations(const Program& program) {
+    require(program.rules <= Rules::cuda, "its rules are unknown");
+    require(program.arrays.size() <= most_arrays, "it has too many arrays");
+    std::vector<unsigned> owners(program.arrays.size());
+    for (const Parameter& parameter : program.parameters) {
+        verify_element(parameter.element);
+        require(parameter.kind <= Parameter::Kind::aggregate, "a parameter's kind is unknown");
+        if (parameter.kind == Parameter::Kind::scalar) {
+            require(parameter.element.fields.size() == 1, "a scalar parameter is not one number");
+            continue;
+        }
+        require(parameter.array < program.arrays.size(), "a parameter's array does not exist");
+        const Space space = program.arrays[parameter.array].space;
+        require(parameter.kind == Parameter::Kind::local_buffer
+                    ? space == Space::local
+                    : space == Space::global || space == Space::constant,
+                "a parameter's array lies in the wrong space");
+        ++owners[parameter.array];
+    }
+    for (ArrayId id = 0; id < program.arrays.size(); ++id) {
+        const Array& array = program.arrays[id];
+        verify_element(array.element);
+        require(array.space > Space::generic && array.space <= Space::private_memory,
+                "an array has no space");
+        require(array.storage <= Array::Storage::dynamic_local, "an array's storage is unknown");
+        require(owners[id] == (array.storage == Array::Storage::argument ? 1 : 0),
+                "an argument's array needs exactly one parameter");
+        require(array.storage != Array::Storage::dynamic_local || array.space == Space::local,
+                "a dynamic array is not local");
+        require(array.initial.size() <= array.bytes, "an array's initial value is too long");
+        require(array.location < program.locations.size(), "an array's location does not exist");
+    }
+    for (LocationId id = 0; id < program.locations.size(); ++id) {
+        const std::optional<LocationId> caller = program.locations[id].caller;
+        require(!caller || *caller < id, "a location's caller does not come before it");
+        require(program.locations[id].line == 0 || program.locations[id].file < program.files.size(),
+                "a location's file does not exist");
+    }
+}
+
+} // namespace
+
+void verify(const Program& program) {
+    std::string part = "its declarations";
+    try {
+        require(!program.blocks.empty(), "it has no blocks");
+        verify_declarations(program);
+        for (BlockId block = 0; block < program.blocks.size(); ++block) {
+            part = fmt::format("block {}", block);
+            verify_block(program, program.blocks[block]);
+        }
+    } catch (const Error& problem) {
+        throw Error(fmt::format("the program of kernel '{}' is malformed, in {}: {}", program.name, part,
+                                problem.what()));
+    }
+}
+
+} // namespace stagesim::isa

@@ -1,0 +1,115 @@
+#include "sim/launch/validate.hpp"
+
+#include "isa/program/control_flow.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+namespace stagesim::sim {
+namespace {
+
+/// The race checker numbers work-groups in 32 bits.
+constexpr std::uint64_t most_groups = (std::uint64_t{1} << 32) - 2;
+/// Offsets into an array must stay clear of the next array's addresses.
+constexpr std::uint64_t largest_array = std::uint64_t{1} << (isa::array_shift - 2);
+
+std::string extent_text(const Extent& extent) {
+    return fmt::format("{},{},{}", extent.x, extent.y, extent.z);
+}
+
+/// In floating point, since hostile extents overflow any integer.
+long double volume(const Extent& extent) {
+    return static_cast<long double>(extent.x) * extent.y * extent.z;
+}
+
+void validate_size(const isa::Program& program, const Limits& limits) {
+    if (const std::size_t size = isa::flatten(program).size(); size > limits.program_instructions) {
+        throw Error(fmt::format("the kernel has {} instructions, past the limit of {}; unroll less, or raise "
+                                "--max-program-size",
+                                size, limits.program_instructions));
+    }
+    std::vector<std::uint64_t> depths;
+    for (const isa::Loop& loop : isa::ControlFlow(program).loops) {
+        depths.push_back(loop.parent ? depths[*loop.parent] + 1 : 1);
+        if (depths.back() > limits.nesting) {
+            throw Error(fmt::format("the kernel nests loops past the limit of {}; raise --max-nesting",
+                                    limits.nesting));
+        }
+    }
+}
+
+void validate_memory(const isa::Program& program, const Invocation& invocation, const Limits& limits) {
+    long double buffers = 0;
+    long double of_group = 0;
+    for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
+        const isa::Array& array = program.arrays[id];
+        const std::uint64_t bytes = array_bytes(program, invocation, id);
+        if (bytes > largest_array) {
+            throw Error(fmt::format("'{}' has {} bytes, and no array can pass {}; make it smaller",
+                                    array.name, bytes, largest_array));
+        }
+        if (array.space == isa::Space::private_memory) {
+            of_group += static_cast<long double>(bytes) * invocation.launch.local.count();
+        } else {
+            (array.space == isa::Space::local ? of_group : buffers) += bytes;
+        }
+    }
+    if (std::max(buffers, of_group) > limits.buffer_bytes) {
+        throw Error(fmt::format(
+            "{} {:.0f} bytes, past the limit of {}; use less, or raise --max-buffer-bytes",
+            buffers > of_group ? "the buffers take" : "a work-group's local and private arrays take",
+            std::max(buffers, of_group), limits.buffer_bytes));
+    }
+}
+
+} // namespace
+
+void validate(const Launch& launch, const Limits& limits) {
+    if (volume(launch.global) == 0 || volume(launch.local) == 0) {
+        throw Error(
+            fmt::format("the launch of {} work-items in groups of {} is empty; give sizes of at least 1",
+                        extent_text(launch.global), extent_text(launch.local)));
+    }
+    if (volume(launch.local) > largest_group) {
+        throw Error(
+            fmt::format("a work-group of {} has more than {} work-items; give a smaller --local or --block",
+                        extent_text(launch.local), largest_group));
+    }
+    for (unsigned dimension = 0; dimension < 3; ++dimension) {
+        const std::uint64_t global = launch.global[dimension];
+        const std::uint64_t local = launch.local[dimension];
+        if (global % local != 0) {
+            throw Error(fmt::format(
+                "the global size {} is not a multiple of the local size {} in dimension {}; round "
+                "it up to {} and guard the extra work-items",
+                global, local, dimension, (global / local + 1) * local));
+        }
+    }
+    if (volume(launch.global) > limits.work_items) {
+        throw Error(
+            fmt::format("the launch has {:.0f} work-items, past the limit of {}; launch fewer, or raise "
+                        "--max-items",
+                        volume(launch.global), limits.work_items));
+    }
+    if (launch.groups().count() > most_groups) {
+        throw Error(fmt::format("the launch has more than {} work-groups; make them larger", most_groups));
+    }
+}
+
+void validate(const isa::Program& program, const Invocation& invocation, const Limits& limits) {
+    validate(invocation.launch, limits);
+    if (invocation.arguments.size() != program.parameters.size()) {
+        throw Error(fmt::format("kernel '{}' has {} parameters, but {} arguments were given", program.name,
+                                program.parameters.size(), invocation.arguments.size()));
+    }
+    if (program.required_group_size && *program.required_group_size != invocation.launch.local) {
+        throw Error(fmt::format("kernel '{}' requires work-groups of {}; give --local {}", program.name,
+                                extent_text(*program.required_group_size),
+                                extent_text(*program.required_group_size)));
+    }
+    validate_size(program, limits);
+    validate_memory(program, invocation, limits);
+}
+
+} // namespace stagesim::sim
