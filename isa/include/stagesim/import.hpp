@@ -1,0 +1,31 @@
+#pragma once
+
+#include <stagesim/kernel.hpp>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stagesim {
+
+struct ImportOptions {
+    /// Needed only where the file holds several kernels. For a template: "reduce<float, 256>".
+    std::string kernel;
+    /// "NAME" or "NAME=VALUE", as after a compiler's -D.
+    std::vector<std::string> defines;
+    std::vector<std::filesystem::path> include_directories;
+    /// The language's version, such as "CL1.2". By default, one that takes both old and new kernels.
+    std::string standard;
+    /// The source text. With it, the path only names the file and its language, and need not exist.
+    std::optional<std::string> text;
+    /// A kernel with more instructions than this, once its calls are inlined, is refused.
+    std::uint64_t max_program_size = 1'000'000;
+};
+
+/// Compiles a kernel of an OpenCL C (.cl) or CUDA (.cu) file. Throws an Error with the file and line for a
+/// compile error or an unsupported feature, and with the kernels' names if it is unclear which one is meant.
+Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& options = {});
+
+} // namespace stagesim
