@@ -1,0 +1,263 @@
+#pragma once
+
+#include <stagesim/finding.hpp>
+#include <stagesim/kernel.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <numeric>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stagesim {
+
+/// What a resident wavefront waits for in a cycle in which it does not issue; docs/timing.md has the details.
+enum class Stall : std::uint8_t {
+    global_memory,
+    async_copy,
+    wait_ack,
+    local_memory,
+    bank_conflict,
+    local_queue,
+    global_queue,
+    barrier,
+    dependency,
+    pipe_busy,
+    control,
+    not_selected,
+};
+
+inline constexpr std::array stall_reasons{Stall::global_memory, Stall::async_copy,    Stall::wait_ack,
+                                          Stall::local_memory,  Stall::bank_conflict, Stall::local_queue,
+                                          Stall::global_queue,  Stall::barrier,       Stall::dependency,
+                                          Stall::pipe_busy,     Stall::control,       Stall::not_selected};
+
+constexpr std::string_view name_of(Stall reason) {
+    constexpr std::array names{"global_memory", "async_copy",  "wait_ack",     "local_memory",
+                               "bank_conflict", "local_queue", "global_queue", "barrier",
+                               "dependency",    "pipe_busy",   "control",      "not_selected"};
+    return names[static_cast<unsigned>(reason)];
+}
+
+/// Wavefront-cycles by reason.
+struct Stalls {
+    std::array<std::uint64_t, stall_reasons.size()> cycles{};
+
+    std::uint64_t& operator[](Stall reason) { return cycles[static_cast<unsigned>(reason)]; }
+    std::uint64_t operator[](Stall reason) const { return cycles[static_cast<unsigned>(reason)]; }
+    std::uint64_t total() const { return std::accumulate(cycles.begin(), cycles.end(), std::uint64_t{0}); }
+    Stall largest() const { return stall_reasons[std::ranges::max_element(cycles) - cycles.begin()]; }
+    Stalls& operator+=(const Stalls& other) {
+        for (const Stall reason : stall_reasons) {
+            (*this)[reason] += other[reason];
+        }
+        return *this;
+    }
+    bool operator==(const Stalls&) const = default;
+};
+
+/// What an instruction, a line or a launch did. All counts are for the whole launch.
+struct Counters {
+    /// Wavefronts, and the lanes that were active in them.
+    std::uint64_t executed = 0;
+    std::uint64_t active_lanes = 0;
+    /// Wavefront-cycles spent issuing, and waiting to.
+    std::uint64_t issued = 0;
+    Stalls stalls;
+    /// The part of `stalls` that left the scheduler idle. Other wavefronts hid the rest.
+    Stalls exposed;
+    /// Passes through the local-memory banks, and how many there would be without conflicts.
+    std::uint64_t local_passes = 0;
+    std::uint64_t ideal_local_passes = 0;
+    /// In the device's own unit, and how many the same bytes would take if they lay side by side.
+    std::uint64_t global_transactions = 0;
+    std::uint64_t ideal_global_transactions = 0;
+    /// The bytes of global memory that the lanes asked for.
+    std::uint64_t global_bytes = 0;
+
+    Counters& operator+=(const Counters& other) {
+        executed += other.executed;
+        active_lanes += other.active_lanes;
+        issued += other.issued;
+        stalls += other.stalls;
+        exposed += other.exposed;
+        local_passes += other.local_passes;
+        ideal_local_passes += other.ideal_local_passes;
+        global_transactions += other.global_transactions;
+        ideal_global_transactions += other.ideal_global_transactions;
+        global_bytes += other.global_bytes;
+        return *this;
+    }
+    bool operator==(const Counters&) const = default;
+};
+
+/// An instruction that another one waited for: the load, the copy, the unacknowledged write, or what held up
+/// the last wavefront to reach a barrier.
+struct StallCause {
+    std::uint32_t index = 0;
+    Stall reason = Stall::dependency;
+    std::uint64_t cycles = 0;
+
+    bool operator==(const StallCause&) const = default;
+};
+
+/// One instruction of the program as the device's compiler would leave it.
+struct InstructionProfile : Counters {
+    std::uint32_t index = 0;
+    std::string opcode;
+    std::string text;
+    std::string file;
+    unsigned line = 0;
+    /// Largest first.
+    std::vector<StallCause> causes;
+
+    bool operator==(const InstructionProfile&) const = default;
+};
+
+struct Occupancy {
+    /// The most that fit on one compute unit.
+    unsigned groups = 0;
+    unsigned wavefronts = 0;
+    /// What keeps more from fitting: "wavefronts", "groups", "registers" or "local_memory"; or "launch",
+    /// where it has too few work-groups to fill the device.
+    std::string limit;
+    /// Resident wavefronts as a share of the unit's most: at best, and on average while it had any.
+    double theoretical = 0;
+    double achieved = 0;
+    /// Estimated 32-bit registers of a work-item, and local memory of a work-group.
+    unsigned registers = 0;
+    std::uint64_t local_bytes = 0;
+
+    bool operator==(const Occupancy&) const = default;
+};
+
+/// Traffic to and from the device's memory, behind any cache.
+struct Bandwidth {
+    std::uint64_t read_bytes = 0;
+    std::uint64_t written_bytes = 0;
+    double bytes_per_second = 0;
+    double peak_bytes_per_second = 0;
+
+    bool operator==(const Bandwidth&) const = default;
+};
+
+/// How busy a part of the device was, from 0 to 1, over the launch without its overhead.
+struct Utilization {
+    /// "issue", "load_store", "l2", "dram" or "dispatch".
+    std::string resource;
+    double share = 0;
+
+    bool operator==(const Utilization&) const = default;
+};
+
+/// The asynchronous copies of one source line.
+struct CopyProfile {
+    std::string file;
+    unsigned line = 0;
+    /// The device has no means to run it in the background, so it became a loop of loads and stores.
+    bool is_blocking = false;
+    /// The share of its time in flight that passed before anything waited for it.
+    double overlap = 0;
+
+    bool operator==(const CopyProfile&) const = default;
+};
+
+struct Sampling {
+    std::uint64_t timed_groups = 0;
+    std::uint64_t total_groups = 0;
+    /// A work-group ran so long that only its beginning was timed.
+    bool is_truncated = false;
+
+    bool is_sampled() const { return timed_groups < total_groups || is_truncated; }
+    bool operator==(const Sampling&) const = default;
+};
+
+/// How far a device's figures have been held against hardware.
+enum class Validation : std::uint8_t { estimated, fitted, measured };
+
+constexpr std::string_view name_of(Validation validation) {
+    constexpr std::array names{"estimated", "fitted", "measured"};
+    return names[static_cast<unsigned>(validation)];
+}
+
+/// The beginning of the launch on one compute unit, in cycles from its first work-group's start.
+struct Timeline {
+    struct Interval {
+        std::uint64_t begin = 0;
+        std::uint64_t end = 0;
+        /// The instruction that waits; with no reason, the first of those that issue.
+        std::uint32_t index = 0;
+        std::optional<Stall> reason;
+
+        bool operator==(const Interval&) const = default;
+    };
+    struct Wavefront {
+        std::uint64_t group = 0;
+        std::uint32_t wavefront = 0;
+        std::uint32_t scheduler = 0;
+        std::vector<Interval> intervals;
+
+        bool operator==(const Wavefront&) const = default;
+    };
+    struct Copy {
+        std::uint64_t group = 0;
+        std::uint32_t wavefront = 0;
+        std::uint32_t index = 0;
+        std::uint64_t begin = 0;
+        std::uint64_t end = 0;
+
+        bool operator==(const Copy&) const = default;
+    };
+
+    std::vector<Wavefront> wavefronts;
+    std::vector<Copy> copies;
+    /// The unit went on after the last interval.
+    bool is_truncated = false;
+
+    bool operator==(const Timeline&) const = default;
+};
+
+/// The predicted course of one launch on one device.
+struct Profile {
+    std::string device;
+    Validation validation = Validation::estimated;
+    /// A sentence on what was and was not validated.
+    std::string validation_note;
+    unsigned wavefront_width = 0;
+    /// The size of one of `global_transactions`; on some devices, the largest size.
+    unsigned transaction_bytes = 0;
+
+    /// False if the kernel cannot finish or the run was stopped: then nothing below `faults` is set.
+    bool finished = true;
+    /// What this device or its compiler would object to.
+    std::vector<Finding> warnings;
+    /// What the timed work-groups ran into. Races are not looked for.
+    std::vector<Finding> faults;
+
+    /// The whole launch in the core clock, `overhead_cycles` included.
+    std::uint64_t cycles = 0;
+    std::uint64_t overhead_cycles = 0;
+    double seconds = 0;
+    /// Wavefront-cycles: `total.issued` plus `total.stalls`, but for rounding where the launch was sampled.
+    std::uint64_t resident_cycles = 0;
+    Counters total;
+    /// Active lanes as a share of all lanes of the executed instructions.
+    double lane_use = 0;
+    std::vector<InstructionProfile> instructions;
+
+    Occupancy occupancy;
+    Bandwidth bandwidth;
+    /// Busiest first.
+    std::vector<Utilization> utilization;
+    std::vector<CopyProfile> copies;
+    Sampling sampling;
+    /// Empty unless it was asked for.
+    Timeline timeline;
+    /// The program that `instructions` lists. It holds the source text too.
+    std::optional<Kernel> lowered;
+};
+
+} // namespace stagesim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "sim/devices/device.hpp"
+#include "sim/launch/invocation.hpp"
+
+#include <stagesim/profile.hpp>
+#include <stagesim/settings.hpp>
+
+namespace stagesim::sim {
+
+struct ProfileOptions {
+    /// `--all-groups`: time every work-group, however large the launch.
+    bool times_all_groups = false;
+    /// About how many wavefront instructions are timed before a launch is sampled.
+    std::uint64_t sample_instructions = 500'000;
+    /// The most intervals in Profile::timeline; 0 for no timeline.
+    std::size_t timeline_intervals = 0;
+    Acks acks = Acks::automatic;
+    Limits limits;
+    Monitor* monitor = nullptr;
+};
+
+/// Lowers the program for the device, traces it and times the trace. The buffers are left as they were.
+/// Throws an Error if the device cannot run the launch (see why_unsupported).
+Profile profile_launch(const isa::Program& as_written, const Invocation& invocation, const Device& device,
+                       const ProfileOptions& options = {});
+
+} // namespace stagesim::sim
