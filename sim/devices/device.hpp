@@ -2,6 +2,7 @@
 
 #include "sim/devices/cost.hpp"
 #include "sim/launch/invocation.hpp"
+#include "sim/lowering/options.hpp"
 
 #include <stagesim/profile.hpp>
 
@@ -32,15 +33,15 @@ struct Device {
 #define REAL(section, name, value, ...) double section##_##name = value;
 #define FLAG(section, name, value, ...) bool section##_##name = value;
 #define CHOICE(section, name, choices, ...) std::string section##_##name{first_choice(choices)};
-#define NAMES(section, name, ...) std::vector<std::string> section##_##name;
+#define OPTION(...)
 #include "sim/devices/fields.def"
 
+    LoweringOptions lowering;
     std::array<Cost, cost_class_names.size()> costs;
     /// By key. A field that is not here has its default.
     std::map<std::string, Provenance> provenance;
 
     const Cost& cost(CostClass kind) const { return costs[static_cast<unsigned>(kind)]; }
-    bool operator==(const Device&) const = default;
 
 private:
     static constexpr std::string_view first_choice(std::string_view choices) {
