@@ -1,0 +1,47 @@
+#pragma once
+
+#include "sim/inputs/recipe.hpp"
+
+#include <filesystem>
+
+// Oclgrind's .sim files: a kernel, a launch, and for each parameter a header such as <size=16 int fill=0>.
+namespace stagesim::sim {
+
+struct LaunchFileArgument {
+    unsigned line = 0;
+    std::optional<std::uint64_t> bytes;
+    /// How the numbers are written. Without it, like the parameter's first scalar.
+    std::optional<isa::Field> type;
+    std::optional<std::string> fill;
+    std::optional<std::string> range;
+    bool is_hex = false;
+    bool is_dumped = false;
+    bool is_null = false;
+    bool is_uninitialized = false;
+    /// The numbers after the header, with blanks between them.
+    std::string values;
+};
+
+struct LaunchFile {
+    /// For messages.
+    std::string name;
+    std::filesystem::path source;
+    std::string kernel;
+    Launch launch;
+    std::vector<LaunchFileArgument> arguments;
+};
+
+/// Errors name the line.
+LaunchFile parse_launch_file(std::string_view text, std::string name);
+
+/// Also finds the kernel's source: beside the file, then in the working directory.
+LaunchFile read_launch_file(const std::filesystem::path& path);
+
+/// The recipe for the parameter at this position.
+Recipe launch_file_recipe(const LaunchFile& file, const isa::Program& program, std::size_t position);
+
+/// A buffer's contents in the form in which Oclgrind prints those marked `dump`.
+std::string dump_text(const LaunchFileArgument& argument, const isa::Parameter& parameter,
+                      std::span<const std::byte> memory);
+
+} // namespace stagesim::sim

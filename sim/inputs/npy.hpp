@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sim/inputs/recipe.hpp"
+
+#include <filesystem>
+#include <iosfwd>
+#include <memory>
+
+// NumPy's array format. Vectors, and structs of one type, are a last axis; other structs are structured
+// arrays.
+namespace stagesim::sim {
+
+/// Reads the header now, and the data when the recipe is filled. Values are never converted: an array of
+/// another type is an Error that says how to save it.
+Recipe read_npy(const std::shared_ptr<std::istream>& stream, const isa::ElementType& element);
+Recipe read_npy(const std::filesystem::path& path, const isa::ElementType& element);
+
+void write_npy(std::ostream& stream, std::span<const std::byte> memory, const isa::ElementType& element);
+
+} // namespace stagesim::sim

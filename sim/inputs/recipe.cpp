@@ -1,0 +1,138 @@
+#include "sim/inputs/recipe.hpp"
+
+#include "isa/program/builder.hpp"
+#include "sim/inputs/npy.hpp"
+#include "sim/inputs/patterns.hpp"
+#include "sim/inputs/scalar.hpp"
+#include "sim/inputs/text.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace stagesim::sim {
+namespace {
+
+std::uint64_t bytes_of_elements(std::string_view count, const isa::ElementType& element) {
+    std::uint64_t bytes = 0;
+    if (__builtin_mul_overflow(parse_count(count), element.bytes, &bytes)) {
+        throw Error(fmt::format("{} elements are more than memory can hold", count));
+    }
+    return bytes;
+}
+
+/// The bytes of as many elements as the list fills. A single number stands for every scalar of one element.
+std::vector<std::byte> parse_elements(std::string_view list, const isa::ElementType& element) {
+    std::vector<std::string_view> numbers = split(list, ',');
+    const std::size_t scalars = element.fields.size();
+    if (numbers.size() == 1) {
+        numbers.resize(scalars, trim(list));
+    }
+    if (numbers.size() % scalars != 0) {
+        throw Error(
+            fmt::format("one {} takes {} numbers, but {} were given", element.name, scalars, numbers.size()));
+    }
+    std::vector<std::byte> bytes(numbers.size() / scalars * element.bytes);
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+        const isa::Field& field = element.fields[index % scalars];
+        if (field.type != isa::Type::pointer) {
+            store_field(&bytes[index / scalars * element.bytes], field, parse_scalar(numbers[index], field));
+        }
+    }
+    return bytes;
+}
+
+Recipe repeated(std::vector<std::byte> pattern, std::uint64_t bytes) {
+    if (bytes % pattern.size() != 0) {
+        throw Error("the buffer does not hold the listed numbers a whole number of times");
+    }
+    return {.bytes = bytes, .fill = [pattern = std::move(pattern)](std::span<std::byte> memory) {
+                std::ranges::copy(pattern, memory.begin());
+                repeat_first(memory, pattern.size());
+            }};
+}
+
+Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
+    const isa::ElementType element = element_of(parameter);
+    if (text.ends_with(".npy")) {
+        return read_npy(text, element);
+    }
+    const std::vector<std::string_view> words = split(text, ':');
+    const auto is = [&](std::string_view form, std::size_t size) {
+        return words[0] == form && words.size() == size;
+    };
+    if (is("zeros", 2)) {
+        return {.bytes = bytes_of_elements(words[1], element)};
+    }
+    if (is("fill", 3)) {
+        return repeated(parse_elements(words[2], element), bytes_of_elements(words[1], element));
+    }
+    if (is("iota", 2)) {
+        return {.bytes = bytes_of_elements(words[1], element),
+                .fill = [element](std::span<std::byte> memory) {
+                    fill_counting(memory, element, 0);
+                }};
+    }
+    if (is("random", 2) || is("random", 3)) {
+        const std::string seed = is("random", 3) ? std::to_string(parse_count(words[2])) : parameter.name;
+        return {.bytes = bytes_of_elements(words[1], element),
+                .fill = [element, seed](std::span<std::byte> memory) {
+                    fill_random(memory, element, seed);
+                }};
+    }
+    // A lone number for a buffer is more likely meant as its size than as its only element.
+    const bool is_aggregate = parameter.kind == isa::Parameter::Kind::aggregate;
+    if (words.size() == 1 && (is_aggregate || text.find(',') != std::string_view::npos)) {
+        std::vector<std::byte> elements = parse_elements(text, element);
+        const std::size_t bytes = elements.size();
+        return repeated(std::move(elements), bytes);
+    }
+    if (is_aggregate) {
+        throw Error(fmt::format("{} is one {}: give its {} numbers with commas between them", parameter.name,
+                                element.name, element.fields.size()));
+    }
+    throw Error(fmt::format("{} is a buffer of {}: give zeros:N, fill:N:V, iota:N, random:N, a list such as "
+                            "1,2,3, or a .npy file",
+                            parameter.name, element.name));
+}
+
+} // namespace
+
+isa::ElementType element_of(const isa::Parameter& parameter) {
+    isa::ElementType element = parameter.element;
+    if (element.bytes == 0) {
+        return isa::element_type(isa::Type::i8, true);
+    }
+    if (element.fields.empty()) {
+        for (std::uint32_t offset = 0; offset < element.bytes; ++offset) {
+            element.fields.push_back({isa::Type::i8, true, offset});
+        }
+    }
+    return element;
+}
+
+Recipe parse_argument(const isa::Parameter& parameter, std::string_view text) {
+    const isa::ElementType element = element_of(parameter);
+    text = trim(text);
+    if (parameter.kind == isa::Parameter::Kind::scalar) {
+        return {.bits = parse_scalar(text, element.fields[0])};
+    }
+    if (parameter.kind == isa::Parameter::Kind::local_buffer) {
+        constexpr std::string_view prefix = "local:";
+        if (!text.starts_with(prefix)) {
+            throw Error(fmt::format("{} points to local memory: give its number of elements as local:N",
+                                    parameter.name));
+        }
+        return {.bytes = bytes_of_elements(text.substr(prefix.size()), element)};
+    }
+    Recipe recipe = parse_contents(parameter, text);
+    if (parameter.kind == isa::Parameter::Kind::aggregate && recipe.bytes != element.bytes) {
+        throw Error(fmt::format("{} is one {}, but {} were given", parameter.name, element.name,
+                                recipe.bytes / element.bytes));
+    }
+    return recipe;
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "isa/program/program.hpp"
+
+#include <functional>
+#include <span>
+
+namespace stagesim::sim {
+
+/// How to make one argument. Sizes are known before any memory is taken, so a limit is met at once.
+struct Recipe {
+    /// A scalar's value.
+    std::uint64_t bits = 0;
+    /// The size of a buffer, a local buffer or an aggregate.
+    std::uint64_t bytes = 0;
+    /// Writes the contents over zeros. Without it they stay zero.
+    std::function<void(std::span<std::byte>)> fill;
+    /// The caller's own memory, used in place. An empty span stands for a null pointer.
+    std::optional<std::span<std::byte>> borrowed;
+};
+
+/// What a parameter holds or points to. Where the source does not say, as for `void*`, it is bytes.
+isa::ElementType element_of(const isa::Parameter& parameter);
+
+/// The recipe for the text after `--arg NAME=`. Throws an Error that says which forms the parameter takes.
+Recipe parse_argument(const isa::Parameter& parameter, std::string_view text);
+
+} // namespace stagesim::sim
