@@ -58,6 +58,8 @@ struct Dialect {
     std::span<const EmbeddedFile> headers;
     /// Compiled after the file's own text; it can instantiate a template, for example.
     std::string epilogue;
+    /// If there are any, they are tried when the file does not compile with `arguments`.
+    std::vector<std::string> fallback_arguments;
 };
 
 /// The translating functions append to the builder, whose location is set, and may add blocks: translation

@@ -1,0 +1,2 @@
+add_subdirectory(headers)
+stagesim_module(cuda USES cuda_headers ptx)

@@ -1,0 +1,17 @@
+// Included before every CUDA file, as nvcc includes its own. It is parsed on every run, so it uses no header of
+// the C++ library. Local names start with an underscore, to be safe from a user's -DN=256.
+#pragma once
+#pragma clang system_header
+
+#include <stagesim/base.h>
+
+#include <stagesim/atomics.h>
+#include <stagesim/built_in_variables.h>
+#include <stagesim/c_library.h>
+#include <stagesim/conversions.h>
+#include <stagesim/host_api.h>
+#include <stagesim/integer_functions.h>
+#include <stagesim/math_functions.h>
+#include <stagesim/memory_functions.h>
+#include <stagesim/synchronization.h>
+#include <stagesim/vector_types.h>

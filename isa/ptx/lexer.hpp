@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string_view>
+
+namespace stagesim::isa::ptx {
+
+/// Cuts PTX into words, numbers and signs. A word keeps its qualifiers, as in "cp.async.ca.shared::cta".
+class Lexer {
+public:
+    explicit Lexer(std::string_view text) : rest_(text) { next(); }
+
+    /// Empty at the end of the text.
+    std::string_view peek() const { return token_; }
+    std::string_view next();
+    bool at_word() const;
+    bool at_number() const;
+
+    bool accept(std::string_view token);
+    void expect(std::string_view token);
+    /// Throws an Error that says what should have come next.
+    [[noreturn]] void fail(std::string_view wanted) const;
+
+private:
+    void skip_blanks_and_comments();
+    std::size_t token_length() const;
+
+    std::string_view rest_;
+    std::string_view token_;
+};
+
+} // namespace stagesim::isa::ptx
