@@ -1,0 +1,61 @@
+#pragma once
+
+#include <stagesim/finding.hpp>
+#include <stagesim/launch.hpp>
+#include <stagesim/profile.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stagesim {
+
+/// All that one run found out. Every output format is made from this.
+struct Report {
+    std::string kernel;
+    /// The kernel's source file.
+    std::string file;
+    /// Empty after a check by the language's rules alone.
+    std::string device;
+    Launch launch;
+
+    /// Whether every work-item ran with all checks on. `profile` alone does not look for races.
+    bool checked = false;
+    /// False after a deadlock, an endless loop or a stop request.
+    bool finished = true;
+    /// A stop request ended the run, so the findings are partial.
+    bool interrupted = false;
+    /// Errors first, and causes before their consequences.
+    std::vector<Finding> findings;
+    std::vector<Finding> suppressed;
+
+    std::optional<Profile> profile;
+    /// Why `run` has no profile although the kernel finished: the device cannot run it.
+    std::string device_refusal;
+
+    /// What was assumed, such as default buffers.
+    std::vector<std::string> notes;
+    /// What the kernel's printf calls wrote.
+    std::string printed;
+
+    std::size_t count(Severity severity) const;
+    /// The kernel ran to its end with no error. Warnings are allowed.
+    bool is_clean() const;
+    /// The first finding of this kind that names the line, or any line for 0; null if there is none.
+    const Finding* find(std::string_view kind, unsigned line = 0) const;
+};
+
+struct TextOptions {
+    bool uses_colour = false;
+    /// Every finding and every instruction, where the default keeps to those that matter most.
+    bool is_full = false;
+};
+
+/// For a terminal of 80 columns.
+std::string to_text(const Report& report, const TextOptions& options = {});
+std::string to_json(const Report& report);
+/// SARIF 2.1.0, as GitHub's code scanning takes it.
+std::string to_sarif(const Report& report);
+
+} // namespace stagesim

@@ -1,0 +1,172 @@
+#include "sim/report/json.hpp"
+
+#include "sim/report/summary.hpp"
+#include "sim/report/wording.hpp"
+
+namespace stagesim::sim {
+namespace {
+
+constexpr int report_schema_version = 1;
+
+template <class Item, class Convert>
+Json json_array(const std::vector<Item>& items, Convert convert) {
+    Json array = Json::array();
+    for (const Item& item : items) {
+        array.push_back(convert(item));
+    }
+    return array;
+}
+
+Json location_json(const FindingLocation& location) {
+    return {{"file", location.file},
+            {"line", location.line},
+            {"role", location.role},
+            {"source", location.source}};
+}
+
+Json finding_json(const Finding& finding) {
+    Json json{{"kind", finding.kind},       {"severity", name_of(finding.severity)},
+              {"message", finding.message}, {"explanation", finding.explanation},
+              {"count", finding.count},     {"locations", json_array(finding.locations, location_json)}};
+    if (finding.fix) {
+        json["fix"] = {{"message", finding.fix->message}, {"location", location_json(finding.fix->location)}};
+    }
+    return json;
+}
+
+Json stalls_json(const Stalls& stalls) {
+    Json json;
+    for (const Stall reason : stall_reasons) {
+        json[std::string(name_of(reason))] = stalls[reason];
+    }
+    return json;
+}
+
+Json counters_json(const Counters& counters) {
+    return {{"executed", counters.executed},
+            {"active_lanes", counters.active_lanes},
+            {"issued", counters.issued},
+            {"stalls", stalls_json(counters.stalls)},
+            {"exposed", stalls_json(counters.exposed)},
+            {"local_passes", counters.local_passes},
+            {"ideal_local_passes", counters.ideal_local_passes},
+            {"global_transactions", counters.global_transactions},
+            {"ideal_global_transactions", counters.ideal_global_transactions},
+            {"global_bytes", counters.global_bytes}};
+}
+
+Json stall_cause_json(const StallCause& cause) {
+    return {{"index", cause.index}, {"reason", name_of(cause.reason)}, {"cycles", cause.cycles}};
+}
+
+Json instruction_json(const InstructionProfile& instruction) {
+    Json json{{"index", instruction.index},
+              {"opcode", instruction.opcode},
+              {"text", instruction.text},
+              {"file", instruction.file},
+              {"line", instruction.line}};
+    json.update(counters_json(instruction));
+    json["causes"] = json_array(instruction.causes, stall_cause_json);
+    return json;
+}
+
+Json main_cause_json(const MainCause& cause) {
+    return {{"reason", cause.name()},
+            {"share", cause.share},
+            {"file", cause.waiting.file},
+            {"line", cause.waiting.line},
+            {"awaited_file", cause.awaited.file},
+            {"awaited_line", cause.awaited.line}};
+}
+
+Json occupancy_json(const Occupancy& occupancy) {
+    return {{"groups", occupancy.groups},
+            {"wavefronts", occupancy.wavefronts},
+            {"limit", occupancy.limit},
+            {"theoretical", occupancy.theoretical},
+            {"achieved", occupancy.achieved},
+            {"registers", occupancy.registers},
+            {"local_bytes", occupancy.local_bytes}};
+}
+
+Json bandwidth_json(const Bandwidth& bandwidth) {
+    return {{"read_bytes", bandwidth.read_bytes},
+            {"written_bytes", bandwidth.written_bytes},
+            {"bytes_per_second", bandwidth.bytes_per_second},
+            {"peak_bytes_per_second", bandwidth.peak_bytes_per_second}};
+}
+
+Json utilization_json(const Utilization& part) {
+    return {{"resource", part.resource}, {"share", part.share}};
+}
+
+Json copy_json(const CopyProfile& copy) {
+    return {
+        {"file", copy.file}, {"line", copy.line}, {"blocking", copy.is_blocking}, {"overlap", copy.overlap}};
+}
+
+Json sampling_json(const Sampling& sampling) {
+    return {{"sampled", sampling.is_sampled()},
+            {"timed_groups", sampling.timed_groups},
+            {"total_groups", sampling.total_groups},
+            {"truncated", sampling.is_truncated}};
+}
+
+Json profile_json(const Profile& profile) {
+    return {{"cycles", profile.cycles},
+            {"seconds", profile.seconds},
+            {"overhead_cycles", profile.overhead_cycles},
+            {"resident_cycles", profile.resident_cycles},
+            {"main_cause", main_cause_json(main_cause(profile))},
+            {"validation", name_of(profile.validation)},
+            {"validation_note", profile.validation_note},
+            {"wavefront_width", profile.wavefront_width},
+            {"transaction_bytes", profile.transaction_bytes},
+            {"lane_use", profile.lane_use},
+            {"occupancy", occupancy_json(profile.occupancy)},
+            {"bandwidth", bandwidth_json(profile.bandwidth)},
+            {"utilization", json_array(profile.utilization, utilization_json)},
+            {"copies", json_array(profile.copies, copy_json)},
+            {"sampling", sampling_json(profile.sampling)},
+            {"total", counters_json(profile.total)},
+            {"instructions", json_array(profile.instructions, instruction_json)}};
+}
+
+Json launch_json(const Launch& launch) {
+    const auto extent = [](const Extent& size) {
+        return Json::array({size.x, size.y, size.z});
+    };
+    return {{"global", extent(launch.global)},
+            {"local", extent(launch.local)},
+            {"shared_bytes", launch.dynamic_local_bytes}};
+}
+
+Json text_or_null(const std::string& text) {
+    return text.empty() ? Json() : Json(text);
+}
+
+} // namespace
+} // namespace stagesim::sim
+
+std::string stagesim::to_json(const Report& report) {
+    using namespace sim;
+    Json json{{"schema_version", report_schema_version},
+              {"kernel", report.kernel},
+              {"file", report.file},
+              {"device", text_or_null(report.device)},
+              {"launch", launch_json(report.launch)},
+              {"checked", report.checked},
+              {"finished", report.finished},
+              {"interrupted", report.interrupted},
+              {"findings", json_array(report.findings, finding_json)},
+              {"suppressed", json_array(report.suppressed, finding_json)},
+              {"notes", report.notes},
+              {"printed", report.printed}};
+    if (!report.device_refusal.empty()) {
+        json["device_refusal"] = report.device_refusal;
+    }
+    if (report.profile) {
+        json["profile"] = profile_json(*report.profile);
+    }
+    return json_text(json);
+}

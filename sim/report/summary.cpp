@@ -1,0 +1,125 @@
+#include "sim/report/summary.hpp"
+
+#include "isa/program/program.hpp"
+#include "sim/report/wording.hpp"
+
+#include <map>
+
+namespace stagesim::sim {
+namespace {
+
+std::string unindented_source(const Profile& profile, const std::string& path, unsigned line) {
+    if (!profile.lowered) {
+        return {};
+    }
+    const isa::Program& program = profile.lowered->program();
+    const auto file = std::ranges::find(program.files, path, &isa::SourceFile::path);
+    if (file == program.files.end()) {
+        return {};
+    }
+    const auto number = static_cast<std::uint32_t>(file - program.files.begin());
+    const std::string_view text = isa::source_line(program, {.file = number, .line = line});
+    return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size())));
+}
+
+/// The line whose instructions `waiting` spent most cycles on for this reason.
+const LineProfile& most_awaited(const std::vector<LineProfile>& lines, const LineProfile& waiting,
+                                Stall reason) {
+    std::map<std::uint32_t, std::uint64_t> cycles_by_index;
+    for (const InstructionProfile* instruction : waiting.instructions) {
+        for (const StallCause& cause : instruction->causes) {
+            cycles_by_index[cause.index] += cause.reason == reason ? cause.cycles : 0;
+        }
+    }
+    const LineProfile* worst = &waiting;
+    std::uint64_t most = 0;
+    for (const LineProfile& line : lines) {
+        std::uint64_t cycles = 0;
+        for (const InstructionProfile* instruction : line.instructions) {
+            cycles += cycles_by_index[instruction->index];
+        }
+        if (cycles > most) {
+            most = cycles;
+            worst = &line;
+        }
+    }
+    return *worst;
+}
+
+} // namespace
+
+std::vector<LineProfile> line_profiles(const Profile& profile) {
+    std::map<std::pair<std::string_view, unsigned>, LineProfile> by_place;
+    for (const InstructionProfile& instruction : profile.instructions) {
+        LineProfile& line = by_place[{instruction.file, instruction.line}];
+        line += instruction;
+        line.instructions.push_back(&instruction);
+    }
+    std::vector<LineProfile> lines;
+    lines.reserve(by_place.size());
+    for (auto& [place, line] : by_place) {
+        line.file = place.first;
+        line.line = place.second;
+        line.source = unindented_source(profile, line.file, line.line);
+        lines.push_back(std::move(line));
+    }
+    return lines;
+}
+
+MainCause main_cause(const Profile& profile) {
+    // Above this, hiding every remaining stall would gain less than issuing a third fewer instructions.
+    constexpr double busy_share = 0.67;
+    const std::vector<LineProfile> lines = line_profiles(profile);
+    if (lines.empty()) {
+        return {};
+    }
+    const auto issue = std::ranges::find(profile.utilization, "issue", &Utilization::resource);
+    const double issue_share = issue == profile.utilization.end() ? 0 : issue->share;
+    const Stalls& exposed = profile.total.exposed;
+    if (issue_share > busy_share || exposed.total() == 0) {
+        const LineProfile& busiest = *std::ranges::max_element(lines, {}, &Counters::issued);
+        return {std::nullopt, issue_share, busiest, busiest};
+    }
+    const Stall reason = exposed.largest();
+    const LineProfile& waiting =
+        *std::ranges::max_element(lines, {}, [=](const LineProfile& line) { return line.exposed[reason]; });
+    return {reason, share_of(exposed[reason], exposed.total()), waiting,
+            most_awaited(lines, waiting, reason)};
+}
+
+std::array<Stall, stall_reasons.size()> largest_first(const Stalls& stalls) {
+    auto reasons = stall_reasons;
+    std::ranges::sort(reasons,
+                      [&](Stall a, Stall b) { return std::pair(stalls[b], a) < std::pair(stalls[a], b); });
+    return reasons;
+}
+
+std::string verdict(const Report& report) {
+    const std::size_t errors = report.count(Severity::error);
+    const std::size_t warnings = report.count(Severity::warning);
+    std::string text = report.checked ? "no errors" : "not checked";
+    if (errors > 0) {
+        text = counted(errors, "error");
+    }
+    if (warnings > 0) {
+        text += ", " + counted(warnings, "warning");
+    }
+    if (!report.suppressed.empty()) {
+        text += ", " + grouped(report.suppressed.size()) + " suppressed";
+    }
+    return report.interrupted ? text + " so far (interrupted: this report is partial)" : text;
+}
+
+std::uint64_t executed_acks(const Profile& profile) {
+    std::uint64_t acks = 0;
+    for (const InstructionProfile& instruction : profile.instructions) {
+        acks += instruction.opcode == "wait_ack" ? instruction.executed : 0;
+    }
+    return acks;
+}
+
+std::uint64_t conflict_passes(const Counters& counters) {
+    return counters.local_passes - std::min(counters.local_passes, counters.ideal_local_passes);
+}
+
+} // namespace stagesim::sim

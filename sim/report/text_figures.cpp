@@ -1,0 +1,116 @@
+#include "sim/report/summary.hpp"
+#include "sim/report/text_sections.hpp"
+#include "sim/report/wording.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim {
+namespace {
+
+std::string against_ideal(std::uint64_t actual, std::uint64_t ideal) {
+    constexpr double rounds_to_one = 1.005;
+    const double ratio = share_of(actual, ideal);
+    if (ratio < rounds_to_one) {
+        return "none wasted";
+    }
+    return fmt::format("{:.2f} times the ideal {}", ratio, grouped(ideal));
+}
+
+std::string occupancy_text(const Occupancy& occupancy) {
+    std::string limit = occupancy.limit == "launch" ? "the size of the launch" : occupancy.limit;
+    std::ranges::replace(limit, '_', ' ');
+    return fmt::format("{} achieved, {} at most: {} a unit, limited by {}", percent(occupancy.achieved),
+                       percent(occupancy.theoretical), counted(occupancy.groups, "group"), limit);
+}
+
+std::string bandwidth_text(const Bandwidth& bandwidth) {
+    constexpr double giga = 1e9;
+    const double peak = bandwidth.peak_bytes_per_second;
+    return fmt::format("{:.1f} GB/s, {} of the peak of {:.0f} GB/s", bandwidth.bytes_per_second / giga,
+                       percent(peak > 0 ? bandwidth.bytes_per_second / peak : 0), peak / giga);
+}
+
+std::string utilization_text(const std::vector<Utilization>& utilization) {
+    std::vector<std::string> parts;
+    for (const Utilization& part : utilization) {
+        if (part.share > 0) {
+            parts.push_back(fmt::format("{} {}", part.resource, percent(part.share)));
+        }
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string stalls_text(const Profile& profile) {
+    constexpr double least_share = 0.02;
+    std::string text = "issuing " + percent(share_of(profile.total.issued, profile.resident_cycles));
+    for (const Stall reason : largest_first(profile.total.stalls)) {
+        if (const double share = share_of(profile.total.stalls[reason], profile.resident_cycles);
+            share >= least_share) {
+            text += fmt::format(", {} {}", name_of(reason), percent(share));
+        }
+    }
+    return text;
+}
+
+std::string copies_text(const std::vector<CopyProfile>& copies) {
+    constexpr std::size_t most_shown = 6;
+    std::string text;
+    for (std::size_t index = 0; index < std::min(copies.size(), most_shown); ++index) {
+        const CopyProfile& copy = copies[index];
+        text += fmt::format("line {}: {}\n", copy.line,
+                            copy.is_blocking ? "a blocking loop on this device, so none of it is overlapped"
+                                             : percent(copy.overlap) + " overlapped with other work");
+    }
+    return copies.size() > most_shown ? text + "and " + counted(copies.size() - most_shown, "more line")
+                                      : text;
+}
+
+std::string sampling_text(const Sampling& sampling) {
+    if (!sampling.is_sampled()) {
+        return {};
+    }
+    return fmt::format("{} of {} timed{}, and scaled up; --all-groups times all",
+                       grouped(sampling.timed_groups), counted(sampling.total_groups, "group"),
+                       sampling.is_truncated ? " in part" : "");
+}
+
+} // namespace
+
+void write_figures(Terminal& out, const Report& report) {
+    constexpr std::size_t label_width = 12;
+    const auto row = [&](std::string_view label, const std::string& text) {
+        if (!text.empty()) {
+            out.write(fitted(label, label_width), Ink::strong).wrap(text);
+        }
+    };
+    const Profile& profile = *report.profile;
+    const Counters& total = profile.total;
+    out.gap();
+    row("Launch",
+        fmt::format("{} of {}; about {} an item, {} of local memory",
+                    counted(report.launch.groups().count(), "group"), extent_text(report.launch.local),
+                    counted(profile.occupancy.registers, "register"),
+                    counted(profile.occupancy.local_bytes, "byte")));
+    row("Occupancy", occupancy_text(profile.occupancy));
+    row("Wavefronts", stalls_text(profile));
+    row("Lanes",
+        fmt::format("{} of {} active on average", percent(profile.lane_use), profile.wavefront_width));
+    if (const std::uint64_t acks = executed_acks(profile); acks > 0) {
+        row("Acks", grouped(acks) + " executed");
+    }
+    if (total.local_passes > 0) {
+        row("Local", fmt::format("{} through the banks, {}", counted(total.local_passes, "pass"),
+                                 against_ideal(total.local_passes, total.ideal_local_passes)));
+    }
+    if (total.global_transactions > 0) {
+        row("Global", fmt::format("{}, {}", counted(total.global_transactions, "transaction"),
+                                  against_ideal(total.global_transactions, total.ideal_global_transactions)));
+        row("Bandwidth", bandwidth_text(profile.bandwidth));
+    }
+    row("Busy", utilization_text(profile.utilization));
+    row("Copies", copies_text(profile.copies));
+    row("Sampled", sampling_text(profile.sampling));
+    row("Model", fmt::format("{}. {}", name_of(profile.validation), profile.validation_note));
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "sim/report/terminal.hpp"
+
+#include <stagesim/report.hpp>
+
+// The parts of the text report, in the order in which they appear after the answer.
+namespace stagesim::sim {
+
+void write_findings(Terminal& out, const Report& report, const TextOptions& options);
+/// Occupancy, lane use, memory traffic, copies, sampling and validation.
+void write_figures(Terminal& out, const Report& report);
+/// Source lines with their instructions.
+void write_listing(Terminal& out, const Profile& profile, const TextOptions& options);
+
+/// A source line behind its number, as a compiler quotes it.
+void quote_line(Terminal& out, unsigned line, std::string_view source, std::string_view role = {});
+/// "reduce.cl:12"
+std::string place_text(const std::string& file, unsigned line);
+
+} // namespace stagesim::sim

@@ -1,0 +1,74 @@
+#include "sim/report/wording.hpp"
+
+#include <fmt/format.h>
+
+#include <span>
+
+namespace stagesim::sim {
+namespace {
+
+/// Three significant digits, in the first of the units, each a thousand times the last, that suits.
+std::string with_unit(double value, std::span<const std::string_view> units) {
+    constexpr double rounds_to_thousand = 999.5;
+    while (value >= rounds_to_thousand && units.size() > 1) {
+        value /= 1000;
+        units = units.subspan(1);
+    }
+    const int decimals = (value < 99.95 ? 1 : 0) + (value < 9.995 ? 1 : 0);
+    return fmt::format("{:.{}f}{}", value, decimals, units.front());
+}
+
+} // namespace
+
+std::string grouped(std::uint64_t number) {
+    return fmt::format("{}", fmt::group_digits(number));
+}
+
+std::string compact(std::uint64_t number) {
+    constexpr std::uint64_t largest_exact = 9'999;
+    constexpr std::array<std::string_view, 7> units{"", "k", "M", "G", "T", "P", "E"};
+    return number <= largest_exact ? grouped(number) : with_unit(static_cast<double>(number), units);
+}
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+    const char* const ending = noun.ends_with('s') ? "es" : "s";
+    return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : ending);
+}
+
+std::string duration_text(double seconds) {
+    constexpr std::array<std::string_view, 4> units{" ns", " us", " ms", " s"};
+    return with_unit(seconds * 1e9, units);
+}
+
+std::string percent(double share) {
+    return share > 0 && share < 0.005 ? "<1%" : fmt::format("{:.0f}%", 100 * share);
+}
+
+double share_of(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string extent_text(const Extent& extent) {
+    if (extent.z != 1) {
+        return fmt::format("{}x{}x{}", extent.x, extent.y, extent.z);
+    }
+    return extent.y != 1 ? fmt::format("{}x{}", extent.x, extent.y) : std::to_string(extent.x);
+}
+
+std::string_view awaited(Stall reason) {
+    constexpr std::array<std::string_view, stall_reasons.size()> phrases{
+        "loads from global memory",           "a copy to finish",
+        "their writes to be acknowledged",    "loads from local memory, or shuffles",
+        "the extra passes of bank conflicts", "room in the local-memory queue",
+        "room in the global-memory queue",    "the rest of their work-group",
+        "the results of arithmetic",          "a busy arithmetic unit",
+        "branches and clause switches",       "their turn to issue",
+    };
+    return phrases[static_cast<unsigned>(reason)];
+}
+
+std::string_view name_of(Severity severity) {
+    return severity == Severity::error ? "error" : "warning";
+}
+
+} // namespace stagesim::sim

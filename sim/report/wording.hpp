@@ -1,0 +1,28 @@
+#pragma once
+
+#include <stagesim/launch.hpp>
+#include <stagesim/profile.hpp>
+
+// How every format spells numbers and names.
+namespace stagesim::sim {
+
+/// "1,234,567"
+std::string grouped(std::uint64_t number);
+/// At most six characters: "9,999", "12.3k", "1.23M".
+std::string compact(std::uint64_t number);
+/// "1 error", "2 errors"
+std::string counted(std::uint64_t number, std::string_view noun);
+/// "24.1 us"
+std::string duration_text(double seconds);
+/// "61%", for a share from 0 to 1.
+std::string percent(double share);
+/// 0 if `whole` is.
+double share_of(std::uint64_t part, std::uint64_t whole);
+/// "256" or "16x16".
+std::string extent_text(const Extent& extent);
+
+/// Completes "wavefronts wait for".
+std::string_view awaited(Stall reason);
+std::string_view name_of(Severity severity);
+
+} // namespace stagesim::sim

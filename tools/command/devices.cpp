@@ -1,0 +1,77 @@
+#include "sim/devices/device.hpp"
+#include "sim/report/terminal.hpp"
+#include "tools/command/subcommands.hpp"
+#include "tools/console/console.hpp"
+#include "tools/request/request_flags.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+namespace stagesim::tools {
+namespace {
+
+struct DevicesSettings {
+    std::string name;
+    std::vector<std::string> changes;
+};
+
+void list_devices(sim::Terminal& out) {
+    for (const std::string& name : sim::builtin_device_names()) {
+        const sim::Device device = sim::load_device(name);
+        out.write(fmt::format("{:<9}", name), sim::Ink::strong);
+        out.write(fmt::format("{:<11}", name_of(device.validation)));
+        out.wrap(device.description + (name == sim::default_device ? " (the default)" : ""));
+    }
+    out.gap();
+    out.wrap("A device's model was measured against the card, fitted to published figures, or estimated. "
+             "'stagesim devices NAME' prints its parameters and their sources.");
+}
+
+void describe_device(sim::Terminal& out, const sim::Device& device) {
+    out.write(device.name + ": ", sim::Ink::strong).wrap(device.description);
+    out.write(fmt::format("{}: ", name_of(device.validation)), sim::Ink::strong).wrap(device.validation_note);
+    out.gap();
+    for (const sim::DeviceParameter& parameter : sim::device_parameters(device)) {
+        out.write(parameter.key, sim::Ink::strong).write(" = ").wrap(parameter.value);
+        out.write("    ").wrap(parameter.meaning + (parameter.provenance ? "" : " (default)"),
+                               sim::Ink::faint);
+        if (parameter.provenance) {
+            out.write(parameter.provenance->is_estimate ? "    estimate: " : "    source: ", sim::Ink::cyan);
+            out.wrap(parameter.provenance->text);
+        }
+    }
+}
+
+int show_devices(const DevicesSettings& settings) {
+    sim::Terminal out(uses_colour());
+    if (!settings.name.empty()) {
+        describe_device(out, sim::load_device(settings.name, settings.changes));
+    } else if (settings.changes.empty()) {
+        list_devices(out);
+    } else {
+        throw Error("--set changes one device: name it, as in 'stagesim devices h100 --set KEY=VALUE'");
+    }
+    print(out.text());
+    return status_clean;
+}
+
+} // namespace
+
+Command devices_command() {
+    const auto settings = std::make_shared<DevicesSettings>();
+    return {.name = "devices",
+            .summary = "List the devices, or one's parameters and sources",
+            .examples = R"(Examples:
+  stagesim devices
+  stagesim devices rv730
+  stagesim devices my_card.toml --set chip.compute_units=4)",
+            .groups = {{"Options",
+                        {text_flag("NAME", "", "A built-in device or a TOML file", settings->name),
+                         set_flag(settings->changes)}}},
+            .run = [settings] {
+                return show_devices(*settings);
+            }};
+}
+
+} // namespace stagesim::tools

@@ -1,0 +1,182 @@
+#include "sim/inputs/npy.hpp"
+#include "sim/library/simulate.hpp"
+#include "sim/report/terminal.hpp"
+#include "tools/command/subcommands.hpp"
+#include "tools/console/console.hpp"
+#include "tools/console/output_files.hpp"
+#include "tools/request/request_flags.hpp"
+#include "tools/request/values.hpp"
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+// `run`, `check` and `profile`, which differ only in their task.
+namespace stagesim::tools {
+namespace {
+
+struct ReportFormat {
+    std::string_view flag;
+    std::string_view help;
+    std::string (*render)(const Report&);
+};
+
+constexpr std::array report_formats{
+    ReportFormat{"--json", "The report as JSON; - is standard output", to_json},
+    ReportFormat{"--sarif", "The findings as SARIF, for code scanning", to_sarif},
+};
+
+struct RunSettings {
+    Request request;
+    std::array<std::string, report_formats.size()> report_paths;
+    /// A buffer's name and a path.
+    std::vector<Assignment> saves;
+    bool is_full = false;
+};
+
+void add_save(OutputFiles& files, const Assignment& save, const isa::Program& program,
+              const sim::Inputs& inputs) {
+    const std::size_t position = sim::parameter_position(program, save.name);
+    const isa::Parameter& parameter = program.parameters[position];
+    if (parameter.kind != isa::Parameter::Kind::buffer) {
+        throw Error(fmt::format("--save: {} is not a buffer in global or constant memory", save.name));
+    }
+    const std::span<const std::byte> memory = inputs.invocation().arguments[position].memory;
+    files.add(save.value, [=, element = sim::element_of(parameter)](std::ostream& stream) {
+        if (save.value.ends_with(".npy")) {
+            sim::write_npy(stream, memory, element);
+        } else {
+            stream.write(reinterpret_cast<const char*>(memory.data()), std::ssize(memory));
+        }
+    });
+}
+
+/// The positions of the parameters that a launch file marks `dump`.
+std::vector<std::size_t> dumped_positions(const LoadedKernel& loaded) {
+    std::vector<std::size_t> positions;
+    const std::vector<isa::Parameter>& parameters = loaded.kernel.program().parameters;
+    for (std::size_t position = 0; loaded.launch_file && position < parameters.size(); ++position) {
+        const auto& arguments = loaded.launch_file->arguments;
+        if (position < arguments.size() && arguments[position].is_dumped) {
+            positions.push_back(position);
+        }
+    }
+    return positions;
+}
+
+/// What the kernel printed and its dumped buffers, which come before the report.
+std::string kernel_output(const Report& report, const LoadedKernel& loaded, const sim::Inputs& inputs) {
+    std::string text = report.printed;
+    if (!text.empty() && !text.ends_with('\n')) {
+        text += '\n';
+    }
+    for (const std::size_t position :
+         report.finished ? dumped_positions(loaded) : std::vector<std::size_t>()) {
+        text += sim::dump_text(loaded.launch_file->arguments[position],
+                               loaded.kernel.program().parameters[position],
+                               inputs.invocation().arguments[position].memory);
+    }
+    return sim::printable(text);
+}
+
+Report watch_simulation(sim::Task task, const Kernel& kernel, const sim::Inputs& inputs, Options options) {
+    const Watch watch(kernel.name());
+    options.monitor = &Watch::monitor();
+    return sim::simulate(task, kernel, inputs, options);
+}
+
+int perform(sim::Task task, const RunSettings& settings) {
+    const LoadedKernel loaded = load_kernel(settings.request);
+    const sim::Inputs inputs = make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
+    Report report;
+    OutputFiles files(source_paths(loaded));
+    for (std::size_t format = 0; format < report_formats.size(); ++format) {
+        files.add_text(settings.report_paths[format],
+                       [&, format] { return report_formats[format].render(report); });
+    }
+    const OutputFiles reports_alone = files;
+    for (const Assignment& save : settings.saves) {
+        add_save(files, save, loaded.kernel.program(), inputs);
+    }
+    if (task == sim::Task::profile && !(settings.saves.empty() && dumped_positions(loaded).empty())) {
+        task = sim::Task::profile_with_results;
+    }
+
+    report = watch_simulation(task, loaded.kernel, inputs, settings.request.options);
+    if (!report.finished && !settings.saves.empty()) {
+        report.notes.emplace_back("No buffer was saved, since the kernel did not finish.");
+    }
+    const bool is_refused = !report.device_refusal.empty() && report.is_clean();
+    if (!report.interrupted && !is_refused) {
+        (report.finished ? files : reports_alone).commit();
+    }
+    if (!files.takes_standard_output()) {
+        print(kernel_output(report, loaded, inputs));
+        print(to_text(report, {.uses_colour = uses_colour(), .is_full = settings.is_full}));
+    }
+    if (is_refused) {
+        throw Error(report.device_refusal);
+    }
+    if (report.interrupted) {
+        return status_interrupted;
+    }
+    return report.is_clean() ? status_clean : status_errors_found;
+}
+
+FlagGroup output_flags(RunSettings& settings) {
+    const auto read_save = [&settings](const std::string& text) {
+        settings.saves.push_back(parse_assignment(text));
+    };
+    FlagGroup group{
+        "Output",
+        {switch_flag("--full", "List every finding and instruction", settings.is_full),
+         {"--save", "NAME=PATH", "Write a buffer afterwards: .npy or raw bytes", read_save, true}}};
+    for (std::size_t format = 0; format < report_formats.size(); ++format) {
+        group.flags.push_back(text_flag(std::string(report_formats[format].flag), "PATH",
+                                        std::string(report_formats[format].help),
+                                        settings.report_paths[format]));
+    }
+    return group;
+}
+
+Command task_command(sim::Task task, std::string name, std::string summary, std::string examples) {
+    const auto settings = std::make_shared<RunSettings>();
+    Request& request = settings->request;
+    return {.name = std::move(name),
+            .summary = std::move(summary),
+            .examples = std::move(examples),
+            .groups = {{"Options", {file_flag(request), kernel_flag(request), device_flag(request)}},
+                       launch_flags(request),
+                       output_flags(*settings),
+                       compiler_flags(request),
+                       simulation_flags(request),
+                       verdict_flags(request),
+                       limit_flags(request)},
+            .run = [task, settings] {
+                return perform(task, *settings);
+            }};
+}
+
+} // namespace
+
+Command run_command() {
+    return task_command(sim::Task::run, "run", "Check a kernel, then profile it", R"(Examples:
+  stagesim run examples/wait_ack.cpp --kernel interleaved --device rv730
+  stagesim run reduce.cl --global 1024 --local 256 --arg in=iota:1024 \
+      --arg out=zeros:4 --save out=sums.npy)");
+}
+
+Command check_command() {
+    return task_command(sim::Task::check, "check", "Run every work-item with all checks on", R"(Examples:
+  stagesim check reduce.cl --global 1024 --local 256 --arg in=iota:1024
+  stagesim check launch.sim --werror --sarif findings.sarif
+  stagesim check racy.cu --grid 2 --block 64 --schedule random:7)");
+}
+
+Command profile_command() {
+    return task_command(sim::Task::profile, "profile", "Predict stalls and time on a device", R"(Examples:
+  stagesim profile transpose.cu --grid 32,32 --block 32,8 --arg n=1024
+  stagesim profile launch.sim --device fermi --budget conflicts=0)");
+}
+
+} // namespace stagesim::tools

@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+stagesim_module(console USES report LIBRARIES Threads::Threads)

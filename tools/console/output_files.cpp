@@ -1,0 +1,118 @@
+#include "tools/console/output_files.hpp"
+
+#include "tools/console/console.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+#include <cstring>
+#include <fstream>
+#include <list>
+#include <sstream>
+
+namespace stagesim::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse_output(const fs::path& path, std::string_view cause) {
+    throw Error(fmt::format("cannot write {}: {}", path.string(), cause));
+}
+
+/// Past symbolic links, which a rename would otherwise replace.
+fs::path real_path(const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path));
+}
+
+void write_through(const fs::path& path, const fs::path& shown, const OutputFiles::Writer& writer) {
+    std::ofstream stream(path, std::ios::binary);
+    writer(stream);
+    stream.close();
+    if (!stream) {
+        refuse_output(shown, std::strerror(errno));
+    }
+}
+
+/// A file beside the one that it is to replace. It is removed unless it does.
+class Draft {
+public:
+    explicit Draft(const fs::path& target)
+        : target_(real_path(target)), path_(fmt::format("{}.{}.part", target_.string(), getpid())) {}
+    Draft(const Draft&) = delete;
+    Draft& operator=(const Draft&) = delete;
+    ~Draft() {
+        std::error_code ignored;
+        fs::remove(path_, ignored);
+    }
+
+    const fs::path& path() const { return path_; }
+
+    void replace_target() const {
+        if (fs::exists(target_)) {
+            fs::permissions(path_, fs::status(target_).permissions());
+        }
+        fs::rename(path_, target_);
+    }
+
+private:
+    fs::path target_;
+    fs::path path_;
+};
+
+} // namespace
+
+void OutputFiles::add(const fs::path& path, Writer writer) {
+    if (path.empty()) {
+        return;
+    }
+    if (path == "-" || path == "/dev/stdout") {
+        if (takes_standard_output()) {
+            throw Error("only one output can go to standard output: give the others a file each");
+        }
+        standard_output_ = std::move(writer);
+        return;
+    }
+    if (fs::is_directory(path) || !path.has_filename()) {
+        refuse_output(path, "it is a folder; name a file in it");
+    }
+    if (!fs::is_other(path)) {
+        const fs::path real = real_path(path);
+        if (access((real.parent_path() / ".").c_str(), W_OK) != 0 ||
+            (fs::exists(real) && access(real.c_str(), W_OK) != 0)) {
+            refuse_output(path, errno == ENOENT ? "its folder does not exist" : std::strerror(errno));
+        }
+        for (const fs::path& other : taken_) {
+            if (real_path(other) == real) {
+                refuse_output(path, "this run already uses it as a source or an output; choose another name");
+            }
+        }
+        taken_.push_back(real);
+    }
+    files_.push_back({path, std::move(writer)});
+}
+
+void OutputFiles::add_text(const fs::path& path, std::function<std::string()> text) {
+    add(path, [text = std::move(text)](std::ostream& stream) { stream << text(); });
+}
+
+void OutputFiles::commit() const {
+    std::list<Draft> drafts;
+    for (const File& file : files_) {
+        // A pipe or a device cannot be replaced, only written to.
+        const bool is_stream = fs::is_other(file.path);
+        write_through(is_stream ? file.path : drafts.emplace_back(file.path).path(), file.path, file.writer);
+    }
+    if (standard_output_) {
+        std::ostringstream stream;
+        standard_output_(stream);
+        print(stream.view());
+    }
+    for (const Draft& draft : drafts) {
+        draft.replace_target();
+    }
+}
+
+} // namespace stagesim::tools

@@ -1,0 +1,1 @@
+stagesim_module(request USES flags library importer recording)

@@ -1,0 +1,133 @@
+#include "tools/request/request_flags.hpp"
+
+#include "sim/inputs/text.hpp"
+#include "tools/request/values.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+namespace stagesim::tools {
+namespace {
+
+Flag limit_flag(std::string name, std::string_view help, std::uint64_t& limit) {
+    return {std::move(name), "N", fmt::format("{} ({})", help, limit), [&limit](const std::string& text) {
+                limit = parse_quantity(text);
+            }};
+}
+
+Flag argument_flag(std::vector<std::string>& arguments) {
+    const auto read = [&arguments](const std::string& text) {
+        const std::string name = parse_assignment(text).name;
+        for (const std::string& earlier : arguments) {
+            if (parse_assignment(earlier).name == name) {
+                throw Error(fmt::format("{} is given twice: keep one", name));
+            }
+        }
+        arguments.push_back(text);
+    };
+    return {"--arg", "NAME=VALUE",
+            "A number, zeros:N, fill:N:V, iota:N, random:N,\nlocal:N, 1,2,3 or PATH.npy", read, true};
+}
+
+Acks parse_acks(std::string_view text) {
+    if (text != "auto" && text != "automatic" && text != "manual") {
+        throw Error(fmt::format("{} is neither auto nor manual", sim::in_quotes(text)));
+    }
+    return text == "manual" ? Acks::manual : Acks::automatic;
+}
+
+unsigned parse_threads(std::string_view text) {
+    constexpr std::uint64_t most_threads = 1024;
+    const std::uint64_t threads = sim::parse_count(text);
+    if (threads == 0 || threads > most_threads) {
+        throw Error(
+            fmt::format("give a number from 1 to {}, or leave the flag out for all cores", most_threads));
+    }
+    return threads;
+}
+
+} // namespace
+
+Flag file_flag(Request& request) {
+    return required(text_flag("FILE", "", "A .cpp (DSL), .cl, .cu or .sim file", request.file));
+}
+
+Flag kernel_flag(Request& request) {
+    return text_flag("--kernel", "NAME", "Needed where the file holds several", request.kernel);
+}
+
+Flag device_flag(Request& request) {
+    return text_flag("--device", "NAME|PATH",
+                     "See 'stagesim devices'. Default: the kernel's\nown, else h100; for check, none",
+                     request.options.device);
+}
+
+Flag set_flag(std::vector<std::string>& changes) {
+    return list_flag("--set", "KEY=VALUE", "Change a field of the device", changes);
+}
+
+FlagGroup compiler_flags(Request& request) {
+    return {"Compiling",
+            {list_flag("-D", "NAME[=VALUE]", "Define a macro", request.defines),
+             list_flag("-I", "FOLDER", "Look for headers there", request.include_directories),
+             text_flag("--std", "VERSION", "Of OpenCL C or CUDA, such as CL1.2", request.standard)}};
+}
+
+FlagGroup launch_flags(Request& request) {
+    return {"Launch",
+            {text_flag("--global", "X[,Y[,Z]]", "Work-items in all", request.global),
+             text_flag("--local", "X[,Y[,Z]]", "Work-items in a work-group", request.local),
+             text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.grid),
+             text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.block),
+             text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.shared),
+             argument_flag(request.arguments)}};
+}
+
+FlagGroup simulation_flags(Request& request) {
+    Options& options = request.options;
+    return {"Simulation",
+            {set_flag(options.device_changes),
+             {"--acks", "auto|manual", "Who places wait_ack: the compiler or the kernel",
+              [&options](const std::string& text) {
+                  options.acks = parse_acks(text);
+              }},
+             {"--schedule", "ORDER", "forward, reverse or random:SEED",
+              [&options](const std::string& text) {
+                  options.schedule = parse_schedule(text);
+              }},
+             switch_flag("--all-groups", "Time every work-group, not a sample", options.times_all_groups),
+             {"--threads", "N", "Default: all cores. Never changes the report",
+              [&options](const std::string& text) {
+                  options.threads = parse_threads(text);
+              }}}};
+}
+
+FlagGroup verdict_flags(Request& request) {
+    Options& options = request.options;
+    return {
+        "Verdict",
+        {{"--suppress", "KIND[:LINE]", "Set such findings aside; also KIND:FILE:LINE",
+          [&options](const std::string& text) { options.suppressions.push_back(parse_suppression(text)); },
+          true},
+         switch_flag("--werror", "Make warnings errors", options.warnings_are_errors),
+         {"--budget", "NAME=LIMIT",
+          "Fail above cycles=N, conflicts=N or a stall\nreason's share, as in barrier=20%",
+          [&options](const std::string& text) { add_budget(options.budgets, text); }, true},
+         {"--no-advice", "", "Do not run again to try fixes and changes", [&options](const std::string&) {
+              options.advises = false;
+          }}}};
+}
+
+FlagGroup limit_flags(Request& request) {
+    Limits& limits = request.options.limits;
+    return {"Limits (N may end in K, M or G)",
+            {limit_flag("--max-instructions", "Executed by one wavefront", limits.instructions_per_wavefront),
+             limit_flag("--max-program-size", "Instructions after inlining", limits.program_instructions),
+             limit_flag("--max-buffer-bytes", "All buffers together", limits.buffer_bytes),
+             limit_flag("--max-shadow-bytes", "The race checker's records", limits.shadow_bytes),
+             limit_flag("--max-items", "Work-items in a launch", limits.work_items),
+             limit_flag("--max-nesting", "Loops inside loops", limits.nesting)}};
+}
+
+} // namespace stagesim::tools
