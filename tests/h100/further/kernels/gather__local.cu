@@ -1,0 +1,16 @@
+// A gather within 4 KB.
+// launch: --kernel gather_local --grid 8192 --block 256 --arg index=iota:2097152 --arg table=fill:4194304:1 --arg out=zeros:2097152
+
+__device__ unsigned mix(unsigned x) {
+  x *= 0x9e3779b1u;
+  x ^= x >> 15;
+  x *= 0x85ebca77u;
+  return x ^ (x >> 13);
+}
+
+extern "C" __global__ void gather_local(const int* index, const float* table, float* out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  int j = index[i];
+  float v = table[(j & ~1023) + (mix(j) & 1023)];
+  out[i] = v;
+}

@@ -1,0 +1,12 @@
+// Every SM reads whole lines that L2 holds.
+// launch: --kernel l2_read_lines --grid 264 --block 1024 --arg in=zeros:1048576 --arg out=zeros:1
+
+extern "C" __global__ void l2_read_lines(const float* in, float* out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0.0f;
+#pragma unroll 8
+  for (int k = 0; k < 256; k++) {
+    sum += __ldcg(&in[(i + k * 40992) & 1048575]);
+  }
+  if (sum != 0.0f) out[0] = sum;
+}

@@ -1,0 +1,76 @@
+// One float2 load and store for each pattern: the passes of each line are the result.
+// launch: --kernel passes_float2 --grid 1 --block 32 --arg data=zeros:1024 --arg zero=0
+
+extern "C" __global__ void passes_float2(float2* data, int zero) {
+  __shared__ float2 cells[128];
+  int t = threadIdx.x;
+  float2 v = data[t];
+#pragma unroll
+  for (int k = 0; k < 4; k++) cells[k * 32 + t] = v;
+  __syncthreads();
+  data[0 + t] = cells[t + zero * t];
+  __syncthreads();
+  cells[t + zero * t] = v;
+  __syncthreads();
+  data[32 + t] = cells[0 + zero * t];
+  __syncthreads();
+  cells[0 + zero * t] = v;
+  __syncthreads();
+  data[64 + t] = cells[t / 2 + zero * t];
+  __syncthreads();
+  cells[t / 2 + zero * t] = v;
+  __syncthreads();
+  data[96 + t] = cells[t % 2 + zero * t];
+  __syncthreads();
+  cells[t % 2 + zero * t] = v;
+  __syncthreads();
+  data[128 + t] = cells[t / 4 + zero * t];
+  __syncthreads();
+  cells[t / 4 + zero * t] = v;
+  __syncthreads();
+  data[160 + t] = cells[t % 4 + zero * t];
+  __syncthreads();
+  cells[t % 4 + zero * t] = v;
+  __syncthreads();
+  data[192 + t] = cells[t / 8 + zero * t];
+  __syncthreads();
+  cells[t / 8 + zero * t] = v;
+  __syncthreads();
+  data[224 + t] = cells[t % 8 + zero * t];
+  __syncthreads();
+  cells[t % 8 + zero * t] = v;
+  __syncthreads();
+  data[256 + t] = cells[t / 16 + zero * t];
+  __syncthreads();
+  cells[t / 16 + zero * t] = v;
+  __syncthreads();
+  data[288 + t] = cells[t % 16 + zero * t];
+  __syncthreads();
+  cells[t % 16 + zero * t] = v;
+  __syncthreads();
+  data[320 + t] = cells[t * 2 + zero * t];
+  __syncthreads();
+  cells[t * 2 + zero * t] = v;
+  __syncthreads();
+  data[352 + t] = cells[t / 2 * 2 + zero * t];
+  __syncthreads();
+  cells[t / 2 * 2 + zero * t] = v;
+  __syncthreads();
+  data[384 + t] = cells[t / 16 * 16 + zero * t];
+  __syncthreads();
+  cells[t / 16 * 16 + zero * t] = v;
+  __syncthreads();
+  data[416 + t] = cells[t % 16 * 2 + zero * t];
+  __syncthreads();
+  cells[t % 16 * 2 + zero * t] = v;
+  __syncthreads();
+  if (t < 8) data[800 + t] = cells[t];
+  __syncthreads();
+  if (t < 16) data[832 + t] = cells[t];
+  __syncthreads();
+  if (t % 8 == 0) data[864 + t] = cells[t / 8];
+  __syncthreads();
+  if (t < 8) cells[t] = v;
+  __syncthreads();
+  data[900 + t] = cells[t];
+}

@@ -1,0 +1,10 @@
+// One block on each of four SMs writes one whole sector of each line of 4 MB, over and over.
+// launch: --kernel port_write_sectors --grid 4 --block 1024 --arg out=zeros:1048576
+
+extern "C" __global__ void port_write_sectors(float* out) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+#pragma unroll 8
+  for (int k = 0; k < 64; k++) {
+    out[(i / 8 * 32 + i % 8 + k * 40968) & 1048575] = 1.0f;
+  }
+}

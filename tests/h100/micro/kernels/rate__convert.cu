@@ -1,0 +1,12 @@
+// A chain of v = (float)((int)v + n), in blocks of 1024.
+// launch: --kernel rate_convert --grid 132 --block 1024 --arg out=zeros:135168 --arg n=3
+
+extern "C" __global__ void rate_convert(float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float v = i % 7 + 1;
+#pragma unroll 16
+  for (int k = 0; k < 256; k++) {
+    v = (float)((int)v + n);
+  }
+  out[i] = v;
+}

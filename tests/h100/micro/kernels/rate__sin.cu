@@ -1,0 +1,12 @@
+// A chain of v = sinf(v) + 1.0f, in blocks of 1024.
+// launch: --kernel rate_sin --grid 132 --block 1024 --arg out=zeros:135168 --arg n=3
+
+extern "C" __global__ void rate_sin(float* out, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float v = i % 7 + 1;
+#pragma unroll 4
+  for (int k = 0; k < 64; k++) {
+    v = sinf(v) + 1.0f;
+  }
+  out[i] = v;
+}
