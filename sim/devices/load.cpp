@@ -171,7 +171,6 @@ public:
             throw Error(fmt::format("{}: {}", path, error.what()));
         }
         device_.lowering.local_is_global = device_.local_in_global_memory;
-        device_.lowering.wavefront_width = device_.chip_wavefront_width;
         return device_;
     }
 

@@ -1,1 +1,2 @@
-stagesim_module(lowering USES program)
+stagesim_add_folders()
+stagesim_module(lowering USES lowering_target)

@@ -1,13 +1,71 @@
 #include "sim/lowering/lower.hpp"
 
-namespace stagesim::sim {
+#include "sim/lowering/analysis/register_pressure.hpp"
+#include "sim/lowering/optimizer/passes.hpp"
+#include "sim/lowering/optimizer/simplify.hpp"
+#include "sim/lowering/target/issue.hpp"
+#include "sim/lowering/target/passes.hpp"
 
-Lowered lower(const isa::Program& program, const LoweringOptions& /*options*/) {
-    return {program, std::vector<Issue>(isa::flatten(program).size(), Issue::alone), 0};
+#include <stagesim/error.hpp>
+
+#include <algorithm>
+
+namespace stagesim::sim {
+namespace {
+
+struct Pass {
+    std::string_view name;
+    void (*run)(isa::Program&, const LoweringOptions&);
+};
+
+/// In the order in which a device would usually list them.
+constexpr auto pass_table = std::to_array<Pass>({
+    {"promote_private_arrays", lowering::promote_private_arrays},
+    {"infer_spaces", lowering::infer_spaces},
+    {"group_copies_to_loops", lowering::group_copies_to_loops},
+    {"group_copies_to_item_copies", lowering::group_copies_to_item_copies},
+    {"item_copies_to_loads", lowering::item_copies_to_loads},
+    {"rotate_loops", lowering::rotate_loops},
+    {"unroll_loops", lowering::unroll_loops},
+    {"divide_by_constants", lowering::divide_by_constants},
+    {"split_vectors", lowering::split_vectors},
+    {"fold_addresses", lowering::fold_addresses},
+    {"forward_memory", lowering::forward_memory},
+    {"hoist_invariants", lowering::hoist_invariants},
+    {"reduce_strength", lowering::reduce_strength},
+    {"guard_short_branches", lowering::guard_short_branches},
+    {"prove_local_alignment", lowering::prove_local_alignment},
+    {"merge_accesses", lowering::merge_accesses},
+    {"select_instructions", lowering::select_instructions},
+    {"schedule", lowering::schedule},
+    {"place_wait_acks", lowering::place_wait_acks},
+    {"form_clauses", lowering::form_clauses},
+});
+
+} // namespace
+
+Lowered lower(const isa::Program& program, const LoweringOptions& options) {
+    Lowered lowered{program};
+    lowering::prepare(lowered.program);
+    for (const std::string& name : options.passes) {
+        const auto pass = std::ranges::find(pass_table, name, &Pass::name);
+        if (pass == pass_table.end()) {
+            throw Error("there is no lowering pass '" + name + "'; docs/lowering.md lists them");
+        }
+        pass->run(lowered.program, options);
+    }
+    const lowering::Aliasing aliasing(lowered.program, options);
+    lowered.registers =
+        lowering::RegisterPressure(lowered.program, aliasing).peak + options.reserved_registers;
+    lowering::coalesce_registers(lowered.program);
+    lowered.issue = lowering::classify_issue(lowered.program, options);
+    return lowered;
 }
 
 std::vector<std::string_view> lowering_passes() {
-    return {};
+    std::vector<std::string_view> names(pass_table.size());
+    std::ranges::transform(pass_table, names.begin(), &Pass::name);
+    return names;
 }
 
 } // namespace stagesim::sim

@@ -13,11 +13,15 @@ struct LoweringOptions {
 
     /// A loop with a constant trip count and no pragma is unrolled fully if that gives no more instructions.
     unsigned full_unroll_size = 0;
-    /// Any other inner loop is unrolled by up to this factor, within `partial_unroll_size` instructions.
-    unsigned partial_unroll_factor = 1;
+    /// Any other inner loop is unrolled within `partial_unroll_size` instructions, by up to one of these
+    /// factors: the first if its trip count is a constant.
+    unsigned constant_unroll_factor = 1;
+    unsigned runtime_unroll_factor = 1;
     unsigned partial_unroll_size = 0;
     /// The longest arm of a branch that becomes guarded instructions.
     unsigned guarded_arm_size = 0;
+    /// Whether any instruction may have a guard. Otherwise only arithmetic leaves a branch, through selects.
+    bool guards_memory = true;
 
     unsigned widest_global_access = 16;
     unsigned widest_local_access = 16;
@@ -25,8 +29,8 @@ struct LoweringOptions {
     unsigned address_bits = 64;
     /// Whether one instruction adds a scaled index to a base, as NVIDIA's LEA and IMAD do.
     bool has_scaled_add = true;
-    /// Whether values that are equal across a wavefront have registers of their own.
-    bool has_uniform_registers = false;
+    /// Whether one instruction adds or combines three values, as NVIDIA's IADD3 and LOP3 do.
+    bool has_three_input_operations = false;
 
     /// The scheduler starts loads early while no more than this many 32-bit registers are live.
     unsigned scheduling_registers = 32;
@@ -39,7 +43,6 @@ struct LoweringOptions {
 
     /// Local memory is a part of global memory, so the two share a path and their acknowledgements.
     bool local_is_global = false;
-    unsigned wavefront_width = 32;
     /// Set for `Acks::manual`: the kernel's own `wait_ack` instructions are the only ones.
     bool has_manual_acks = false;
 };

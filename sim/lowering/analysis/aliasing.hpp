@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/lowering/analysis/instructions.hpp"
+#include "sim/lowering/options.hpp"
+
+namespace stagesim::sim::lowering {
+
+/// What a compiler can tell about pointers. It does not know that two buffers differ unless one is
+/// `restrict`.
+class Aliasing {
+public:
+    Aliasing(const Program& program, const LoweringOptions& options);
+
+    /// Null if the pointer may lead into several arrays.
+    const Array* array(const Value& pointer) const;
+    /// `generic` if it may lead into several spaces.
+    Space space(const Value& pointer) const { return origin(pointer).space; }
+    /// Whether the device does this pointer's arithmetic in 32 bits.
+    bool is_narrow(const Value& pointer) const;
+
+    /// Whether two accesses may go to one array.
+    bool may_share_array(const Instruction& first, const Instruction& second) const;
+    bool may_overlap(const Instruction& first, const Instruction& second) const;
+    /// Whether nothing changes what this load reads while the kernel runs.
+    bool is_unchanging(const Instruction& load) const;
+    /// Whether a plain load may give another value after the instruction than before it.
+    bool may_change(const Instruction& load, const Instruction& instruction) const;
+
+private:
+    struct Origin {
+        bool is_known = false;
+        std::optional<ArrayId> array;
+        Space space = Space::generic;
+
+        bool operator==(const Origin&) const = default;
+    };
+
+    static Origin joined(const Origin& first, const Origin& second);
+    Origin origin(const Value& pointer) const;
+    Origin origin_of_result(const Instruction& instruction) const;
+
+    const Program& program_;
+    const LoweringOptions& options_;
+    std::vector<Origin> origins_;
+};
+
+/// Whether an access to this space goes through the device's path to global memory.
+bool is_off_chip(Space space, const LoweringOptions& options);
+
+/// A load from a fixed place in constant memory, which every device takes as an operand.
+bool is_constant_operand(const Instruction& instruction);
+
+} // namespace stagesim::sim::lowering

@@ -1,0 +1,1 @@
+stagesim_module(lowering_optimizer USES lowering_analysis)

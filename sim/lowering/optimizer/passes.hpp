@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sim/lowering/analysis/instructions.hpp"
+#include "sim/lowering/options.hpp"
+
+// What every optimising compiler does. Each pass takes and leaves single-assignment form, with the blocks in
+// control-flow order.
+namespace stagesim::sim::lowering {
+
+/// Names the space of each generic access whose pointer tells it.
+void infer_spaces(Program& program, const LoweringOptions& options);
+
+/// Keeps a private array in registers if all its indices are constants.
+void promote_private_arrays(Program& program, const LoweringOptions& options);
+
+/// Moves a loop's test from its top to its bottom, with a copy in front of the loop.
+void rotate_loops(Program& program, const LoweringOptions& options);
+
+/// Unrolls rotated loops as their pragmas ask, and those without one by the device's thresholds.
+void unroll_loops(Program& program, const LoweringOptions& options);
+
+/// Turns a division by a constant into shifts, or into a multiplication by the reciprocal.
+void divide_by_constants(Program& program, const LoweringOptions& options);
+
+/// Moves the constant part of each address into the access's offset, so that neighbours share a pointer.
+void fold_addresses(Program& program, const LoweringOptions& options);
+
+/// Removes loads of a value that a register holds already, and stores that are overwritten unread.
+void forward_memory(Program& program, const LoweringOptions& options);
+
+/// Moves what a loop computes anew on each pass in front of it.
+void hoist_invariants(Program& program, const LoweringOptions& options);
+
+/// Replaces an address that grows with a loop's counter by a pointer that steps.
+void reduce_strength(Program& program, const LoweringOptions& options);
+
+/// Replaces a branch around a few instructions by guards on them.
+void guard_short_branches(Program& program, const LoweringOptions& options);
+
+} // namespace stagesim::sim::lowering

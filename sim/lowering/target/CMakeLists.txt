@@ -1,0 +1,1 @@
+stagesim_module(lowering_target USES lowering_optimizer)

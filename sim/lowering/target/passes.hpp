@@ -1,0 +1,44 @@
+#pragma once
+
+#include "sim/lowering/analysis/instructions.hpp"
+#include "sim/lowering/options.hpp"
+
+// What fits a program to one kind of hardware. Each pass takes and leaves single-assignment form, with the
+// blocks in control-flow order.
+namespace stagesim::sim::lowering {
+
+/// For a device without a copy engine: the work-items share a work-group copy in a blocking loop, and the
+/// wait for it is a barrier.
+void group_copies_to_loops(Program& program, const LoweringOptions& options);
+
+/// The same, but the loop starts asynchronous copies where their direction and size allow.
+void group_copies_to_item_copies(Program& program, const LoweringOptions& options);
+
+/// For a device without `cp.async`: a work-item's copy is a load and a store.
+void item_copies_to_loads(Program& program, const LoweringOptions& options);
+
+/// Makes each component of a vector an access of its own, with the alignment that it is known to have.
+void split_vectors(Program& program, const LoweringOptions& options);
+
+/// Raises the alignment of local accesses to what their addresses prove.
+void prove_local_alignment(Program& program, const LoweringOptions& options);
+
+/// Joins neighbouring accesses where the first is aligned for them all.
+void merge_accesses(Program& program, const LoweringOptions& options);
+
+/// Fuses multiplications with additions, and turns those by a power of two into shifts.
+void select_instructions(Program& program, const LoweringOptions& options);
+
+/// Starts slow instructions early, as far as aliasing and the registers allow.
+void schedule(Program& program, const LoweringOptions& options);
+
+/// Puts a `wait_ack` before each read and barrier that may follow an unacknowledged write.
+void place_wait_acks(Program& program, const LoweringOptions& options);
+
+/// Sorts each block into the clauses of AMD's VLIW devices, and marks where each starts.
+void form_clauses(Program& program, const LoweringOptions& options);
+
+/// Leaves single-assignment form: gives the two sides of a move one register wherever that is safe.
+void coalesce_registers(Program& program);
+
+} // namespace stagesim::sim::lowering

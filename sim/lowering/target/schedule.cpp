@@ -1,0 +1,193 @@
+#include "sim/lowering/analysis/dependences.hpp"
+#include "sim/lowering/analysis/register_pressure.hpp"
+#include "sim/lowering/target/passes.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim::lowering {
+namespace {
+
+// A compiler's rough idea of time, in issue slots. Only the order of instructions depends on it.
+constexpr int far_latency = 400;
+constexpr int near_latency = 28;
+constexpr int special_latency = 18;
+constexpr int arithmetic_latency = 4;
+constexpr int access_slots = 3;
+
+/// A kernel that needs more than `scheduling_registers` anyway may grow by one part in this many.
+constexpr int register_slack = 4;
+
+int assumed_latency(const Instruction& instruction, const LoweringOptions& options) {
+    switch (info(instruction.opcode).unit) {
+    case Unit::memory:
+        if (is_constant_operand(instruction)) {
+            return 0;
+        }
+        return is_off_chip(instruction.attributes.space, options) ? far_latency : near_latency;
+    case Unit::cross_lane:
+    case Unit::routine:
+    case Unit::divide:
+        return near_latency;
+    case Unit::special:
+    case Unit::convert:
+    case Unit::query:
+        return special_latency;
+    case Unit::move:
+        return 0;
+    default:
+        return arithmetic_latency;
+    }
+}
+
+/// List scheduling by critical path. An instruction leaves the source order only if the registers that it
+/// holds meanwhile fit the budget at every place that it passes.
+class BlockScheduler {
+public:
+    BlockScheduler(std::span<const Instruction> body, std::uint32_t start, const Aliasing& aliasing,
+                   const RegisterPressure& pressure, const LoweringOptions& options,
+                   std::vector<int>& readers_left)
+        : body_(body), start_(start), pressure_(pressure), readers_left_(readers_left), nodes_(body.size()) {
+        const std::vector<std::vector<Dependence>> dependences = find_dependences(body, aliasing);
+        for (std::uint32_t position = body.size(); position-- > 0;) {
+            Node& node = nodes_[position];
+            node.latency = assumed_latency(body[position], options);
+            node.live_after = pressure.live_after[start + position];
+            node.blockers = dependences[position].size();
+            node.height = body[position].results.empty() ? 0 : node.latency;
+            for (const Dependence& follower : node.followers) {
+                node.height =
+                    std::max(node.height, nodes_[follower.on].height + (follower.is_data ? node.latency : 1));
+            }
+            for (const Dependence& dependence : dependences[position]) {
+                nodes_[dependence.on].followers.push_back({position, dependence.is_data});
+            }
+            for_each_register(position, [&](RegisterId id) { ++readers_left_[id]; });
+        }
+    }
+
+    std::vector<std::uint32_t> order(int budget) {
+        std::vector<std::uint32_t> positions;
+        while (front_ < nodes_.size()) {
+            positions.push_back(choose(budget));
+            place(positions.back());
+        }
+        return positions;
+    }
+
+private:
+    struct Node {
+        std::vector<Dependence> followers;
+        std::size_t blockers = 0;
+        int latency = 0;
+        /// The longest path from here to the end of the block.
+        std::int64_t height = 0;
+        std::int64_t ready_time = 0;
+        /// Registers live after it, if the rest follows in source order.
+        int live_after = 0;
+        bool is_placed = false;
+    };
+
+    template <class Visitor>
+    void for_each_register(std::uint32_t position, Visitor visit) const {
+        for_each_use(body_[position], [&](const Value& operand) {
+            if (operand.is_register()) {
+                visit(operand.id());
+            }
+        });
+    }
+
+    bool dies_in_body(RegisterId id) const { return pressure_.end[id] < start_ + body_.size(); }
+
+    int result_words(std::uint32_t position) const {
+        int words = 0;
+        for (const Value& result : body_[position].results) {
+            words += pressure_.words[result.id()];
+        }
+        return words;
+    }
+
+    int growth(std::uint32_t position) const {
+        int words = result_words(position);
+        for_each_register(position, [&](RegisterId id) {
+            words -= readers_left_[id] == 1 && dies_in_body(id) ? pressure_.words[id] : 0;
+        });
+        return words;
+    }
+
+    std::uint32_t choose(int budget) const {
+        const auto rank = [&](const Node& node) {
+            return std::pair(std::max(node.ready_time, now_), -node.height);
+        };
+        std::uint32_t best = front_;
+        int most_live = nodes_[front_].live_after;
+        const std::size_t end = std::min(nodes_.size(), front_ + reordering_window);
+        for (std::uint32_t position = front_ + 1; position < end; ++position) {
+            const Node& node = nodes_[position];
+            if (node.is_placed) {
+                continue;
+            }
+            if (node.blockers == 0 && rank(node) < rank(nodes_[best]) &&
+                growth(position) <= std::max(budget - most_live, 0)) {
+                best = position;
+            }
+            most_live = std::max(most_live, node.live_after);
+        }
+        return best;
+    }
+
+    void change_pressure(std::uint32_t end, int words) {
+        for (std::uint32_t position = front_; position < end; ++position) {
+            nodes_[position].live_after += words;
+        }
+    }
+
+    void place(std::uint32_t position) {
+        Node& node = nodes_[position];
+        node.is_placed = true;
+        now_ = std::max(now_, node.ready_time);
+        for (const Dependence& follower : node.followers) {
+            Node& later = nodes_[follower.on];
+            --later.blockers;
+            later.ready_time = std::max(later.ready_time, now_ + (follower.is_data ? node.latency : 0));
+        }
+        now_ += is_access(body_[position]) ? access_slots : 1;
+        change_pressure(position, result_words(position));
+        for_each_register(position, [&](RegisterId id) {
+            if (--readers_left_[id] == 0 && dies_in_body(id) && pressure_.words[id] > 0) {
+                change_pressure(pressure_.end[id] - start_, -pressure_.words[id]);
+            }
+        });
+        while (front_ < nodes_.size() && nodes_[front_].is_placed) {
+            ++front_;
+        }
+    }
+
+    std::span<const Instruction> body_;
+    /// The body's position in the listing.
+    std::uint32_t start_;
+    const RegisterPressure& pressure_;
+    std::vector<int>& readers_left_;
+    std::vector<Node> nodes_;
+    /// The first instruction in source order that has no place yet.
+    std::uint32_t front_ = 0;
+    std::int64_t now_ = 0;
+};
+
+} // namespace
+
+void schedule(Program& program, const LoweringOptions& options) {
+    const Aliasing aliasing(program, options);
+    const RegisterPressure pressure(program, aliasing);
+    const int usual =
+        static_cast<int>(options.scheduling_registers) - static_cast<int>(options.reserved_registers);
+    const int budget = pressure.peak <= usual ? usual : pressure.peak + pressure.peak / register_slack;
+    std::vector<int> readers_left(program.registers.size());
+    for (BlockId id = 0; id < program.blocks.size(); ++id) {
+        const std::span<Instruction> body = body_of(program.blocks[id]);
+        const std::uint32_t start =
+            pressure.block_start[id] + (body.data() - program.blocks[id].instructions.data());
+        reorder(body, BlockScheduler(body, start, aliasing, pressure, options, readers_left).order(budget));
+    }
+}
+
+} // namespace stagesim::sim::lowering

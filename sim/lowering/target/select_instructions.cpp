@@ -1,0 +1,49 @@
+#include "sim/lowering/analysis/definitions.hpp"
+#include "sim/lowering/optimizer/simplify.hpp"
+#include "sim/lowering/target/passes.hpp"
+
+namespace stagesim::sim::lowering {
+namespace {
+
+void fuse_multiplication(Instruction& sum, BlockId block, const Definitions& definitions,
+                         const LoweringOptions& options) {
+    const bool subtracts = sum.opcode == Opcode::subtract;
+    for (unsigned side = subtracts ? 1 : 0; side < 2; ++side) {
+        const Value term = sum.operands[side];
+        const Instruction* product = definitions.writer(term, Opcode::multiply);
+        if (product == nullptr || definitions.writers(term).front().block != block) {
+            continue;
+        }
+        Value factor = product->operands[1];
+        // A scaled add is as cheap as a plain one, so even a shared product is worth repeating.
+        const bool is_scaling = factor.is_immediate() && options.has_scaled_add;
+        if (is_scaling || (!subtracts && !is_power_of_two(factor) && definitions.readers(term).size() == 1)) {
+            factor = subtracts ? Value::immediate(factor.type, -factor.bits) : factor;
+            sum.opcode = Opcode::multiply_add;
+            sum.operands = {product->operands[0], factor, sum.operands[1 - side]};
+            return;
+        }
+    }
+}
+
+} // namespace
+
+void select_instructions(Program& program, const LoweringOptions& options) {
+    const Definitions definitions(program);
+    for (BlockId block = 0; block < program.blocks.size(); ++block) {
+        for (Instruction& instruction : program.blocks[block].instructions) {
+            if (instruction.opcode == Opcode::add || instruction.opcode == Opcode::subtract) {
+                fuse_multiplication(instruction, block, definitions, options);
+            }
+        }
+        for (Instruction& instruction : program.blocks[block].instructions) {
+            if (instruction.opcode == Opcode::multiply && is_power_of_two(instruction.operands[1])) {
+                instruction.opcode = Opcode::shift_left;
+                instruction.operands[1].bits = std::countr_zero(instruction.operands[1].bits);
+            }
+        }
+    }
+    remove_dead_code(program);
+}
+
+} // namespace stagesim::sim::lowering
