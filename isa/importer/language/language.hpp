@@ -23,7 +23,7 @@ struct CallArgument {
 struct Call {
     /// As a linker would see it: "_Z3maxjj", "llvm.nvvm.barrier0".
     std::string symbol;
-    /// Without namespaces, template arguments or parameters: "max". For an unmangled symbol, the symbol.
+    /// Without namespaces, template arguments or parameters: "max". For an intrinsic, without its types.
     std::string name;
     /// The demangled parameter list, "(unsigned int, unsigned int)"; empty for an unmangled symbol.
     std::string parameters;

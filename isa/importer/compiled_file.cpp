@@ -1,0 +1,96 @@
+#include "isa/importer/compiled_file.hpp"
+
+#include "isa/cuda/cuda.hpp"
+#include "isa/importer/opencl/opencl.hpp"
+#include "isa/importer/translation/translation.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace stagesim::isa {
+namespace {
+
+const Language& language_of(const std::filesystem::path& path) {
+    if (path.extension() == ".cl") {
+        return opencl_language();
+    }
+    if (path.extension() == ".cu" || path.extension() == ".cuh") {
+        return cuda_language();
+    }
+    throw Error(fmt::format("the language of {} is unknown: OpenCL C files end in .cl, and CUDA files in .cu",
+                            path.string()));
+}
+
+std::string without_spaces(std::string text) {
+    std::erase(text, ' ');
+    return text;
+}
+
+/// Namespaces and template arguments may be left out.
+bool is_short_for(const std::string& wanted, const KernelSymbol& kernel) {
+    const std::string name = "::" + without_spaces(kernel.name);
+    const std::string suffix = "::" + without_spaces(wanted);
+    return wanted.empty() || name.ends_with(suffix) || name.substr(0, name.find('<')).ends_with(suffix);
+}
+
+/// Overloads share a name, so they are listed by their symbols.
+std::string list_of(const std::vector<KernelSymbol>& kernels) {
+    std::string list;
+    for (const KernelSymbol& kernel : kernels) {
+        const bool is_overloaded = std::ranges::count(kernels, kernel.name, &KernelSymbol::name) > 1;
+        list += fmt::format("\n  {}", is_overloaded ? kernel.symbol : kernel.name);
+    }
+    return list;
+}
+
+KernelSymbol find_kernel(const Compilation& compilation, const std::string& wanted) {
+    const std::string& path = compilation.files.front().path;
+    const std::vector<KernelSymbol> kernels = kernel_symbols(compilation);
+    const std::string symbol = chosen_kernel_symbol(compilation).value_or(wanted);
+    std::vector<KernelSymbol> matches;
+    std::ranges::copy_if(kernels, std::back_inserter(matches), [&](const KernelSymbol& kernel) {
+        return kernel.symbol == symbol || kernel.name == wanted;
+    });
+    if (matches.empty()) {
+        std::ranges::copy_if(kernels, std::back_inserter(matches),
+                             [&](const KernelSymbol& kernel) { return is_short_for(wanted, kernel); });
+    }
+    if (matches.size() == 1) {
+        return matches.front();
+    }
+    if (kernels.empty()) {
+        throw Error(
+            fmt::format("{} has no kernel. Mark one with __kernel or __global__; for a template, give its "
+                        "arguments, as in --kernel 'reduce<float, 256>'",
+                        path));
+    }
+    if (matches.empty()) {
+        throw Error(fmt::format("{} has no kernel named {}. Choose one of these with --kernel:{}", path,
+                                wanted, list_of(kernels)));
+    }
+    throw Error(fmt::format("{} has several kernels. Choose one with --kernel:{}", path, list_of(matches)));
+}
+
+} // namespace
+
+CompiledFile::CompiledFile(const std::filesystem::path& path, const ImportOptions& options)
+    : language_(language_of(path)), max_program_size_(options.max_program_size) {
+    run_on_large_stack([&] { compilation_ = compile(path, options, language_.dialect(options)); });
+}
+
+Kernel CompiledFile::import(const std::string& kernel) {
+    const KernelSymbol found = find_kernel(compilation_, kernel);
+    Program program;
+    run_on_large_stack(
+        [&] { program = translate(compilation_, found.symbol, language_, max_program_size_); });
+    program.name = found.name;
+    return Kernel(std::move(program));
+}
+
+} // namespace stagesim::isa
+
+stagesim::Kernel stagesim::import_kernel(const std::filesystem::path& path, const ImportOptions& options) {
+    return isa::CompiledFile(path, options).import(options.kernel);
+}

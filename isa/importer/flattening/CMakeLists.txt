@@ -1,0 +1,1 @@
+stagesim_module(flattening USES program LIBRARIES stagesim::clang)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+// The steps of flatten_kernel. Those that return a bool tell whether they changed anything.
+namespace stagesim::isa::flattening {
+
+/// Clang reads and writes a whole vector for `v.x = a`. This makes such accesses touch the named components
+/// alone. It must come before mem2reg, after which a real copy of the vector would look the same.
+void narrow_vector_accesses(llvm::Function& function);
+
+/// A copy of the function with its direct calls inlined. Unlike LLVM's inliner, it simplifies nothing.
+llvm::Function& inline_calls(llvm::Function& function, std::uint64_t max_program_size);
+
+/// What to do with a copy of memory whose type cannot be told yet.
+enum class UntypedCopies { keep, expand };
+
+/// Turns memcpy, memmove and memset into loads and stores.
+bool expand_copies(llvm::Function& function, UntypedCopies untyped);
+
+/// Breaks a private struct or array into scalars, if every access to it is at a known, valid place.
+bool split_variables(llvm::Function& function);
+
+/// Runs mem2reg so that a variable read before it is written gives `freeze poison`, which nothing folds.
+bool promote_variables(llvm::Function& function);
+
+/// The instructions of one class, in a list that stays valid while others are added.
+template <class Kind>
+std::vector<Kind*> instructions_of_kind(llvm::Function& function) {
+    std::vector<Kind*> found;
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+        if (auto* match = llvm::dyn_cast<Kind>(&instruction)) {
+            found.push_back(match);
+        }
+    }
+    return found;
+}
+
+inline llvm::Value* at_offset(llvm::IRBuilder<>& builder, llvm::Value* pointer, std::uint64_t bytes) {
+    return bytes == 0 ? pointer : builder.CreateConstGEP1_64(builder.getInt8Ty(), pointer, bytes);
+}
+
+} // namespace stagesim::isa::flattening

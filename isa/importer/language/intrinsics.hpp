@@ -1,0 +1,14 @@
+#pragma once
+
+#include "isa/importer/language/language.hpp"
+
+namespace stagesim::isa {
+
+/// The calls that mean the same in every language: LLVM's own intrinsics, `printf` and failed assertions.
+/// Gives nothing for any other call.
+std::optional<Components> translate_common_call(Builder& builder, const Call& call);
+
+/// Whether the function reads its strings at compile time, so that they need no place in memory.
+bool takes_strings_as_text(std::string_view symbol);
+
+} // namespace stagesim::isa

@@ -1,0 +1,1 @@
+stagesim_module(translation USES compiler flattening language cleanup LIBRARIES stagesim::clang)

@@ -1,0 +1,27 @@
+#include "isa/importer/translation/names.hpp"
+
+#include <cstdlib>
+#include <llvm/Demangle/Demangle.h>
+#include <memory>
+
+namespace stagesim::isa {
+namespace {
+
+std::string take_text(char* allocated) {
+    const std::unique_ptr<char, void (*)(void*)> owner(allocated, std::free);
+    return allocated == nullptr ? "" : allocated;
+}
+
+} // namespace
+
+FunctionName demangle_function(const std::string& symbol) {
+    llvm::ItaniumPartialDemangler demangler;
+    if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) {
+        return {symbol, symbol, ""};
+    }
+    return {take_text(demangler.getFunctionName(nullptr, nullptr)),
+            take_text(demangler.getFunctionBaseName(nullptr, nullptr)),
+            take_text(demangler.getFunctionParameters(nullptr, nullptr))};
+}
+
+} // namespace stagesim::isa
