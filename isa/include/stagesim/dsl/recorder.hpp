@@ -1,0 +1,118 @@
+#pragma once
+
+#include <stagesim/dsl/types.hpp>
+
+#include <cstddef>
+#include <initializer_list>
+#include <source_location>
+#include <string_view>
+
+// The untyped recorder under the typed surface. It is compiled once, in isa/dsl, and appends to the kernel
+// that the calling thread is recording. Opcodes are named as in isa/program/opcodes.def.
+namespace stagesim::dsl::detail {
+
+using Where = std::source_location;
+
+/// A recorded value.
+struct Handle {
+    /// The recording that it belongs to; never 0.
+    std::uint32_t recording = 0;
+    std::uint32_t index = 0;
+    bool is_variable = false;
+    /// Straight from the operation that made it, and not a copy.
+    bool is_original = true;
+};
+
+/// An operand: a recorded value, or else a constant of the host.
+struct Input {
+    Handle handle;
+    long double constant = 0;
+    /// What the operation wants it converted to.
+    Type type;
+    /// It was computed within the same C++ expression.
+    bool is_temporary = false;
+    /// It is a temporary product, which an addition may fuse.
+    bool is_product = false;
+    Where where;
+
+    constexpr bool is_constant() const { return handle.recording == 0; }
+};
+
+using Inputs = std::initializer_list<Input>;
+
+/// What an opcode needs beside its operands.
+struct Options {
+    /// "add", "minimum", "exchange": the operands' type picks the signed, unsigned or float form.
+    std::string_view operation{};
+    Order order = Order::relaxed;
+    Scope scope = Scope::device;
+    Space space = Space::generic;
+    Cache cache = Cache::all_levels;
+    unsigned dimension = 0;
+    unsigned element_bytes = 0;
+    unsigned alignment = 1;
+    std::string_view text{};
+};
+
+// Instructions that are recorded just as they are given.
+Handle emit(std::string_view opcode, Type result, Inputs inputs, Where where, const Options& options = {});
+void perform(std::string_view opcode, Inputs inputs, Where where, const Options& options = {});
+/// Repeats an instruction until it gives true.
+void poll(std::string_view opcode, Inputs inputs, Where where, const Options& options);
+
+// Arithmetic, component by component. The operands' type picks the signed, unsigned or float opcode.
+Handle compute(std::string_view operation, Inputs inputs, Where where, bool is_approximate = false);
+/// `left > right` or `left >= right`, given as "less" or "less_equal".
+Handle compare_reversed(std::string_view operation, const Input& left, const Input& right);
+/// Combines a vector's components from first to last.
+Handle fold(std::string_view operation, const Input& vector);
+Handle convert(const Input& input);
+Handle cast(const Input& input, Type type, Rounding rounding);
+Handle reinterpret(const Input& input, Type type);
+Handle concatenate(Type type, const Input* parts, std::size_t count, Where where);
+Handle swizzle(const Input& vector, std::initializer_list<unsigned> components);
+
+// Operations that skip an operand. What was recorded after `right_begins` belongs to the right one.
+std::size_t position();
+Handle short_circuit(bool is_and, const Input& left, std::size_t right_begins, const Input& right);
+Handle choose(const Input& condition, const Input& if_true, const Input& if_false, Where where);
+
+// Places: variables and elements of memory. A place is read where it is named, and the read is taken back if
+// the place turns out to be assigned to.
+Handle declare_variable(Type type, const Input* initial, Where where);
+Handle advance(const Input& pointer, const Input& index, std::int64_t stride);
+Handle dereference(const Input& pointer, Element element, Cache cache = Cache::all_levels);
+Handle part_of(Handle place, std::initializer_list<unsigned> components, Where where);
+Handle address_of(Handle place);
+void assign(Handle place, const Input& value);
+void update(Handle place, std::string_view operation, const Input& value);
+void update_pointer(Handle place, std::string_view operation, const Input& count, std::int64_t stride);
+/// vloadN and vstoreN, whose `element` is the vector, aligned as one component.
+Handle load_vector(const Input& offset, const Input& pointer, Element element);
+void store_vector(const Input& value, const Input& offset, const Input& pointer, Element element);
+
+struct ArrayDeclaration {
+    std::string_view name;
+    Space space = Space::local;
+    Element element;
+    /// Outermost first; empty for one element.
+    std::initializer_list<std::int64_t> shape{};
+    bool is_sized_by_launch = false;
+    /// The bytes of every element, or null.
+    const void* initial = nullptr;
+};
+Handle declare_array(const ArrayDeclaration& array, Where where);
+
+// Control flow. Opening a block gives a number, which closes it.
+unsigned open_if(const Input& condition);
+unsigned open_else(unsigned block);
+void close_if(unsigned block);
+unsigned open_loop(Where where);
+void leave_loop_unless(const Input& condition);
+unsigned open_counted_loop(std::string_view name, Inputs begin_end_step, Where where, Handle& index);
+void close_loop(unsigned block);
+void hint_unroll(std::uint32_t factor, Where where);
+enum class Jump { out_of_loop, to_next_pass, out_of_kernel };
+void jump(Jump jump, Where where);
+
+} // namespace stagesim::dsl::detail
