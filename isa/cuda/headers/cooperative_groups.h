@@ -12,7 +12,9 @@ public:
     static constexpr cuda::thread_scope thread_scope = cuda::thread_scope_block;
 
     static __ON_DEVICE void sync() { __syncthreads(); }
-    static __ON_DEVICE unsigned thread_rank() { return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x; }
+    static __ON_DEVICE unsigned thread_rank() {
+        return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
+    }
     static __ON_DEVICE unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
     static __ON_DEVICE unsigned size() { return num_threads(); }
     static __ON_DEVICE dim3 group_index() { return blockIdx; }
@@ -32,10 +34,16 @@ public:
     static constexpr cuda::thread_scope thread_scope = cuda::thread_scope_device;
 
     static __ON_DEVICE bool is_valid() { return false; }
-    static __ON_DEVICE void sync() { __stagesim::__unsupported("grid_group::sync, which needs a cooperative launch,"); }
-    static __ON_DEVICE unsigned long long block_rank() { return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
+    static __ON_DEVICE void sync() {
+        __stagesim::__unsupported("grid_group::sync, which needs a cooperative launch,");
+    }
+    static __ON_DEVICE unsigned long long block_rank() {
+        return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
+    }
     static __ON_DEVICE unsigned long long num_blocks() { return 1ULL * gridDim.x * gridDim.y * gridDim.z; }
-    static __ON_DEVICE unsigned long long thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+    static __ON_DEVICE unsigned long long thread_rank() {
+        return block_rank() * thread_block::size() + thread_block::thread_rank();
+    }
     static __ON_DEVICE unsigned long long num_threads() { return num_blocks() * thread_block::size(); }
     static __ON_DEVICE unsigned long long size() { return num_threads(); }
     static __ON_DEVICE dim3 block_index() { return blockIdx; }
@@ -105,8 +113,12 @@ public:
 
 #undef __TILE_SHUFFLE
 
-    static __ON_DEVICE unsigned __first_lane() { return _size == __stagesim::__warp_size ? 0 : __stagesim::__lane() & -_size; }
-    static __ON_DEVICE unsigned __lanes() { return __stagesim::__whole_warp >> (__stagesim::__warp_size - _size) << __first_lane(); }
+    static __ON_DEVICE unsigned __first_lane() {
+        return _size == __stagesim::__warp_size ? 0 : __stagesim::__lane() & -_size;
+    }
+    static __ON_DEVICE unsigned __lanes() {
+        return __stagesim::__whole_warp >> (__stagesim::__warp_size - _size) << __first_lane();
+    }
     static __ON_DEVICE unsigned __by_rank(unsigned _lanes) { return _lanes >> __first_lane(); }
 };
 
@@ -133,11 +145,13 @@ public:
         return _result;
     }
 
-    static __ON_DEVICE unsigned __first_warp() { return (thread_block::thread_rank() & -_size) / __stagesim::__warp_size; }
+    static __ON_DEVICE unsigned __first_warp() {
+        return (thread_block::thread_rank() & -_size) / __stagesim::__warp_size;
+    }
 
 private:
-    /// No two tiles of any sizes have the same middle warp. In a block of over 512 threads, that gives too many
-    /// names, so tiles there count down from the last name.
+    /// No two tiles of any sizes have the same middle warp. In a block of over 512 threads, that gives too
+    /// many names, so tiles there count down from the last name.
     static __ON_DEVICE unsigned __barrier() {
         constexpr unsigned _names = 16;
         if (thread_block::size() <= _names * __stagesim::__warp_size) {
@@ -152,12 +166,15 @@ class thread_block_tile;
 
 template <unsigned _size>
 class thread_block_tile<_size, void> : public __tile<_size> {
-    static_assert(_size != 0 && (_size & (_size - 1)) == 0 && _size <= 1024, "a tile's size is a power of two");
+    static_assert(_size != 0 && (_size & (_size - 1)) == 0 && _size <= 1024,
+                  "a tile's size is a power of two");
 
 public:
-    static constexpr cuda::thread_scope thread_scope = _size == 1 ? cuda::thread_scope_thread : cuda::thread_scope_block;
+    static constexpr cuda::thread_scope thread_scope =
+        _size == 1 ? cuda::thread_scope_thread : cuda::thread_scope_block;
 
-    __device__ thread_block_tile(unsigned _meta_rank, unsigned _meta_size) : __meta_rank(_meta_rank), __meta_size(_meta_size) {}
+    __device__ thread_block_tile(unsigned _meta_rank, unsigned _meta_size)
+        : __meta_rank(_meta_rank), __meta_size(_meta_size) {}
 
     static __ON_DEVICE constexpr unsigned num_threads() { return _size; }
     static __ON_DEVICE constexpr unsigned size() { return _size; }
@@ -173,7 +190,8 @@ template <unsigned _size, class _Parent>
 class thread_block_tile : public thread_block_tile<_size, void> {
 public:
     __device__ explicit thread_block_tile(const _Parent& _parent)
-        : thread_block_tile<_size, void>(_parent.thread_rank() / _size, (_parent.size() + _size - 1) / _size) {}
+        : thread_block_tile<_size, void>(_parent.thread_rank() / _size,
+                                         (_parent.size() + _size - 1) / _size) {}
 };
 
 /// A block or some lanes of a warp, known only at run time.
@@ -181,10 +199,13 @@ class thread_group {
 public:
     __device__ thread_group(const thread_block&) : __mask(0) {}
     template <class _Group>
-    __device__ thread_group(const __stagesim::__warp_group<_Group>& _group) : __mask(static_cast<const _Group&>(_group).__lanes()) {}
+    __device__ thread_group(const __stagesim::__warp_group<_Group>& _group)
+        : __mask(static_cast<const _Group&>(_group).__lanes()) {}
 
     __device__ void sync() const { __is_block() ? thread_block::sync() : __syncwarp(__mask); }
-    __device__ unsigned thread_rank() const { return __is_block() ? thread_block::thread_rank() : coalesced_group(__mask).thread_rank(); }
+    __device__ unsigned thread_rank() const {
+        return __is_block() ? thread_block::thread_rank() : coalesced_group(__mask).thread_rank();
+    }
     __device__ unsigned num_threads() const { return __is_block() ? thread_block::size() : __popc(__mask); }
     __device__ unsigned size() const { return num_threads(); }
 
@@ -241,7 +262,8 @@ __ON_DEVICE thread_group tiled_partition(const thread_group& _parent, unsigned _
     if (!_parent.__is_block()) {
         return tiled_partition(coalesced_group(_parent.__lanes()), _size);
     }
-    return coalesced_group(__stagesim::__whole_warp >> (__stagesim::__warp_size - _size) << (__stagesim::__lane() & -_size));
+    return coalesced_group(__stagesim::__whole_warp >> (__stagesim::__warp_size - _size)
+                                                           << (__stagesim::__lane() & -_size));
 }
 
 template <class _Group, class _Label>
@@ -285,7 +307,8 @@ __ON_DEVICE void invoke_one(const _Group& _group, _Function&& _function, _Argume
 }
 
 template <class _Group, class _Function, class... _Arguments>
-__ON_DEVICE auto invoke_one_broadcast(const _Group& _group, _Function&& _function, _Arguments&&... _arguments) {
+__ON_DEVICE auto invoke_one_broadcast(const _Group& _group, _Function&& _function,
+                                      _Arguments&&... _arguments) {
     __decay(decltype(_function(static_cast<_Arguments&&>(_arguments)...))) _result{};
     if (_group.thread_rank() == 0) {
         _result = _function(static_cast<_Arguments&&>(_arguments)...);

@@ -34,7 +34,8 @@ __ON_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t* _barrier, bool _parit
     return __stagesim::__mbarrier::__test_parity(_barrier, _parity);
 }
 
-__ON_DEVICE bool __mbarrier_try_wait(__mbarrier_t* _barrier, __mbarrier_token_t _token, uint32_t /*nanoseconds*/) {
+__ON_DEVICE bool __mbarrier_try_wait(__mbarrier_t* _barrier, __mbarrier_token_t _token,
+                                     uint32_t /*nanoseconds*/) {
     return __mbarrier_test_wait(_barrier, _token);
 }
 

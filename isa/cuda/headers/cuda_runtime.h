@@ -1,5 +1,5 @@
-// Included before every CUDA file, as nvcc includes its own. It is parsed on every run, so it uses no header of
-// the C++ library. Local names start with an underscore, to be safe from a user's -DN=256.
+// Included before every CUDA file, as nvcc includes its own. It is parsed on every run, so it uses no header
+// of the C++ library. Local names start with an underscore, to be safe from a user's -DN=256.
 #pragma once
 #pragma clang system_header
 

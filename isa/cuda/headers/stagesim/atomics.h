@@ -6,25 +6,19 @@
 namespace __stagesim {
 
 /// The operands are a value and, for compare_exchange, the expected one.
-template <class _Result, class... _Operands>
-__ON_DEVICE _Result __atomic(const char* _operation, int _order, int _scope, const volatile void* _address, _Operands... _operands) {
-    constexpr unsigned _bytes = [] {
-        if constexpr (__is_void(_Result)) {
-            return (sizeof(_Operands) + ...);
-        } else {
-            return sizeof(_Result);
-        }
-    }();
-    return __instruction<_Result>("atomic operation= order= scope= alignment=", _operation, _order, _scope, _bytes, _address, _operands...);
+template <class _Type, class _Result = _Type, class... _Operands>
+__ON_DEVICE _Result __atomic(const char* _operation, int _order, int _scope, const volatile void* _address,
+                             _Operands... _operands) {
+    return __instruction<_Result>("atomic operation= order= scope= alignment=", _operation, _order, _scope,
+                                  sizeof(_Type), _address, _operands...);
 }
 
 } // namespace __stagesim
 
 /// Calls a macro with each suffix that an atomic function may have, and its scope.
 #define __AT_EVERY_SCOPE(_macro, ...)                                                                        \
-    _macro(, __stagesim::__device_scope, __VA_ARGS__)                                                        \
-    _macro(_block, __stagesim::__block_scope, __VA_ARGS__)                                                   \
-    _macro(_system, __stagesim::__system_scope, __VA_ARGS__)
+    _macro(, __stagesim::__device_scope, __VA_ARGS__) _macro(_block, __stagesim::__block_scope, __VA_ARGS__) \
+        _macro(_system, __stagesim::__system_scope, __VA_ARGS__)
 
 #define __UPDATE(_suffix, _scope, _name, _operation, _Type)                                                  \
     __ON_DEVICE _Type _name##_suffix(_Type* _address, _Type _value) {                                        \
@@ -33,7 +27,8 @@ __ON_DEVICE _Result __atomic(const char* _operation, int _order, int _scope, con
 
 #define __COMPARE_AND_SWAP(_suffix, _scope, _Type)                                                           \
     __ON_DEVICE _Type atomicCAS##_suffix(_Type* _address, _Type _expected, _Type _value) {                   \
-        return __stagesim::__atomic<_Type>("compare_exchange", __stagesim::__relaxed, _scope, _address, _value, _expected); \
+        return __stagesim::__atomic<_Type>("compare_exchange", __stagesim::__relaxed, _scope, _address,      \
+                                           _value, _expected);                                               \
     }
 
 #define __INTEGER_ATOMICS(_suffix, _scope, _Type)                                                            \

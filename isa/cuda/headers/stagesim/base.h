@@ -23,7 +23,8 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(_count)
 #define __grid_constant__
-#define __cluster_dims__(...) _Pragma("GCC error \"__cluster_dims__ is not supported: a launch has no clusters\"")
+#define __cluster_dims__(...)                                                                                \
+    _Pragma("GCC error \"__cluster_dims__ is not supported: a launch has no clusters\"")
 
 #define __ON_DEVICE __device__ inline
 #define __ANYWHERE __host__ __device__ inline
@@ -70,15 +71,20 @@ using __exactly = typename __enable<sizeof(_Type) != 0, _Type>::type;
 template <class _Type>
 inline constexpr const char* __sum_of = __is_floating_point(_Type) ? "fadd" : "add";
 template <class _Type>
-inline constexpr const char* __minimum_of = __is_floating_point(_Type) ? "fmin" : __is_signed(_Type) ? "min.s" : "min.u";
+inline constexpr const char* __minimum_of = __is_floating_point(_Type) ? "fmin"
+                                            : __is_signed(_Type)       ? "min.s"
+                                                                       : "min.u";
 template <class _Type>
-inline constexpr const char* __maximum_of = __is_floating_point(_Type) ? "fmax" : __is_signed(_Type) ? "max.s" : "max.u";
+inline constexpr const char* __maximum_of = __is_floating_point(_Type) ? "fmax"
+                                            : __is_signed(_Type)       ? "max.s"
+                                                                       : "max.u";
 
 template <class _To, class _From>
 __ON_DEVICE _To __same_bits(_From _value) {
     if constexpr (__is_same(_To, _From)) {
         return _value;
-    } else if constexpr (__is_floating_point(_To) != __is_floating_point(_From) && __is_scalar(_To) && __is_scalar(_From)) {
+    } else if constexpr (__is_floating_point(_To) != __is_floating_point(_From) && __is_scalar(_To) &&
+                         __is_scalar(_From)) {
         return __instruction<_To>("bitcast", _value);
     } else {
         return __builtin_bit_cast(_To, _value);

@@ -5,8 +5,14 @@
 
 // Asks libstdc++ for the C headers alone: its own <math.h> takes longer to parse than all of these headers.
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
-#include <math.h>
 #include <stdlib.h>
+// Spares five more copies of every function, for types that nobody uses in CUDA.
+#undef __HAVE_FLOAT32
+#undef __HAVE_FLOAT32X
+#undef __HAVE_FLOAT64
+#undef __HAVE_FLOAT64X
+#undef __HAVE_FLOAT128
+#include <math.h>
 #undef _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 
 #include <limits.h>
@@ -17,7 +23,8 @@
 extern "C" {
 // The importer knows these two.
 __device__ int printf(const char*, ...);
-__device__ void __assert_fail(const char*, const char*, unsigned, const char*) noexcept __attribute__((noreturn));
+__device__ void __assert_fail(const char*, const char*, unsigned, const char*) noexcept
+    __attribute__((noreturn));
 
 // Declared for <new>. They have no body, so a kernel that calls one is refused.
 __device__ void* malloc(size_t) noexcept;

@@ -4,7 +4,9 @@
 #include <stagesim/base.h>
 
 #define __CONVERSION(_name, _To, _From, _description)                                                        \
-    __ON_DEVICE _To _name(_From _value) { return __stagesim::__instruction<_To>(_description, _value); }
+    __ON_DEVICE _To _name(_From _value) {                                                                    \
+        return __stagesim::__instruction<_To>(_description, _value);                                         \
+    }
 
 #define __ROUNDED(_name, _To, _From, _opcode)                                                                \
     __CONVERSION(_name##_rn, _To, _From, #_opcode " rn")                                                     \

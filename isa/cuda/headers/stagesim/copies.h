@@ -25,8 +25,9 @@ inline constexpr size_t __widest_piece = 16;
 /// As in CUDA's own library, the widest pieces skip the first-level cache.
 template <size_t _bytes>
 __ON_DEVICE void __copy_piece(void* _to, const void* _from, unsigned _bytes_read = _bytes) {
-    constexpr const char* _description = _bytes == __widest_piece ? "copy_async bypasses_l1 element_bytes= alignment="
-                                                                  : "copy_async element_bytes= alignment=";
+    constexpr const char* _description = _bytes == __widest_piece
+                                             ? "copy_async bypasses_l1 element_bytes= alignment="
+                                             : "copy_async element_bytes= alignment=";
     __instruction(_description, _bytes, _bytes, _to, _from, _bytes_read);
 }
 
@@ -47,7 +48,8 @@ struct __one_thread {
 
 /// The threads of the group take the pieces in turn.
 template <size_t _piece, class _Group>
-__ON_DEVICE void __copy_pieces(const _Group& _group, void* _to, const void* _from, size_t _start, size_t _end) {
+__ON_DEVICE void __copy_pieces(const _Group& _group, void* _to, const void* _from, size_t _start,
+                               size_t _end) {
     const size_t _step = _piece * _group.size();
     for (size_t _offset = _start + _piece * _group.thread_rank(); _offset < _end; _offset += _step) {
         __copy_piece<_piece>(static_cast<char*>(_to) + _offset, static_cast<const char*>(_from) + _offset);
@@ -55,15 +57,19 @@ __ON_DEVICE void __copy_pieces(const _Group& _group, void* _to, const void* _fro
 }
 
 template <size_t _alignment, class _Group>
-__ON_DEVICE void __copy_together(const _Group& _group, void* _to, const void* _from, cuda::aligned_size_t<_alignment> _bytes) {
+__ON_DEVICE void __copy_together(const _Group& _group, void* _to, const void* _from,
+                                 cuda::aligned_size_t<_alignment> _bytes) {
     __copy_pieces<(_alignment < __widest_piece ? _alignment : __widest_piece)>(_group, _to, _from, 0, _bytes);
 }
 
-/// A card copies pieces of less than four bytes at once, but CUDA does not promise that, so they stay asynchronous.
+/// A card copies pieces of less than four bytes at once, but CUDA does not promise that, so they stay
+/// asynchronous.
 template <size_t _alignment, class _Group>
 __ON_DEVICE void __copy_together(const _Group& _group, void* _to, const void* _from, size_t _bytes) {
     constexpr size_t _word = 4;
-    constexpr size_t _piece = _alignment < _word ? _word : _alignment < __widest_piece ? _alignment : __widest_piece;
+    constexpr size_t _piece = _alignment < _word            ? _word
+                              : _alignment < __widest_piece ? _alignment
+                                                            : __widest_piece;
     const bool _is_aligned = _alignment >= _word || (uintptr_t(_to) | uintptr_t(_from)) % _word == 0;
     const size_t _in_pieces = _is_aligned ? _bytes - _bytes % _piece : 0;
     __copy_pieces<_piece>(_group, _to, _from, 0, _in_pieces);
@@ -83,7 +89,8 @@ __ON_DEVICE void __copy(const _Group& _group, _To* _to, const _From* _from, _Siz
     if constexpr (__is_class(_Size)) {
         __copy_together(_group, _to, _from, _bytes);
     } else {
-        constexpr size_t _alignment = __alignment_of<_To> < __alignment_of<_From> ? __alignment_of<_To> : __alignment_of<_From>;
+        constexpr size_t _alignment =
+            __alignment_of<_To> < __alignment_of<_From> ? __alignment_of<_To> : __alignment_of<_From>;
         __copy_together<_alignment>(_group, _to, _from, size_t(_bytes));
     }
 }
@@ -92,8 +99,10 @@ __ON_DEVICE void __copy(const _Group& _group, _To* _to, const _From* _from, _Siz
 namespace __mbarrier {
 
 template <class _Result = void, class... _Operands>
-__ON_DEVICE _Result __use(const char* _opcode, int _order, const void* _barrier, _Operands... _operands) {
-    return __instruction<_Result>(_opcode, _order, int(__block_scope), sizeof(uint64_t), _barrier, _operands...);
+__ON_DEVICE _Result __use(const char* _description, int _order, const void* _barrier,
+                          _Operands... _operands) {
+    return __instruction<_Result>(_description, _order, int(__block_scope), sizeof(uint64_t), _barrier,
+                                  _operands...);
 }
 
 #define __MBARRIER(_opcode) "mbarrier_" #_opcode " order= scope= alignment="
@@ -110,7 +119,8 @@ __ON_DEVICE uint64_t __arrive(void* _barrier, unsigned _count = 1, int _order = 
     return __use<uint64_t>(__MBARRIER(arrive), _order, _barrier, _count);
 }
 
-__ON_DEVICE uint64_t __expect_and_arrive(void* _barrier, unsigned _count, unsigned _bytes, int _order = __release) {
+__ON_DEVICE uint64_t __expect_and_arrive(void* _barrier, unsigned _count, unsigned _bytes,
+                                         int _order = __release) {
     return __use<uint64_t>(__MBARRIER(arrive), _order, _barrier, _count, _bytes);
 }
 
@@ -122,7 +132,8 @@ __ON_DEVICE void __expect(void* _barrier, unsigned _bytes) {
     __use(__MBARRIER(expect), __relaxed, _barrier, _bytes);
 }
 
-/// Arrives when this thread's earlier copies have landed. If it also counts itself in, it only delays the phase.
+/// Arrives when this thread's earlier copies have landed. If it also counts itself in, it only delays the
+/// phase.
 __ON_DEVICE void __track_copies(void* _barrier, bool _counts_itself = true) {
     __use(__MBARRIER(track_copies), __relaxed, _barrier, _counts_itself);
 }

@@ -89,8 +89,10 @@ struct cudaDeviceProp {
     size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment;
     size_t sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor, reservedSharedMemPerBlock;
     int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor;
-    int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
-    int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize, accessPolicyMaxWindowSize;
+    int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxBlocksPerMultiProcessor, maxThreadsDim[3],
+        maxGridSize[3];
+    int clockRate, memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize,
+        accessPolicyMaxWindowSize;
     int asyncEngineCount, canMapHostMemory, computeMode, concurrentKernels, concurrentManagedAccess;
     int cooperativeLaunch, deviceOverlap, ECCEnabled, globalL1CacheSupported, integrated, isMultiGpuBoard;
     int kernelExecTimeoutEnabled, localL1CacheSupported, managedMemory, pageableMemoryAccess, pciBusID;
@@ -99,7 +101,8 @@ struct cudaDeviceProp {
 
 struct cudaFuncAttributes {
     size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
-    int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes, preferredShmemCarveout;
+    int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes,
+        preferredShmemCarveout;
 };
 
 struct cudaPointerAttributes {

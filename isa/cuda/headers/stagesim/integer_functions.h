@@ -5,11 +5,14 @@
 #include <stagesim/vector_types.h>
 
 #define __UNARY(_name, _Result, _Type, _opcode)                                                              \
-    __ON_DEVICE _Result _name(_Type _a) { return __stagesim::__instruction<_Type>(#_opcode, _a); }
+    __ON_DEVICE _Result _name(_Type _a) {                                                                    \
+        return __stagesim::__instruction<_Type>(#_opcode, _a);                                               \
+    }
 
 #define __BINARY(_name, _Result, _Left, _Right, _opcode)                                                     \
     __ANYWHERE _Result _name(_Left _a, _Right _b) {                                                          \
-        return __stagesim::__instruction<_Result>(#_opcode, static_cast<_Result>(_a), static_cast<_Result>(_b));                       \
+        return __stagesim::__instruction<_Result>(#_opcode, static_cast<_Result>(_a),                        \
+                                                  static_cast<_Result>(_b));                                 \
     }
 
 /// A signed and an unsigned operand are compared as unsigned.
@@ -92,9 +95,15 @@ __ON_DEVICE unsigned __umul24(unsigned _a, unsigned _b) {
 }
 
 #define __AVERAGES_AND_DIFFERENCE(_prefix, _Type)                                                            \
-    __ON_DEVICE _Type __##_prefix##hadd(_Type _a, _Type _b) { return (_a & _b) + ((_a ^ _b) >> 1); }         \
-    __ON_DEVICE _Type __##_prefix##rhadd(_Type _a, _Type _b) { return (_a | _b) - ((_a ^ _b) >> 1); }        \
-    __ON_DEVICE unsigned __##_prefix##sad(_Type _a, _Type _b, unsigned _sum) { return _sum + max(_a, _b) - min(_a, _b); }
+    __ON_DEVICE _Type __##_prefix##hadd(_Type _a, _Type _b) {                                                \
+        return (_a & _b) + ((_a ^ _b) >> 1);                                                                 \
+    }                                                                                                        \
+    __ON_DEVICE _Type __##_prefix##rhadd(_Type _a, _Type _b) {                                               \
+        return (_a | _b) - ((_a ^ _b) >> 1);                                                                 \
+    }                                                                                                        \
+    __ON_DEVICE unsigned __##_prefix##sad(_Type _a, _Type _b, unsigned _sum) {                               \
+        return _sum + max(_a, _b) - min(_a, _b);                                                             \
+    }
 
 __AVERAGES_AND_DIFFERENCE(, int)
 __AVERAGES_AND_DIFFERENCE(u, unsigned)
@@ -122,7 +131,8 @@ __FROM_PTX(__byte_perm, "prmt.b32", _c & 0x7777)
         return _sum + _a.x * _b.x + _a.y * _b.y + _a.z * _b.z + _a.w * _b.w;                                 \
     }                                                                                                        \
     __ON_DEVICE _Word __dp4a(_Word _a, _Word _b, _Word _sum) {                                               \
-        return __dp4a(make_##_Bytes(_a, _a >> 8, _a >> 16, _a >> 24), make_##_Bytes(_b, _b >> 8, _b >> 16, _b >> 24), _sum); \
+        return __dp4a(make_##_Bytes(_a, _a >> 8, _a >> 16, _a >> 24),                                        \
+                      make_##_Bytes(_b, _b >> 8, _b >> 16, _b >> 24), _sum);                                 \
     }
 
 __DOT_PRODUCT(int, char4)

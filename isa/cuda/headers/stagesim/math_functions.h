@@ -1,5 +1,5 @@
-// The maths library and its intrinsics. A function that is declared for the device before <cmath> is read makes
-// Clang keep the standard library's version for the host.
+// The maths library and its intrinsics. A function that is declared for the device before <cmath> is read
+// makes Clang keep the standard library's version for the host.
 #pragma once
 
 #include <stagesim/c_library.h>
@@ -15,9 +15,18 @@ using __promoted = __only_if<(__is_arithmetic(_Types) && ...), double>;
 
 /// Defines a function for floats and for doubles, as C and as C++ name it. `_Real` is the type in question.
 #define __REAL_FUNCTION(_Result, _name, _parameters, ...)                                                    \
-    __ON_DEVICE _Result(float) _name##f _parameters(float) { using _Real = float; __VA_ARGS__ }              \
-    __ON_DEVICE _Result(float) _name _parameters(float) { using _Real = float; __VA_ARGS__ }                 \
-    __ON_DEVICE _Result(double) _name _parameters(double) { using _Real = double; __VA_ARGS__ }
+    __ON_DEVICE _Result(float) _name##f _parameters(float) {                                                 \
+        using _Real = float;                                                                                 \
+        __VA_ARGS__                                                                                          \
+    }                                                                                                        \
+    __ON_DEVICE _Result(float) _name _parameters(float) {                                                    \
+        using _Real = float;                                                                                 \
+        __VA_ARGS__                                                                                          \
+    }                                                                                                        \
+    __ON_DEVICE _Result(double) _name _parameters(double) {                                                  \
+        using _Real = double;                                                                                \
+        __VA_ARGS__                                                                                          \
+    }
 
 #define __REAL(_Real) _Real
 #define __VOID(_Real) void
@@ -33,18 +42,25 @@ using __promoted = __only_if<(__is_arithmetic(_Types) && ...), double>;
 #define __GIVES_WHOLE(_Real) (_Real _a, _Real * _whole)
 #define __GIVES_BOTH(_Real) (_Real _a, _Real * _sine, _Real * _cosine)
 
-#define __IN_STD(_name) namespace std { using ::_name, ::_name##f; }
+#define __IN_STD(_name)                                                                                      \
+    namespace std {                                                                                          \
+    using ::_name, ::_name##f;                                                                               \
+    }
 
 #define __UNARY(_name, _opcode)                                                                              \
     __REAL_FUNCTION(__REAL, _name, __ONE, return __stagesim::__instruction<_Real>(#_opcode, _a);)            \
     template <class _Type>                                                                                   \
-    __ON_DEVICE __stagesim::__promoted<_Type> _name(_Type _a) { return _name(double(_a)); }                  \
+    __ON_DEVICE __stagesim::__promoted<_Type> _name(_Type _a) {                                              \
+        return _name(double(_a));                                                                            \
+    }                                                                                                        \
     __IN_STD(_name)
 
 #define __BINARY(_name, _opcode)                                                                             \
     __REAL_FUNCTION(__REAL, _name, __TWO, return __stagesim::__instruction<_Real>(#_opcode, _a, _b);)        \
     template <class _Left, class _Right>                                                                     \
-    __ON_DEVICE __stagesim::__promoted<_Left, _Right> _name(_Left _a, _Right _b) { return _name(double(_a), double(_b)); } \
+    __ON_DEVICE __stagesim::__promoted<_Left, _Right> _name(_Left _a, _Right _b) {                           \
+        return _name(double(_a), double(_b));                                                                \
+    }                                                                                                        \
     __IN_STD(_name)
 
 __UNARY(acos, acos)
@@ -102,11 +118,17 @@ __ON_DEVICE float pow(float _base, int _exponent) {
 #undef signbit
 
 #define __CLASSIFY(_name, ...)                                                                               \
-    __ON_DEVICE bool _name(float _a) { return __VA_ARGS__; }                                                 \
-    __ON_DEVICE bool _name(double _a) { return __VA_ARGS__; }                                                \
+    __ON_DEVICE bool _name(float _a) {                                                                       \
+        return __VA_ARGS__;                                                                                  \
+    }                                                                                                        \
+    __ON_DEVICE bool _name(double _a) {                                                                      \
+        return __VA_ARGS__;                                                                                  \
+    }                                                                                                        \
     template <class _Type, class = __stagesim::__only_if<__is_floating_point(_Type)>>                        \
     __host__ bool _name(_Type);                                                                              \
-    namespace std { using ::_name; }
+    namespace std {                                                                                          \
+    using ::_name;                                                                                           \
+    }
 
 __CLASSIFY(isfinite, fabs(_a) < INFINITY)
 __CLASSIFY(isinf, fabs(_a) == INFINITY)
@@ -224,7 +246,9 @@ __FOR_HOST(sinpi)
 
 // The fast forms give the same results as the others here, and only cost less.
 #define __FAST(_name)                                                                                        \
-    __ON_DEVICE float __##_name##f(float _a) { return __stagesim::__instruction<float>(#_name " approximate", _a); }
+    __ON_DEVICE float __##_name##f(float _a) {                                                               \
+        return __stagesim::__instruction<float>(#_name " approximate", _a);                                  \
+    }
 
 __FAST(cos)
 __FAST(exp)
@@ -263,7 +287,9 @@ __ON_DEVICE float __frsqrt_rn(float _a) {
 
 /// A function of its own is never fused with its neighbours. The ISA's arithmetic rounds to nearest only.
 #define __WITH_ROUNDING(_Real, _name, _parameters, _result)                                                  \
-    __ON_DEVICE _Real _name##_rn _parameters(_Real) { return _result; }                                      \
+    __ON_DEVICE _Real _name##_rn _parameters(_Real) {                                                        \
+        return _result;                                                                                      \
+    }                                                                                                        \
     __ON_DEVICE _Real _name##_rz _parameters(_Real);                                                         \
     __ON_DEVICE _Real _name##_ru _parameters(_Real);                                                         \
     __ON_DEVICE _Real _name##_rd _parameters(_Real);

@@ -5,9 +5,15 @@
 
 // An address means the same in every space. One in shared memory survives being cut to 32 bits.
 #define __ADDRESS_SPACE(_name, _Name, _space)                                                                \
-    __ON_DEVICE size_t __cvta_generic_to_##_name(const void* _pointer) { return reinterpret_cast<size_t>(_pointer); } \
-    __ON_DEVICE void* __cvta_##_name##_to_generic(size_t _address) { return reinterpret_cast<void*>(_address); } \
-    __ON_DEVICE unsigned __is##_Name(const void* _pointer) { return __stagesim::__instruction<bool>("in_space " _space, _pointer); }
+    __ON_DEVICE size_t __cvta_generic_to_##_name(const void* _pointer) {                                     \
+        return reinterpret_cast<size_t>(_pointer);                                                           \
+    }                                                                                                        \
+    __ON_DEVICE void* __cvta_##_name##_to_generic(size_t _address) {                                         \
+        return reinterpret_cast<void*>(_address);                                                            \
+    }                                                                                                        \
+    __ON_DEVICE unsigned __is##_Name(const void* _pointer) {                                                 \
+        return __stagesim::__instruction<bool>("in_space " _space, _pointer);                                \
+    }
 
 __ADDRESS_SPACE(global, Global, "global")
 __ADDRESS_SPACE(shared, Shared, "local")
@@ -32,18 +38,23 @@ struct __registers<_Type, decltype(void(&_Type::x))> {
 template <class _Type>
 __ON_DEVICE _Type __load_past_l1(const _Type* _address) {
     using _Registers = typename __registers<_Type>::type;
-    return __same_bits<_Type>(__instruction<_Registers>("load bypasses_l1 alignment=", alignof(_Type), _address));
+    return __same_bits<_Type>(
+        __instruction<_Registers>("load bypasses_l1 alignment=", alignof(_Type), _address));
 }
 
 } // namespace __stagesim
 
 #define __LOAD(_name, _how)                                                                                  \
     template <class _Type>                                                                                   \
-    __ON_DEVICE _Type _name(const _Type* _address) { return _how(_address); }
+    __ON_DEVICE _Type _name(const _Type* _address) {                                                         \
+        return _how(_address);                                                                               \
+    }
 
 #define __STORE(_name)                                                                                       \
     template <class _Type>                                                                                   \
-    __ON_DEVICE void _name(_Type* _address, __stagesim::__exactly<_Type> _value) { *_address = _value; }
+    __ON_DEVICE void _name(_Type* _address, __stagesim::__exactly<_Type> _value) {                           \
+        *_address = _value;                                                                                  \
+    }
 
 __LOAD(__ldg, *)
 __LOAD(__ldca, *)

@@ -75,7 +75,8 @@ __ON_DEVICE unsigned __ballot_sync(unsigned _mask, int _predicate) {
 }
 
 #define __SHUFFLE(_name, _opcode, _Type, _Lane)                                                              \
-    __ON_DEVICE _Type _name(unsigned _mask, _Type _value, _Lane _lane, int _width = __stagesim::__warp_size) { \
+    __ON_DEVICE _Type _name(unsigned _mask, _Type _value, _Lane _lane,                                       \
+                            int _width = __stagesim::__warp_size) {                                          \
         return __stagesim::__instruction<_Type>(#_opcode, _mask, _value, _lane, _width);                     \
     }
 

@@ -4,14 +4,30 @@
 #include <stagesim/base.h>
 
 #define __VECTORS(_name, _Scalar)                                                                            \
-    struct _name##1 { _Scalar x; };                                                                          \
-    struct alignas(2 * sizeof(_Scalar)) _name##2 { _Scalar x, y; };                                          \
-    struct _name##3 { _Scalar x, y, z; };                                                                    \
-    struct alignas(sizeof(_Scalar) < 8 ? 4 * sizeof(_Scalar) : 16) _name##4 { _Scalar x, y, z, w; };         \
-    __ANYWHERE constexpr _name##1 make_##_name##1(_Scalar _x) { return {_x}; }                               \
-    __ANYWHERE constexpr _name##2 make_##_name##2(_Scalar _x, _Scalar _y) { return {_x, _y}; }               \
-    __ANYWHERE constexpr _name##3 make_##_name##3(_Scalar _x, _Scalar _y, _Scalar _z) { return {_x, _y, _z}; } \
-    __ANYWHERE constexpr _name##4 make_##_name##4(_Scalar _x, _Scalar _y, _Scalar _z, _Scalar _w) { return {_x, _y, _z, _w}; }
+    struct _name##1 {                                                                                        \
+        _Scalar x;                                                                                           \
+    };                                                                                                       \
+    struct alignas(2 * sizeof(_Scalar)) _name##2 {                                                           \
+        _Scalar x, y;                                                                                        \
+    };                                                                                                       \
+    struct _name##3 {                                                                                        \
+        _Scalar x, y, z;                                                                                     \
+    };                                                                                                       \
+    struct alignas(sizeof(_Scalar) < 8 ? 4 * sizeof(_Scalar) : 16) _name##4 {                                \
+        _Scalar x, y, z, w;                                                                                  \
+    };                                                                                                       \
+    __ANYWHERE constexpr _name##1 make_##_name##1(_Scalar _x) {                                              \
+        return {_x};                                                                                         \
+    }                                                                                                        \
+    __ANYWHERE constexpr _name##2 make_##_name##2(_Scalar _x, _Scalar _y) {                                  \
+        return {_x, _y};                                                                                     \
+    }                                                                                                        \
+    __ANYWHERE constexpr _name##3 make_##_name##3(_Scalar _x, _Scalar _y, _Scalar _z) {                      \
+        return {_x, _y, _z};                                                                                 \
+    }                                                                                                        \
+    __ANYWHERE constexpr _name##4 make_##_name##4(_Scalar _x, _Scalar _y, _Scalar _z, _Scalar _w) {          \
+        return {_x, _y, _z, _w};                                                                             \
+    }
 
 __VECTORS(char, signed char)
 __VECTORS(uchar, unsigned char)

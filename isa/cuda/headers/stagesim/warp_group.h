@@ -8,7 +8,8 @@ namespace __stagesim {
 
 /// Shuffles a value of any type. A struct goes in words where its size allows.
 template <class _Type>
-__ON_DEVICE _Type __shuffle(const char* _opcode, unsigned _mask, _Type _value, unsigned _lane, unsigned _width) {
+__ON_DEVICE _Type __shuffle(const char* _opcode, unsigned _mask, _Type _value, unsigned _lane,
+                            unsigned _width) {
     if constexpr (__is_scalar(_Type) && sizeof(_Type) >= sizeof(int)) {
         return __instruction<_Type>(_opcode, _mask, _value, _lane, _width);
     } else if constexpr (__is_scalar(_Type)) {
@@ -43,7 +44,9 @@ public:
     __device__ void sync() const { __syncwarp(__self().__lanes()); }
     __device__ int any(int _predicate) const { return __any_sync(__self().__lanes(), _predicate); }
     __device__ int all(int _predicate) const { return __all_sync(__self().__lanes(), _predicate); }
-    __device__ unsigned ballot(int _predicate) const { return __self().__by_rank(__ballot_sync(__self().__lanes(), _predicate)); }
+    __device__ unsigned ballot(int _predicate) const {
+        return __self().__by_rank(__ballot_sync(__self().__lanes(), _predicate));
+    }
 
     template <class _Type>
     __device__ unsigned match_any(_Type _value) const {

@@ -1,0 +1,66 @@
+// Half precision, which the ISA has as a type of its own.
+#pragma once
+
+#include <stagesim/base.h>
+
+struct __half_raw {
+    unsigned short x;
+};
+
+struct __half {
+    /// The type that arithmetic is done in.
+    using _Number = _Float16;
+
+    __half() = default;
+    template <class _Type, class = __stagesim::__only_if<__is_arithmetic(_Type)>>
+    __ANYWHERE constexpr __half(_Type _value) : value(static_cast<_Float16>(_value)) {}
+    __ANYWHERE __half(__half_raw _raw) : value(__stagesim::__same_bits<_Float16>(_raw.x)) {}
+
+    __ANYWHERE operator float() const { return value; }
+    __ANYWHERE operator float() const volatile { return value; }
+    __ANYWHERE operator __half_raw() const { return {__bits()}; }
+
+    __ANYWHERE _Number __number() const { return value; }
+    __ANYWHERE unsigned short __bits() const { return __stagesim::__same_bits<unsigned short>(value); }
+    static __ANYWHERE __half __from_bits(unsigned short _bits) { return __half_raw{_bits}; }
+
+    _Float16 value;
+};
+
+#define __Short __half
+#define __Pair __half2
+#define __SPELLING half
+#include <stagesim/short_float.h>
+
+using half = __half;
+using half2 = __half2;
+using __nv_half = __half;
+using __nv_half2 = __half2;
+
+#define __ROUNDED(_suffix)                                                                                   \
+    __ANYWHERE __half __float2half_##_suffix(float _value) {                                                 \
+        return __stagesim::__instruction<_Float16>("resize_float " #_suffix, _value);                        \
+    }                                                                                                        \
+    __ANYWHERE __half __int2half_##_suffix(int _value) {                                                     \
+        return __stagesim::__instruction<_Float16>("signed_to_float " #_suffix, _value);                     \
+    }
+
+__ROUNDED(rz)
+__ROUNDED(ru)
+__ROUNDED(rd)
+
+#undef __ROUNDED
+
+__ON_DEVICE __half atomicAdd(__half* _address, __half _value) {
+    return __stagesim::__atomic<_Float16>("fadd", __stagesim::__relaxed, __stagesim::__device_scope, _address,
+                                          _value.value);
+}
+
+__ON_DEVICE __half2 atomicAdd(__half2* _address, __half2 _value) {
+    return {atomicAdd(&_address->x, _value.x), atomicAdd(&_address->y, _value.y)};
+}
+
+template <>
+struct __stagesim::__registers<__half> {
+    using type = _Float16;
+};
