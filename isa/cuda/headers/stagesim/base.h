@@ -26,6 +26,10 @@
 #define __cluster_dims__(...)                                                                                \
     _Pragma("GCC error \"__cluster_dims__ is not supported: a launch has no clusters\"")
 
+// Clang takes the keyword only before all other specifiers, but people write `__shared__ alignas(16) int
+// tile[8]`.
+#define alignas(...) __attribute__((aligned(::__stagesim::__alignment<__VA_ARGS__>())))
+
 #define __ON_DEVICE __device__ inline
 #define __ANYWHERE __host__ __device__ inline
 
@@ -44,6 +48,15 @@ __device__ _Result __instruction(const char* _description, _Arguments...);
 template <class _Result = void>
 __ON_DEVICE _Result __unsupported(const char* _feature) {
     return __instruction<_Result>("unsupported", _feature);
+}
+
+template <class _Type>
+constexpr size_t __alignment() {
+    return alignof(_Type);
+}
+template <size_t _bytes>
+constexpr size_t __alignment() {
+    return _bytes == 0 ? 1 : _bytes;
 }
 
 /// The values of `std::memory_order`, and of `cuda::thread_scope`.

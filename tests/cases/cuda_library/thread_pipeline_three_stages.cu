@@ -1,0 +1,24 @@
+// Each thread keeps three copies of its own in flight, and waits for the oldest.
+// launch: --grid 1 --block 32 --arg in=iota:768 --arg out=zeros:32
+// expect: clean
+#include <cassert>
+#include <cuda/pipeline>
+
+__global__ void sums(const float4* in, float* out) {
+  __shared__ float4 ring[3][32];
+  const int t = threadIdx.x;
+  auto pipeline = cuda::make_pipeline();
+  float sum = 0;
+  for (int read = 0, fetched = 0; read < 6; ++read) {
+    for (; fetched < 6 && fetched < read + 3; ++fetched) {
+      pipeline.producer_acquire();
+      cuda::memcpy_async(&ring[fetched % 3][t], &in[32 * fetched + t], sizeof(float4), pipeline);
+      pipeline.producer_commit();
+    }
+    pipeline.consumer_wait();
+    sum += ring[read % 3][t].w;
+    pipeline.consumer_release();
+  }
+  out[t] = sum;
+  assert(sum == 6 * (4 * t + 3) + 128 * 15);
+}

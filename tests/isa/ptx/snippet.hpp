@@ -1,0 +1,72 @@
+#pragma once
+
+#include "isa/program/evaluate.hpp"
+#include "isa/program/verifier.hpp"
+#include "isa/ptx/translate.hpp"
+
+#include <catch2/catch.hpp>
+
+#include <algorithm>
+
+namespace stagesim::isa::ptx::test {
+
+/// A verified program of some PTX, which may use the registers r0 to r3 (32 bits), d0 to d3 (64 bits), f0 to
+/// f3, p0 to p3 and the pointers a0 to a3. They are the program's first registers, in that order.
+struct Snippet {
+    Program program;
+    Bindings bindings;
+
+    explicit Snippet(std::string_view text) {
+        const std::pair<char, Type> banks[] = {{'r', Type::i32},
+                                               {'d', Type::i64},
+                                               {'f', Type::f32},
+                                               {'p', Type::predicate},
+                                               {'a', Type::pointer}};
+        for (const auto& [letter, type] : banks) {
+            for (const char digit : {'0', '1', '2', '3'}) {
+                bindings[{letter, digit}] = {program.add_register(type)};
+            }
+        }
+        Builder builder(program);
+        translate(builder, text, bindings);
+        builder.exit();
+        verify(program);
+    }
+
+    Value operator[](const std::string& name) const { return bindings.at(name).value; }
+
+    /// The only instruction with this opcode.
+    const Instruction& only(Opcode opcode) const {
+        const std::vector<const Instruction*> all = flatten(program);
+        REQUIRE(std::ranges::count(all, opcode, &Instruction::opcode) == 1);
+        return **std::ranges::find(all, opcode, &Instruction::opcode);
+    }
+
+    /// Runs arithmetic and branches from these register values, and gives one register's final value.
+    std::uint64_t run(const std::map<std::string, std::uint64_t>& inputs, const std::string& output) const {
+        std::vector<std::uint64_t> registers(program.registers.size());
+        for (const auto& [name, bits] : inputs) {
+            registers[(*this)[name].id()] = bits;
+        }
+        const auto read = [&](const Value& value) {
+            return value.is_register() ? registers[value.id()] : value.bits;
+        };
+        for (const Block* block = &program.blocks.front();;) {
+            for (const Instruction& instruction : block->instructions) {
+                if (is_pure(instruction.opcode) && (!instruction.guard || read(*instruction.guard) != 0)) {
+                    std::vector<std::uint64_t> operands;
+                    std::ranges::transform(instruction.operands, std::back_inserter(operands), read);
+                    registers[instruction.results.front().id()] = evaluate(instruction, operands);
+                }
+            }
+            const Instruction& last = block->instructions.back();
+            if (last.opcode == Opcode::exit) {
+                return read((*this)[output]);
+            }
+            const bool falls_through = last.opcode == Opcode::branch && read(last.operands.front()) == 0;
+            block = &program.blocks[block->successors[falls_through ? 1 : 0]];
+        }
+    }
+};
+
+} // namespace stagesim::isa::ptx::test
