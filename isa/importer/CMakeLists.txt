@@ -1,4 +1,5 @@
 add_subdirectory(cleanup)
+add_subdirectory(cuda)
 add_subdirectory(language)
 add_subdirectory(opencl)
 

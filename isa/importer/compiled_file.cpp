@@ -1,6 +1,6 @@
 #include "isa/importer/compiled_file.hpp"
 
-#include "isa/cuda/cuda.hpp"
+#include "isa/importer/cuda/cuda.hpp"
 #include "isa/importer/opencl/opencl.hpp"
 #include "isa/importer/translation/translation.hpp"
 

@@ -1,7 +1,7 @@
-#include "isa/cuda/cuda.hpp"
+#include "isa/importer/cuda/cuda.hpp"
 
-#include "isa/cuda/calls.hpp"
-#include "isa/cuda/headers/headers.hpp"
+#include "isa/importer/cuda/calls.hpp"
+#include "isa/importer/cuda/headers/headers.hpp"
 
 #include <fmt/core.h>
 

@@ -6,6 +6,16 @@
 
 namespace __stagesim {
 
+/// Recursion keeps every index a constant, and so the words in registers.
+template <size_t _count>
+__ON_DEVICE void __shuffle_words(const char* _opcode, unsigned _mask, int* _words, unsigned _lane,
+                                 unsigned _width) {
+    if constexpr (_count > 0) {
+        *_words = __instruction<int>(_opcode, _mask, *_words, _lane, _width);
+        __shuffle_words<_count - 1>(_opcode, _mask, _words + 1, _lane, _width);
+    }
+}
+
 /// Shuffles a value of any type. A struct goes in words where its size allows.
 template <class _Type>
 __ON_DEVICE _Type __shuffle(const char* _opcode, unsigned _mask, _Type _value, unsigned _lane,
@@ -18,10 +28,7 @@ __ON_DEVICE _Type __shuffle(const char* _opcode, unsigned _mask, _Type _value, u
         constexpr size_t _count = (sizeof(_Type) + sizeof(int) - 1) / sizeof(int);
         int _words[_count] = {};
         __builtin_memcpy(_words, &_value, sizeof(_Type));
-#pragma unroll
-        for (size_t _index = 0; _index < _count; ++_index) {
-            _words[_index] = __shuffle(_opcode, _mask, _words[_index], _lane, _width);
-        }
+        __shuffle_words<_count>(_opcode, _mask, _words, _lane, _width);
         __builtin_memcpy(&_value, _words, sizeof(_Type));
         return _value;
     }

@@ -1,4 +1,4 @@
-#include "isa/cuda/headers/headers.hpp"
+#include "isa/importer/cuda/headers/headers.hpp"
 
 namespace stagesim::isa::cuda {
 namespace {

@@ -1,4 +1,4 @@
-#include "isa/cuda/calls.hpp"
+#include "isa/importer/cuda/calls.hpp"
 #include "isa/ptx/emitter.hpp"
 
 #include <stagesim/error.hpp>
