@@ -55,7 +55,7 @@ std::optional<LoopVariable> Loops::variable(const SimpleLoop& loop, const Value&
     if (copy == nullptr || definitions.writers(value).front().block != loop.header) {
         return std::nullopt;
     }
-    LoopVariable found{.merge = copy->operands[0]};
+    LoopVariable found{.current = value, .merge = copy->operands[0]};
     for (const Site& site : definitions.writers(found.merge)) {
         (site.block == loop.latch ? found.next : found.initial) = definitions.at(site).operands[0];
     }

@@ -14,6 +14,7 @@ struct SimpleLoop : Loop {
 
 /// A value that a loop's header takes from a merge register.
 struct LoopVariable {
+    Value current;
     Value merge;
     Value initial;
     Value next;

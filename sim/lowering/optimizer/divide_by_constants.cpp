@@ -1,3 +1,4 @@
+#include "sim/lowering/analysis/loops.hpp"
 #include "sim/lowering/optimizer/passes.hpp"
 #include "sim/lowering/optimizer/simplify.hpp"
 
@@ -63,13 +64,21 @@ Value signed_quotient(Value dividend, std::uint64_t divisor, Emitter& emitter) {
 
 class DivisionExpander {
 public:
-    explicit DivisionExpander(Program& program) : program_(program), is_small_(program.registers.size()) {}
+    explicit DivisionExpander(Program& program) : program_(program), is_small_(program.registers.size()) {
+        const Loops loops(program);
+        for (const SimpleLoop& loop : loops.simple) {
+            const std::optional<Counter> counter = loops.counter(loop);
+            if (counter && never_turns_negative(*counter)) {
+                is_small_[counter->current.id()] = true;
+            }
+        }
+    }
 
     bool run() {
         bool has_expanded = false;
         rewrite_program(program_, [&](Instruction& instruction, Emitter& emitter) {
-            if (instruction.results.size() == 1) {
-                is_small_[instruction.results[0].id()] = gives_non_negative(instruction);
+            if (gives_non_negative(instruction)) {
+                is_small_[instruction.results[0].id()] = true;
             }
             if (is_division_by_constant(instruction)) {
                 emitter.assign(instruction.results[0], expanded(instruction, emitter));
@@ -82,6 +91,18 @@ public:
     }
 
 private:
+    bool never_turns_negative(const Counter& counter) const {
+        if (!counter.initial.is_immediate() || !counter.step.is_immediate() || counter.is_descending ||
+            counter.tests_inequality || !counter.is_signed || !is_non_negative(counter.initial)) {
+            return false;
+        }
+        const std::uint64_t largest = value_mask(counter.bound.type) / 2;
+        const bool stops_at_bound = counter.step.bits == 1 && !counter.is_inclusive;
+        const bool has_room =
+            counter.bound.is_immediate() && counter.bound.bits <= largest - counter.step.bits;
+        return counter.initial.bits <= largest - counter.step.bits && (stops_at_bound || has_room);
+    }
+
     static bool is_division_by_constant(const Instruction& instruction) {
         return info(instruction.opcode).unit == Unit::divide && is_integer(instruction.results[0].type) &&
                instruction.operands[1].is_immediate() && signed_value(instruction.operands[1]) > 0;
@@ -101,6 +122,12 @@ private:
             return operands[1].is_immediate() && operands[1].bits % bits_of(operands[1].type) != 0;
         case Opcode::resize_unsigned:
             return bits_of(operands[0].type) < bits_of(instruction.results[0].type);
+        case Opcode::divide_signed:
+            return is_non_negative(operands[0]) && is_non_negative(operands[1]);
+        case Opcode::divide_unsigned:
+        case Opcode::remainder_signed:
+        case Opcode::shift_right_signed:
+            return is_non_negative(operands[0]);
         case Opcode::remainder_unsigned:
             return is_non_negative(operands[1]);
         default:

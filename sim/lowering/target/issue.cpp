@@ -26,6 +26,10 @@ bool combine_into_one(const Instruction& inner, const Instruction& outer) {
         return opcode == Opcode::add || opcode == Opcode::subtract ||
                (shifts_right && inner.operands[1].is_immediate());
     }
+    // nvcc tests `4 * i < 256` as `i < 64`.
+    if (outer.opcode == Opcode::less_signed && opcode == Opcode::shift_left) {
+        return outer.operands[1].is_immediate() && inner.operands[1].is_immediate();
+    }
     const bool tests_zero = (outer.opcode == Opcode::equal || outer.opcode == Opcode::not_equal) &&
                             is_constant(outer.operands[1], 0);
     return is_logic(opcode) && (is_logic(outer.opcode) || tests_zero);

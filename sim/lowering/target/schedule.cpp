@@ -14,6 +14,8 @@ constexpr int special_latency = 18;
 constexpr int arithmetic_latency = 4;
 constexpr int access_slots = 3;
 
+/// Arithmetic moves up past no more barriers than this.
+constexpr unsigned most_passed_fences = 1;
 /// A kernel that needs more than `scheduling_registers` anyway may grow by one part in this many.
 constexpr int register_slack = 4;
 
@@ -52,6 +54,7 @@ public:
             Node& node = nodes_[position];
             node.latency = assumed_latency(body[position], options);
             node.live_after = pressure.live_after[start + position];
+            node.is_fence = orders_memory(body[position]) && body[position].opcode != Opcode::copy_async;
             node.blockers = dependences[position].size();
             node.height = body[position].results.empty() ? 0 : node.latency;
             for (const Dependence& follower : node.followers) {
@@ -84,6 +87,8 @@ private:
         std::int64_t ready_time = 0;
         /// Registers live after it, if the rest follows in source order.
         int live_after = 0;
+        /// A barrier or the like, which never moves up.
+        bool is_fence = false;
         bool is_placed = false;
     };
 
@@ -119,14 +124,17 @@ private:
             return std::pair(std::max(node.ready_time, now_), -node.height);
         };
         std::uint32_t best = front_;
-        int most_live = nodes_[front_].live_after;
+        int most_live = nodes_[front_].live_after + std::max(-growth(front_), 0);
+        unsigned fences = nodes_[front_].is_fence ? 1 : 0;
         const std::size_t end = std::min(nodes_.size(), front_ + reordering_window);
-        for (std::uint32_t position = front_ + 1; position < end; ++position) {
+        for (std::uint32_t position = front_ + 1; position < end && fences <= most_passed_fences;
+             ++position) {
             const Node& node = nodes_[position];
             if (node.is_placed) {
                 continue;
             }
-            if (node.blockers == 0 && rank(node) < rank(nodes_[best]) &&
+            fences += node.is_fence ? 1 : 0;
+            if (node.blockers == 0 && !node.is_fence && rank(node) < rank(nodes_[best]) &&
                 growth(position) <= std::max(budget - most_live, 0)) {
                 best = position;
             }

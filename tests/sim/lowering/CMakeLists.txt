@@ -1,0 +1,1 @@
+stagesim_test(lowering USES lowering devices execution dsl)
