@@ -122,6 +122,12 @@ Expression& Recording::find(Handle handle) {
 }
 
 Handle Recording::add(Expression expression) {
+    // Constants and copies record no instruction, but an endless loop of them would still fill the memory.
+    constexpr std::uint64_t values_per_instruction = 4;
+    if (expressions_.size() / values_per_instruction > instruction_limit_) {
+        fail("a C++ loop around this line seems not to end. Mend it, or raise the limit with "
+             "--max-program-size.");
+    }
     expression.location = builder.location();
     expression.block = open_blocks.back();
     expression.end = tape.size();

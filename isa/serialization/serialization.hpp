@@ -1,0 +1,15 @@
+#pragma once
+
+#include "isa/program/program.hpp"
+
+#include <span>
+
+namespace stagesim::isa {
+
+/// Programs as bytes, for handing them from one process to another.
+std::string serialize(std::span<const Program> programs);
+
+/// Takes bytes from anywhere: it returns verified programs, or throws an Error.
+std::vector<Program> deserialize(std::string_view bytes);
+
+} // namespace stagesim::isa

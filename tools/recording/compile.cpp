@@ -1,0 +1,157 @@
+#include "tools/recording/compile.hpp"
+
+#include "tools/process/process.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <cstdlib>
+#include <fmt/core.h>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
+namespace stagesim::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Toolkit {
+    std::vector<fs::path> headers;
+    fs::path recorder;
+};
+
+/// Beside an installed program, or else where it was built.
+Toolkit find_toolkit() {
+    const fs::path built = STAGESIM_BUILT_RECORDER;
+    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+    if (const fs::path installed = prefix / "lib/stagesim" / built.filename(); fs::exists(installed)) {
+        return {{prefix / "include"}, installed};
+    }
+    if (!fs::exists(built)) {
+        throw Error(fmt::format(
+            "running a DSL file needs {}/lib/stagesim/{}. Install stagesim with 'cmake --install' "
+            "rather than copying the program alone.",
+            prefix.string(), built.filename().string()));
+    }
+    const fs::path source = STAGESIM_SOURCE_DIRECTORY;
+    return {{source / "isa/include", source / "sim/include"}, built};
+}
+
+/// The files after the colon of a Makefile rule.
+std::vector<fs::path> read_dependencies(const fs::path& rule_file) {
+    std::ifstream rule(rule_file);
+    std::vector<fs::path> files;
+    std::string word;
+    rule >> word;
+    for (std::string name; rule >> word;) {
+        if (word.ends_with('\\')) {
+            name += word.size() > 1 ? word.substr(0, word.size() - 1) + ' ' : "";
+        } else {
+            files.emplace_back(name + word);
+            name.clear();
+        }
+    }
+    return files;
+}
+
+/// The language's own refusals come as failed assertions deep in its headers: this gives the user's line and
+/// the advice alone. Empty for any other error.
+std::string misuse_message(const std::string& diagnostics) {
+    constexpr std::string_view marker = ": stagesim: ";
+    std::string advice;
+    std::string place;
+    std::istringstream lines(diagnostics);
+    for (std::string line; std::getline(lines, line);) {
+        const std::size_t found = line.find(marker);
+        if (advice.empty() && found != std::string::npos && line.find("error: static") != std::string::npos) {
+            advice = line.substr(found + marker.size());
+        }
+        const bool is_request = line.find("required from") != std::string::npos ||
+                                line.find("requested here") != std::string::npos;
+        const bool is_library = line.find("include/stagesim/") != std::string::npos ||
+                                line.find("/include/c++/") != std::string::npos;
+        if (place.empty() && is_request && !is_library) {
+            place = line.substr(0, line.find(": "));
+        }
+    }
+    return advice.empty() || place.empty() ? "" : place + ": " + advice;
+}
+
+ProcessResult run_compiler(const std::vector<std::string>& command, const RecordOptions& options) {
+    try {
+        return run_process(command, {.timeout = options.compile_timeout});
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}. A DSL file needs a C++20 compiler: install g++, or name one in CXX.",
+                                error.what()));
+    }
+}
+
+} // namespace
+
+std::vector<fs::path> recording_paths() {
+    Toolkit toolkit = find_toolkit();
+    toolkit.headers.push_back(toolkit.recorder.parent_path());
+    return toolkit.headers;
+}
+
+std::string excerpt(const std::string& printed) {
+    constexpr std::size_t most_bytes = 3000;
+    std::string text = printed.substr(0, most_bytes);
+    text.erase(text.find_last_not_of('\n') + 1);
+    return text.empty() ? "" : "\n" + text + (printed.size() > most_bytes ? " ..." : "");
+}
+
+std::vector<std::string> compile_command(const fs::path& source, const RecordOptions& options) {
+    std::vector<std::string> command;
+    if (options.compiler.empty()) {
+        // It may be several words, as in "ccache g++".
+        const char* const chosen = std::getenv("CXX");
+        std::istringstream words(chosen != nullptr ? chosen : "");
+        command.assign(std::istream_iterator<std::string>(words), {});
+    }
+    if (command.empty()) {
+        command.push_back(options.compiler.empty() ? STAGESIM_DEFAULT_COMPILER : options.compiler);
+    }
+    // The file's own main() is dropped, and with it whatever only that refers to.
+    command.insert(command.end(),
+                   {"-std=c++20", "-O0", "-w", "-Wfatal-errors", "-pipe", "-s", "-ffunction-sections",
+                    "-fdata-sections", "-Wl,--gc-sections,--wrap=main"});
+    if (!std::string_view(STAGESIM_SANITIZER).empty()) {
+        command.emplace_back(STAGESIM_SANITIZER);
+    }
+    for (const std::string& define : options.defines) {
+        command.insert(command.end(), {"-D", define});
+    }
+    const Toolkit toolkit = find_toolkit();
+    for (const std::vector<fs::path>& directories : {options.include_directories, toolkit.headers}) {
+        for (const fs::path& directory : directories) {
+            command.insert(command.end(), {"-I", directory});
+        }
+    }
+    const bool looks_like_flag = source.native().starts_with('-') || source.native().starts_with('@');
+    command.insert(command.end(),
+                   {"-x", "c++", looks_like_flag ? "." / source : source, "-x", "none", toolkit.recorder});
+    return command;
+}
+
+Compiled compile(const fs::path& source, const fs::path& directory, const RecordOptions& options) {
+    const fs::path executable = fs::absolute(directory / "recording");
+    const fs::path rule = directory / "recording.d";
+    std::vector<std::string> command = compile_command(source, options);
+    command.insert(command.begin(), options.command_prefix.begin(), options.command_prefix.end());
+    command.insert(command.end(), {"-o", executable, "-MMD", "-MT", "recording", "-MF", rule});
+
+    const ProcessResult result = run_compiler(command, options);
+    if (result.ending == ProcessResult::Ending::timed_out) {
+        throw Error(fmt::format("{} was still compiling after {} s. Look for runaway templates or macros.",
+                                source.string(), options.compile_timeout.count()));
+    }
+    if (!result.succeeded()) {
+        const std::string misuse = misuse_message(result.errors);
+        throw Error(misuse.empty() ? source.string() + " does not compile:" + excerpt(result.errors)
+                                   : misuse);
+    }
+    return {executable, options.uses_cache ? read_dependencies(rule) : std::vector<fs::path>()};
+}
+
+} // namespace stagesim::tools
