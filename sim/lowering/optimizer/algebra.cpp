@@ -131,19 +131,25 @@ private:
         if (a_ == b_) {
             return constant(opcode_ == Opcode::equal ? 1 : 0);
         }
-        if (!b_.is_immediate()) {
-            return std::nullopt;
+        if (a_.type == Type::predicate) {
+            const Value differ = make(Opcode::bit_xor, {a_, b_});
+            return opcode_ == Opcode::equal ? negation(differ) : differ;
         }
         const Value& first = inner_.operands[0];
-        if (a_.type == Type::predicate) {
-            return (opcode_ == Opcode::equal) == (b_.bits != 0) ? a_ : negation(a_);
+        const bool is_extended = is_resize(inner_.opcode) && bits_of(first.type) < bits_of(a_.type);
+        const Expression second = pool_.source(b_);
+        if (is_extended && second.opcode == inner_.opcode && second.operands[0].type == first.type) {
+            return make(opcode_, {first, second.operands[0]});
+        }
+        if (!b_.is_immediate()) {
+            return std::nullopt;
         }
         if (inner_.opcode == Opcode::select && inner_.operands[1].is_immediate() &&
             inner_.operands[2].is_immediate()) {
             return make(Opcode::select, {first, make(opcode_, {inner_.operands[1], b_}),
                                          make(opcode_, {inner_.operands[2], b_})});
         }
-        if (b_.bits == 0 && is_resize(inner_.opcode) && bits_of(first.type) < bits_of(a_.type)) {
+        if (b_.bits == 0 && is_extended) {
             return make(opcode_, {first, Value::immediate(first.type, 0)});
         }
         if (b_.bits == 0 && inner_.opcode == Opcode::remainder_signed &&

@@ -20,7 +20,8 @@ struct Sum {
     std::int64_t rows = 0;
     Value pitch;
 
-    bool has_parts() const { return constant != 0 || rows != 0; }
+    /// False where the base is the value itself. Parts may cancel, and still leave a simpler base.
+    bool is_split = false;
 };
 
 bool is_foldable(std::int64_t constant) {
@@ -35,9 +36,10 @@ std::optional<Sum> combined_parts(const Sum& left, const Sum& right, std::int64_
     const Sum sum{{},
                   left.constant + factor * right.constant,
                   left.rows + factor * right.rows,
-                  left.rows != 0 ? left.pitch : right.pitch};
+                  left.rows != 0 ? left.pitch : right.pitch,
+                  true};
     const bool is_useful =
-        (left.has_parts() || right.has_parts()) && is_foldable(sum.constant) && is_foldable(sum.rows);
+        (left.is_split || right.is_split) && is_foldable(sum.constant) && is_foldable(sum.rows);
     return is_useful ? std::optional(sum) : std::nullopt;
 }
 
@@ -84,8 +86,12 @@ private:
         }
         const bool is_in_array = value.type == Type::pointer && array_of(value.bits) < program_.arrays.size();
         const std::int64_t constant = is_in_array ? offset_of(value.bits) : signed_value(value);
-        return is_foldable(constant) ? Sum{Value::immediate(value.type, value.bits - constant), constant}
-                                     : Sum{value};
+        if (constant == 0 || !is_foldable(constant)) {
+            return {value};
+        }
+        return {.base = Value::immediate(value.type, value.bits - constant),
+                .constant = constant,
+                .is_split = true};
     }
 
     std::optional<Sum> split(const Instruction& instruction, Emitter& emitter) const {
@@ -131,7 +137,7 @@ private:
             }
             const Sum row = sum_of(varying);
             if (row.constant != 0 && row.rows == 0 && std::abs(row.constant) <= most_folded_rows) {
-                sum = Sum{.rows = row.constant, .pitch = factor};
+                sum = Sum{.rows = row.constant, .pitch = factor, .is_split = true};
             }
         }
         if (sum) {

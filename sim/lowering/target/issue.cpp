@@ -14,7 +14,7 @@ bool is_logic(Opcode opcode) {
     return opcode == Opcode::bit_and || opcode == Opcode::bit_or || opcode == Opcode::bit_xor;
 }
 
-/// Whether one instruction such as IADD3, LEA.HI, LOP3 or ISETP.AND does the work of both.
+/// Whether one instruction such as IADD3, LEA.HI, LOP3, ISETP.AND or FFMA does the work of both.
 bool combine_into_one(const Instruction& inner, const Instruction& outer) {
     const Opcode opcode = inner.opcode;
     if (inner.results[0].type == Type::predicate) {
@@ -25,6 +25,10 @@ bool combine_into_one(const Instruction& inner, const Instruction& outer) {
             opcode == Opcode::shift_right_signed || opcode == Opcode::shift_right_unsigned;
         return opcode == Opcode::add || opcode == Opcode::subtract ||
                (shifts_right && inner.operands[1].is_immediate());
+    }
+    // Compilers contract across statements too. That would change the result, so only the cost follows them.
+    if (opcode == Opcode::float_multiply) {
+        return outer.opcode == Opcode::float_add || outer.opcode == Opcode::float_subtract;
     }
     // nvcc tests `4 * i < 256` as `i < 64`.
     if (outer.opcode == Opcode::less_signed && opcode == Opcode::shift_left) {

@@ -20,7 +20,7 @@ void item_copies_to_loads(Program& program, const LoweringOptions& options);
 /// Makes each component of a vector an access of its own, with the alignment that it is known to have.
 void split_vectors(Program& program, const LoweringOptions& options);
 
-/// Raises the alignment of local accesses to what their addresses prove.
+/// Raises the alignment of local and private accesses to what their addresses prove.
 void prove_local_alignment(Program& program, const LoweringOptions& options);
 
 /// Joins neighbouring accesses where the first is aligned for them all.
@@ -31,6 +31,9 @@ void select_instructions(Program& program, const LoweringOptions& options);
 
 /// Starts slow instructions early, as far as aliasing and the registers allow.
 void schedule(Program& program, const LoweringOptions& options);
+
+/// Adds markers for the instructions with which nvcc starts every kernel.
+void add_set_up(Program& program, const LoweringOptions& options);
 
 /// Puts a `wait_ack` before each read and barrier that may follow an unacknowledged write.
 void place_wait_acks(Program& program, const LoweringOptions& options);

@@ -95,7 +95,9 @@ void prove_local_alignment(Program& program, const LoweringOptions& /*options*/)
     for (Block& block : program.blocks) {
         for (Instruction& instruction : block.instructions) {
             Attributes& attributes = instruction.attributes;
-            if (is_access(instruction) && attributes.space == Space::local &&
+            const bool has_known_layout =
+                attributes.space == Space::local || attributes.space == Space::private_memory;
+            if (is_access(instruction) && has_known_layout &&
                 access_bytes(instruction) >= narrowest_joined_access) {
                 const int proven =
                     std::min(zeros.of(instruction.operands[0]), zero_bits_of(attributes.offset));

@@ -16,8 +16,9 @@ constexpr int access_slots = 3;
 
 /// Arithmetic moves up past no more barriers than this.
 constexpr unsigned most_passed_fences = 1;
-/// A kernel that needs more than `scheduling_registers` anyway may grow by one part in this many.
-constexpr int register_slack = 4;
+/// A kernel that needs more than `scheduling_registers` anyway may grow by one part in this many, and on to
+/// the next multiple of as many.
+constexpr int register_slack = 8;
 
 int assumed_latency(const Instruction& instruction, const LoweringOptions& options) {
     switch (info(instruction.opcode).unit) {
@@ -39,6 +40,15 @@ int assumed_latency(const Instruction& instruction, const LoweringOptions& optio
     default:
         return arithmetic_latency;
     }
+}
+
+/// For values, in a kernel that needs so many in source order.
+int register_budget(int needed, const LoweringOptions& options) {
+    const auto usual = static_cast<int>(options.scheduling_registers);
+    const auto reserved = static_cast<int>(options.reserved_registers);
+    const int roomy =
+        (needed + needed / register_slack + reserved + register_slack - 1) / register_slack * register_slack;
+    return (needed + reserved <= usual ? usual : roomy) - reserved;
 }
 
 /// List scheduling by critical path. An instruction leaves the source order only if the registers that it
@@ -186,9 +196,7 @@ private:
 void schedule(Program& program, const LoweringOptions& options) {
     const Aliasing aliasing(program, options);
     const RegisterPressure pressure(program, aliasing);
-    const int usual =
-        static_cast<int>(options.scheduling_registers) - static_cast<int>(options.reserved_registers);
-    const int budget = pressure.peak <= usual ? usual : pressure.peak + pressure.peak / register_slack;
+    const int budget = register_budget(pressure.peak, options);
     std::vector<int> readers_left(program.registers.size());
     for (BlockId id = 0; id < program.blocks.size(); ++id) {
         const std::span<Instruction> body = body_of(program.blocks[id]);
