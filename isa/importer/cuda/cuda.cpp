@@ -27,7 +27,9 @@ std::string instantiation(std::string_view kernel) {
     if (kernel.find('<') == std::string_view::npos) {
         return {};
     }
-    return fmt::format("#line 1 \"--kernel\"\n__device__ auto {} = &{};\n", chosen_kernel_variable, kernel);
+    // Clang quotes the line in its message, comment and all.
+    return fmt::format("__device__ auto {} = &{}; // --kernel must name one instance of a kernel template\n",
+                       chosen_kernel_variable, kernel);
 }
 
 class Cuda : public Language {

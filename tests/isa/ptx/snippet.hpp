@@ -2,7 +2,7 @@
 
 #include "isa/program/evaluate.hpp"
 #include "isa/program/verifier.hpp"
-#include "isa/ptx/translate.hpp"
+#include "tests/isa/ptx/registers.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -10,23 +10,12 @@
 
 namespace stagesim::isa::ptx::test {
 
-/// A verified program of some PTX, which may use the registers r0 to r3 (32 bits), d0 to d3 (64 bits), f0 to
-/// f3, p0 to p3 and the pointers a0 to a3. They are the program's first registers, in that order.
+/// A verified program of some PTX, which may use the registers of `add_registers`.
 struct Snippet {
     Program program;
-    Bindings bindings;
+    Bindings bindings = add_registers(program);
 
     explicit Snippet(std::string_view text) {
-        const std::pair<char, Type> banks[] = {{'r', Type::i32},
-                                               {'d', Type::i64},
-                                               {'f', Type::f32},
-                                               {'p', Type::predicate},
-                                               {'a', Type::pointer}};
-        for (const auto& [letter, type] : banks) {
-            for (const char digit : {'0', '1', '2', '3'}) {
-                bindings[{letter, digit}] = {program.add_register(type)};
-            }
-        }
         Builder builder(program);
         translate(builder, text, bindings);
         builder.exit();

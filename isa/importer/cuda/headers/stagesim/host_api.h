@@ -13,6 +13,13 @@ __host__ __device__ const char* cudaGetErrorString(cudaError_t);
 __host__ __device__ cudaError_t cudaGetLastError();
 __host__ __device__ cudaError_t cudaPeekAtLastError();
 __host__ __device__ cudaError_t cudaDeviceSynchronize();
+
+// These serve as deleters too, so their types matter.
+cudaError_t cudaFree(void*);
+cudaError_t cudaFreeHost(void*);
+cudaError_t cudaEventDestroy(cudaEvent_t);
+cudaError_t cudaStreamDestroy(cudaStream_t);
+
 cudaExtent make_cudaExtent(size_t, size_t, size_t);
 cudaPos make_cudaPos(size_t, size_t, size_t);
 cudaPitchedPtr make_cudaPitchedPtr(void*, size_t, size_t, size_t);
@@ -45,15 +52,12 @@ __HOST_FUNCTION(cudaDeviceSetSharedMemConfig)
 __HOST_FUNCTION(cudaDriverGetVersion)
 __HOST_FUNCTION(cudaEventCreate)
 __HOST_FUNCTION(cudaEventCreateWithFlags)
-__HOST_FUNCTION(cudaEventDestroy)
 __HOST_FUNCTION(cudaEventElapsedTime)
 __HOST_FUNCTION(cudaEventQuery)
 __HOST_FUNCTION(cudaEventRecord)
 __HOST_FUNCTION(cudaEventRecordWithFlags)
 __HOST_FUNCTION(cudaEventSynchronize)
-__HOST_FUNCTION(cudaFree)
 __HOST_FUNCTION(cudaFreeAsync)
-__HOST_FUNCTION(cudaFreeHost)
 __HOST_FUNCTION(cudaFuncGetAttributes)
 __HOST_FUNCTION(cudaFuncSetAttribute)
 __HOST_FUNCTION(cudaFuncSetCacheConfig)
@@ -117,7 +121,6 @@ __HOST_FUNCTION(cudaStreamBeginCapture)
 __HOST_FUNCTION(cudaStreamCreate)
 __HOST_FUNCTION(cudaStreamCreateWithFlags)
 __HOST_FUNCTION(cudaStreamCreateWithPriority)
-__HOST_FUNCTION(cudaStreamDestroy)
 __HOST_FUNCTION(cudaStreamEndCapture)
 __HOST_FUNCTION(cudaStreamQuery)
 __HOST_FUNCTION(cudaStreamSynchronize)
