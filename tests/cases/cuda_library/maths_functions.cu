@@ -25,6 +25,12 @@ __global__ void maths(float one) {
   sincosf(0 * one, &sine, &cosine);
   assert(sine == 0 && cosine == 1);
 
+  const float tiny = 1e-30f * one, step = 0x1p-23f;
+  assert(__fadd_ru(1, tiny) == 1 + step && __fadd_rd(1, tiny) == 1 && __fsub_rz(1, tiny) == 1 - step / 2);
+  assert(__fmul_ru(tiny, tiny) == 0x1p-149f && __fmul_rz(1 / tiny, -1 / tiny) == -__FLT_MAX__ && signbit(__fsub_rd(one, 1)));
+  assert(__ddiv_ru(one, -3) > __ddiv_rd(one, -3) && __ddiv_rz(one, -3) == __ddiv_ru(one, -3) && __frcp_ru(4 * one) == 0.25f);
+  assert(__fsqrt_ru(2 * one) == __fsqrt_rd(2 * one) + step && __fmaf_ru(tiny, tiny, 1) == 1 + step);
+
   // The product is 1 - 2^-26, which only a fused operation keeps.
   const float above = one + 0x1p-13f, below = one - 0x1p-13f;
   assert(above * below - 1 == -0x1p-26f && __fmul_rn(above, below) - 1 == 0);

@@ -109,7 +109,7 @@ TEST_CASE("What is not supported is refused by name and line, in the kernel that
         {"cooperative_groups::this_grid().sync();", "grid_group::sync"},
         {"*p = clock64();", "clock64"},
         {"*p = __shfl_down(*p, 1);", "__shfl_down_sync"},
-        {"*p = __fadd_rz(*p, 1);", "__fadd_rz"},
+        {"*p = __fma_rz(*p, 1, 1);", "__fma_rz"},
         {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
     }));
     const std::string text = "#include <cooperative_groups.h>\n__global__ void bad(int* p) {\n" + statement +

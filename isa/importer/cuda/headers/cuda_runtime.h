@@ -13,5 +13,6 @@
 #include <stagesim/integer_functions.h>
 #include <stagesim/math_functions.h>
 #include <stagesim/memory_functions.h>
+#include <stagesim/rounded_arithmetic.h>
 #include <stagesim/synchronization.h>
 #include <stagesim/vector_types.h>

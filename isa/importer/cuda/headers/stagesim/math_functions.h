@@ -285,28 +285,6 @@ __ON_DEVICE float __frsqrt_rn(float _a) {
     return rsqrtf(_a);
 }
 
-/// A function of its own is never fused with its neighbours. The ISA's arithmetic rounds to nearest only.
-#define __WITH_ROUNDING(_Real, _name, _parameters, _result)                                                  \
-    __ON_DEVICE _Real _name##_rn _parameters(_Real) {                                                        \
-        return _result;                                                                                      \
-    }                                                                                                        \
-    __ON_DEVICE _Real _name##_rz _parameters(_Real);                                                         \
-    __ON_DEVICE _Real _name##_ru _parameters(_Real);                                                         \
-    __ON_DEVICE _Real _name##_rd _parameters(_Real);
-
-#define __ARITHMETIC(_Real, _prefix, _fused)                                                                 \
-    __WITH_ROUNDING(_Real, _prefix##add, __TWO, _a + _b)                                                     \
-    __WITH_ROUNDING(_Real, _prefix##sub, __TWO, _a - _b)                                                     \
-    __WITH_ROUNDING(_Real, _prefix##mul, __TWO, (_a * _b))                                                   \
-    __WITH_ROUNDING(_Real, _prefix##div, __TWO, _a / _b)                                                     \
-    __WITH_ROUNDING(_Real, _prefix##rcp, __ONE, 1 / _a)                                                      \
-    __WITH_ROUNDING(_Real, _prefix##sqrt, __ONE, sqrt(_a))                                                   \
-    __WITH_ROUNDING(_Real, _fused, __THREE, fma(_a, _b, _c))
-
-__ARITHMETIC(float, __f, __fmaf)
-__ARITHMETIC(double, __d, __fma)
-
-#undef __ARITHMETIC
 #undef __BINARY
 #undef __CLASSIFY
 #undef __FAST
@@ -327,4 +305,3 @@ __ARITHMETIC(double, __d, __fma)
 #undef __UNARY
 #undef __VOID
 #undef __WITH_EXPONENT
-#undef __WITH_ROUNDING
