@@ -125,6 +125,7 @@ std::optional<std::string> run_clang(const std::vector<std::string>& line, const
     // The driver assumes that the process ends with the compilation.
     invocation->getFrontendOpts().DisableFree = false;
     invocation->getCodeGenOpts().DisableFree = false;
+    invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
     const std::string& path = line.back();
     invocation->getPreprocessorOpts().addRemappedFile(
         path, llvm::MemoryBuffer::getMemBufferCopy(text + "\n\n" + dialect.epilogue, path).release());

@@ -63,7 +63,7 @@ public:
 
 private:
     const CallArgument& next() {
-        if (rest_.empty() || rest_.front().components.empty()) {
+        if (rest_.empty()) {
             fail("an argument");
         }
         const CallArgument& argument = rest_.front();
@@ -72,7 +72,7 @@ private:
     }
 
     std::uint32_t number(std::string_view what) {
-        const Value value = next().components.front();
+        const Value value = next().components.at(0);
         if (!value.is_immediate()) {
             fail(what);
         }
@@ -82,7 +82,7 @@ private:
     /// As compilers do, takes the strongest order or the widest scope for one that is not a constant.
     template <class Meaning, std::size_t count>
     Meaning enumerator(const std::array<Meaning, count>& meanings) {
-        const Value value = next().components.front();
+        const Value value = next().components.at(0);
         return value.is_immediate() && value.bits < count ? meanings[value.bits] : std::ranges::max(meanings);
     }
 

@@ -128,9 +128,10 @@ private:
     void add_variable(llvm::Instruction& variable, llvm::Value& original) {
         llvm::BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
         variable.insertInto(&entry, entry.begin());
-        variable.setName(original.getName());
         for (llvm::DbgVariableRecord* declaration : llvm::findDVRDeclares(&original)) {
             variable.setMetadata(declaration_kind, declaration->getVariable());
+            // LLVM appends a number to keep names apart; the dot shows where the source's name ends.
+            variable.setName(declaration->getVariable()->getName() + ".");
         }
     }
 
@@ -143,7 +144,7 @@ private:
         }
         if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
             phis_.push_back(phi);
-            return builder_.CreatePHI(phi->getType(), phi->getNumIncomingValues(), phi->getName());
+            return builder_.CreatePHI(phi->getType(), phi->getNumIncomingValues());
         }
         if (llvm::Function* callee = callee_with_body(instruction)) {
             const auto arguments = pass_arguments(llvm::cast<llvm::CallInst>(instruction), *callee);

@@ -187,8 +187,8 @@ std::optional<Components> translate_common_call(Builder& builder, const Call& ca
     return translate_intrinsic(builder, call, std::string_view(call.name).substr(prefix.size()));
 }
 
-bool takes_strings_as_text(std::string_view symbol) {
-    return symbol == "printf" || symbol == "__assert_fail";
+bool takes_strings_as_text(std::string_view name) {
+    return name == "printf" || name.starts_with("__");
 }
 
 } // namespace stagesim::isa

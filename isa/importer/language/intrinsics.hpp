@@ -8,7 +8,7 @@ namespace stagesim::isa {
 /// Gives nothing for any other call.
 std::optional<Components> translate_common_call(Builder& builder, const Call& call);
 
-/// Whether the function reads its strings at compile time, so that they need no place in memory.
-bool takes_strings_as_text(std::string_view symbol);
+/// Whether the function reads its string literals at compile time, so that they need no place in memory.
+bool takes_strings_as_text(std::string_view name);
 
 } // namespace stagesim::isa

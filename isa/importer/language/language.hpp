@@ -15,7 +15,8 @@ using Components = std::vector<Value>;
 struct CallArgument {
     /// A constant of the source, or anything computed from constants alone, is an immediate.
     Components components;
-    /// The characters, if the argument points to a constant string.
+    /// The characters, if the argument points to a constant string. For a function with a reserved name,
+    /// as those of stagesim's headers have, a literal comes without its address.
     std::optional<std::string> text;
 };
 

@@ -47,7 +47,7 @@ Vector normalized(Vector vector, const Attributes& precision) {
 std::optional<Vector> geometric_function(const BuiltinCall& call) {
     std::string_view name = call.name;
     const Attributes precision{.is_approximate = consume(name, "fast_")};
-    if (name == "dot") {
+    if (name == "dot" && is_float(call.result_type())) {
         return Vector{dot_product(call.terms(0), call.terms(1))};
     }
     if (name == "cross") {

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/GlobalVariable.h>
 #include <llvm/IR/InlineAsm.h>
 
 namespace stagesim::isa::translation {
@@ -18,6 +19,11 @@ Call named_call(const llvm::Function& callee) {
     }
     const FunctionName function = demangle_function(symbol);
     return {.symbol = symbol, .name = function.base_name, .parameters = function.parameters};
+}
+
+bool is_literal(const llvm::Value& string) {
+    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(&string));
+    return global != nullptr && global->hasPrivateLinkage();
 }
 
 Components translate_assembly_call(Context& context, const llvm::CallInst& call,
@@ -49,7 +55,7 @@ Components translate_call(Context& context, const llvm::CallInst& call) {
         if (argument->getType()->isPointerTy() && llvm::getConstantStringInfo(argument, text)) {
             passed.text = text.str();
         }
-        if (!passed.text || !takes_strings_as_text(described.symbol)) {
+        if (!passed.text || !is_literal(*argument) || !takes_strings_as_text(described.name)) {
             passed.components = context.components(argument);
         }
     }

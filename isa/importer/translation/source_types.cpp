@@ -2,6 +2,9 @@
 
 #include "isa/program/builder.hpp"
 
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
 
@@ -136,6 +139,12 @@ bool is_const(const llvm::DIType* type) {
 ElementType element_of(const llvm::DIType* type) {
     if (bytes_of(type) == 0) {
         return element_type(Type::i8, true);
+    }
+    // Each of its scalars is listed.
+    constexpr std::uint64_t largest_element_mib = 16;
+    if (bytes_of(type) > largest_element_mib << 20U) {
+        throw Error(fmt::format("the type {} is larger than {} MiB: pass its arrays as buffers",
+                                spelling_of(type), largest_element_mib));
     }
     ElementType element{.name = spelling_of(type), .bytes = static_cast<std::uint32_t>(bytes_of(type))};
     add_fields(type, 0, element.fields);
