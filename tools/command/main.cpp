@@ -25,6 +25,9 @@ Command program_command() {
                 run_command(),
                 check_command(),
                 profile_command(),
+                compare_command(),
+                sweep_command(),
+                merge_command(),
                 devices_command(),
             }};
 }

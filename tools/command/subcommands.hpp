@@ -8,6 +8,9 @@ namespace stagesim::tools {
 Command run_command();
 Command check_command();
 Command profile_command();
+Command compare_command();
+Command sweep_command();
+Command merge_command();
 Command devices_command();
 
 } // namespace stagesim::tools

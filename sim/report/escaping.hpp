@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Users' text stays text in whatever file it is put.
+namespace stagesim::sim {
+
+/// For the text and attribute values of HTML and SVG.
+std::string markup_text(std::string_view text);
+
+/// One line of a CSV file. A cell that a spreadsheet would take for a formula gets an apostrophe in front.
+std::string csv_line(const std::vector<std::string>& cells);
+
+} // namespace stagesim::sim

@@ -1,0 +1,202 @@
+#include "sim/inputs/text.hpp"
+#include "sim/report/terminal.hpp"
+#include "tools/command/subcommands.hpp"
+#include "tools/console/console.hpp"
+#include "tools/console/output_files.hpp"
+#include "tools/request/request_flags.hpp"
+#include "tools/request/values.hpp"
+#include "tools/study/results_file.hpp"
+#include "tools/study/sweep_formats.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+// `sweep`, and `merge`, which joins its shards.
+namespace stagesim::tools {
+namespace {
+
+/// Takes every `count`th point, so that slow neighbours are spread over the shards.
+struct Shard {
+    std::uint64_t first = 0;
+    std::uint64_t count = 1;
+};
+
+struct SweepSettings {
+    Request request;
+    std::vector<Axis> axes;
+    std::optional<Shard> shard;
+    std::string results_path;
+    std::string csv_path;
+    std::string plot_path;
+    std::vector<std::string> merged_paths;
+};
+
+Shard parse_shard(std::string_view text) {
+    const std::vector<std::string_view> parts = sim::split(text, '/');
+    const std::uint64_t number = parts.size() == 2 ? sim::parse_count(parts[0]) : 0;
+    if (number == 0 || number > sim::parse_count(parts[1])) {
+        throw Error(fmt::format("{} is not of the form I/N, with I from 1 to N", sim::in_quotes(text)));
+    }
+    return {number - 1, sim::parse_count(parts[1])};
+}
+
+OutputFiles sweep_outputs(const SweepSettings& settings, const SweepResults& results,
+                          std::vector<std::filesystem::path> sources) {
+    OutputFiles files(std::move(sources));
+    files.add_text(settings.csv_path, [&results] { return sweep_csv(results); });
+    files.add_text(settings.plot_path, [&results] { return sweep_plot(results); });
+    return files;
+}
+
+/// Some points are expected to fail: only a sweep in which all do has failed.
+int conclude(const SweepResults& results, const OutputFiles& files) {
+    files.commit();
+    if (!files.takes_standard_output()) {
+        print(sweep_table(results, uses_colour()));
+    }
+    if (results.best() || results.measurements.size() < results.points()) {
+        return status_clean;
+    }
+    const auto has_errors = [](const auto& entry) {
+        return entry.second.errors > 0;
+    };
+    return std::ranges::any_of(results.measurements, has_errors) ? status_errors_found : status_cannot_run;
+}
+
+/// Without --results, a sweep into a CSV file keeps its points beside that file until it is done.
+std::string results_path_of(const SweepSettings& settings) {
+    if (settings.shard && settings.results_path.empty()) {
+        throw Error("--shard needs --results PATH, a file of its own that 'stagesim merge' can read");
+    }
+    const bool has_csv_file = settings.csv_path.ends_with(".csv");
+    return settings.results_path.empty() && has_csv_file ? settings.csv_path + ".partial"
+                                                         : settings.results_path;
+}
+
+int sweep(const SweepSettings& settings) {
+    const std::string results_path = results_path_of(settings);
+    SweepRunner runner(settings.request, settings.axes);
+    SweepResults results = runner.plan();
+    const OutputFiles files =
+        sweep_outputs(settings, results, {settings.request.file, results_path.empty() ? "." : results_path});
+    std::optional<ResultsFile> results_file;
+    if (!results_path.empty()) {
+        results_file.emplace(results_path, results);
+    }
+    if (!results.measurements.empty()) {
+        fmt::print(stderr, "Resuming: {} holds {} of the points.\n", sim::printable(results_path),
+                   results.measurements.size());
+    }
+
+    const Shard shard = settings.shard.value_or(Shard{});
+    for (std::uint64_t point = 0; point < results.points(); ++point) {
+        if (point % shard.count != shard.first || results.measurements.contains(point)) {
+            continue;
+        }
+        const std::optional<Measurement> measurement = runner.run(point);
+        if (!measurement) {
+            print(sweep_table(results, uses_colour()));
+            print(results_file ? "Interrupted. The same command goes on from here.\n" : "Interrupted.\n");
+            return status_interrupted;
+        }
+        results.measurements[point] = *measurement;
+        if (results_file) {
+            results_file->append(point, *measurement);
+        }
+        sim::Terminal progress(false);
+        progress.write(fmt::format("[{}/{}] {}: {}", point + 1, results.points(), results.label(point),
+                                   outcome_text(*measurement)));
+        fmt::print(stderr, "{}\n", progress.text());
+    }
+    const int status = conclude(results, files);
+    if (results_path != settings.results_path) {
+        std::filesystem::remove(results_path);
+    }
+    return status;
+}
+
+int merge(const SweepSettings& settings) {
+    const std::vector<std::string>& paths = settings.merged_paths;
+    const SweepResults results = merge_results(paths);
+    return conclude(results, sweep_outputs(settings, results, {paths.begin(), paths.end()}));
+}
+
+FlagGroup axis_flags(std::vector<Axis>& axes) {
+    const auto named = [&axes](std::string flag, std::string help, Axis::Kind kind) {
+        const auto read = [&axes, kind](const std::string& text) {
+            const Assignment axis = parse_assignment(text);
+            axes.push_back({axis.name, parse_list(axis.value), kind});
+        };
+        return Flag{std::move(flag), "NAME=A,B", std::move(help), read, true};
+    };
+    const auto plain = [&axes](const std::string& name, std::string help, Axis::Kind kind) {
+        const auto read = [&axes, name, kind](const std::string& text) {
+            axes.push_back({name, parse_list(text), kind});
+        };
+        return Flag{"--vary-" + name, "A,B", std::move(help), read};
+    };
+    return {"Axes (every combination is run; {NAME} in a launch flag follows an axis)",
+            {named("--vary-define", "Values of a macro", Axis::Kind::define),
+             named("--vary-arg", "Values of an argument", Axis::Kind::argument),
+             plain("kernel", "Kernels of the file", Axis::Kind::kernel),
+             plain("local", "Work-group sizes, as in 64,128 or 8x8,16x16", Axis::Kind::group_size),
+             plain("device", "Devices", Axis::Kind::device),
+             named("--vary-set", "Values of a field of the device", Axis::Kind::device_field)}};
+}
+
+FlagGroup table_flags(SweepSettings& settings) {
+    return {"Output",
+            {text_flag("--csv", "PATH", "The table with every figure", settings.csv_path),
+             text_flag("--plot", "PATH", "A plot, as SVG", settings.plot_path)}};
+}
+
+} // namespace
+
+Command sweep_command() {
+    const auto settings = std::make_shared<SweepSettings>();
+    Request& request = settings->request;
+    const auto read_shard = [&shard = settings->shard](const std::string& text) {
+        shard = parse_shard(text);
+    };
+    return {.name = "sweep",
+            .summary = "Try many macros, group sizes and devices",
+            .examples = R"(Examples:
+  stagesim sweep matmul.cl --vary-define T=8,16,32 --global 256,256 \
+      --local {T},{T} --arg n=256 --csv tiles.csv --plot tiles.svg
+  parallel stagesim sweep launch.sim --vary-local 32,64,128,256 \
+      --shard {}/2 --results part{}.jsonl ::: 1 2
+  stagesim merge part1.jsonl part2.jsonl --csv sizes.csv)",
+            .groups = {{"Options",
+                        {file_flag(request),
+                         kernel_flag(request),
+                         device_flag(request),
+                         text_flag("--results", "PATH", "Keep each point there, and resume from it",
+                                   settings->results_path),
+                         {"--shard", "I/N", "Run only the Ith of N parts, from 1", read_shard}}},
+                       axis_flags(settings->axes),
+                       table_flags(*settings),
+                       launch_flags(request),
+                       compiler_flags(request),
+                       simulation_flags(request),
+                       verdict_flags(request),
+                       limit_flags(request)},
+            .run = [settings] {
+                return sweep(*settings);
+            }};
+}
+
+Command merge_command() {
+    const auto settings = std::make_shared<SweepSettings>();
+    return {.name = "merge",
+            .summary = "Join the shards of a sweep",
+            .examples = "Examples:\n  stagesim merge part*.jsonl --csv sizes.csv --plot sizes.svg",
+            .groups = {{"Options",
+                        {required(list_flag("FILE", "", "The shards' --results", settings->merged_paths))}},
+                       table_flags(*settings)},
+            .run = [settings] {
+                return merge(*settings);
+            }};
+}
+
+} // namespace stagesim::tools
