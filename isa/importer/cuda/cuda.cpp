@@ -15,6 +15,8 @@ std::vector<std::string> clang_arguments(std::initializer_list<std::string> furt
         "-nocudainc", "-nocudalib", fmt::format("--cuda-path={}", embedded_include_folder),
         // Keeps the arguments of printf apart, which Clang would pack into a buffer.
         "-fno-builtin-printf",
+        // Multiplies std::complex in place, where Clang would call its run-time library.
+        "-fcx-limited-range",
         // Mistakes that nvcc only warns of.
         "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal", "-include",
         fmt::format("{}/cuda_runtime.h", embedded_include_folder)};

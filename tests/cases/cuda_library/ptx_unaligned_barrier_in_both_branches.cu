@@ -1,0 +1,20 @@
+// Without .aligned, the threads may reach barrier 0 through different instructions.
+// launch: --grid 1 --block 64 --arg out=zeros:64
+// expect: clean
+#include <cassert>
+
+__global__ void arms(int* out) {
+  __shared__ int posted[64];
+  const int t = threadIdx.x;
+  posted[t] = t;
+  if (t % 2 == 0) {
+    asm volatile("barrier.sync 0;" ::: "memory");
+    out[t] = posted[63 - t];
+  } else {
+    asm volatile("barrier.sync 0;" ::: "memory");
+    out[t] = -posted[63 - t];
+  }
+  int odd;
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; bar.red.popc.u32 %0, %2, 32, p; }" : "=r"(odd) : "r"(t % 2), "r"(1 + t / 32) : "memory");
+  assert(odd == 16);
+}
