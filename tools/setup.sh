@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What tools/run, tools/test and .ci/run share. It prints only to standard error, which leaves standard
 # output to stagesim.
 
@@ -12,7 +12,6 @@ command_packages=(
     libxxhash-dev nlohmann-json3-dev
     llvm-19-dev libclang-19-dev libclang-common-19-dev libclang-cpp19-dev
 )
-# shellcheck disable=SC2034 # tools/test reads it
 test_packages=(bubblewrap catch2 chromium clang-19 git ocl-icd-opencl-dev parallel pocl-opencl-icd)
 
 # What could not be installed, since this is not Debian.

@@ -4,32 +4,46 @@
 
 #include <fmt/format.h>
 
-#include <span>
+#include <set>
 
 namespace stagesim::sim {
 namespace {
 
-constexpr std::size_t most_lines_listed = 10;
-constexpr std::size_t most_instructions_listed = 4;
+constexpr std::size_t costly_lines_listed = 6;
+constexpr std::size_t costly_instructions_listed = 12;
 /// Below this share of the kernel's wavefront-cycles, a line or an instruction is not worth its room.
-constexpr double least_listed_share = 0.004;
+constexpr double least_listed_share = 0.01;
 constexpr std::size_t listing_text_width = 56;
 
 std::uint64_t wavefront_cycles(const Counters& counters) {
     return counters.issued + counters.stalls.total();
 }
 
-/// The costliest few, still in their order.
 template <class Row>
-std::vector<const Row*> costliest(std::vector<const Row*> rows, std::size_t most,
-                                  std::uint64_t least_cycles) {
-    std::erase_if(rows, [=](const Row* row) { return wavefront_cycles(*row) <= least_cycles; });
-    std::ranges::sort(rows, [](const Row* a, const Row* b) {
+std::set<const Row*> costliest(const std::vector<Row>& rows, std::size_t most, const Profile& profile) {
+    std::vector<const Row*> costly;
+    for (const Row& row : rows) {
+        if (share_of(wavefront_cycles(row), wavefront_cycles(profile.total)) >= least_listed_share) {
+            costly.push_back(&row);
+        }
+    }
+    std::ranges::sort(costly, [](const Row* a, const Row* b) {
         return std::pair(wavefront_cycles(*b), a) < std::pair(wavefront_cycles(*a), b);
     });
-    rows.resize(std::min(rows.size(), most));
-    std::ranges::sort(rows);
-    return rows;
+    costly.resize(std::min(costly.size(), most));
+    return {costly.begin(), costly.end()};
+}
+
+/// The costliest, and what each of them waited for most.
+std::set<const InstructionProfile*> notable_instructions(const Profile& profile) {
+    const auto costly = costliest(profile.instructions, costly_instructions_listed, profile);
+    auto notable = costly;
+    for (const InstructionProfile* instruction : costly) {
+        if (!instruction->causes.empty()) {
+            notable.insert(&profile.instructions.at(instruction->causes.front().index));
+        }
+    }
+    return notable;
 }
 
 std::string columns(std::string_view executed, std::string_view stalled, std::string_view hidden) {
@@ -47,11 +61,10 @@ std::string count_columns(const Counters& counters, std::string_view executed) {
 
 std::string cause_text(const Profile& profile, const InstructionProfile& waiting, Stall reason) {
     const auto cause = std::ranges::find(waiting.causes, reason, &StallCause::reason);
-    if (cause == waiting.causes.end() || cause->index == waiting.index ||
-        cause->index >= profile.instructions.size()) {
+    if (cause == waiting.causes.end() || cause->index == waiting.index) {
         return {};
     }
-    const InstructionProfile& awaited = profile.instructions[cause->index];
+    const InstructionProfile& awaited = profile.instructions.at(cause->index);
     return fmt::format(" for #{} {} (line {})", awaited.index, awaited.opcode, awaited.line);
 }
 
@@ -86,45 +99,48 @@ void write_instruction(Terminal& out, const Profile& profile, const InstructionP
     }
 }
 
+void write_source_line(Terminal& out, const LineProfile& line) {
+    const std::string source =
+        line.line == 0 ? "       (no source line)" : fmt::format("{:>4} | {}", line.line, line.source);
+    // A line has no count of its own, so its source may run on into that column.
+    const std::string counts = count_columns(line, "").substr(std::string_view("executed").size());
+    out.write(fitted(source, terminal_columns - counts.size()) + counts, Ink::strong).end_line();
+}
+
 } // namespace
 
 void write_listing(Terminal& out, const Profile& profile, const TextOptions& options) {
     const std::vector<LineProfile> lines = line_profiles(profile);
-    const auto least_cycles =
-        static_cast<std::uint64_t>(least_listed_share * static_cast<double>(wavefront_cycles(profile.total)));
-    std::vector<const LineProfile*> listed(lines.size());
-    std::ranges::transform(lines, listed.begin(), [](const LineProfile& line) { return &line; });
-    if (!options.is_full) {
-        listed = costliest(listed, most_lines_listed, least_cycles);
-    }
+    const auto costly_lines = costliest(lines, costly_lines_listed, profile);
+    const auto notable = notable_instructions(profile);
+    const auto is_listed = [&](const InstructionProfile* row) {
+        return options.is_full || notable.contains(row);
+    };
 
     const std::string* file = nullptr;
-    std::size_t instructions_listed = 0;
-    for (const LineProfile* line : listed) {
-        if (file == nullptr || *file != line->file) {
-            file = &line->file;
+    for (const LineProfile& line : lines) {
+        if (!costly_lines.contains(&line) && std::ranges::none_of(line.instructions, is_listed)) {
+            continue;
+        }
+        if (file == nullptr || *file != line.file) {
+            file = &line.file;
             out.gap();
             out.write(fitted(file->substr(file->rfind('/') + 1), listing_text_width), Ink::strong);
             out.write(columns("executed", "stalled", "hidden"), Ink::strong).end_line();
         }
-        const std::string source =
-            line->line == 0 ? "       (no source line)" : fmt::format("{:>4} | {}", line->line, line->source);
-        // A line has no count of its own, so its source may run on into that column.
-        const std::string counts = count_columns(*line, "").substr(std::string_view("executed").size());
-        out.write(fitted(source, terminal_columns - counts.size()) + counts, Ink::strong).end_line();
-        for (const InstructionProfile* instruction :
-             options.is_full ? line->instructions
-                             : costliest(line->instructions, most_instructions_listed, least_cycles)) {
-            write_instruction(out, profile, *instruction, options.is_full);
-            ++instructions_listed;
+        write_source_line(out, line);
+        for (const InstructionProfile* instruction : line.instructions) {
+            if (is_listed(instruction)) {
+                write_instruction(out, profile, *instruction, options.is_full);
+            }
         }
     }
     out.gap();
     std::string legend =
         "'executed' counts wavefronts, 'stalled' their cycles of waiting, and 'hidden' the part "
         "that other wavefronts filled.";
-    if (instructions_listed < profile.instructions.size()) {
-        legend += fmt::format(" These are the costliest {} of {}; --full lists them all.",
+    if (!options.is_full && notable.size() < profile.instructions.size()) {
+        legend += fmt::format(" These are the {} of {} that matter most; --full lists them all.",
                               instructions_listed, counted(profile.instructions.size(), "instruction"));
     }
     out.wrap(legend, Ink::faint);

@@ -1,0 +1,1 @@
+stagesim_test(inputs USES inputs process)

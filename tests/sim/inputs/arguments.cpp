@@ -1,0 +1,159 @@
+#include "sim/inputs/scalar.hpp"
+#include "tests/sim/inputs/signature.hpp"
+
+#include <catch2/catch.hpp>
+
+#include <bit>
+#include <set>
+
+namespace stagesim::tests {
+namespace {
+
+using Catch::Contains;
+
+template <class Scalar>
+std::vector<Scalar> made_from(const isa::ElementType& element, const Argument& argument,
+                              Kind kind = Kind::buffer) {
+    const sim::Inputs inputs(signature({{"a", kind, element}}), small_launch, {{"a", argument}}, {});
+    return scalars<Scalar>(inputs.invocation().arguments[0].memory);
+}
+
+std::uint64_t bits_from(const isa::ElementType& element, const Argument& argument) {
+    const sim::Inputs inputs(signature({{"n", Kind::scalar, element}}), small_launch, {{"n", argument}}, {});
+    return inputs.invocation().arguments[0].bits;
+}
+
+TEST_CASE("numbers are read as C reads them") {
+    CHECK(bits_from(int_type, "-2147483648") == 0x8000'0000);
+    CHECK(bits_from(int_type, "+17") == 17);
+    CHECK(bits_from(int_type, "0xffffffff") == 0xffff'ffff);
+    CHECK(bits_from(uint_type, "-1") == 0xffff'ffff);
+    CHECK(bits_from(uint_type, "4000000000u") == 4'000'000'000);
+    CHECK(bits_from(uchar_type, "true") == 1);
+    CHECK(bits_from(float_type, "0.1f") == std::bit_cast<std::uint32_t>(0.1F));
+    CHECK(bits_from(float_type, "-0x1.8p1") == std::bit_cast<std::uint32_t>(-3.0F));
+    CHECK(bits_from(float_type, "-0") == 0x8000'0000);
+    CHECK(bits_from(float_type, "inf") == 0x7f80'0000);
+    CHECK(bits_from(float_type, "1e-45") == 1);
+    CHECK(bits_from(half_type, "1.5") == 0x3e00);
+    CHECK(bits_from(int_type, -5) == 0xffff'fffb);
+    CHECK(bits_from(float_type, 0.1F) == std::bit_cast<std::uint32_t>(0.1F));
+}
+
+TEST_CASE("a number that would change its value is refused") {
+    CHECK_THROWS_WITH(bits_from(int_type, "2147483648"), Contains("does not fit the type int"));
+    CHECK_THROWS_WITH(bits_from(uchar_type, "256"), Contains("does not fit"));
+    CHECK_THROWS_WITH(bits_from(char_type, "-129"), Contains("does not fit"));
+    CHECK_THROWS_WITH(bits_from(float_type, "1e39"), Contains("does not fit"));
+    CHECK_THROWS_WITH(bits_from(half_type, "70000"), Contains("does not fit"));
+    for (const char* text : {"1.5", "1,024", "1e3", "12 13", "--1", "0x", "", "iota:4"}) {
+        CHECK_THROWS_WITH(bits_from(int_type, text), Contains("argument n=") && Contains("not a number"));
+    }
+    CHECK_THROWS_WITH(bits_from(float_type, "1,5"), Contains("not a number"));
+}
+
+TEST_CASE("iota counts the scalars in memory order and skips padding") {
+    CHECK(made_from<int>(int_type, "iota:3") == std::vector{0, 1, 2});
+    CHECK(made_from<float>(float3_type, "iota:2") == std::vector<float>{0, 1, 2, 0, 3, 4, 5, 0});
+    CHECK(made_from<std::uint16_t>(half_type, "iota:3") == std::vector<std::uint16_t>{0, 0x3c00, 0x4000});
+    CHECK(made_from<std::uint32_t>(tagged_type, "iota:2") ==
+          std::vector<std::uint32_t>{0, std::bit_cast<std::uint32_t>(1.0F), 2,
+                                     std::bit_cast<std::uint32_t>(3.0F)});
+    CHECK(made_from<std::uint8_t>(uchar_type, "iota:300")[257] == 1);
+}
+
+TEST_CASE("zeros, fill and lists count whole elements") {
+    CHECK(made_from<float>(float2_type, "zeros:2") == std::vector<float>(4));
+    CHECK(made_from<int>(int_type, "fill:5:-1") == std::vector<int>(5, -1));
+    CHECK(made_from<int>(int_type, "fill:0:3").empty());
+    CHECK(made_from<float>(float2_type, "fill:3:1,2") == std::vector<float>{1, 2, 1, 2, 1, 2});
+    CHECK(made_from<int>(int_type, "1, 2, 1") == std::vector{1, 2, 1});
+    CHECK(made_from<float>(float2_type, "7", Kind::aggregate) == std::vector<float>{7, 7});
+    CHECK_THROWS_WITH(made_from<float>(float2_type, "1,2,3"), Contains("one float2 takes 2 numbers"));
+    CHECK_THROWS_WITH(made_from<float>(float2_type, "iota:2", Kind::aggregate), Contains("is one float2"));
+    for (const char* text : {"256", "iota", "ones:4", "fill:4", "local:4", "zeros:4:1"}) {
+        CHECK_THROWS_WITH(made_from<int>(int_type, text), Contains("give zeros:N"));
+    }
+    CHECK_THROWS_WITH(made_from<int>(int_type, "iota:-4"), Contains("not a count"));
+}
+
+TEST_CASE("random values repeat, follow the seed and stay in range") {
+    const auto indices = made_from<int>(int_type, "random:1000");
+    CHECK(indices == made_from<int>(int_type, "random:1000"));
+    CHECK(indices != made_from<int>(int_type, "random:1000:7"));
+    CHECK(std::ranges::min(indices) >= 0);
+    CHECK(std::ranges::max(indices) < 1000);
+    CHECK(std::set(indices.begin(), indices.end()).size() > 500);
+    const auto weights = made_from<float>(float_type, "random:1000");
+    CHECK(std::ranges::min(weights) >= 0);
+    CHECK(std::ranges::max(weights) < 1);
+    CHECK(std::ranges::max(weights) > 0.9);
+    CHECK(std::ranges::max(made_from<std::uint16_t>(half_type, "random:9999")) < 0x3c00);
+}
+
+TEST_CASE("a local pointer takes a size") {
+    const isa::Program program = signature({{"tile", Kind::local_buffer, float2_type}});
+    CHECK(sim::Inputs(program, small_launch, {{"tile", "local:10"}}, {})
+              .invocation()
+              .arguments[0]
+              .local_bytes == 80);
+    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"tile", "zeros:10"}}, {}), Contains("local:N"));
+}
+
+TEST_CASE("default buffers are large, distinct and mentioned") {
+    const sim::Inputs inputs(signature({{"in", Kind::buffer, int_type}, {"out", Kind::buffer, int_type}}),
+                             small_launch, {}, {});
+    const auto in = scalars<int>(inputs.invocation().arguments[0].memory);
+    CHECK(in.size() >= 64 * small_launch.global.count());
+    CHECK(std::ranges::adjacent_find(in, std::greater_equal()) == in.end());
+    CHECK(in[0] != 0);
+    CHECK(in[0] != scalars<int>(inputs.invocation().arguments[1].memory)[0]);
+    CHECK_THAT(inputs.notes().at(0), Contains("in (262144 x int), out"));
+}
+
+TEST_CASE("missing numbers and unknown names are named") {
+    const isa::Program program =
+        signature({{"n", Kind::scalar, int_type}, {"gain", Kind::scalar, float_type}});
+    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {}, {}),
+                      Contains("--arg n=<int> --arg gain=<float>"));
+    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"m", 1}}, {}),
+                      Contains("'m': it takes (n, gain)"));
+}
+
+TEST_CASE("an argument beats the kernel's own default") {
+    isa::Program program = signature({{"n", Kind::scalar, int_type}});
+    program.parameters[0].default_argument = "3";
+    CHECK(sim::Inputs(program, small_launch, {}, {}).invocation().arguments[0].bits == 3);
+    CHECK(sim::Inputs(program, small_launch, {{"n", 4}}, {}).invocation().arguments[0].bits == 4);
+}
+
+TEST_CASE("buffers past the limit are refused") {
+    const isa::Program program = signature({{"a", Kind::buffer, int_type}, {"b", Kind::buffer, int_type}});
+    const Arguments arguments{{"a", "iota:100"}, {"b", "iota:100"}};
+    CHECK_NOTHROW(sim::Inputs(program, small_launch, arguments, {.buffer_bytes = 800}));
+    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, arguments, {.buffer_bytes = 799}),
+                      Contains("--max-buffer-bytes"));
+    CHECK_THROWS_WITH(made_from<int>(int_type, "iota:9999999999999999999"), Contains("more than memory"));
+}
+
+TEST_CASE("the caller's memory is used in place, unless it is const") {
+    const isa::Program program =
+        signature({{"a", Kind::buffer, float_type}, {"b", Kind::buffer, float_type}});
+    std::vector<float> writable(4);
+    const std::vector<float> constant{1, 2};
+    const sim::Inputs inputs(program, small_launch, {{"a", writable}, {"b", constant}}, {});
+    const std::vector<sim::Binding>& bindings = inputs.invocation().arguments;
+    CHECK(static_cast<void*>(bindings[0].memory.data()) == writable.data());
+    CHECK(static_cast<const void*>(bindings[1].memory.data()) != constant.data());
+    CHECK(scalars<float>(bindings[1].memory) == constant);
+
+    CHECK_THROWS_WITH(
+        sim::Inputs(program, small_launch, {{"a", writable}, {"b", std::span(writable).last(1)}}, {}),
+        Contains("a and b overlap"));
+    const std::vector<double> doubles(4);
+    CHECK_THROWS_WITH(made_from<float>(float_type, doubles), Contains("takes float, not 64-bit floats"));
+    CHECK_THROWS_WITH(made_from<float>(float3_type, constant), Contains("8 bytes do not suit float3"));
+}
+
+} // namespace
+} // namespace stagesim::tests

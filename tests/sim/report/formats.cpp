@@ -1,0 +1,134 @@
+#include "sim/inputs/text.hpp"
+#include "sim/report/escaping.hpp"
+#include "sim/report/json.hpp"
+#include "sim/report/summary.hpp"
+#include "sim/report/terminal.hpp"
+#include "sim/report/wording.hpp"
+#include "tests/sim/report/samples.hpp"
+
+#include <catch2/catch.hpp>
+
+#include <random>
+
+namespace stagesim::tests {
+namespace {
+
+using Catch::Contains;
+
+/// Counts every character as one column.
+std::size_t widest_line(const std::string& text) {
+    std::ptrdiff_t widest = 0;
+    for (std::ptrdiff_t width = 0; const char letter : text) {
+        const bool continues_character = (letter & 0xc0) == 0x80;
+        width = letter == '\n' ? 0 : width + (continues_character ? 0 : 1);
+        widest = std::max(widest, width);
+    }
+    return widest;
+}
+
+Report report_full_of(const std::string& text) {
+    Report report = sample_profile();
+    report.kernel = report.file = report.device = report.printed = text;
+    report.notes = {text};
+    const FindingLocation place{text, 3, text, text};
+    report.findings = {{text, Severity::error, text, text, 2, {place, place}, Fix{text, place}}};
+    for (InstructionProfile& row : report.profile->instructions) {
+        row.text = row.file = row.opcode = text;
+    }
+    return report;
+}
+
+TEST_CASE("any bytes in users' text give 80 columns without control codes, and valid JSON") {
+    const std::vector<std::string> pieces{"a",        "longword", " ",    "\t",       "\n", "\r",
+                                          "\x1b[2J",  "\xc2\x9b", "é",    "\xff",     "\"", "\\",
+                                          "\xe2\x82", "{0}",      {'\0'}, "</script>"};
+    std::mt19937 random(1);
+    for (int trial = 0; trial < 40; ++trial) {
+        std::string text;
+        for (int piece = 0; piece < trial * 3; ++piece) {
+            text += pieces[random() % pieces.size()];
+        }
+        const Report report = report_full_of(text);
+        const std::string shown = to_text(report, {.is_full = trial % 2 == 0});
+        CHECK(widest_line(shown) <= 80);
+        CHECK(shown.find_first_of(std::string("\x1b\r\t\xff\x9b\0", 6)) == std::string::npos);
+        CHECK(sim::Json::accept(to_json(report)));
+        CHECK(sim::Json::accept(to_sarif(report)));
+    }
+}
+
+TEST_CASE("wide characters take two columns") {
+    CHECK(sim::fitted("核函数", 8) == "核函数  ");
+    CHECK(sim::fitted("核函数核函数", 8) == "核函... ");
+}
+
+TEST_CASE("colour appears only on request") {
+    CHECK_THAT(to_text(sample_findings(), {.uses_colour = true}), Contains("\x1b[1;31merror"));
+    CHECK_THAT(to_text(sample_findings()), !Contains("\x1b"));
+}
+
+TEST_CASE("many findings and a huge kernel still give a short report") {
+    Report report = sample_profile();
+    report.findings.assign(5000, sample_findings().findings[0]);
+    std::vector<InstructionProfile>& rows = report.profile->instructions;
+    for (unsigned index = 0; index < 5000; ++index) {
+        rows.push_back(rows[1]);
+        rows.back().line = index % 500;
+    }
+    const std::string text = to_text(report);
+    CHECK(std::ranges::count(text, '\n') < 150);
+    CHECK_THAT(text, Contains("Not shown: 4,996 data-race") && Contains("5,003"));
+}
+
+TEST_CASE("the report says how far its verdict goes") {
+    Report report = sample_profile();
+    CHECK_THAT(to_text(report), Contains("holds for this launch"));
+    report.checked = false;
+    CHECK_THAT(to_text(report), Contains("not checked") && !Contains("holds for this launch"));
+    report = sample_findings();
+    report.finished = false;
+    report.interrupted = true;
+    CHECK_THAT(to_text(report), Contains("partial"));
+}
+
+TEST_CASE("the main cause is the stall that nothing hid, unless the schedulers are busy") {
+    Profile profile = *sample_profile().profile;
+    profile.total.stalls[Stall::barrier] = 9'000'000;
+    const sim::MainCause cause = sim::main_cause(profile);
+    CHECK(cause.reason == Stall::global_memory);
+    CHECK(cause.share == 0.9);
+    CHECK(cause.waiting.line == 5);
+    CHECK(cause.awaited.source == "int value = in[get_global_id(0)];");
+    profile.utilization = {{"issue", 0.9}};
+    CHECK(sim::main_cause(profile).name() == "issue");
+}
+
+TEST_CASE("SARIF holds paths as URIs and users' text as text") {
+    Report report = sample_findings();
+    report.findings[0].locations[0].file = (std::filesystem::current_path() / "my kernels/é#1.cl").string();
+    report.findings[0].locations[0].source = "// </script> \"=1\"";
+    report.findings[0].message = "table[1](x) {0}";
+    const sim::Json result = sim::Json::parse(to_sarif(report))["runs"][0]["results"][0];
+    const sim::Json& place = result["locations"][0]["physicalLocation"];
+    CHECK(place["artifactLocation"]["uri"] == "my%20kernels/%C3%A9%231.cl");
+    CHECK(place["region"]["snippet"]["text"] == "// </script> \"=1\"");
+    CHECK_THAT(result["message"]["text"].get<std::string>(), Catch::StartsWith("table[1] (x) {{0}}"));
+}
+
+TEST_CASE("cells and markup stay text") {
+    CHECK(sim::csv_line({"=1+1", " @a", "+x", "-2+3", "-2.5", "a,\"b\"", "x\ny", ""}) ==
+          "'=1+1,' @a,'+x,'-2+3,-2.5,\"a,\"\"b\"\"\",\"x\ny\",\n");
+    CHECK(sim::markup_text("</script>&\"'") == "&lt;/script&gt;&amp;&quot;&#39;");
+}
+
+TEST_CASE("numbers keep three digits across units") {
+    CHECK(sim::compact(9'999) == "9,999");
+    CHECK(sim::compact(12'345) == "12.3k");
+    CHECK(sim::compact(999'999) == "1.00M");
+    CHECK(sim::duration_text(2.41e-5) == "24.1 us");
+    CHECK(sim::duration_text(1234) == "1234 s");
+    CHECK(sim::percent(0.001) == "<1%");
+}
+
+} // namespace
+} // namespace stagesim::tests
