@@ -141,7 +141,7 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
         "that other wavefronts filled.";
     if (!options.is_full && notable.size() < profile.instructions.size()) {
         legend += fmt::format(" These are the {} of {} that matter most; --full lists them all.",
-                              instructions_listed, counted(profile.instructions.size(), "instruction"));
+                              notable.size(), counted(profile.instructions.size(), "instruction"));
     }
     out.wrap(legend, Ink::faint);
 }
