@@ -1,0 +1,20 @@
+#pragma once
+
+#include "isa/export/writer.hpp"
+
+// Turns byte addresses back into C's subscripts where the types allow it, and into casts elsewhere.
+namespace stagesim::isa::exporting {
+
+Term constant_address(Writer& writer, std::uint64_t address);
+Term element_address(Writer& writer, const Instruction& instruction);
+
+/// One whole expression for a pointer, cast if it points to anything else.
+Term pointer_as(Syntax& syntax, Term pointer, const Target& target);
+Term pointer_to(Syntax& syntax, const Term& pointer, const CType& element);
+Term plain_pointer(Syntax& syntax, const Term& pointer);
+Term moved_by_bytes(Syntax& syntax, const Term& pointer, std::int64_t bytes);
+
+void write_load(Writer& writer, const Instruction& load);
+void write_store(Writer& writer, const Instruction& store);
+
+} // namespace stagesim::isa::exporting

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "isa/export/register_uses.hpp"
+#include "isa/export/syntax.hpp"
+#include "isa/program/pointer_spaces.hpp"
+
+#include <map>
+
+namespace stagesim::isa::exporting {
+
+/// Collects the statements of a kernel's body. A result that is read once, close by, waits to become part of
+/// its reader's expression; any other becomes a variable.
+class Writer {
+public:
+    Writer(const Program& source, Language language, bool declares_at_top);
+
+    /// Throws an Error about the current instruction's line.
+    [[noreturn]] void refuse(std::string_view what) const;
+
+    Term read(const Value& value);
+    Term read_as(const Value& value, bool is_unsigned) { return syntax.with_sign(read(value), is_unsigned); }
+    /// Gives a register a value that has no effect.
+    void define(const Value& result, const Term& term);
+    /// Gives a register a value now. Without a term, it only declares it.
+    void assign(const Value& result, const std::optional<Term>& term);
+    /// Lets a register stand for a term that never changes, if it can.
+    bool alias(const Value& result, const Term& term);
+    /// Makes a variable for a term that is needed twice.
+    Term hold(const Term& term, std::string_view name);
+    /// Writes an instruction that has an effect, and perhaps a result.
+    void perform(const Instruction& instruction, const Term& term);
+    void statement(const std::string& text);
+    /// Writes the expressions that are still waiting.
+    void flush();
+
+    void line(const std::string& text);
+    void open(const std::string& text);
+    void close();
+
+    const Program& program;
+    Syntax syntax;
+    const std::vector<RegisterUses> uses;
+    /// How the body names each array's first element, and each scalar parameter.
+    std::vector<Term> arrays;
+    std::vector<Term> parameters;
+
+    const Instruction* current = nullptr;
+    /// The first block after the braces being written.
+    BlockId scope_end = 0;
+    std::vector<std::string> top_declarations;
+    std::vector<std::string> lines;
+    /// The register that the last line declares, if it does.
+    std::optional<RegisterId> just_declared;
+
+private:
+    Term variable_for(const Value& result, const std::optional<Term>& term);
+    void write_assignment(const Value& result, const std::optional<Term>& term);
+
+    PointerSpaces spaces_;
+    bool declares_at_top_;
+    unsigned depth_ = 1;
+    std::vector<std::optional<Term>> variables_;
+    /// By register, which is also the order of definition.
+    std::map<RegisterId, Term> waiting_;
+};
+
+} // namespace stagesim::isa::exporting
