@@ -125,6 +125,9 @@ std::optional<std::string> run_clang(const std::vector<std::string>& line, const
     // The driver assumes that the process ends with the compilation.
     invocation->getFrontendOpts().DisableFree = false;
     invocation->getCodeGenOpts().DisableFree = false;
+    // Still no pass runs, but only above -O0 does a copy of a struct say which of its bytes are padding.
+    invocation->getCodeGenOpts().OptimizationLevel = 1;
+    invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
     invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
     const std::string& path = line.back();
     invocation->getPreprocessorOpts().addRemappedFile(

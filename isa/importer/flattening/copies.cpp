@@ -108,6 +108,21 @@ private:
         return scalars;
     }
 
+    /// Where a struct is aligned more than its members need, LLVM's type has arrays of bytes for the padding.
+    bool is_padding(std::uint64_t offset) const {
+        // Triples of offset, size and type.
+        const llvm::MDNode* members = call_.getMetadata(llvm::LLVMContext::MD_tbaa_struct);
+        const auto number = [&](unsigned index) {
+            return llvm::mdconst::extract<llvm::ConstantInt>(members->getOperand(index))->getZExtValue();
+        };
+        for (unsigned index = 0; members != nullptr && index < members->getNumOperands(); index += 3) {
+            if (offset >= number(index) && offset < number(index) + number(index + 1)) {
+                return false;
+            }
+        }
+        return members != nullptr;
+    }
+
     /// Joins scalars into vectors where the alignment allows one access, as it does for CUDA's float4.
     std::vector<TypePart> join(llvm::ArrayRef<TypePart> scalars) const {
         std::vector<TypePart> pieces;
@@ -126,7 +141,8 @@ private:
             while (count < scalars.size() && continues(count)) {
                 ++count;
             }
-            count = std::bit_floor(std::max<std::size_t>(count, 1));
+            // Three components are one access, as a float3 is.
+            count = count == 3 ? count : std::bit_floor(std::max<std::size_t>(count, 1));
             pieces.push_back(
                 {count == 1 ? first.type : llvm::FixedVectorType::get(first.type, count), first.offset});
             scalars = scalars.drop_front(count);
@@ -173,7 +189,9 @@ private:
         std::vector<TypePart> scalars;
         for (std::uint64_t start = 0; start < *length_; start += is_typed() ? size(element_) : *length_) {
             for (const TypePart& scalar : element) {
-                scalars.push_back({scalar.type, start + scalar.offset});
+                if (size(scalar.type) > 1 || !is_padding(start + scalar.offset)) {
+                    scalars.push_back({scalar.type, start + scalar.offset});
+                }
             }
         }
         // Reading everything first is right for ranges that overlap, too.

@@ -54,7 +54,8 @@ bool copy_written_parameters(llvm::Function& kernel) {
 void move_variables_to_registers(llvm::Function& function) {
     // Each step uncovers work for the others: a promoted pointer shows what a copy copies, and so on.
     while (promote_variables(function) || expand_copies(function, UntypedCopies::keep) ||
-           split_variables(function) || expand_copies(function, UntypedCopies::expand)) {
+           split_variables(function) || read_before_choosing(function) ||
+           expand_copies(function, UntypedCopies::expand)) {
     }
 }
 

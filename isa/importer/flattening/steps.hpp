@@ -23,6 +23,10 @@ bool expand_copies(llvm::Function& function, UntypedCopies untyped);
 /// Breaks a private struct or array into scalars, if every access to it is at a known, valid place.
 bool split_variables(llvm::Function& function);
 
+/// `std::min` chooses between two addresses and then reads. Reading in each arm makes the same access, and
+/// lets both variables leave memory.
+bool read_before_choosing(llvm::Function& function);
+
 /// Runs mem2reg so that a variable read before it is written gives `freeze poison`, which nothing folds.
 bool promote_variables(llvm::Function& function);
 

@@ -33,7 +33,8 @@ Type integer_of_bits(unsigned bits) {
             return type;
         }
     }
-    throw Error(fmt::format("integers of {} bits are not supported: use 8, 16, 32 or 64", bits));
+    throw Error(fmt::format(
+        "integers and runs of bit-fields of {} bits are not supported: use 8, 16, 32 or 64", bits));
 }
 
 Term Term::constant(double number) const {

@@ -37,7 +37,8 @@ void describe_unnamed_array(const Context& context, llvm::Type* type, Array& arr
 
 Array array_for(Context& context, const llvm::Value& variable, llvm::Type* type, llvm::Align alignment,
                 const llvm::DIVariable* declaration) {
-    Array array{.name = variable.hasName() ? llvm::demangle(variable.getName()) : "temporary",
+    Array array{.name = variable.hasName() ? llvm::demangle(variable.getName().split(".const").first)
+                                           : "temporary",
                 .bytes = context.layout.getTypeAllocSize(type),
                 .alignment = static_cast<std::uint32_t>(alignment.value()),
                 .location = context.builder.location()};

@@ -19,8 +19,12 @@ FunctionName demangle_function(const std::string& symbol) {
     if (!symbol.starts_with("_Z") || demangler.partialDemangle(symbol.c_str())) {
         return {symbol, symbol, ""};
     }
-    return {take_text(demangler.getFunctionName(nullptr, nullptr)),
-            take_text(demangler.getFunctionBaseName(nullptr, nullptr)),
+    constexpr std::string_view unnamed = "(anonymous namespace)::";
+    std::string full_name = take_text(demangler.getFunctionName(nullptr, nullptr));
+    for (std::size_t found = 0; (found = full_name.find(unnamed)) != std::string::npos;) {
+        full_name.erase(found, unnamed.size());
+    }
+    return {full_name, take_text(demangler.getFunctionBaseName(nullptr, nullptr)),
             take_text(demangler.getFunctionParameters(nullptr, nullptr))};
 }
 
