@@ -9,8 +9,8 @@
 namespace stagesim::sim {
 namespace {
 
-/// The race checker numbers work-groups in 32 bits.
-constexpr std::uint64_t most_groups = (std::uint64_t{1} << 32) - 2;
+/// The race screen numbers work-groups in 29 bits.
+constexpr std::uint64_t most_groups = (std::uint64_t{1} << 29) - 2;
 /// Offsets into an array must stay clear of the next array's addresses.
 constexpr std::uint64_t largest_array = std::uint64_t{1} << (isa::array_shift - 2);
 

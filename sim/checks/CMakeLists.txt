@@ -1,0 +1,1 @@
+stagesim_module(checks HOT USES memory)

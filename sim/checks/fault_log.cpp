@@ -1,0 +1,99 @@
+#include "sim/checks/fault_log.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim {
+namespace {
+
+constexpr unsigned line_key_bits = 28;
+
+} // namespace
+
+void FaultLog::begin_group(std::uint64_t group) {
+    group_ = group;
+    is_synchronization_broken_ = false;
+}
+
+Fault* FaultLog::count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count) {
+    if (is_synchronization_broken_ && info(kind).follows_broken_synchronization) {
+        return nullptr;
+    }
+    is_synchronization_broken_ = is_synchronization_broken_ || info(kind).breaks_synchronization;
+
+    const std::uint64_t first = subject_->line_key(earlier.instruction);
+    const std::uint64_t second = subject_->line_key(later.instruction);
+    const std::uint64_t lines = std::min(first, second) << line_key_bits | std::max(first, second);
+    const std::uint64_t key = static_cast<std::uint64_t>(kind) << (2 * line_key_bits) | lines;
+    // A racy loop hits the same fault millions of times in a row.
+    if (last_counted_ >= faults_.size() || faults_[last_counted_].key != key) {
+        last_counted_ = position_by_key_.try_emplace(key, faults_.size()).first->second;
+    }
+    if (last_counted_ < faults_.size()) {
+        faults_[last_counted_].count += count;
+        return nullptr;
+    }
+    return &faults_.emplace_back(Fault{kind, {earlier, later}, {}, group_, count, key});
+}
+
+void FaultLog::describe_fault(Fault& fault, Description description) {
+    fault.description = std::move(description);
+    const std::vector<Site>& further = fault.description.further_sites;
+    fault.sites.insert(fault.sites.end(), further.begin(), further.end());
+}
+
+void FaultLog::absorb(FaultLog& later) {
+    for (Fault& fault : later.faults_) {
+        const auto [entry, is_new] = position_by_key_.try_emplace(fault.key, faults_.size());
+        if (is_new) {
+            faults_.push_back(std::move(fault));
+        } else {
+            faults_[entry->second].count += fault.count;
+        }
+    }
+    if (!later.faults_.empty()) {
+        later.faults_.clear();
+        later.position_by_key_.clear();
+    }
+}
+
+std::vector<Fault> FaultLog::sorted() const {
+    std::vector<Fault> faults;
+    for (std::size_t kind = 0; kind < kind_table.size(); ++kind) {
+        std::ranges::copy_if(faults_, std::back_inserter(faults),
+                             [&](const Fault& fault) { return fault.kind == static_cast<Kind>(kind); });
+    }
+    return faults;
+}
+
+Finding to_finding(const Subject& subject, const Fault& fault) {
+    Finding finding{std::string(info(fault.kind).name), info(fault.kind).severity, fault.description.message,
+                    fault.description.explanation, fault.count};
+    const auto add = [&](const FindingLocation& location) {
+        const auto repeats = [&](const FindingLocation& earlier) {
+            return earlier.file == location.file && earlier.line == location.line &&
+                   (earlier.role == location.role || location.role == "call");
+        };
+        if (std::ranges::none_of(finding.locations, repeats)) {
+            finding.locations.push_back(location);
+        }
+    };
+    for (const Site& site : fault.sites) {
+        add(subject.location(subject.instructions[site.instruction]->location, std::string(site.role)));
+    }
+    for (const Site& site : fault.sites) {
+        const std::vector<isa::Location>& places = subject.program.locations;
+        auto caller = places[subject.instructions[site.instruction]->location].caller;
+        for (; caller; caller = places[*caller].caller) {
+            add(subject.location(*caller, "call"));
+        }
+    }
+    const auto is_unknown = [](const FindingLocation& location) {
+        return location.line == 0;
+    };
+    if (!std::ranges::all_of(finding.locations, is_unknown)) {
+        std::erase_if(finding.locations, is_unknown);
+    }
+    return finding;
+}
+
+} // namespace stagesim::sim

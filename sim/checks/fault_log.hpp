@@ -1,0 +1,78 @@
+#pragma once
+
+#include "sim/checks/kind.hpp"
+#include "sim/checks/subject.hpp"
+
+#include <unordered_map>
+
+namespace stagesim::sim {
+
+/// An instruction's part in a fault.
+struct Site {
+    std::uint32_t instruction = 0;
+    std::string_view role;
+};
+
+struct Description {
+    std::string message;
+    std::string explanation;
+    /// Beyond the two that identify the fault.
+    std::vector<Site> further_sites;
+};
+
+/// A finding while it still refers to instructions.
+struct Fault {
+    Kind kind = Kind::data_race;
+    /// In the order in which they happened.
+    std::vector<Site> sites;
+    Description description;
+    /// Where it first happened.
+    std::uint64_t group = 0;
+    std::uint64_t count = 1;
+    /// Equal for faults of one kind on one pair of lines.
+    std::uint64_t key = 0;
+};
+
+/// Collects faults: one for each kind and pair of source lines, with a count and its first occurrence.
+class FaultLog {
+public:
+    explicit FaultLog(const Subject& subject) : subject_(&subject) {}
+
+    void begin_group(std::uint64_t group);
+
+    /// `describe` gives a Description, and is called for a new fault only.
+    template <class Describe>
+    void add(Kind kind, Site earlier, Site later, Describe describe, std::uint64_t count = 1) {
+        if (Fault* fault = count_or_create(kind, earlier, later, count)) {
+            describe_fault(*fault, describe());
+        }
+    }
+
+    template <class Describe>
+    void add(Kind kind, Site site, Describe describe, std::uint64_t count = 1) {
+        add(kind, site, site, describe, count);
+    }
+
+    /// Takes over the faults of work-groups that come after this log's, and leaves that log empty.
+    void absorb(FaultLog& later);
+
+    bool is_empty() const { return faults_.empty(); }
+    bool is_synchronization_broken() const { return is_synchronization_broken_; }
+    /// Causes before their consequences.
+    std::vector<Fault> sorted() const;
+
+private:
+    Fault* count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count);
+    static void describe_fault(Fault& fault, Description description);
+
+    const Subject* subject_;
+    std::vector<Fault> faults_;
+    std::unordered_map<std::uint64_t, std::size_t> position_by_key_;
+    std::size_t last_counted_ = 0;
+    std::uint64_t group_ = 0;
+    bool is_synchronization_broken_ = false;
+};
+
+Finding to_finding(const Subject& subject, const Fault& fault);
+
+} // namespace stagesim::sim

@@ -1,0 +1,70 @@
+#include "sim/checks/launch_shadow.hpp"
+
+namespace stagesim::sim {
+namespace {
+
+bool uses_mbarrier(const isa::Instruction* instruction) {
+    return isa::info(instruction->opcode).unit == isa::Unit::mbarrier;
+}
+
+bool orders_finely(const isa::Instruction* instruction) {
+    switch (instruction->opcode) {
+    case isa::Opcode::atomic:
+        return instruction->attributes.order != isa::Order::relaxed;
+    case isa::Opcode::fence:
+    case isa::Opcode::named_barrier_sync:
+    case isa::Opcode::wavefront_barrier:
+        return true;
+    default:
+        return uses_mbarrier(instruction) || isa::info(instruction->opcode).unit == isa::Unit::copy;
+    }
+}
+
+} // namespace
+
+LaunchShadow::LaunchShadow(const Subject& subject, const Plan& plan, std::uint64_t byte_limit)
+    : subject(subject), plan(plan), byte_limit(byte_limit),
+      has_fine_ordering(std::ranges::any_of(subject.instructions, orders_finely)),
+      needs_ordering(has_fine_ordering &&
+                     (plan.has_exact_array() || std::ranges::any_of(subject.instructions, uses_mbarrier))),
+      arrays_(plan.arrays.size()), next_plan_(plan) {
+    std::uint64_t screen_bytes = 0;
+    for (isa::ArrayId id = 0; id < arrays_.size(); ++id) {
+        const isa::Array& array = subject.program.arrays[id];
+        if (array.space != isa::Space::global) {
+            continue;
+        }
+        const std::uint64_t bytes = array_bytes(subject.program, subject.invocation, id);
+        if (plan.arrays[id].scrutiny == Scrutiny::exact) {
+            arrays_[id].history.emplace(bytes, plan.arrays[id].cell_shift, View::global, has_fine_ordering,
+                                        byte_limit);
+            continue;
+        }
+        // The cells of an array that is only read are never touched, and so take no memory.
+        screen_bytes += array.is_read_only ? 0 : GlobalScreen::shadow_bytes(bytes, plan.arrays[id]);
+        if (screen_bytes > byte_limit) {
+            refuse_shadow_size(byte_limit);
+        }
+        arrays_[id].screen.emplace(bytes, plan.arrays[id]);
+    }
+}
+
+void LaunchShadow::tighten(isa::ArrayId array, ArrayPlan wanted) {
+    const std::scoped_lock lock(changing_plan_);
+    ArrayPlan& next = next_plan_.arrays[array];
+    next = {std::max(next.scrutiny, wanted.scrutiny), std::min(next.cell_shift, wanted.cell_shift)};
+    if (next.scrutiny == Scrutiny::exact && subject.program.arrays[array].space == isa::Space::global) {
+        next_plan_.is_sequential = true;
+    }
+    is_given_up_ = true;
+}
+
+void LaunchShadow::require_sequence() {
+    if (!plan.is_sequential) {
+        const std::scoped_lock lock(changing_plan_);
+        next_plan_.is_sequential = true;
+        is_given_up_ = true;
+    }
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "sim/checks/history.hpp"
+#include "sim/checks/screen.hpp"
+#include "sim/checks/subject.hpp"
+
+#include <mutex>
+
+namespace stagesim::sim {
+
+/// What the race checkers of all work-groups share during one attempt at a launch: the shadow of global
+/// memory, and the stricter plan that a further attempt will need.
+class LaunchShadow {
+public:
+    struct GlobalArray {
+        std::optional<GlobalScreen> screen;
+        std::optional<History> history;
+        /// The operation and type of its atomics so far; 0 before the first.
+        std::atomic<std::uint32_t> atomic_signature = 0;
+    };
+
+    LaunchShadow(const Subject& subject, const Plan& plan, std::uint64_t byte_limit);
+
+    const Subject& subject;
+    const Plan plan;
+    const std::uint64_t byte_limit;
+    /// Something other than a barrier can order accesses in this program.
+    const bool has_fine_ordering;
+    /// Whether anything will ask what happens before what.
+    const bool needs_ordering;
+    Releases device_releases;
+
+    GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }
+
+    /// Any thread may call these. Each gives the attempt up, unless the plan already provides what is asked.
+    void require(isa::ArrayId array, Scrutiny scrutiny) {
+        if (scrutiny > plan.arrays[array].scrutiny) {
+            tighten(array, {scrutiny, plan.arrays[array].cell_shift});
+        }
+    }
+    /// Takes offsets and sizes, or-ed together, and tells whether they keep to whole cells.
+    bool require_whole_cells(isa::ArrayId array, std::uint64_t bits) {
+        const auto shift = static_cast<unsigned>(std::countr_zero(bits));
+        if (shift < plan.arrays[array].cell_shift) {
+            tighten(array, {plan.arrays[array].scrutiny, shift});
+        }
+        return shift >= plan.arrays[array].cell_shift;
+    }
+    void require_sequence();
+
+    bool is_given_up() const { return is_given_up_.load(std::memory_order_relaxed); }
+    const Plan& next_plan() const { return next_plan_; }
+
+private:
+    void tighten(isa::ArrayId array, ArrayPlan wanted);
+
+    std::vector<GlobalArray> arrays_;
+    std::mutex changing_plan_;
+    Plan next_plan_;
+    std::atomic<bool> is_given_up_ = false;
+};
+
+} // namespace stagesim::sim

@@ -1,0 +1,198 @@
+#include "sim/checks/ordering.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace stagesim::sim {
+namespace {
+
+constexpr std::array all_views{View::local, View::global, View::local_by_async_proxy,
+                               View::global_by_async_proxy};
+
+constexpr bool is_fenced(View view, std::uint32_t fences) {
+    const bool is_local = view == View::local || view == View::local_by_async_proxy;
+    return (fences & (is_local ? isa::local_fence : isa::global_fence)) != 0;
+}
+
+} // namespace
+
+void Knowledge::join(const Knowledge& other, std::uint32_t fences) {
+    for (const View view : all_views) {
+        if (is_fenced(view, fences)) {
+            (*this)[view].join(other[view]);
+        }
+    }
+}
+
+Ordering::Ordering(std::uint32_t items, bool is_active, Releases* device_releases)
+    : is_active_(is_active), device_releases_(device_releases), known_(is_active ? items : 0) {}
+
+void Ordering::begin_group(std::uint32_t group) {
+    group_ = group;
+    now_ = 1;
+    barrier_times_ = {};
+    if (has_clocks_) {
+        std::ranges::fill(known_, Knowledge{});
+        common_ = {};
+        fencing_.clear();
+        group_releases_.clear();
+        has_clocks_ = false;
+    }
+}
+
+bool Ordering::clocks_know(Actor viewer, View view, const Moment& moment) const {
+    const auto covers = [&](const Clock& clock) {
+        return moment.time <= clock.at(moment.group, moment.actor) ||
+               (!actors::is_copy(moment.actor) && moment.time <= clock.at(moment.group, actors::whole_group));
+    };
+    return covers(common_[view]) || (viewer != actors::whole_group && covers(known_[viewer][view]));
+}
+
+void Ordering::barrier(std::uint32_t fences) {
+    for (const View view : all_views) {
+        if (!is_fenced(view, fences)) {
+            continue;
+        }
+        if (view <= View::global) {
+            barrier_times_[static_cast<unsigned>(view)] = now_;
+        }
+        Clock previous;
+        for (std::size_t item = 0; has_clocks_ && item < known_.size(); ++item) {
+            Clock& clock = known_[item][view];
+            if (clock != previous) {
+                common_[view].join(clock);
+            }
+            previous = std::exchange(clock, Clock{});
+        }
+    }
+    ++now_;
+}
+
+Knowledge Ordering::release(std::uint32_t first_item, LaneMask lanes) {
+    if (!is_active_) {
+        return {};
+    }
+    Knowledge knowledge = common_;
+    const Knowledge* previous = &common_;
+    for (const unsigned lane : EachLane(lanes)) {
+        if (const Knowledge& known = known_[first_item + lane]; known != *previous) {
+            knowledge.join(known);
+            previous = &known;
+        }
+    }
+    const Clock own(group_, first_item, lanes, now_++);
+    for (const View view : {View::local, View::global}) {
+        knowledge[view].join(own);
+        const Time barrier_time = barrier_times_[static_cast<unsigned>(view)];
+        if (knowledge[view].at(group_, actors::whole_group) < barrier_time) {
+            knowledge[view].join(Clock(group_, actors::whole_group, 1, barrier_time));
+        }
+    }
+    return knowledge;
+}
+
+Knowledge Ordering::completion(Actor copies) {
+    Knowledge knowledge;
+    if (is_active_) {
+        knowledge[View::local] = knowledge[View::global] = Clock(group_, copies, 1, now_++);
+    }
+    return knowledge;
+}
+
+void Ordering::acquire(std::uint32_t first_item, LaneMask lanes, const Knowledge& knowledge) {
+    if (!is_active_) {
+        return;
+    }
+    has_clocks_ = true;
+    // Neighbouring lanes mostly know the same, and then share the result.
+    Knowledge before;
+    Knowledge after = knowledge;
+    for (const unsigned lane : EachLane(lanes)) {
+        Knowledge& known = known_[first_item + lane];
+        if (known != before) {
+            before = after = known;
+            after.join(knowledge);
+        }
+        known = after;
+    }
+}
+
+void Ordering::acquire_in_whole_group(const Knowledge& knowledge) {
+    has_clocks_ = is_active_;
+    common_.join(knowledge);
+}
+
+Ordering::Fencing& Ordering::fencing(std::uint32_t item) {
+    has_clocks_ = true;
+    fencing_.resize(known_.size());
+    return fencing_[item];
+}
+
+void Ordering::fence(std::uint32_t first_item, LaneMask lanes, std::uint32_t fences,
+                     const isa::Attributes& attributes) {
+    if (!is_active_ || attributes.scope == isa::Scope::work_item) {
+        return;
+    }
+    const bool is_device_wide = attributes.scope == isa::Scope::device;
+    for (const unsigned lane : EachLane(lanes)) {
+        const std::uint32_t item = first_item + lane;
+        Fencing& state = fencing(item);
+        if (isa::acquires(attributes.order)) {
+            known_[item].join(state.observed_in_group, fences);
+            known_[item].join(state.observed_in_device, is_device_wide ? fences : 0);
+        }
+        if (isa::releases(attributes.order)) {
+            const Knowledge released = release(item, 1);
+            state.released_to_group.join(released, fences);
+            state.released_to_device.join(released, is_device_wide ? fences : 0);
+        }
+    }
+}
+
+void Ordering::proxy_fence(std::uint32_t first_item, LaneMask lanes) {
+    for (const unsigned lane : EachLane(is_active_ ? lanes : 0)) {
+        const Knowledge released = release(first_item + lane, 1);
+        for (const View view : {View::local, View::global}) {
+            known_[first_item + lane][by_async_proxy(view)].join(released[view]);
+        }
+        has_clocks_ = true;
+    }
+}
+
+void Ordering::read_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes) {
+    if (!is_active_ || attributes.operation == isa::Operation::store) {
+        return;
+    }
+    const auto observe = [&](const Releases& releases, Knowledge& observed) {
+        if (const auto released = releases.find(address); released != releases.end()) {
+            (isa::acquires(attributes.order) ? known_[item] : observed).join(released->second);
+        }
+    };
+    observe(group_releases_, fencing(item).observed_in_group);
+    if (attributes.scope == isa::Scope::device && device_releases_ != nullptr) {
+        observe(*device_releases_, fencing(item).observed_in_device);
+    }
+}
+
+void Ordering::write_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes) {
+    if (!is_active_) {
+        return;
+    }
+    const Knowledge own = isa::releases(attributes.order) ? release(item, 1) : Knowledge{};
+    const auto publish = [&](Releases& releases, const Knowledge& fenced) {
+        // A store ends the release sequence, where a read-modify-write continues it.
+        if (attributes.operation == isa::Operation::store) {
+            releases.erase(address);
+        }
+        if (const Knowledge& released = isa::releases(attributes.order) ? own : fenced;
+            released != Knowledge{}) {
+            releases[address].join(released);
+        }
+    };
+    publish(group_releases_, fencing(item).released_to_group);
+    if (attributes.scope == isa::Scope::device && device_releases_ != nullptr) {
+        publish(*device_releases_, fencing(item).released_to_device);
+    }
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,111 @@
+#pragma once
+
+#include "sim/checks/actor.hpp"
+#include "sim/checks/clock.hpp"
+#include "sim/memory/lanes.hpp"
+
+#include <unordered_map>
+
+namespace stagesim::sim {
+
+/// Memory is ordered apart for each of these: fence flags choose among the spaces, and a bulk copy sees an
+/// ordinary write only through a proxy fence.
+enum class View : std::uint8_t { local, global, local_by_async_proxy, global_by_async_proxy };
+
+constexpr View view_of(isa::Space space) {
+    return space == isa::Space::local ? View::local : View::global;
+}
+
+constexpr View by_async_proxy(View view) {
+    return view == View::local ? View::local_by_async_proxy : View::global_by_async_proxy;
+}
+
+/// The accesses that happen before some point.
+class Knowledge {
+public:
+    const Clock& operator[](View view) const { return clocks_[static_cast<unsigned>(view)]; }
+    Clock& operator[](View view) { return clocks_[static_cast<unsigned>(view)]; }
+    void join(const Knowledge& other, std::uint32_t fences = isa::all_fences);
+    bool operator==(const Knowledge&) const = default;
+
+private:
+    std::array<Clock, 4> clocks_;
+};
+
+/// When something happened, and who did it.
+struct Moment {
+    std::uint32_t group = 0;
+    Actor actor = 0;
+    Time time = 0;
+};
+
+/// What has been released through each atomic variable, by address.
+using Releases = std::unordered_map<std::uint64_t, Knowledge>;
+
+/// The happens-before relation, as one work-group knows it. A barrier only moves a number; clocks come into
+/// play where something finer orders accesses.
+class Ordering {
+public:
+    /// An inactive ordering ignores every event, for launches that nobody will ask about. `device_releases`
+    /// is null where work-groups cannot communicate.
+    Ordering(std::uint32_t items, bool is_active, Releases* device_releases);
+
+    void begin_group(std::uint32_t group);
+    Moment now(Actor actor) const { return {group_, actor, now_}; }
+
+    /// Whether what happened at `moment` is ordered before the present of `viewer`, a work-item or the whole
+    /// group.
+    bool knows(Actor viewer, View view, const Moment& moment) const {
+        const bool is_in_program_order =
+            moment.group == group_ && moment.actor == viewer && view <= View::global;
+        return is_in_program_order || is_behind_barrier(view, moment) ||
+               (has_clocks_ && clocks_know(viewer, view, moment));
+    }
+
+    bool is_behind_barrier(View view, const Moment& moment) const {
+        return moment.group == group_ && !actors::is_copy(moment.actor) &&
+               moment.time <= barrier_times_[static_cast<unsigned>(view)];
+    }
+
+    void barrier(std::uint32_t fences);
+    /// All that these work-items have done or learnt.
+    Knowledge release(std::uint32_t first_item, LaneMask lanes);
+    /// All that a copy actor has been asked to do so far.
+    Knowledge completion(Actor copies);
+    void acquire(std::uint32_t first_item, LaneMask lanes, const Knowledge& knowledge);
+    void acquire_in_whole_group(const Knowledge& knowledge);
+
+    void fence(std::uint32_t first_item, LaneMask lanes, std::uint32_t fences,
+               const isa::Attributes& attributes);
+    void proxy_fence(std::uint32_t first_item, LaneMask lanes);
+    /// The two halves of an atomic. The access itself lies between them.
+    void read_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes);
+    void write_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes);
+
+private:
+    /// A fence and a relaxed atomic order memory together. Each member has what holds within the work-group,
+    /// and what holds across the device.
+    struct Fencing {
+        Knowledge released_to_group;
+        Knowledge released_to_device;
+        Knowledge observed_in_group;
+        Knowledge observed_in_device;
+    };
+
+    bool clocks_know(Actor viewer, View view, const Moment& moment) const;
+    Fencing& fencing(std::uint32_t item);
+
+    bool is_active_;
+    Releases* device_releases_;
+    std::uint32_t group_ = 0;
+    Time now_ = 1;
+    std::array<Time, 4> barrier_times_{};
+    bool has_clocks_ = false;
+    /// Each work-item knows both its own entry and the common one.
+    std::vector<Knowledge> known_;
+    Knowledge common_;
+    std::vector<Fencing> fencing_;
+    Releases group_releases_;
+};
+
+} // namespace stagesim::sim

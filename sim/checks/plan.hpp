@@ -1,0 +1,36 @@
+#pragma once
+
+#include "sim/launch/invocation.hpp"
+
+namespace stagesim::sim {
+
+/// How closely an array is watched for races. Each level either proves the array free of them, or asks for
+/// the launch to be run again at a higher one; only the last reports any.
+enum class Scrutiny : std::uint8_t {
+    /// The screen notes only where reads went, as a range. That is enough while no write comes near them.
+    reads_summarized,
+    /// The screen notes every access, and counts on barriers alone to order them.
+    screened,
+    /// A history of accesses, judged by the whole happens-before relation.
+    exact,
+};
+
+struct ArrayPlan {
+    Scrutiny scrutiny = Scrutiny::reads_summarized;
+    /// The array is tracked in cells of 2 to this power bytes. An access that splits one asks for smaller
+    /// cells.
+    unsigned cell_shift = 0;
+};
+
+/// How a launch is to be checked. It starts optimistic and only ever gets stricter.
+struct Plan {
+    explicit Plan(const isa::Program& program);
+
+    bool has_exact_array() const;
+
+    std::vector<ArrayPlan> arrays;
+    /// Work-groups communicate, so they run on one thread, in a defined order.
+    bool is_sequential = false;
+};
+
+} // namespace stagesim::sim

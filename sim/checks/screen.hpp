@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/checks/plan.hpp"
+#include "sim/memory/access.hpp"
+#include "sim/memory/zeroed_array.hpp"
+
+#include <atomic>
+
+// The quick half of race detection. A screen keeps one word for each cell of an array: who has used it since
+// the last barrier, and how. It names no witness, and knows no ordering but barriers, so it only says what
+// scrutiny an access calls for.
+namespace stagesim::sim {
+
+/// For one local array of one work-group at a time.
+class LocalScreen {
+public:
+    LocalScreen(std::uint64_t bytes, ArrayPlan plan);
+
+    /// At a barrier, and between work-groups.
+    void begin_epoch();
+    Scrutiny access(const Access& access);
+    /// A work-group copy starts: nothing unordered may have touched its bytes.
+    Scrutiny start_copy(const Pieces& pieces, Use use) const;
+
+private:
+    ArrayPlan plan_;
+    std::vector<std::uint32_t> cells_;
+    std::uint32_t epoch_ = 0;
+    ByteRange read_;
+    ByteRange read_without_cells_;
+    ByteRange written_;
+};
+
+/// Which work-group is accessing, and how many barriers with a global fence it has passed.
+struct GroupEpoch {
+    std::uint32_t group = 0;
+    std::uint32_t epoch = 0;
+};
+
+/// For one global array of a whole launch. Any thread may call it.
+class GlobalScreen {
+public:
+    GlobalScreen(std::uint64_t bytes, ArrayPlan plan);
+
+    /// `is_device_wide` is false for an atomic that is atomic only within its work-group.
+    Scrutiny access(const Access& access, GroupEpoch when, bool is_device_wide);
+    Scrutiny start_copy(const Pieces& pieces, Use use, GroupEpoch when);
+    /// Notes the use, and tells whether a summary covers it, so that the cells can be left alone.
+    bool summarizes(Use use);
+    /// Summaries suffice for an array that is only read or only written.
+    Scrutiny scrutiny_for_summaries() const;
+
+    static std::uint64_t shadow_bytes(std::uint64_t bytes, ArrayPlan plan);
+
+private:
+    ArrayPlan plan_;
+    ZeroedArray<std::uint64_t> cells_;
+    std::atomic<bool> is_read_without_cells_ = false;
+    std::atomic<bool> is_written_ = false;
+};
+
+} // namespace stagesim::sim

@@ -1,0 +1,3 @@
+stagesim_module(decoding USES memory)
+# The lane loops rely on the vectoriser, which needs to know that no floating-point operation traps.
+target_compile_options(stagesim_decoding PRIVATE -O3 -fno-trapping-math)

@@ -1,0 +1,1 @@
+stagesim_module(execution HOT USES checks decoding LIBRARIES Boost::fiber Boost::context TBB::tbb)

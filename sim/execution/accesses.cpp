@@ -1,0 +1,415 @@
+#include "isa/program/evaluate.hpp"
+#include "sim/execution/instructions.hpp"
+
+#include <fmt/core.h>
+
+namespace stagesim::sim {
+namespace {
+
+template <class T>
+T read_as(const void* source) {
+    T value;
+    std::memcpy(&value, source, sizeof value);
+    return value;
+}
+
+/// Calls `body` with a value of the unsigned type of this size.
+template <class Body>
+void with_type_of_size(unsigned bytes, Body body) {
+    switch (bytes) {
+    case sizeof(std::uint32_t):
+        return body(std::uint32_t{});
+    case sizeof(std::uint64_t):
+        return body(std::uint64_t{});
+    case sizeof(std::uint16_t):
+        return body(std::uint16_t{});
+    default:
+        return body(std::uint8_t{});
+    }
+}
+
+template <class T>
+using RegisterOf = std::conditional_t<sizeof(T) == sizeof(std::uint64_t), std::uint64_t, std::uint32_t>;
+
+/// A counted loop where all lanes are on, since it unrolls.
+template <class Body>
+void for_each_lane(LaneMask lanes, Body body) {
+    if ((lanes & (lanes + 1)) != 0) {
+        for (const unsigned lane : EachLane(lanes)) {
+            body(lane);
+        }
+        return;
+    }
+    const std::size_t count = std::countr_one(lanes);
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < count; ++lane) {
+        body(lane);
+    }
+}
+
+Use use_of(const isa::Instruction& instruction) {
+    if (instruction.opcode == isa::Opcode::atomic) {
+        return instruction.attributes.operation == isa::Operation::load ? Use::atomic_read
+                                                                        : Use::atomic_write;
+    }
+    return instruction.opcode == isa::Opcode::load ? Use::read : Use::write;
+}
+
+/// Carries out an access that lies within one array.
+class Accessor {
+public:
+    Accessor(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, const Access& access)
+        : group_(group), wavefront_(wavefront), operation_(operation), access_(access),
+          region_(group.memory[access.array]), positions_(access.offsets) {}
+
+    void run() {
+        if (region_.space == isa::Space::private_memory) {
+            for (const unsigned lane : EachLane(access_.lanes)) {
+                private_positions_[lane] =
+                    access_.offsets[lane] + (access_.first_item + lane) * region_.item_stride;
+            }
+            positions_ = private_positions_.data();
+        } else if (region_.space != isa::Space::constant) {
+            announce();
+        }
+        with_type_of_size(operation_.component_bytes, [&]<class T>(T /*tag*/) {
+            if (access_.use == Use::read) {
+                load<T>();
+            } else if (access_.use == Use::write) {
+                store<T>();
+            } else {
+                atomic<T>();
+            }
+        });
+    }
+
+private:
+    bool is_probing() const { return wavefront_.probe.passes_left != 0; }
+    bool is_shared() const {
+        return region_.space == isa::Space::local || region_.space == isa::Space::global;
+    }
+    std::uint64_t address(unsigned lane) const {
+        return isa::base_address(access_.array) + access_.offsets[lane];
+    }
+
+    void announce() {
+        if (region_.space == isa::Space::global) {
+            if (writes(access_.use)) {
+                group_.memory.global().prepare_write(access_);
+            }
+            const bool may_poll =
+                is_probing() || is_atomic(access_.use) || operation_.instruction->attributes.is_volatile;
+            group_.has_polled_global_memory |= may_poll && operation_.has_used_result;
+        } else if (!group_.mbarriers.is_empty()) {
+            group_.mbarriers.check_plain_access(access_);
+        }
+        if (group_.races && !is_atomic(access_.use)) {
+            group_.races->access(access_);
+        }
+        if (group_.acks && access_.use == Use::write) {
+            group_.acks->write(access_, region_);
+        }
+    }
+
+    template <class T>
+    bool touches_unwritten(std::size_t displacement) const {
+        T flags = 0;
+        if (region_.unwritten_count != 0) {
+            const std::uint8_t* const unwritten = region_.unwritten + displacement;
+            for_each_lane(access_.lanes,
+                          [&](std::size_t lane) { flags |= read_as<T>(unwritten + positions_[lane]); });
+        }
+        return flags != 0;
+    }
+
+    Taint taint_in_memory(unsigned lane, std::size_t displacement) const {
+        const std::uint64_t position = positions_[lane] + displacement;
+        Taint taint{0, operation_.index, address(lane) + displacement};
+        if (!group_.stored_shuffle_taints.empty()) {
+            const auto stored = group_.stored_shuffle_taints.find(region_.data + position);
+            taint = stored != group_.stored_shuffle_taints.end() ? stored->second : taint;
+        }
+        taint.bytes = region_.unwritten_bytes(position, operation_.component_bytes);
+        return taint;
+    }
+
+    template <class T>
+    void load() {
+        std::size_t displacement = 0;
+        for (const Slot result : operation_.results) {
+            auto* const values = static_cast<RegisterOf<T>*>(wavefront_.registers.write(result));
+            const std::byte* const data = region_.data + displacement;
+            const std::uint64_t* const positions = positions_;
+            for_each_lane(access_.lanes,
+                          [=](std::size_t lane) { values[lane] = read_as<T>(data + positions[lane]); });
+            if (touches_unwritten<T>(displacement)) {
+                for (const unsigned lane : EachLane(access_.lanes)) {
+                    wavefront_.taints.set(result, lane, taint_in_memory(lane, displacement));
+                }
+            } else if (wavefront_.taints.any()) {
+                wavefront_.taints.clear(result, access_.lanes);
+            }
+            displacement += sizeof(T);
+        }
+        if (group_.acks && is_shared()) {
+            substitute_stale_values();
+        }
+    }
+
+    void substitute_stale_values() {
+        std::vector<std::byte> bytes(access_.bytes);
+        for (const unsigned lane : EachLane(access_.lanes)) {
+            std::memcpy(bytes.data(), region_.data + positions_[lane], bytes.size());
+            group_.acks->read(access_, lane, bytes);
+            for (std::size_t component = 0; component < operation_.results.size(); ++component) {
+                std::uint64_t bits = 0;
+                std::memcpy(&bits, &bytes[component * operation_.component_bytes],
+                            operation_.component_bytes);
+                wavefront_.registers.set(operation_.results[component], lane, bits);
+            }
+        }
+    }
+
+    /// Unwritten bytes may be copied around in local and private memory, but must not reach an output.
+    void store_taint(unsigned lane, std::size_t displacement, const Taint& taint) {
+        const std::uint64_t position = positions_[lane] + displacement;
+        if (region_.space != isa::Space::global) {
+            region_.set_unwritten_bytes(position, operation_.component_bytes, taint.bytes);
+            if (isa::info(group_.subject.instructions[taint.origin]->opcode).unit == isa::Unit::cross_lane) {
+                group_.stored_shuffle_taints[region_.data + position] = taint;
+            }
+            return;
+        }
+        for (const unsigned byte : EachLane(taint.bytes)) {
+            if (!is_padding(group_.subject.program.arrays[access_.array], position + byte)) {
+                report_unwritten(group_, operation_.index, access_.first_item + lane, taint,
+                                 "reaches an output");
+                return;
+            }
+        }
+    }
+
+    template <class T>
+    void mark_written(std::size_t displacement) {
+        // Each flag is 0 or 1, so this product gathers their sum in its top byte.
+        constexpr std::uint64_t one_in_each_byte = 0x0101010101010101;
+        constexpr unsigned top_byte = 56;
+        std::uint8_t* const unwritten = region_.unwritten + displacement;
+        const std::uint64_t* const positions = positions_;
+        std::uint64_t flags_by_byte = 0;
+        for_each_lane(access_.lanes, [&](std::size_t lane) {
+            flags_by_byte += read_as<T>(unwritten + positions[lane]) * one_in_each_byte >> top_byte;
+            std::memset(unwritten + positions[lane], 0, sizeof(T));
+        });
+        region_.unwritten_count -= flags_by_byte;
+    }
+
+    template <class T>
+    void store() {
+        bool changes_memory = !is_probing();
+        std::size_t displacement = 0;
+        for (const Slot source : std::span(operation_.operands).subspan(1)) {
+            const auto* const values = static_cast<const RegisterOf<T>*>(wavefront_.registers.read(source));
+            std::byte* const data = region_.data + displacement;
+            const std::uint64_t* const positions = positions_;
+            for (const unsigned lane : EachLane(changes_memory ? 0 : access_.lanes)) {
+                changes_memory |= read_as<T>(data + positions[lane]) != values[lane];
+            }
+            for_each_lane(access_.lanes, [=](std::size_t lane) {
+                std::memcpy(data + positions[lane], &values[lane], sizeof(T));
+            });
+            if (region_.unwritten_count != 0) {
+                mark_written<T>(displacement);
+            }
+            for (const unsigned lane : EachLane(access_.lanes & wavefront_.taints.lanes(source))) {
+                store_taint(lane, displacement, wavefront_.taints.get(source, lane));
+            }
+            displacement += sizeof(T);
+        }
+        group_.changes += changes_memory ? 1 : 0;
+    }
+
+    void pass_atomic_taints(unsigned lane) {
+        const isa::Operation operation = operation_.instruction->attributes.operation;
+        const Taint old = taint_in_memory(lane, 0);
+        Taint merged =
+            operation == isa::Operation::exchange || operation == isa::Operation::store ? Taint{} : old;
+        for (const Slot operand : std::span(operation_.operands).subspan(1)) {
+            merged = merged.bytes != 0 ? merged : wavefront_.taints.get(operand, lane);
+        }
+        if (!operation_.results.empty()) {
+            wavefront_.taints.set(operation_.result, lane, old);
+        }
+        if (merged.bytes != 0) {
+            store_taint(lane, 0, merged);
+        } else {
+            region_.mark_written(positions_[lane], access_.bytes);
+        }
+    }
+
+    /// Tells whether the lane wrote: a load or a failed comparison does not.
+    template <class T>
+    bool update(unsigned lane, isa::Operation operation, isa::Type type) {
+        Registers& registers = wavefront_.registers;
+        std::byte* const cell = region_.data + positions_[lane];
+        const T old = read_as<T>(cell);
+        const bool has_written = operation == isa::Operation::compare_exchange
+                                     ? old == registers.get(operation_.operands[2], lane)
+                                     : operation != isa::Operation::load;
+        if (has_written) {
+            const std::uint64_t value = registers.get(operation_.operands[1], lane);
+            const auto updated = static_cast<T>(
+                operation == isa::Operation::add ? old + value : isa::combine(operation, type, old, value));
+            std::memcpy(cell, &updated, sizeof(T));
+            group_.changes += updated != old ? 1 : 0;
+        }
+        if (!operation_.results.empty()) {
+            registers.set(operation_.result, lane, old);
+        }
+        return has_written;
+    }
+
+    template <class T>
+    void atomic() {
+        const isa::Attributes& attributes = operation_.instruction->attributes;
+        const isa::Type type = isa::component_type(*operation_.instruction);
+        const bool is_checked = group_.races && is_shared();
+        // An atomic that releases or acquires orders the next lane's, so each is checked in its turn.
+        const bool is_checked_by_lane = is_checked && group_.attempt.shadow->needs_ordering;
+        if (is_checked && !is_checked_by_lane) {
+            group_.races->access(access_);
+        }
+        std::unique_lock lock(group_.memory.global().atomics(), std::defer_lock);
+        if (is_checked && region_.space == isa::Space::global) {
+            group_.races->note_global_atomic(access_, operation_.has_used_result);
+            lock.lock();
+        }
+        const bool has_taints = wavefront_.taints.any() || touches_unwritten<T>(0);
+        for (const unsigned lane : EachLane(access_.lanes)) {
+            if (has_taints) {
+                pass_atomic_taints(lane);
+            }
+            const bool has_written = update<T>(lane, attributes.operation, type);
+            if (is_checked_by_lane) {
+                Access own = access_;
+                own.lanes = lane_bit(lane);
+                group_.ordering.read_atomic(access_.first_item + lane, address(lane), attributes);
+                group_.races->access(own);
+                if (has_written) {
+                    group_.ordering.write_atomic(access_.first_item + lane, address(lane), attributes);
+                }
+            }
+        }
+    }
+
+    WorkGroup& group_;
+    Wavefront& wavefront_;
+    const Decoded& operation_;
+    const Access& access_;
+    Region& region_;
+    /// By lane, from the start of the region's data.
+    const std::uint64_t* positions_;
+    std::array<std::uint64_t, most_lanes> private_positions_;
+};
+
+/// Reports what is wrong with one lane's address, and tells whether the access can still be made.
+bool check_address(WorkGroup& group, const Decoded& operation, Use use, std::uint32_t item,
+                   std::uint64_t address) {
+    const Site site{operation.index, writes(use) ? "write" : "read"};
+    const Region* region = group.memory.find(isa::array_of(address));
+    if (region == nullptr || !region->holds(isa::offset_of(address), operation.access_bytes)) {
+        report_out_of_bounds(group, site, item, address, operation.access_bytes);
+        return false;
+    }
+    if (writes(use) && region->space == isa::Space::constant) {
+        group.log.add(Kind::constant_write, site, [&] {
+            return Description{
+                fmt::format("{} writes {}, which is constant", group.item_name(item),
+                            group.subject.element_name(address)),
+                "A kernel cannot change constant memory. Pass the array in global memory instead."};
+        });
+        return false;
+    }
+    if (const std::uint32_t alignment = operation.instruction->attributes.alignment;
+        address % alignment != 0) {
+        report_misaligned(group, site, item, address, alignment);
+    }
+    return true;
+}
+
+/// For lanes that go to different arrays, or astray.
+[[gnu::noinline]] void access_lane_by_lane(WorkGroup& group, Wavefront& wavefront, const Decoded& operation,
+                                           Access access) {
+    std::array<std::uint64_t, most_lanes> offsets{};
+    std::array<isa::ArrayId, most_lanes> arrays{};
+    LaneMask valid = 0;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        const std::uint64_t address = isa::widen_address(wavefront.registers.wide(operation.inputs[0])[lane] +
+                                                         operation.instruction->attributes.offset);
+        arrays[lane] = isa::array_of(address);
+        offsets[lane] = isa::offset_of(address);
+        if (check_address(group, operation, access.use, wavefront.first_item + lane, address)) {
+            valid |= lane_bit(lane);
+            continue;
+        }
+        for (const Slot result : operation.results) {
+            wavefront.registers.set(result, lane, 0);
+            wavefront.taints.clear(result, lane_bit(lane));
+        }
+    }
+    for (; valid != 0; valid &= ~access.lanes) {
+        access = {arrays[first_lane(valid)],
+                  access.use,
+                  access.instruction,
+                  access.first_item,
+                  0,
+                  offsets.data(),
+                  access.bytes};
+        for (const unsigned lane : EachLane(valid)) {
+            if (arrays[lane] == access.array) {
+                access.lanes |= lane_bit(lane);
+                access.hull.include({offsets[lane], offsets[lane] + access.bytes});
+                access.offset_bits |= offsets[lane];
+            }
+        }
+        Accessor(group, wavefront, operation, access).run();
+    }
+}
+
+} // namespace
+
+void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    if (lanes == 0) {
+        return;
+    }
+    if (wavefront.taints.any()) {
+        require_written(group, wavefront, operation, operation.inputs[0], lanes, "becomes an address");
+    }
+    const isa::Attributes& attributes = operation.instruction->attributes;
+    const std::uint64_t* const pointers = wavefront.registers.wide(operation.inputs[0]);
+    alignas(Code::Line) std::array<std::uint64_t, most_lanes> offsets;
+    Access access{isa::array_of(pointers[first_lane(lanes)] + attributes.offset),
+                  use_of(*operation.instruction),
+                  operation.index,
+                  wavefront.first_item,
+                  lanes,
+                  offsets.data(),
+                  operation.access_bytes};
+
+    // Nearly always, every lane is within one array and aligned, which one vector loop shows.
+    const Region* region = group.memory.find(access.array);
+    const OffsetSummary summary =
+        group.tools.locate(offsets.data(), pointers, isa::base_address(access.array) - attributes.offset,
+                           lanes, group.code.padded_lanes);
+    if (region == nullptr || !region->holds(summary.highest, access.bytes) ||
+        (summary.bits & (attributes.alignment - 1)) != 0 ||
+        (region->space == isa::Space::constant && writes(access.use))) [[unlikely]] {
+        access_lane_by_lane(group, wavefront, operation, access);
+        return;
+    }
+    access.hull = {summary.lowest, summary.highest + access.bytes};
+    access.offset_bits = summary.bits;
+    Accessor(group, wavefront, operation, access).run();
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/checks/launch_shadow.hpp"
+#include "sim/decoding/code.hpp"
+#include "sim/execution/execute.hpp"
+#include "sim/memory/global_memory.hpp"
+
+namespace stagesim::sim {
+
+/// What to run of a launch, and how.
+struct Request {
+    /// All, if empty.
+    std::span<const std::uint64_t> groups;
+    /// With an observer, races are not looked for.
+    Observer* observer = nullptr;
+    /// Where the race checker starts from; a plan that an earlier run arrived at saves restarts.
+    std::optional<Plan> plan;
+
+    // For trials, which ask what would happen:
+    /// By instruction, the fence flags that a barrier is to do without.
+    std::vector<std::uint8_t> ignored_fences;
+    bool stops_at_first_fault = false;
+    /// A work-group that has done this much work is cut short, with no finding.
+    std::uint64_t work_cap = ~std::uint64_t{0};
+};
+
+/// What all work-groups share during one attempt at a launch.
+struct Attempt {
+    const Subject& subject;
+    const Code& code;
+    const ExecutionOptions& options;
+    const Request& request;
+    unsigned wavefront_width;
+    GlobalMemory& memory;
+    /// Null when there is an observer.
+    LaunchShadow* shadow;
+    /// The place, in the order of work-groups, of the earliest that cannot finish. Later ones do not count.
+    std::atomic<std::uint64_t> last_place = ~std::uint64_t{0};
+
+    bool is_interrupted() const {
+        return options.monitor != nullptr && options.monitor->stop_requested.load(std::memory_order_relaxed);
+    }
+
+    bool wants(std::uint64_t place) const {
+        return place <= last_place.load(std::memory_order_relaxed) && !is_interrupted() &&
+               (shadow == nullptr || !shadow->is_given_up());
+    }
+};
+
+} // namespace stagesim::sim

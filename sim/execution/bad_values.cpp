@@ -1,0 +1,102 @@
+#include "sim/execution/instructions.hpp"
+
+#include <fmt/core.h>
+
+// Findings about addresses and values, whichever instruction meets them.
+namespace stagesim::sim {
+namespace {
+
+std::string actor_name(const WorkGroup& group, Actor actor) {
+    return actor < actors::whole_group ? group.item_name(actor) : group.subject.group_name(group.number);
+}
+
+std::string_view verb_of(std::string_view role) {
+    if (role == "read") {
+        return "reads";
+    }
+    return role == "write" ? "writes" : "touches";
+}
+
+Description describe_unwritten(const WorkGroup& group, Actor actor, const Taint& taint,
+                               std::string_view use) {
+    const isa::Instruction& origin = *group.subject.instructions[taint.origin];
+    const std::string who = actor_name(group, actor);
+    if (origin.opcode == isa::Opcode::undefined) {
+        const std::string& name = group.subject.program.registers[origin.results[0].id()].name;
+        return {fmt::format("{} uses {} before giving it a value, and it {}", who,
+                            name.empty() ? "a variable" : fmt::format("'{}'", name), use),
+                "A variable holds leftovers until it is assigned. Give it a value on every path."};
+    }
+    return {fmt::format("{} reads {} on line {}, which nothing wrote, and the value {}", who,
+                        group.subject.element_name(taint.source), group.subject.line(taint.origin), use),
+            "Local and private memory hold leftovers until they are written. Write every element that is "
+            "used, or keep "
+            "the unwritten ones out of the result."};
+}
+
+} // namespace
+
+bool is_padding(const isa::Array& array, std::uint64_t offset) {
+    const isa::ElementType& element = array.element;
+    return !element.fields.empty() && std::ranges::none_of(element.fields, [&](const isa::Field& field) {
+        return offset % element.bytes - field.offset < isa::size_of(field.type);
+    });
+}
+
+void report_unwritten(WorkGroup& group, std::uint32_t instruction, Actor actor, const Taint& taint,
+                      std::string_view use) {
+    if (isa::info(group.subject.instructions[taint.origin]->opcode).unit != isa::Unit::cross_lane) {
+        group.log.add(Kind::uninitialized_read, {taint.origin, "read"}, {instruction, "use"},
+                      [&] { return describe_unwritten(group, actor, taint, use); });
+        return;
+    }
+    group.log.add(Kind::shuffle_mask, {taint.origin, "shuffle"}, {instruction, "use"}, [&] {
+        return Description{
+            fmt::format("{} uses a value shuffled from lane {}, which took no part in the shuffle, and it {}",
+                        actor_name(group, actor), taint.source, use),
+            "A shuffle from a lane that is outside the mask, or has exited, gives an undefined value. Let "
+            "that lane take part, or discard the result."};
+    });
+}
+
+void require_written(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, Slot slot,
+                     LaneMask lanes, std::string_view use) {
+    for (const unsigned lane : EachLane(lanes & wavefront.taints.lanes(slot))) {
+        report_unwritten(group, operation.index, wavefront.first_item + lane,
+                         wavefront.taints.get(slot, lane), use);
+    }
+}
+
+void report_out_of_bounds(WorkGroup& group, Site site, Actor actor, std::uint64_t address,
+                          std::uint64_t bytes) {
+    group.log.add(Kind::out_of_bounds, site, [&] {
+        const std::string deed = fmt::format("{} {} {} bytes at {}", actor_name(group, actor),
+                                             verb_of(site.role), bytes, group.subject.element_name(address));
+        const Region* region = group.memory.find(isa::array_of(address));
+        if (region == nullptr) {
+            return Description{deed + ", which lies in no array",
+                               "The pointer is null, or was not derived from a buffer or an array."};
+        }
+        const isa::Array& array = group.subject.program.arrays[isa::array_of(address)];
+        return Description{
+            fmt::format("{}, but {} has {} elements ({} bytes)", deed, array.name,
+                        region->bytes / std::max(array.element.bytes, 1U), region->bytes),
+            "On a device this touches whatever lies next to the array. Guard the index, or make the array "
+            "larger. Here the write is dropped, and the read gives 0."};
+    });
+}
+
+void report_misaligned(WorkGroup& group, Site site, Actor actor, std::uint64_t address,
+                       std::uint64_t alignment) {
+    group.log.add(Kind::misaligned_access, site, [&] {
+        return Description{
+            fmt::format("{} {} {} at byte {}, which is not a multiple of {}", actor_name(group, actor),
+                        verb_of(site.role), group.subject.element_name(address), isa::offset_of(address),
+                        alignment),
+            fmt::format("This access needs an address aligned to {} bytes. Pad the rows to such a multiple, "
+                        "or use narrower accesses{}.",
+                        alignment, group.subject.is_cuda() ? "" : ", such as vloadN and vstoreN")};
+    });
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "sim/execution/work_group.hpp"
+
+// What the families of instructions do. Each is a file of this folder.
+namespace stagesim::sim {
+
+// interpreter.cpp
+/// Runs the wavefront's ready lanes, the earliest first, until none is left.
+void interpret(WorkGroup& group, Wavefront& wavefront);
+
+// loops.cpp
+/// Tells whether the lanes go on to the next pass; if not, they are parked or the work-group has halted.
+bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Batch batch);
+void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning);
+
+// accesses.cpp
+void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+
+// plain_instructions.cpp
+void compute_and_blend(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+/// For Action::other.
+void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+void leave_kernel(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+
+// lane_meetings.cpp
+void meet_lanes(WorkGroup& group, Wavefront& wavefront, Batch batch);
+/// Completes the meetings whose members have all arrived or left the kernel.
+void complete_lane_meetings(WorkGroup& group, Wavefront& wavefront);
+
+// group_meetings.cpp
+/// Once no lane can move: completes a barrier or another work-group function, and judges its divergence.
+/// Tells whether any lane can go on.
+bool complete_group_meeting(WorkGroup& group);
+
+// deadlock.cpp
+/// For a work-group that is blocked or endless.
+void report_deadlock(WorkGroup& group);
+
+// bad_values.cpp
+/// Reports the lanes in which a value that nothing wrote is used. `use` completes "it ...".
+void require_written(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, Slot slot,
+                     LaneMask lanes, std::string_view use);
+void report_unwritten(WorkGroup& group, std::uint32_t instruction, Actor actor, const Taint& taint,
+                      std::string_view use);
+void report_out_of_bounds(WorkGroup& group, Site site, Actor actor, std::uint64_t address,
+                          std::uint64_t bytes);
+void report_misaligned(WorkGroup& group, Site site, Actor actor, std::uint64_t address,
+                       std::uint64_t alignment);
+/// Whether a byte of the array belongs to no field of its element.
+bool is_padding(const isa::Array& array, std::uint64_t offset);
+
+// print.cpp
+/// What printf makes of a format and its arguments' bits.
+std::string printed_text(const isa::Instruction& print, std::span<const std::uint64_t> arguments);
+
+} // namespace stagesim::sim

@@ -1,0 +1,89 @@
+#include "sim/execution/instructions.hpp"
+
+// A loop that comes back to the same registers without changing memory is spinning. Its lanes are parked
+// until something changes, which both lets other lanes run and proves a deadlock when nothing can.
+namespace stagesim::sim {
+namespace {
+
+/// Any loop is probed this often, for long enough to cover short inner loops.
+constexpr std::uint64_t passes_between_probes = 4096;
+constexpr unsigned long_probe = 256;
+/// A polling loop is probed whenever a pass changed nothing.
+constexpr unsigned short_probe = 2;
+
+/// A loop may wait for other lanes and still change something, such as a count of its tries. Yielding costs
+/// reconvergence, so loops that do not look like polling yield rarely.
+constexpr std::uint64_t polling_passes_per_turn = 1024;
+constexpr std::uint64_t passes_per_turn = 1U << 20;
+
+void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsigned passes) {
+    SpinProbe& probe = wavefront.probe;
+    probe.passes_left = passes;
+    probe.batch = batch;
+    probe.changes = group.changes;
+    probe.registers.assign(wavefront.registers.lasting().begin(), wavefront.registers.lasting().end());
+}
+
+bool has_come_round(const WorkGroup& group, Wavefront& wavefront, Batch batch) {
+    SpinProbe& probe = wavefront.probe;
+    probe.passes_left = probe.changes == group.changes ? probe.passes_left : 0;
+    if (probe.passes_left == 0) {
+        return false;
+    }
+    --probe.passes_left;
+    return probe.batch.position == batch.position && probe.batch.lanes == batch.lanes &&
+           std::ranges::equal(probe.registers, wavefront.registers.lasting());
+}
+
+void count_pass(const WorkGroup& group, Wavefront& wavefront, const DecodedLoop& loop, LaneMask lanes) {
+    const auto counts = [&](Slot slot) {
+        return static_cast<std::uint32_t*>(wavefront.registers.write(slot));
+    };
+    static constexpr std::array<std::uint32_t, most_lanes> zeros{};
+    group.tools.increment(counts(*loop.pass_counter), lanes, group.code.padded_lanes);
+    for (const Slot inner : loop.inner_counters) {
+        group.tools.blend_narrow(counts(inner), zeros.data(), lanes, group.code.padded_lanes);
+    }
+}
+
+} // namespace
+
+bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Batch batch) {
+    const DecodedLoop& loop = group.code.loops[*latch.enclosing_loop];
+    if (group.must_halt(wavefront)) {
+        group.endless_position = batch.position;
+        group.endless_item = wavefront.first_item + first_lane(batch.lanes);
+        return false;
+    }
+    if (has_come_round(group, wavefront, batch)) {
+        wavefront.probe.passes_left = 0;
+        wavefront.spinning.push_back({batch, group.changes});
+        return false;
+    }
+    const bool is_polling = loop.polling_instruction.has_value();
+    const bool was_quiet = std::exchange(wavefront.changes_at_last_latch, group.changes) == group.changes;
+    if (++wavefront.loop_passes % passes_between_probes == 0) {
+        start_probe(group, wavefront, batch, long_probe);
+    } else if (is_polling && was_quiet && wavefront.probe.passes_left == 0) {
+        start_probe(group, wavefront, batch, short_probe);
+    }
+    if (loop.pass_counter) {
+        count_pass(group, wavefront, loop, batch.lanes);
+    }
+    if ((is_polling && ++wavefront.polling_passes % polling_passes_per_turn == 0) ||
+        wavefront.loop_passes % passes_per_turn == 0) {
+        wavefront.yielded.push_back({latch.targets[0], batch.lanes});
+        return false;
+    }
+    return true;
+}
+
+void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning) {
+    const Decoded& latch = group.code.operations[spinning.position];
+    const bool is_polling = group.code.loops[*latch.enclosing_loop].polling_instruction.has_value();
+    // Probing at once keeps two spinners that store the same values from waking each other for ever.
+    start_probe(group, wavefront, spinning, is_polling ? short_probe : long_probe);
+    wavefront.make_ready({latch.targets[0], spinning.lanes});
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,78 @@
+#include "sim/execution/named_barriers.hpp"
+
+#include "sim/execution/instructions.hpp"
+
+#include <fmt/core.h>
+
+namespace stagesim::sim {
+
+void NamedBarriers::reset() {
+    if (std::exchange(is_used_, false)) {
+        barriers_ = {};
+    }
+}
+
+void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches) {
+    const Decoded& first = group_.code.operations[batches.front().position];
+    const unsigned lane = first_lane(batches.front().lanes);
+    const std::uint64_t name = wavefront.registers.get(first.operands[0], lane);
+    const std::uint64_t expected = wavefront.registers.get(first.operands[1], lane);
+    const unsigned width = group_.attempt.wavefront_width;
+    Barrier& barrier = barriers_[name % count];
+    if (name >= count || expected % width != 0 || (barrier.arrived != 0 && barrier.expected != expected)) {
+        group_.log.add(Kind::barrier_divergence, {first.index, "barrier"}, [&] {
+            return Description{
+                fmt::format("{} comes to barrier {} with a count of {}",
+                            group_.item_name(wavefront.first_item + lane), name, expected),
+                fmt::format("Barriers are named 0 to {}. The count must be a multiple of {}, and the same "
+                            "for all that take part.",
+                            count - 1, width)};
+        });
+    }
+    is_used_ = true;
+    ++group_.changes;
+    barrier.expected = expected;
+    barrier.arrived += width;
+    barrier.released.join(group_.ordering.release(wavefront.first_item, wavefront.existing));
+    for (const Batch& batch : batches) {
+        const Decoded& operation = group_.code.operations[batch.position];
+        if (operation.instruction->opcode == isa::Opcode::named_barrier_arrive) {
+            wavefront.make_ready({batch.position + 1, batch.lanes});
+            continue;
+        }
+        for (const unsigned voter : EachLane(operation.operands.size() > 2 ? batch.lanes : 0)) {
+            barrier.true_predicates += wavefront.registers.narrow(operation.operands[2])[voter];
+        }
+        barrier.waiters.push_back({&wavefront, batch});
+    }
+    release_if_complete(barrier);
+}
+
+bool NamedBarriers::release_if_complete(Barrier& barrier) {
+    const std::uint64_t live_wavefronts = std::ranges::count_if(
+        group_.wavefronts, [](const Wavefront& wavefront) { return wavefront.live != 0; });
+    const std::uint64_t expected =
+        barrier.expected != 0 ? barrier.expected : live_wavefronts * group_.attempt.wavefront_width;
+    if (barrier.arrived == 0 || barrier.arrived < expected) {
+        return false;
+    }
+    for (const auto& [wavefront, batch] : barrier.waiters) {
+        group_.ordering.acquire(wavefront->first_item, batch.lanes, barrier.released);
+        for (const Slot result : group_.code.operations[batch.position].results) {
+            for (const unsigned lane : EachLane(batch.lanes)) {
+                wavefront->registers.set(result, lane, barrier.true_predicates);
+            }
+            wavefront->taints.clear(result, batch.lanes);
+        }
+        wavefront->make_ready({batch.position + 1, batch.lanes});
+    }
+    barrier = {};
+    return true;
+}
+
+bool NamedBarriers::release_complete() {
+    return is_used_ &&
+           std::ranges::any_of(barriers_, [&](Barrier& barrier) { return release_if_complete(barrier); });
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sim/execution/registers.hpp"
+
+#include <memory>
+
+namespace stagesim::sim {
+
+/// The part of one lane's value that nothing ever wrote, and where that came from.
+struct Taint {
+    /// A bit for each byte.
+    std::uint8_t bytes = 0;
+    /// A load, a shuffle or an `undefined`.
+    std::uint32_t origin = 0;
+    /// What the load read, or the lane that the shuffle did.
+    std::uint64_t source = 0;
+};
+
+constexpr std::uint8_t all_bytes_of(isa::Type type) {
+    return static_cast<std::uint8_t>((1U << isa::size_of(type)) - 1);
+}
+
+/// The taints of a wavefront's registers. While there is none, the interpreter skips all work on them.
+class Taints {
+public:
+    explicit Taints(const Code& code) : lanes_(code.slot_count), details_(code.slot_count) {}
+
+    bool any() const { return tainted_slots_ != 0; }
+    LaneMask lanes(Slot slot) const { return lanes_[slot.number]; }
+    Taint get(Slot slot, unsigned lane) const {
+        return has_lane(lanes(slot), lane) ? (*details_[slot.number])[lane] : Taint{};
+    }
+
+    void set(Slot slot, unsigned lane, const Taint& taint);
+    void clear(Slot slot, LaneMask cleared) { set_lanes(slot, lanes(slot) & ~cleared); }
+    void clear();
+
+    /// Gives a pure instruction's result its taints. Comes before the instruction computes.
+    void propagate(const Decoded& operation, const Registers& registers, LaneMask active);
+
+private:
+    void set_lanes(Slot slot, LaneMask tainted) {
+        tainted_slots_ += static_cast<int>(tainted != 0) - static_cast<int>(lanes_[slot.number] != 0);
+        lanes_[slot.number] = tainted;
+    }
+
+    std::vector<LaneMask> lanes_;
+    std::vector<std::unique_ptr<std::array<Taint, most_lanes>>> details_;
+    int tainted_slots_ = 0;
+};
+
+} // namespace stagesim::sim

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "sim/checks/ack_checker.hpp"
+#include "sim/checks/race_checker.hpp"
+#include "sim/execution/attempt.hpp"
+#include "sim/execution/copies.hpp"
+#include "sim/execution/fibers.hpp"
+#include "sim/execution/mbarriers.hpp"
+#include "sim/execution/named_barriers.hpp"
+#include "sim/execution/wavefront.hpp"
+
+namespace stagesim::sim {
+
+/// What work-groups have done, beside their writes to memory.
+struct Harvest {
+    /// A kernel's printf output is cut off here.
+    static constexpr std::size_t most_printed_bytes = std::size_t{16} << 20;
+
+    explicit Harvest(const Subject& subject) : faults(subject) {}
+
+    /// Takes over what later work-groups did, and leaves theirs empty.
+    void absorb(Harvest& later);
+
+    FaultLog faults;
+    std::string printed;
+    std::uint64_t executed = 0;
+    std::uint64_t work = 0;
+    /// The barriers and `wait_ack` instructions that were executed.
+    std::set<std::uint32_t> synchronizations;
+    std::set<std::uint32_t> acks_relied_on;
+};
+
+/// Executes one work-group after another. Its state is open to the files of this folder, which each give the
+/// meaning of one family of instructions.
+class WorkGroup {
+public:
+    enum class Status : std::uint8_t {
+        finished,
+        /// It has polled global memory for long, so other work-groups should have a turn.
+        paused,
+        /// No lane can move.
+        blocked,
+        /// It has passed the limit on instructions.
+        endless,
+        /// The attempt no longer needs it.
+        stopped,
+    };
+
+    explicit WorkGroup(Attempt& attempt);
+
+    /// `place` is its position in the order of work-groups.
+    void begin(std::uint64_t group_number, std::uint64_t group_place);
+    Status run();
+
+    /// Tells the observer, if there is one.
+    void observe(const Wavefront& wavefront, const Decoded& operation, LaneMask lanes,
+                 std::optional<std::uint64_t> outcome = std::nullopt) const;
+    /// Ends the run if it is past a limit or no longer wanted, and tells whether it has ended.
+    bool must_halt(const Wavefront& wavefront);
+    std::string item_name(std::uint32_t item) const { return subject.item_name(number, item); }
+    /// Schedules depend on the seed and the work-group alone, never on the thread.
+    std::uint64_t random();
+
+    Attempt& attempt;
+    const Subject& subject;
+    const Code& code;
+    const LaneTools& tools;
+
+    std::uint64_t number = 0;
+    std::uint64_t place = 0;
+    std::array<std::uint64_t, 3> id{};
+    std::vector<Wavefront> wavefronts;
+    GroupMemory memory;
+    Copies copies;
+    Mbarriers mbarriers;
+    NamedBarriers named_barriers;
+
+    Harvest harvest;
+    FaultLog& log;
+    Ordering ordering;
+    std::optional<RaceChecker> races;
+    std::optional<AckChecker> acks;
+    /// Values from outside a shuffle's mask that were put in memory, by where they lie in the host's.
+    std::unordered_map<const std::byte*, Taint> stored_shuffle_taints;
+
+    /// Goes up whenever something happens that a spinning lane might see.
+    std::uint64_t changes = 0;
+    /// Another work-group could end its wait.
+    bool has_polled_global_memory = false;
+    std::uint64_t work = 0;
+    std::optional<Status> halt;
+    /// Where it was when it passed the limit on instructions.
+    std::uint32_t endless_position = 0;
+    std::uint32_t endless_item = 0;
+
+private:
+    bool run_ready_wavefronts();
+    bool wake_spinning_lanes();
+    bool wake_yielded_lanes();
+
+    std::uint64_t random_state_ = 0;
+    std::vector<std::uint32_t> turn_;
+    Fibers fibers_;
+};
+
+} // namespace stagesim::sim

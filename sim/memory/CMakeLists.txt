@@ -1,0 +1,1 @@
+stagesim_module(memory HOT USES launch)

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "isa/program/address.hpp"
+#include "sim/memory/lanes.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim {
+
+enum class Use : std::uint8_t { read, write, atomic_read, atomic_write };
+
+constexpr bool writes(Use use) {
+    return use == Use::write || use == Use::atomic_write;
+}
+
+constexpr bool is_atomic(Use use) {
+    return use == Use::atomic_read || use == Use::atomic_write;
+}
+
+/// The bytes of an array from `begin` up to `end`.
+struct ByteRange {
+    std::uint64_t begin = ~std::uint64_t{0};
+    std::uint64_t end = 0;
+
+    bool overlaps(const ByteRange& other) const { return begin < other.end && other.begin < end; }
+    void include(const ByteRange& other) {
+        begin = std::min(begin, other.begin);
+        end = std::max(end, other.end);
+    }
+};
+
+/// What some lanes of a wavefront do to one array in one instruction, all of it in bounds.
+struct Access {
+    isa::ArrayId array = 0;
+    Use use = Use::read;
+    std::uint32_t instruction = 0;
+    /// The linear local id of lane 0.
+    std::uint32_t first_item = 0;
+    LaneMask lanes = 0;
+    /// By lane.
+    const std::uint64_t* offsets = nullptr;
+    std::uint32_t bytes = 0;
+    /// Covers every lane's bytes.
+    ByteRange hull;
+    /// Every offset, or-ed together: its low zeros are their common alignment.
+    std::uint64_t offset_bits = 0;
+};
+
+/// One side of an asynchronous copy, all of it in bounds: `count` pieces, `stride` bytes apart.
+struct Pieces {
+    isa::ArrayId array = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t count = 1;
+    std::uint64_t stride = 0;
+
+    bool is_empty() const { return bytes == 0 || count == 0; }
+    std::uint64_t offset_of(std::uint64_t piece) const { return offset + piece * stride; }
+    ByteRange hull() const { return {offset, offset_of(count - 1) + bytes}; }
+};
+
+} // namespace stagesim::sim

@@ -1,0 +1,74 @@
+#include "sim/memory/group_memory.hpp"
+
+#include <cstring>
+
+namespace stagesim::sim {
+namespace {
+
+std::uint64_t bytes_in_group(const Region& region, std::uint64_t items) {
+    if (region.space == isa::Space::private_memory) {
+        return region.bytes * items;
+    }
+    return region.space == isa::Space::local ? region.bytes : 0;
+}
+
+} // namespace
+
+unsigned Region::unwritten_bytes(std::uint64_t position, unsigned size) const {
+    unsigned bits = 0;
+    for (unsigned byte = 0; byte < size && unwritten_count != 0; ++byte) {
+        bits |= static_cast<unsigned>(unwritten[position + byte]) << byte;
+    }
+    return bits;
+}
+
+void Region::set_unwritten_bytes(std::uint64_t position, unsigned size, unsigned bits) {
+    for (unsigned byte = 0; byte < size; ++byte) {
+        const std::uint8_t flag = bits >> byte & 1U;
+        unwritten_count = unwritten_count + flag - unwritten[position + byte];
+        unwritten[position + byte] = flag;
+    }
+}
+
+void Region::mark_written(std::uint64_t position, std::uint64_t size) {
+    if (unwritten_count != 0) {
+        unwritten_count -= std::count(unwritten + position, unwritten + position + size, 1);
+        std::memset(unwritten + position, 0, size);
+    }
+}
+
+GroupMemory::GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global)
+    : global_(global), items_(invocation.launch.local.count()) {
+    std::uint64_t total = 0;
+    for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
+        Region region{program.arrays[id].space, global.bytes(id).data(),
+                      array_bytes(program, invocation, id)};
+        region.item_stride = region.space == isa::Space::private_memory ? region.bytes : 0;
+        total += bytes_in_group(region, items_);
+        regions_.push_back(region);
+    }
+    storage_.resize(total);
+    unwritten_.resize(total);
+    std::uint64_t position = 0;
+    for (Region& region : regions_) {
+        if (const std::uint64_t bytes = bytes_in_group(region, items_); bytes != 0) {
+            region.data = &storage_[position];
+            region.unwritten = &unwritten_[position];
+            position += bytes;
+        }
+    }
+}
+
+void GroupMemory::reset() {
+    if (storage_.empty()) {
+        return;
+    }
+    // Leftovers would make a faulty kernel's results depend on which thread ran which group.
+    std::memset(storage_.data(), 0, storage_.size());
+    std::memset(unwritten_.data(), 1, unwritten_.size());
+    for (Region& region : regions_) {
+        region.unwritten_count = bytes_in_group(region, items_);
+    }
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/memory/global_memory.hpp"
+
+namespace stagesim::sim {
+
+/// An array as one work-group sees it.
+struct Region {
+    isa::Space space = isa::Space::global;
+    std::byte* data = nullptr;
+    /// For a private array, of one work-item's.
+    std::uint64_t bytes = 0;
+    /// From one work-item's bytes to the next one's; 0 unless the array is private.
+    std::uint64_t item_stride = 0;
+    /// Beside each byte of a local or private array, 1 while nothing has written it.
+    std::uint8_t* unwritten = nullptr;
+    std::uint64_t unwritten_count = 0;
+
+    bool holds(std::uint64_t offset, std::uint64_t size) const {
+        return size <= bytes && offset <= bytes - size;
+    }
+
+    /// A bit for each unwritten byte of a value, which has at most eight.
+    unsigned unwritten_bytes(std::uint64_t position, unsigned size) const;
+    void set_unwritten_bytes(std::uint64_t position, unsigned size, unsigned bits);
+    void mark_written(std::uint64_t position, std::uint64_t size);
+};
+
+/// The memory that one work-group can reach: its own local and private arrays, and the launch's global ones.
+class GroupMemory {
+public:
+    GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global);
+
+    /// Readies the local and private arrays for another work-group.
+    void reset();
+
+    /// Null if the number is no array's.
+    Region* find(isa::ArrayId array) { return array < regions_.size() ? &regions_[array] : nullptr; }
+    Region& operator[](isa::ArrayId array) { return regions_[array]; }
+    GlobalMemory& global() { return global_; }
+
+private:
+    GlobalMemory& global_;
+    std::uint64_t items_;
+    std::vector<Region> regions_;
+    std::vector<std::byte> storage_;
+    std::vector<std::uint8_t> unwritten_;
+};
+
+} // namespace stagesim::sim

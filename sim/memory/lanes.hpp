@@ -1,0 +1,44 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+namespace stagesim::sim {
+
+/// A bit for each lane of a wavefront.
+using LaneMask = std::uint64_t;
+
+inline constexpr unsigned most_lanes = 64;
+
+constexpr LaneMask lane_bit(unsigned lane) {
+    return LaneMask{1} << lane;
+}
+
+constexpr LaneMask first_lanes(unsigned count) {
+    return count >= most_lanes ? ~LaneMask{0} : lane_bit(count) - 1;
+}
+
+constexpr bool has_lane(LaneMask lanes, unsigned lane) {
+    return (lanes & lane_bit(lane)) != 0;
+}
+
+constexpr unsigned first_lane(LaneMask lanes) {
+    return std::countr_zero(lanes);
+}
+
+/// The numbers of a mask's lanes, for a range-based loop.
+class EachLane {
+public:
+    constexpr explicit EachLane(LaneMask lanes) : rest_(lanes) {}
+
+    constexpr EachLane begin() const { return *this; }
+    static constexpr EachLane end() { return EachLane(0); }
+    constexpr unsigned operator*() const { return first_lane(rest_); }
+    constexpr void operator++() { rest_ &= rest_ - 1; }
+    constexpr bool operator==(const EachLane&) const = default;
+
+private:
+    LaneMask rest_;
+};
+
+} // namespace stagesim::sim
