@@ -32,6 +32,7 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"fold_addresses", lowering::fold_addresses},
     {"forward_memory", lowering::forward_memory},
     {"hoist_invariants", lowering::hoist_invariants},
+    {"promote_accumulators", lowering::promote_accumulators},
     {"reduce_strength", lowering::reduce_strength},
     {"guard_short_branches", lowering::guard_short_branches},
     {"prove_local_alignment", lowering::prove_local_alignment},

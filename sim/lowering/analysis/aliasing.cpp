@@ -104,6 +104,11 @@ bool Aliasing::may_change(const Instruction& load, const Instruction& instructio
     return is_access(instruction) && instruction.opcode != Opcode::load && may_overlap(load, instruction);
 }
 
+bool is_same_place(const Instruction& first, const Instruction& second) {
+    return first.attributes.offset == second.attributes.offset && first.operands[0] == second.operands[0] &&
+           component_count(first) == component_count(second) && access_bytes(first) == access_bytes(second);
+}
+
 bool is_off_chip(Space space, const LoweringOptions& options) {
     return space != Space::local || options.local_is_global;
 }

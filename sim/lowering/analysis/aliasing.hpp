@@ -44,6 +44,9 @@ private:
     std::vector<Origin> origins_;
 };
 
+/// Whether two accesses surely touch the same bytes, in as many components.
+bool is_same_place(const Instruction& first, const Instruction& second);
+
 /// Whether an access to this space goes through the device's path to global memory.
 bool is_off_chip(Space space, const LoweringOptions& options);
 

@@ -11,11 +11,6 @@ namespace {
 /// How many accesses a search looks back over.
 constexpr std::size_t most_remembered_accesses = 128;
 
-bool is_same_place(const Instruction& first, const Instruction& second) {
-    return first.attributes.offset == second.attributes.offset && first.operands[0] == second.operands[0] &&
-           component_count(first) == component_count(second) && access_bytes(first) == access_bytes(second);
-}
-
 class Forwarder {
 public:
     Forwarder(Program& program, const LoweringOptions& options)

@@ -10,20 +10,25 @@ namespace stagesim::sim::lowering {
 namespace {
 
 /// A round flattens one level of nested conditions.
-constexpr unsigned most_guarding_rounds = 6;
+constexpr unsigned most_guarding_rounds = 4;
+constexpr unsigned most_joined_conditions = 8;
 
 class BranchFlattener {
 public:
-    BranchFlattener(Program& program, const LoweringOptions& options)
-        : program_(program), options_(options), flow_(program), is_changed_(program.blocks.size()) {}
+    BranchFlattener(Program& program, const LoweringOptions& options, bool guards_memory)
+        : program_(program), options_(options), guards_memory_(guards_memory), flow_(program),
+          is_absorbed_(program.blocks.size()) {}
 
     bool run() {
-        for (auto head = flow_.order.rbegin(); head != flow_.order.rend(); ++head) {
-            if (program_.blocks[*head].successors.size() == 2) {
-                is_changed_[*head] = flatten_diamond(*head) || flatten_arm(*head, 0) || flatten_arm(*head, 1);
+        for (const BlockId head : flow_.order) {
+            unsigned joined = 0;
+            while (joined < most_joined_conditions && !is_absorbed_[head] &&
+                   program_.blocks[head].successors.size() == 2 &&
+                   (flatten_diamond(head) || flatten_arm(head, 0) || flatten_arm(head, 1))) {
+                ++joined;
             }
         }
-        return std::ranges::count(is_changed_, true) > 0;
+        return std::ranges::count(is_absorbed_, true) > 0;
     }
 
 private:
@@ -32,7 +37,8 @@ private:
         if (is_speculable(instruction) || unit == Unit::control) {
             return unit != Unit::routine && unit != Unit::divide;
         }
-        return options_.guards_memory && (is_access(instruction) || instruction.opcode == Opcode::copy_async);
+        return guards_memory_ && !instruction.guard &&
+               (is_access(instruction) || instruction.opcode == Opcode::copy_async);
     }
 
     bool takes_slot(const Instruction& instruction) const {
@@ -44,7 +50,7 @@ private:
 
     bool is_short_arm(BlockId id) const {
         const std::vector<Instruction>& instructions = program_.blocks[id].instructions;
-        return flow_.predecessors[id].size() == 1 && !is_changed_[id] &&
+        return flow_.predecessors[id].size() == 1 &&
                std::ranges::all_of(instructions,
                                    [&](const Instruction& each) { return can_be_guarded(each); }) &&
                std::ranges::count_if(instructions, [&](const Instruction& each) {
@@ -72,12 +78,12 @@ private:
                 instruction.operands[0] =
                     emitter.select(condition, instruction.operands[0], instruction.results[0]);
             } else if (!is_speculable(instruction)) {
-                instruction.guard = emitter.binary(Opcode::bit_and, condition,
-                                                   instruction.guard.value_or(Value::predicate(true)));
+                instruction.guard = condition;
             }
             emitter.append(std::move(instruction));
         }
         head.instructions.push_back(branch);
+        is_absorbed_[head.successors[side]] = true;
         return condition;
     }
 
@@ -99,7 +105,8 @@ private:
         Block& head = program_.blocks[head_id];
         const BlockId other = head.successors[1 - side];
         const Block& arm = program_.blocks[head.successors[side]];
-        if (std::ranges::count(arm.successors, other) == 0 || !is_short_arm(head.successors[side])) {
+        if (std::ranges::count(arm.successors, other) == 0 || (guards_memory_ && arm.successors.size() > 1) ||
+            !is_short_arm(head.successors[side])) {
             return false;
         }
         const Value condition = absorb(head_id, side);
@@ -119,15 +126,20 @@ private:
 
     Program& program_;
     const LoweringOptions& options_;
+    bool guards_memory_;
     const ControlFlow flow_;
-    std::vector<bool> is_changed_;
+    std::vector<bool> is_absorbed_;
 };
 
 } // namespace
 
 void guard_short_branches(Program& program, const LoweringOptions& options) {
-    for (unsigned round = 0; round < most_guarding_rounds && BranchFlattener(program, options).run();
+    for (unsigned round = 0; round < most_guarding_rounds && BranchFlattener(program, options, false).run();
          ++round) {
+        simplify(program);
+    }
+    // ptxas guards one level only: a branch around guarded accesses stays.
+    if (options.guards_memory && BranchFlattener(program, options, true).run()) {
         simplify(program);
     }
 }

@@ -30,7 +30,7 @@ public:
         // Only a loop that counts gives up its loads: another may be polling a flag that lacks `volatile`.
         std::vector<bool> counts;
         for (const SimpleLoop& loop : loops_.simple) {
-            counts.push_back(loops_.counter(loop).has_value());
+            counts.push_back(tests_a_sum(loop));
         }
         for (std::size_t index = loops_.simple.size(); index-- > 0;) {
             hoist(loops_.simple[index], counts[index]);
@@ -38,6 +38,16 @@ public:
     }
 
 private:
+    bool tests_a_sum(const SimpleLoop& loop) const {
+        const std::vector<Value>& condition = program_.blocks[loop.latch].instructions.back().operands;
+        const Instruction* test = condition.empty() ? nullptr : loops_.definitions.writer(condition[0]);
+        return test != nullptr && std::ranges::any_of(test->operands, [&](const Value& operand) {
+                   const Instruction* sum = loops_.definitions.writer(operand, Opcode::add);
+                   return sum != nullptr &&
+                          (loops_.step(loop, sum->operands[0]) || loops_.step(loop, sum->operands[1]));
+               });
+    }
+
     bool has_invariant_operands(const SimpleLoop& loop, const Instruction& instruction) const {
         bool is_invariant = instruction.opcode != Opcode::move;
         for_each_use(instruction, [&](const Value& operand) {

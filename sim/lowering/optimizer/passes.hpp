@@ -31,6 +31,9 @@ void forward_memory(Program& program, const LoweringOptions& options);
 /// Moves what a loop computes anew on each pass in front of it.
 void hoist_invariants(Program& program, const LoweringOptions& options);
 
+/// Keeps the `c[i]` of a loop around `c[i] += x` in a register. The store stays if the loop may read it.
+void promote_accumulators(Program& program, const LoweringOptions& options);
+
 /// Replaces an address that grows with a loop's counter by a pointer that steps.
 void reduce_strength(Program& program, const LoweringOptions& options);
 

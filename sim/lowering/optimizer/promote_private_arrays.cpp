@@ -13,7 +13,7 @@ constexpr unsigned most_promotion_rounds = 4;
 
 Type integer_type(unsigned bytes) {
     constexpr std::array types{Type::i8, Type::i16, Type::i32, Type::i64};
-    return types[std::countr_zero(bytes)];
+    return types.at(std::countr_zero(bytes));
 }
 
 /// Each aligned run of bytes gets a register. One that is also accessed in parts is kept as its two halves.

@@ -12,15 +12,25 @@ namespace {
 /// Each stepping pointer holds registers throughout its loop.
 constexpr std::size_t most_stepping_pointers = 8;
 constexpr unsigned deepest_progression = 12;
-/// nvcc aims a pointer with more offsets than this at their middle, and ptxas then knows only that place's
-/// alignment: rows of 8 floats are read 16 bytes at a time, rows of 12 by 8 bytes, and rows of 10 singly.
-constexpr std::size_t most_uncentred_offsets = 6;
 
 /// A value that starts at `first`, and grows by `step` on each pass of a loop. A pointer's step is in bytes.
 struct Progression {
     Value first;
     Value step;
+    bool starts_at_constant = false;
 };
+
+/// nvcc aims a stepping pointer at the middle of its offsets, and ptxas then knows only that place's
+/// alignment: rows of 8 floats are read 16 bytes at a time, rows of 12 by 8 bytes, and rows of 10 singly. A
+/// pointer that starts at a constant and has few offsets shares the loop's counter instead.
+std::int64_t centre_of(const std::set<std::int64_t>& offsets, const Progression& pointer) {
+    constexpr std::size_t few = 2;
+    constexpr std::size_t few_from_constant = 6;
+    if (offsets.size() <= (pointer.starts_at_constant ? few_from_constant : few)) {
+        return 0;
+    }
+    return *std::next(offsets.begin(), std::max(offsets.size() / 2, few));
+}
 
 /// The instructions that one loop gains, and those of it that are replaced.
 struct LoopEdits {
@@ -38,8 +48,7 @@ public:
     LoopEdits run() {
         for (const auto& [pointer, offsets] : accessed_pointers()) {
             if (edits_.replaced.size() < most_stepping_pointers && is_worth_stepping(pointer)) {
-                const bool is_centred = offsets.size() > most_uncentred_offsets;
-                step(pointer, is_centred ? *std::next(offsets.begin(), offsets.size() / 2) : 0);
+                step(pointer, offsets);
             }
         }
         return std::move(edits_);
@@ -94,7 +103,7 @@ private:
         return aliasing_.is_narrow(pointer) || !takes_one_instruction;
     }
 
-    void step(const Value& pointer, std::int64_t centre) {
+    void step(const Value& pointer, const std::set<std::int64_t>& offsets) {
         const Site site = loops_.definitions.writers(pointer).front();
         const LocationId location = loops_.definitions.at(site).location;
         Emitter before(program_, edits_.before, location);
@@ -102,6 +111,7 @@ private:
         if (!found) {
             return;
         }
+        const std::int64_t centre = centre_of(offsets, *found);
         const Value carried = program_.add_register(Type::pointer);
         const Value current = program_.add_register(Type::pointer);
         before.assign(carried, before.element_address(found->first, Value::i64(centre), 1));
@@ -118,14 +128,16 @@ private:
     std::optional<Progression> progression(const Value& value, Emitter& before, unsigned depth) {
         if (loops_.is_invariant(loop_, value)) {
             return Progression{value,
-                               Value::immediate(value.type == Type::pointer ? Type::i64 : value.type, 0)};
+                               Value::immediate(value.type == Type::pointer ? Type::i64 : value.type, 0),
+                               value.is_immediate()};
         }
         // Narrower integers wrap on purpose.
         if (depth > deepest_progression || bits_of(value.type) < 32) {
             return std::nullopt;
         }
         if (const std::optional<Value> stride = loops_.step(loop_, value)) {
-            return Progression{loops_.variable(loop_, value)->initial, *stride};
+            const Value initial = loops_.variable(loop_, value)->initial;
+            return Progression{initial, *stride, initial.is_immediate()};
         }
         if (!progressions_.contains(value)) {
             const Instruction* instruction = loops_.definitions.writer(value);
@@ -144,6 +156,7 @@ private:
         }
         std::vector<Value> firsts;
         std::vector<Value> steps;
+        bool is_fixed = true;
         for (const Value& operand : instruction.operands) {
             const std::optional<Progression> part = progression(operand, before, depth + 1);
             if (!part) {
@@ -151,20 +164,24 @@ private:
             }
             firsts.push_back(part->first);
             steps.push_back(part->step);
+            is_fixed = is_fixed && part->starts_at_constant;
         }
         const Type type = instruction.results[0].type;
         const Value first = before.emit(opcode, type, firsts);
         if (opcode == Opcode::element_address) {
             const Value elements = before.emit(Opcode::resize_signed, Type::i64, {steps[1]});
-            return Progression{first, before.binary(Opcode::add, steps[0],
-                                                    before.binary(Opcode::multiply, elements, firsts[2]))};
+            return Progression{
+                first,
+                before.binary(Opcode::add, steps[0], before.binary(Opcode::multiply, elements, firsts[2])),
+                is_fixed};
         }
         if (opcode != Opcode::multiply) {
-            return Progression{first, before.emit(opcode, type, steps)};
+            return Progression{first, before.emit(opcode, type, steps), is_fixed};
         }
         for (unsigned fixed = 0; fixed < 2; ++fixed) {
             if (loops_.is_invariant(loop_, instruction.operands[fixed])) {
-                return Progression{first, before.binary(Opcode::multiply, firsts[fixed], steps[1 - fixed])};
+                return Progression{first, before.binary(Opcode::multiply, firsts[fixed], steps[1 - fixed]),
+                                   is_fixed};
             }
         }
         return std::nullopt;

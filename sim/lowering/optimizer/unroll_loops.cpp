@@ -35,7 +35,12 @@ struct Plan {
     SimpleLoop loop;
     std::vector<BlockId> blocks;
     std::optional<Counter> counter;
+    /// A second run of the pass may unroll the new loop further, as ptxas does after nvcc's optimiser.
+    bool may_unroll_again = false;
 };
+
+/// Full unrolling comes first, since it can make the trip counts of inner loops constant.
+enum class Stage : std::uint8_t { full, by_pragma, by_default };
 
 class Planner {
 public:
@@ -43,17 +48,17 @@ public:
         : program_(program), options_(options), loops_(program), budget_(budget) {}
 
     /// Plans for loops of which none contains another, the last loop first.
-    std::vector<Plan> plans(bool only_full) {
+    std::vector<Plan> plans(Stage stage) {
         std::vector<Plan> chosen;
         for (auto loop = loops_.simple.rbegin(); loop != loops_.simple.rend(); ++loop) {
             const bool contains_chosen = !chosen.empty() && chosen.back().loop.begin < loop->end;
             if (contains_chosen || !loops_.exit(*loop) || program_.blocks[loop->header].unroll == 1) {
                 continue;
             }
-            const std::span<const BlockId> blocks = loops_.blocks(*loop);
-            Plan plan{.loop = *loop, .blocks = {blocks.begin(), blocks.end()}};
+            Plan plan = plan_for(*loop);
             const std::uint64_t copied = count(plan, [](const Instruction&) { return true; });
-            if ((only_full ? choose_full(plan) : choose_partial(plan)) && plan.factor * copied <= budget_) {
+            const bool is_chosen = stage == Stage::full ? choose_full(plan) : choose_partial(plan, stage);
+            if (is_chosen && plan.factor * copied <= budget_) {
                 budget_ -= plan.factor * copied;
                 chosen.push_back(std::move(plan));
             }
@@ -62,6 +67,11 @@ public:
     }
 
 private:
+    Plan plan_for(const SimpleLoop& loop) const {
+        const std::span<const BlockId> blocks = loops_.blocks(loop);
+        return {.loop = loop, .blocks = {blocks.begin(), blocks.end()}};
+    }
+
     template <class Predicate>
     std::uint64_t count(const Plan& plan, Predicate predicate) const {
         std::uint64_t total = 0;
@@ -83,6 +93,18 @@ private:
         return std::max(size, counting_instructions + 1) - counting_instructions;
     }
 
+    /// What the counted loops inside this one will add when they are unrolled in part.
+    std::uint64_t growth_of_inner_loops(const SimpleLoop& outer) const {
+        std::uint64_t growth = 0;
+        auto inner = std::ranges::upper_bound(loops_.simple, outer.begin, {}, &SimpleLoop::begin);
+        for (; inner != loops_.simple.end() && inner->begin < outer.end; ++inner) {
+            if (inner->is_innermost && loops_.counter(*inner)) {
+                growth += options_.runtime_unroll_factor * body_size(plan_for(*inner));
+            }
+        }
+        return growth;
+    }
+
     bool choose_full(Plan& plan) const {
         const std::optional<std::uint64_t> trips = loops_.trip_count(plan.loop);
         if (!trips) {
@@ -93,12 +115,15 @@ private:
         if (pragma != Block::unroll_unspecified) {
             return pragma >= *trips;
         }
-        return *trips * body_size(plan) <= options_.full_unroll_size;
+        return *trips * (body_size(plan) + growth_of_inner_loops(plan.loop)) <= options_.full_unroll_size;
     }
 
-    bool choose_partial(Plan& plan) const {
+    bool choose_partial(Plan& plan, Stage stage) const {
         const std::uint32_t pragma = program_.blocks[plan.loop.header].unroll;
         const bool has_factor = pragma != Block::unroll_unspecified && pragma != Block::unroll_fully;
+        if (has_factor != (stage == Stage::by_pragma)) {
+            return false;
+        }
         const std::optional<std::uint64_t> trips = loops_.trip_count(plan.loop);
         plan.counter = loops_.counter(plan.loop);
         if (has_factor) {
@@ -113,6 +138,7 @@ private:
         } else {
             plan.kind = Plan::Kind::tested;
         }
+        plan.may_unroll_again = !has_factor && plan.kind == Plan::Kind::with_remainder;
         return plan.factor > 1 && (has_factor || plan.kind != Plan::Kind::tested);
     }
 
@@ -161,6 +187,9 @@ public:
             latch = next_latch;
         }
         program_.blocks[latch].successors[back_edge_] = first_header;
+        if (plan_.may_unroll_again) {
+            program_.blocks[first_header].unroll = Block::unroll_unspecified;
+        }
         BlockId start = first_header;
         if (plan_.kind == Plan::Kind::full) {
             end_with_jump(program_.blocks[latch], exit_);
@@ -246,10 +275,10 @@ private:
 
 void unroll_loops(Program& program, const LoweringOptions& options) {
     std::uint64_t budget = most_unrolled_instructions;
-    // Full unrolling comes first, since it can make the trip counts of inner loops constant.
-    for (const bool only_full : {true, false}) {
-        for (unsigned round = 0; round < most_unrolling_rounds; ++round) {
-            const std::vector<Plan> plans = Planner(program, options, budget).plans(only_full);
+    for (const Stage stage : {Stage::full, Stage::by_pragma, Stage::by_default}) {
+        const unsigned rounds = stage == Stage::by_default ? 1 : most_unrolling_rounds;
+        for (unsigned round = 0; round < rounds; ++round) {
+            const std::vector<Plan> plans = Planner(program, options, budget).plans(stage);
             if (plans.empty()) {
                 break;
             }

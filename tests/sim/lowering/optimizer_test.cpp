@@ -121,7 +121,7 @@ TEST_CASE("loops are unrolled as nvcc does") {
     constexpr int at_run_time = 0;
     CHECK(loads(64, {}) == 64);
     CHECK(loads(512, {}) == 32);
-    CHECK(loads(at_run_time, {}) == 4 + 1);
+    CHECK(loads(at_run_time, {}) == 16 + 4 + 1);
     CHECK(loads(64, 1) == 1);
     CHECK(loads(64, 8) == 8);
     CHECK(loads(67, 8) == 8 + 1);
@@ -162,6 +162,22 @@ TEST_CASE("a loop keeps only its load, its sum and its counting") {
     CHECK(listing.count_in_loop(Opcode::multiply) + listing.count_in_loop(Opcode::multiply_add) == 0);
     CHECK(listing.count_in_loop(Opcode::element_address) == 1);
     CHECK(listing.count_in_loop(Opcode::move) == 0);
+}
+
+TEST_CASE("a sum in memory is loaded before its loop, and stored behind it unless it may alias") {
+    const bool is_restrict = GENERATE(false, true);
+    const Listing listing(kernel_of([&](auto in, auto out, auto i, auto n) {
+                              if (is_restrict) {
+                                  assume_restrict("out");
+                              }
+                              unroll(1);
+                              For(k, 0, n) {
+                                  out[i] += in[k];
+                              }
+                          }),
+                          "h100");
+    CHECK(listing.count_in_loop(Opcode::load) == 1);
+    CHECK(listing.count_in_loop(Opcode::store) == (is_restrict ? 0 : 1));
 }
 
 TEST_CASE("a short branch becomes guards, and a long one stays") {

@@ -34,8 +34,12 @@ Widths local_loads(const std::vector<int>& words, int stride, int words_in_front
         }
         return Value<int>(sum);
     };
-    return Listing(staged_kernel(sum_of_words, words_in_front), "h100")
-        .widths(Opcode::load, isa::Space::local);
+    isa::Program program = staged_kernel(sum_of_words, words_in_front).program();
+    // The DSL aligns its arrays for vectors; CUDA aligns them for one element.
+    for (isa::Array& array : program.arrays) {
+        array.alignment = sizeof(int);
+    }
+    return Listing(Kernel(program), "h100").widths(Opcode::load, isa::Space::local);
 }
 
 // The expected widths are those of nvcc 13.0's SASS for the same kernels.
