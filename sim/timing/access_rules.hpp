@@ -56,6 +56,10 @@ struct Request {
     std::uint64_t line = 0;
     /// A bit for each `transaction_bytes` of the line.
     std::uint32_t sectors = 0;
+    /// The distinct bytes that the lanes touch.
+    std::uint16_t bytes = 0;
+    /// How often atomics would have to visit a sector: lanes on one address take turns.
+    std::uint16_t rounds = 0;
 
     bool operator==(const Request&) const = default;
 };
@@ -68,5 +72,15 @@ struct Transactions {
 
 /// Appends the access's requests.
 Transactions coalesce(const CoalescingRules& rules, const LaneAccess& access, std::vector<Request>& requests);
+
+struct StridedRange {
+    std::uint64_t address = 0;
+    unsigned piece_bytes = 0;
+    std::uint64_t pieces = 1;
+    std::uint64_t stride = 0;
+};
+
+/// Appends the requests of a copy engine.
+void request_range(const CoalescingRules& rules, const StridedRange& range, std::vector<Request>& requests);
 
 } // namespace stagesim::sim

@@ -1,0 +1,1 @@
+stagesim_module(timing HOT USES devices lowering execution launch program)

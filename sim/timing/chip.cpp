@@ -1,0 +1,103 @@
+#include "sim/timing/chip.hpp"
+
+namespace stagesim::sim {
+
+Chip::Chip(const TimedLaunch& launch, const ChipShare& share, Ledger& ledger)
+    : device_(launch.device), share_(share), memory_(device_, share, launch.timed.needs_slow_path),
+      place_count_(std::size_t{share.compute_units} * launch.unit_groups),
+      events_(2 * std::bit_ceil(share.compute_units)) {
+    for (unsigned unit = 0; unit < share.compute_units; ++unit) {
+        units_.emplace_back(launch, memory_, ledger, unit == 0 && ledger.timeline_room != 0);
+    }
+    for (; next_order_ < place_count_; ++next_order_) {
+        places_.push({0, next_order_, static_cast<unsigned>(next_order_ % share.compute_units)});
+    }
+}
+
+void Chip::submit(GroupTrace group) {
+    const auto start_time = [&] {
+        return std::max({places_.top().free_at, static_cast<Cycle>(dispatcher_.free_at()), now_});
+    };
+    while (places_.empty() || events_[1].time < start_time()) {
+        handle_next_event();
+    }
+    const Place place = places_.top();
+    now_ = start_time();
+    places_.pop();
+    dispatcher_.book(static_cast<double>(now_), device_.launch_group_interval / share_.bandwidth);
+    starts_.push_back({now_, (starts_.empty() ? 0 : starts_.back().work_ended) + place.work});
+    units_[place.unit].start(std::move(group), now_);
+    note_progress(place.unit);
+}
+
+void Chip::handle_next_event() {
+    const Event event = events_[1];
+    if (event.time != never) {
+        now_ = event.time;
+        units_[event.unit].advance(now_, ended_);
+        note_progress(event.unit);
+        return;
+    }
+    for (unsigned unit = 0; unit < units_.size(); ++unit) {
+        units_[unit].release_stuck(now_, ended_);
+        note_progress(unit);
+    }
+}
+
+void Chip::note_progress(unsigned unit) {
+    for (const ComputeUnit::EndedGroup& group : ended_) {
+        places_.push({group.time + device_.launch_group_latency, next_order_++, unit, group.work});
+        last_end_ = std::max(last_end_, group.time);
+    }
+    ended_.clear();
+    std::size_t node = events_.size() / 2 + unit;
+    events_[node] = {units_[unit].next_event(), unit};
+    for (node /= 2; node > 0; node /= 2) {
+        events_[node] = events_[2 * node + (events_[2 * node + 1].time < events_[2 * node].time ? 1 : 0)];
+    }
+}
+
+double Chip::steady_cycles_per_work() const {
+    // Whole rounds of the places, so that groups in lockstep give no error, and without the first, cold one.
+    const std::size_t rounds = starts_.empty() ? 0 : (starts_.size() - 1) / place_count_;
+    if (rounds < 2) {
+        return 0;
+    }
+    const Start& first = starts_[starts_.size() - 1 - (rounds - 1) * place_count_];
+    const Start& last = starts_.back();
+    return static_cast<double>(last.time - first.time) /
+           static_cast<double>(std::max<std::uint64_t>(last.work_ended - first.work_ended, 1));
+}
+
+ChipRun Chip::finish() {
+    while (places_.size() < place_count_) {
+        handle_next_event();
+    }
+    ChipRun run{std::max({static_cast<double>(last_end_), memory_.quiet_at(), 1.0}),
+                steady_cycles_per_work()};
+    run.dram_read_bytes = memory_.read_bytes();
+    run.dram_written_bytes = memory_.written_bytes();
+
+    double active = 0;
+    double issue = 0;
+    double load_store = 0;
+    for (const ComputeUnit& unit : units_) {
+        active += static_cast<double>(unit.active_cycles());
+        run.mean_resident_wavefronts += static_cast<double>(unit.resident_cycles());
+        issue += unit.issue_cycles() / static_cast<double>(units_.size());
+        load_store += unit.load_store_cycles() / static_cast<double>(units_.size());
+    }
+    run.mean_resident_wavefronts /= std::max(active, 1.0);
+    run.utilization = {{"issue", issue},
+                       {"load_store", load_store},
+                       {"l2", memory_.l2_busy_cycles()},
+                       {"dram", memory_.dram_busy_cycles()},
+                       {"dispatch", dispatcher_.busy_cycles()}};
+    for (Utilization& part : run.utilization) {
+        part.share = std::min(part.share / run.cycles, 1.0);
+    }
+    std::ranges::sort(run.utilization, std::greater{}, &Utilization::share);
+    return run;
+}
+
+} // namespace stagesim::sim

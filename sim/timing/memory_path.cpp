@@ -1,0 +1,144 @@
+#include "sim/timing/memory_path.hpp"
+
+namespace stagesim::sim {
+namespace {
+
+/// The passes over which the share of conflicts is averaged.
+constexpr double conflict_window = 64;
+
+Cycle whole(double time) {
+    return static_cast<Cycle>(time);
+}
+
+std::uint64_t l1_lines(const Device& device, std::uint64_t local_bytes) {
+    const std::uint64_t taken = device.l1_shares_local_memory ? local_bytes : 0;
+    return (device.l1_bytes - std::min<std::uint64_t>(device.l1_bytes, taken)) / device.global_line_bytes;
+}
+
+} // namespace
+
+MemoryPath::MemoryPath(const Device& device, MemorySystem& memory, std::uint64_t local_bytes)
+    : device_(device), memory_(memory), shape_(device), l1_(l1_lines(device, local_bytes)),
+      engine_queue_(device.copy_queue) {}
+
+Passage MemoryPath::local(const TraceStep& step, Cycle now, double pass_cycles) {
+    if (step.passes == 0) {
+        return through_banks(now, device_.local_skipped_cycles, device_.local_latency);
+    }
+    const double start = banks_.book(static_cast<double>(now), step.passes * pass_cycles);
+    const double conflicts = step.count * pass_cycles + conflict_share_ * (start - static_cast<double>(now));
+    conflict_share_ = (conflict_share_ * conflict_window + step.count) / (conflict_window + step.passes);
+    if (step.count != 0) {
+        last_conflict_ = step.index;
+    }
+    return {whole(start), whole(start + (step.passes - 1) * pass_cycles) + device_.local_latency,
+            whole(conflicts)};
+}
+
+Passage MemoryPath::through_banks(Cycle now, double cycles, unsigned latency) {
+    const Cycle start = whole(banks_.book(static_cast<double>(now), cycles));
+    return {start, start + latency, whole(conflict_share_ * static_cast<double>(start - now))};
+}
+
+Passage MemoryPath::constant(const TraceStep& step, Cycle now) {
+    const double cycles = device_.constant_address_cycles;
+    const double start = constant_cache_.book(static_cast<double>(now), step.passes * cycles);
+    return {whole(start), whole(start + (step.passes - 1) * cycles) + device_.constant_latency};
+}
+
+double MemoryPath::enter_global_path(const TraceStep& step, Cycle now) {
+    const double cycles =
+        std::max({device_.global_instruction_cycles, step.count * device_.global_line_cycles,
+                  step.passes * device_.local_pass_cycles});
+    return global_path().book(static_cast<double>(now), cycles);
+}
+
+Passage MemoryPath::load(const TraceStep& step, std::span<const Request> requests, Cycle now, bool uses_l1) {
+    const auto booked = static_cast<double>(now);
+    const double start = enter_global_path(step, now);
+    const double last_pass = std::max(start, global_path().free_at() - device_.global_instruction_cycles);
+    double done = last_pass + device_.l1_latency;
+    for (Request request : requests) {
+        Cache::Line* line = nullptr;
+        if (uses_l1 && l1_.exists()) {
+            Cache::Line evicted;
+            line = &l1_.touch(request.line, evicted);
+            done = std::max(done, static_cast<double>(line->filled));
+            if ((request.sectors & ~line->valid) == 0) {
+                continue;
+            }
+            request.sectors =
+                (device_.l1_fills_lines ? shape_.all_sectors() : request.sectors) & ~line->valid;
+            line->valid |= request.sectors;
+        }
+        const double sent = outgoing_.book(booked, device_.global_request_cycles);
+        const double received =
+            incoming_.book(booked, shape_.bytes_of(request.sectors) / device_.global_read_bytes_per_cycle);
+        const double arrived = memory_.read(request, {booked, std::max({last_pass, sent, received})},
+                                            uses_l1 || !device_.l1_read_only);
+        if (line != nullptr) {
+            line->filled = std::max(line->filled, whole(arrived));
+        }
+        done = std::max(done, arrived);
+    }
+    global_path().block_until(outgoing_.free_at() - device_.global_write_backlog);
+    return {whole(start), whole(done)};
+}
+
+double MemoryPath::send_write(const Request& request, double now, double start) {
+    const double cycles = std::max(device_.global_request_cycles, memory_.write_packet_bytes(request) /
+                                                                      device_.global_write_bytes_per_cycle);
+    return std::max(start, outgoing_.book(now, cycles));
+}
+
+Passage MemoryPath::store(const TraceStep& step, std::span<const Request> requests, Cycle now) {
+    const auto booked = static_cast<double>(now);
+    const double start = enter_global_path(step, now);
+    double taken = start;
+    for (const Request& request : requests) {
+        if (step.action == Action::private_store && l1_.exists()) {
+            Cache::Line evicted;
+            l1_.touch(request.line, evicted).valid |= request.sectors;
+        }
+        taken = std::max(taken, memory_.write(request, {booked, send_write(request, booked, start)}));
+    }
+    global_path().block_until(taken - device_.global_write_backlog);
+    return {whole(start), whole(taken)};
+}
+
+Passage MemoryPath::atomic(const TraceStep& step, std::span<const Request> requests, Cycle now,
+                           bool is_float) {
+    const auto booked = static_cast<double>(now);
+    const double start = enter_global_path(step, now);
+    const double round_cycles =
+        std::max(device_.global_atomic_cycles, is_float ? device_.global_float_atomic_cycles : 0);
+    double done = start;
+    for (const Request& request : requests) {
+        done = std::max(done,
+                        memory_.atomic(request, {booked, send_write(request, booked, start)}, round_cycles));
+    }
+    global_path().block_until(done - device_.dram_latency - device_.global_write_backlog);
+    return {whole(start), whole(done) + device_.global_atomic_latency};
+}
+
+Passage MemoryPath::engine_copy(const Effect& copy, std::span<const Request> requests, Cycle now) {
+    const auto booked = static_cast<double>(now);
+    const std::int64_t commands =
+        std::max<std::int64_t>((copy.bytes + device_.copy_command_bytes - 1) / device_.copy_command_bytes, 1);
+    engine_.book(booked, static_cast<double>(commands) * device_.copy_command_cycles);
+    double done = engine_.free_at();
+    for (const Request& request : requests) {
+        const MemorySystem::Departure time{
+            booked, engine_.book(booked, shape_.bytes_of(request.sectors) / device_.copy_bytes_per_cycle)};
+        done = std::max(done, copy.kind == Effect::Kind::read_copy
+                                  ? memory_.read(request, time, true)
+                                  : memory_.write(request, time) + device_.global_ack_latency);
+    }
+    const Passage passage{whole(engine_.free_at()), whole(done) + device_.copy_latency};
+    for (std::int64_t command = 0; command < commands; ++command) {
+        engine_queue_.push(passage.done);
+    }
+    return passage;
+}
+
+} // namespace stagesim::sim

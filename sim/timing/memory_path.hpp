@@ -1,0 +1,63 @@
+#pragma once
+
+#include "sim/timing/group_trace.hpp"
+#include "sim/timing/memory_system.hpp"
+
+namespace stagesim::sim {
+
+/// The course of one access.
+struct Passage {
+    /// When it leaves its scheduler's queue.
+    Cycle dequeued = 0;
+    /// When a load's result is there, or a write has been taken.
+    Cycle done = 0;
+    /// How much of the time until then is due to bank conflicts, its own and those ahead of it.
+    Cycle conflict_cycles = 0;
+};
+
+/// One compute unit's way to memory: the banks, the first-level cache, the port to the rest of the chip, and
+/// the copy engine.
+class MemoryPath {
+public:
+    /// `local_bytes` is what the resident work-groups take.
+    MemoryPath(const Device& device, MemorySystem& memory, std::uint64_t local_bytes);
+
+    Passage local(const TraceStep& step, Cycle now, double pass_cycles);
+    /// Something else that passes the banks without conflicts.
+    Passage through_banks(Cycle now, double cycles, unsigned latency);
+    Passage constant(const TraceStep& step, Cycle now);
+    Passage load(const TraceStep& step, std::span<const Request> requests, Cycle now, bool uses_l1);
+    Passage store(const TraceStep& step, std::span<const Request> requests, Cycle now);
+    Passage atomic(const TraceStep& step, std::span<const Request> requests, Cycle now, bool is_float);
+    /// `dequeued` is when the engine has read the source.
+    Passage engine_copy(const Effect& copy, std::span<const Request> requests, Cycle now);
+
+    Cycle engine_has_room_at() const { return engine_queue_.has_room_at(); }
+    /// The share of the banks' recent time that went on conflicts, and the last instruction that had one.
+    double conflict_share() const { return conflict_share_; }
+    std::uint32_t last_conflict() const { return last_conflict_; }
+    double busy_cycles() const { return std::max(banks_.busy_cycles(), global_path_.busy_cycles()); }
+
+private:
+    Server& global_path() { return device_.l1_shares_local_memory ? banks_ : global_path_; }
+    /// Returns when the access starts.
+    double enter_global_path(const TraceStep& step, Cycle now);
+    double send_write(const Request& request, double now, double start);
+
+    const Device& device_;
+    MemorySystem& memory_;
+    LineShape shape_;
+    Cache l1_;
+    Server banks_;
+    Server global_path_;
+    Server constant_cache_;
+    /// The two directions of the port.
+    Server outgoing_;
+    Server incoming_;
+    Server engine_;
+    BoundedQueue engine_queue_;
+    double conflict_share_ = 0;
+    std::uint32_t last_conflict_ = 0;
+};
+
+} // namespace stagesim::sim

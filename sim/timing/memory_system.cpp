@@ -1,0 +1,153 @@
+#include "sim/timing/memory_system.hpp"
+
+#include <cmath>
+
+namespace stagesim::sim {
+namespace {
+
+/// Enough that two busy lines seldom meet in one.
+constexpr std::size_t atomic_unit_count = 4096;
+/// The cycles over which DRAM's load is averaged.
+constexpr double load_window = 1000;
+
+/// A number from 0 to 1 that depends on the line alone.
+double line_lot(std::uint64_t line, std::uint64_t purpose) {
+    constexpr double two_to_the_32 = 4294967296.0;
+    return static_cast<std::uint32_t>(scramble(line * 2 + purpose)) / two_to_the_32;
+}
+
+std::uint64_t l2_lines(const Device& device, const ChipShare& share) {
+    return static_cast<std::uint64_t>(std::ceil(device.l2_bytes * share.capacity / device.global_line_bytes));
+}
+
+} // namespace
+
+MemorySystem::MemorySystem(const Device& device, const ChipShare& share, bool uses_slow_path)
+    : device_(device), share_(share), shape_(device), l2_(l2_lines(device, share)),
+      channels_(device.dram_channels), atomic_units_(atomic_unit_count),
+      byte_cycles_(device.dram_channels * device.chip_clock_mhz / (device.dram_gigabytes_per_second * 1e3)),
+      slow_word_cycles_(uses_slow_path ? device.global_slow_path_cycles : 0) {}
+
+double MemorySystem::read(const Request& request, Departure time, bool is_cached) {
+    if (!l2_.exists() || !is_cached) {
+        return std::max(time.leaves, use_channel(request, time.booked, Direction::read)) + dram_latency();
+    }
+    const double cycles =
+        std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
+    const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles / share_.bandwidth));
+    return fill(request, time.booked, served);
+}
+
+double MemorySystem::fill(const Request& request, double now, double served) {
+    const double distance = device_.l2_latency_spread * (2 * line_lot(request.line, 0) - 1);
+    const double hit = served + device_.l2_latency + distance;
+    if (is_fetched_by_others(request.line)) {
+        return hit;
+    }
+    double written_back = 0;
+    Cache::Line& line = allocate(request.line, now, written_back);
+    if (const std::uint32_t missing = request.sectors & ~(line.valid | line.dirty); missing != 0) {
+        const double start = use_channel({request.line, missing, request.bytes}, now, Direction::read);
+        line.valid |= shape_.whole_bursts(missing);
+        line.filled = static_cast<Cycle>(std::max(served, start) + dram_latency() + distance);
+    }
+    return std::max(hit, static_cast<double>(line.filled));
+}
+
+double MemorySystem::write(const Request& request, Departure time) {
+    double taken = time.leaves;
+    if (!l2_.exists() || device_.l1_read_only) {
+        taken = std::max(taken, use_channel(request, time.booked, Direction::write));
+        quiet_at_ = std::max(quiet_at_, channel_of(request.line).free_at());
+    } else {
+        taken = std::max(taken, book_write(request, time.booked));
+        if (!is_fetched_by_others(request.line)) {
+            Cache::Line& line = allocate(request.line, time.booked, taken);
+            line.dirty |= request.sectors;
+            line.written_bytes += request.bytes;
+        }
+    }
+    quiet_at_ = std::max(quiet_at_, taken);
+    return taken;
+}
+
+double MemorySystem::atomic(const Request& request, Departure time, double round_cycles) {
+    Server& unit = atomic_units_[scramble(request.line) % atomic_unit_count];
+    unit.book(time.booked, request.rounds * round_cycles * share_of(request.line).crowding);
+    const double served = std::max({time.leaves, unit.free_at(), book_write(request, time.booked)});
+    quiet_at_ = std::max(quiet_at_, served);
+    if (!l2_.exists() || device_.l1_read_only) {
+        return std::max(served, use_channel(request, time.booked, Direction::read)) + dram_latency();
+    }
+    return fill(request, time.booked, served);
+}
+
+unsigned MemorySystem::write_packet_bytes(const Request& request) const {
+    const unsigned bytes = shape_.bytes_of(request.sectors);
+    return bytes + (request.bytes < bytes ? device_.global_partial_write_bytes : 0);
+}
+
+double MemorySystem::book_write(const Request& request, double now) {
+    const double cycles = std::max(device_.l2_write_request_cycles,
+                                   write_packet_bytes(request) / device_.l2_write_bytes_per_cycle);
+    return l2_writes_.book(now, cycles / share_.bandwidth);
+}
+
+const ChipShare::Array& MemorySystem::share_of(std::uint64_t line) const {
+    static constexpr ChipShare::Array all;
+    const isa::ArrayId array = shape_.array_of(line);
+    return array < share_.arrays.size() ? share_.arrays[array] : all;
+}
+
+bool MemorySystem::is_fetched_by_others(std::uint64_t line) const {
+    const double fetched = share_of(line).fetched;
+    return fetched < 1 && line_lot(line, 1) >= fetched;
+}
+
+Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& written_back) {
+    Cache::Line evicted;
+    Cache::Line& found = l2_.touch(line, evicted);
+    if (evicted.dirty != 0) {
+        const Request old{evicted.number, evicted.dirty};
+        // A sector that was written in part has to be completed from DRAM first.
+        if (evicted.written_bytes < shape_.bytes_of(evicted.dirty & ~evicted.valid)) {
+            use_channel(old, now, Direction::read);
+        }
+        written_back = std::max(written_back, use_channel(old, now, Direction::write));
+    }
+    return found;
+}
+
+Server& MemorySystem::channel_of(std::uint64_t line) {
+    if (channels_.size() == 1) {
+        return channels_.front();
+    }
+    return channels_[line * shape_.line_bytes / device_.dram_channel_bytes % channels_.size()];
+}
+
+double MemorySystem::use_channel(const Request& request, double now, Direction direction) {
+    const bool reads = direction == Direction::read;
+    const unsigned bytes = shape_.bytes_of(shape_.whole_bursts(request.sectors));
+    (reads ? read_bytes_ : written_bytes_) += bytes;
+    const double efficiency = reads ? device_.dram_read_efficiency : device_.dram_write_efficiency;
+    const double words = static_cast<double>(request.bytes) / sizeof(std::uint32_t);
+    const double cycles =
+        (bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_) /
+        share_.bandwidth;
+
+    load_ = load_ * load_window / (load_window + now - load_time_) +
+            cycles / (load_window * device_.dram_channels);
+    load_time_ = now;
+    return channel_of(request.line).book(now, cycles);
+}
+
+double MemorySystem::dram_latency() const {
+    const double load = std::min(load_, 1.0);
+    return device_.dram_latency + device_.dram_loaded_latency * load * load;
+}
+
+double MemorySystem::dram_busy_cycles() const {
+    return std::ranges::max_element(channels_, {}, &Server::busy_cycles)->busy_cycles();
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,232 @@
+#include "sim/timing/profile_launch.hpp"
+
+#include "sim/execution/execute.hpp"
+#include "sim/launch/validate.hpp"
+#include "sim/timing/chip.hpp"
+#include "sim/timing/footprint.hpp"
+#include "sim/timing/occupancy.hpp"
+#include "sim/timing/summary.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <cmath>
+
+namespace stagesim::sim {
+namespace {
+
+/// A sample whose mean work is less certain than this is taken again, this many times as large.
+constexpr double tolerated_sampling_error = 0.005;
+constexpr double larger_sample = 5;
+
+struct Timing {
+    Ledger ledger;
+    Outcome outcome;
+    ChipRun run;
+    Sampling sampling;
+};
+
+/// The standard error of the mean work, as a share of it. Differences between neighbours leave out trends,
+/// which a sample that is spread evenly follows.
+double sampling_error(const std::vector<GroupTrace>& traces) {
+    double work = 0;
+    double variance = 0;
+    const GroupTrace* previous = nullptr;
+    const double usual_weight = std::ranges::max_element(traces, {}, &GroupTrace::weight)->weight;
+    for (const GroupTrace& trace : traces) {
+        work += static_cast<double>(trace.work);
+        if (trace.weight > usual_weight / 2) {
+            const double step = previous == nullptr
+                                    ? 0
+                                    : static_cast<double>(trace.work) - static_cast<double>(previous->work);
+            variance += step * step / 2;
+            previous = &trace;
+        }
+    }
+    return std::sqrt(variance) / std::max(work, 1.0);
+}
+
+class LaunchTimer {
+public:
+    LaunchTimer(const TimedLaunch& launch, const ProfileOptions& options)
+        : launch_(launch), options_(options), groups_(launch.invocation.launch.groups()) {}
+
+    Timing time() const {
+        if (!options_.times_all_groups && groups_.count() > 1) {
+            if (std::optional<Timing> timing = time_sample()) {
+                return std::move(*timing);
+            }
+        }
+        return time_all();
+    }
+
+private:
+    Timing blank() const {
+        Timing timing{Ledger(launch_.timed.operations.size())};
+        timing.ledger.timeline_room = options_.timeline_intervals;
+        timing.sampling = {groups_.count(), groups_.count()};
+        return timing;
+    }
+
+    Outcome run(std::span<const std::uint64_t> groups, TraceRecorder recorder) const {
+        const ExecutionOptions execution{.wavefront_width = launch_.device.chip_wavefront_width,
+                                         .threads = 1,
+                                         .limits = options_.limits,
+                                         .monitor = options_.monitor,
+                                         .keeps_results = false};
+        return trace(launch_.program, launch_.invocation, execution, groups, recorder);
+    }
+
+    /// Each group is timed as soon as it is traced, so only the resident ones are held in memory.
+    Timing time_all() const {
+        Timing timing = blank();
+        const ChipShare share{static_cast<unsigned>(
+            std::min<std::uint64_t>(launch_.device.chip_compute_units, groups_.count()))};
+        Chip chip(launch_, share, timing.ledger);
+        double stretch = 1;
+        const auto submit = [&](GroupTrace group) {
+            stretch = std::max(stretch, group.stretch);
+            chip.submit(std::move(group));
+        };
+        timing.outcome = run({}, {launch_, timing.ledger, [](std::uint64_t) { return 1.0; }, submit});
+        timing.run = chip.finish();
+        scale(timing, stretch, 1);
+        return timing;
+    }
+
+    /// Sets the work of each class from its middle group; false if one of them cannot finish alone.
+    bool probe(std::span<EdgeClass> classes) const {
+        std::map<std::uint64_t, EdgeClass*> by_group;
+        for (EdgeClass& edge : classes) {
+            by_group[edge.middle(groups_)] = &edge;
+        }
+        Ledger unused(launch_.timed.operations.size());
+        const auto note = [&](const GroupTrace& group) {
+            by_group.at(group.group)->work = static_cast<double>(group.work);
+        };
+        return classes.empty() ||
+               run(keys_of(by_group), {launch_, unused, [](std::uint64_t) { return 1.0; }, note}).finished;
+    }
+
+    static std::vector<std::uint64_t> keys_of(const auto& map) {
+        std::vector<std::uint64_t> keys;
+        for (const auto& [key, value] : map) {
+            keys.push_back(key);
+        }
+        return keys;
+    }
+
+    /// Nothing if the launch is small, or if its groups need each other to finish.
+    std::optional<Timing> time_sample() const {
+        const auto budget = static_cast<double>(options_.sample_instructions);
+        std::vector<EdgeClass> classes = edge_classes(groups_);
+        if (!probe(std::span(classes).first(1))) {
+            return std::nullopt;
+        }
+        const double work = classes.front().work;
+        if (work * static_cast<double>(classes.size()) > budget) {
+            classes.resize(1);
+        }
+        if (!probe(std::span(classes).subspan(1))) {
+            return std::nullopt;
+        }
+        for (const double size : {1.0, larger_sample}) {
+            const std::optional<Sample> sample = choose_sample(launch_, classes, budget * size);
+            if (!sample) {
+                break;
+            }
+            Timing timing = blank();
+            std::vector<GroupTrace> traces;
+            timing.outcome =
+                run(keys_of(sample->weights),
+                    {launch_, timing.ledger, [&](std::uint64_t group) { return sample->weights.at(group); },
+                     [&](GroupTrace group) {
+                         traces.push_back(std::move(group));
+                     }});
+            if (!timing.outcome.finished) {
+                break;
+            }
+            if (size == larger_sample || sampling_error(traces) <= tolerated_sampling_error) {
+                replay(*sample, std::move(traces), timing);
+                return timing;
+            }
+        }
+        return std::nullopt;
+    }
+
+    void replay(const Sample& sample, std::vector<GroupTrace> traces, Timing& timing) const {
+        const ChipShare share = share_of_chip(launch_, sample, traces);
+        Chip chip(launch_, share, timing.ledger);
+        double untimed_work = 0;
+        double stretch = 1;
+        for (GroupTrace& group : traces) {
+            untimed_work += static_cast<double>(group.work) * (group.weight * sample.share - 1);
+            stretch = std::max(stretch, group.stretch);
+            chip.submit(std::move(group));
+        }
+        timing.run = chip.finish();
+        timing.run.cycles += untimed_work * timing.run.cycles_per_work;
+        timing.sampling.timed_groups = traces.size();
+        scale(timing, stretch, static_cast<double>(groups_.count()) / static_cast<double>(traces.size()));
+    }
+
+    static void scale(Timing& timing, double stretch, double groups_per_timed) {
+        timing.sampling.is_truncated = stretch > 1;
+        timing.run.cycles *= stretch;
+        timing.run.dram_read_bytes *= stretch * groups_per_timed;
+        timing.run.dram_written_bytes *= stretch * groups_per_timed;
+    }
+
+    const TimedLaunch& launch_;
+    const ProfileOptions& options_;
+    Extent groups_;
+};
+
+void fill_times(const Device& device, const ChipRun& run, Profile& profile) {
+    profile.overhead_cycles = device.launch_overhead;
+    profile.cycles = device.launch_overhead + static_cast<std::uint64_t>(std::llround(run.cycles));
+    profile.seconds = static_cast<double>(profile.cycles) / (device.chip_clock_mhz * 1e6);
+    profile.occupancy.achieved = run.mean_resident_wavefronts / device.residency_wavefronts;
+    profile.bandwidth = {static_cast<std::uint64_t>(run.dram_read_bytes),
+                         static_cast<std::uint64_t>(run.dram_written_bytes),
+                         (run.dram_read_bytes + run.dram_written_bytes) / profile.seconds,
+                         device.dram_gigabytes_per_second * 1e9};
+    profile.utilization = run.utilization;
+}
+
+} // namespace
+
+Profile profile_launch(const isa::Program& as_written, const Invocation& invocation, const Device& device,
+                       const ProfileOptions& options) {
+    validate(as_written, invocation, options.limits);
+    if (const std::optional<std::string> obstacle = why_unsupported(device, as_written, invocation)) {
+        throw Error(*obstacle);
+    }
+    Profile profile{device.name, device.validation, device.validation_note, device.chip_wavefront_width,
+                    device.global_transaction_bytes};
+    profile.warnings = device_warnings(device, as_written, invocation.launch);
+
+    LoweringOptions lowering = device.lowering;
+    lowering.has_manual_acks = options.acks == Acks::manual;
+    Lowered lowered = lower(as_written, lowering);
+    const TimedProgram timed(lowered, device);
+    const Occupancy occupancy = occupancy_of(device, invocation.launch, lowered.registers,
+                                             local_bytes_needed(as_written, invocation));
+    const TimedLaunch launch{
+        lowered.program, timed, invocation, device, wavefronts_per_group(device, invocation.launch),
+        occupancy.groups};
+
+    Timing timing = LaunchTimer(launch, options).time();
+    profile.finished = timing.outcome.finished;
+    profile.faults = std::move(timing.outcome.findings);
+    if (profile.finished) {
+        profile.occupancy = occupancy;
+        profile.sampling = timing.sampling;
+        profile.timeline = std::move(timing.ledger.timeline);
+        fill_times(device, timing.run, profile);
+        summarize(as_written, lowered.program, timing.ledger, profile);
+        profile.lowered.emplace(std::move(lowered.program));
+    }
+    return profile;
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,458 @@
+#include "sim/timing/recorder.hpp"
+
+#include <bit>
+
+namespace stagesim::sim {
+namespace {
+
+/// Of a longer work-group only the beginning is timed.
+constexpr std::size_t most_group_steps = 4'000'000;
+/// A copy that is longer than any local memory is out of bounds, and was reported as such.
+constexpr std::uint64_t longest_copy = 1 << 23;
+
+std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+unsigned first_lane(const Step& step) {
+    return std::countr_zero(step.lanes);
+}
+
+bool has_one_address(const LaneAccess& access) {
+    const std::uint64_t first = access.addresses[std::countr_zero(access.lanes)];
+    for (std::uint64_t rest = access.lanes; rest != 0; rest &= rest - 1) {
+        if (access.addresses[std::countr_zero(rest)] != first) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// An atomic load or store takes the path of a plain one.
+isa::Opcode access_kind(const isa::Instruction& access) {
+    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::load) {
+        return isa::Opcode::load;
+    }
+    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::store) {
+        return isa::Opcode::store;
+    }
+    return access.opcode;
+}
+
+bool only_counts(const TimedOperation& atomic) {
+    const isa::Instruction& instruction = *atomic.instruction;
+    return instruction.attributes.operation == isa::Operation::add && atomic.results.empty() &&
+           instruction.operands[1] == isa::Value::i32(1);
+}
+
+} // namespace
+
+TraceRecorder::TraceRecorder(const TimedLaunch& launch, Ledger& ledger, WeightOf weight_of, Sink sink)
+    : launch_(launch), ledger_(ledger), weight_of_(std::move(weight_of)), sink_(std::move(sink)),
+      banks_(launch.device), coalescing_(launch.device),
+      most_steps_(most_group_steps / launch.group_wavefronts) {
+    constexpr std::uint32_t widest_access = 16;
+    std::uint64_t local_end = 0;
+    for (isa::ArrayId array = 0; array < launch.program.arrays.size(); ++array) {
+        array_bytes_.push_back(array_bytes(launch.program, launch.invocation, array));
+        local_offsets_.push_back(
+            round_up(local_end, std::max(launch.program.arrays[array].alignment, widest_access)));
+        if (launch.program.arrays[array].space == isa::Space::local) {
+            local_end = local_offsets_.back() + array_bytes_.back();
+        }
+    }
+}
+
+TraceRecorder::OpenGroup& TraceRecorder::open(std::uint64_t group) {
+    if (current_ == nullptr || current_->trace.group != group) {
+        current_ = &groups_[group];
+        if (current_->progress.empty()) {
+            current_->trace = {group, weight_of_(group),
+                               std::vector<WavefrontTrace>(launch_.group_wavefronts)};
+            current_->progress.resize(launch_.group_wavefronts);
+        }
+    }
+    return *current_;
+}
+
+void TraceRecorder::on_step(const Step& step) {
+    OpenGroup& group = open(step.group);
+    const TimedOperation& operation = launch_.timed.operations[step.index];
+    Account& account = ledger_.accounts[step.index];
+    account.executed += group.trace.weight;
+    account.active_lanes += group.trace.weight * std::popcount(step.lanes);
+
+    WavefrontTrace* trace = &group.trace.wavefronts[step.wavefront];
+    if (trace->steps.size() >= most_steps_) {
+        trace = &overflow_;
+        overflow_.steps.clear();
+        overflow_.requests.clear();
+        overflow_.effects.clear();
+        ++group.dropped_steps;
+    }
+    Entry entry{step, operation, group, *trace, account, {step.index, operation.action}};
+    if (operation.action > Action::read_id) {
+        if (operation.action == Action::mbarrier_wait && step.lanes != 0) {
+            return; // on_outcome records the tests that pass
+        }
+        group.progress[step.wavefront].failed_poll.reset();
+        describe(entry);
+    }
+    trace->steps.push_back(entry.record);
+}
+
+void TraceRecorder::on_outcome(const Step& step, std::uint64_t outcome) {
+    OpenGroup& group = open(step.group);
+    Progress& progress = group.progress[step.wavefront];
+    WavefrontTrace& trace = group.trace.wavefronts[step.wavefront];
+    if (trace.steps.size() >= most_steps_ || step.lanes == 0) {
+        return;
+    }
+    if (step.instruction->opcode == isa::Opcode::group_copy) {
+        progress.events.emplace_back(outcome, progress.group_copies++);
+        return;
+    }
+    // How often a poll fails depends on the executor's schedule. The model waits once instead.
+    if (progress.failed_poll) {
+        trace.steps.resize(*progress.failed_poll);
+    }
+    if (outcome == 0) {
+        progress.failed_poll = trace.steps.size();
+        return;
+    }
+    progress.failed_poll.reset();
+    const unsigned lane = std::countr_zero(outcome);
+    const bool by_parity = step.instruction->opcode == isa::Opcode::mbarrier_test_parity;
+    trace.effects.push_back({by_parity ? Effect::Kind::wait_parity : Effect::Kind::wait_own_arrival,
+                             step.operand(0, lane) + step.instruction->attributes.offset,
+                             static_cast<std::uint32_t>(step.operand(1, lane) & 1)});
+    trace.steps.push_back({.index = step.index, .action = Action::mbarrier_wait, .count = 1});
+}
+
+void TraceRecorder::on_group_end(std::uint64_t group) {
+    OpenGroup& ended = open(group);
+    std::uint64_t steps = 0;
+    for (const WavefrontTrace& wavefront : ended.trace.wavefronts) {
+        steps += wavefront.steps.size();
+        ended.trace.work += wavefront.steps.size() + wavefront.requests.size();
+    }
+    if (ended.dropped_steps != 0) {
+        ended.trace.stretch += static_cast<double>(ended.dropped_steps) / static_cast<double>(steps);
+    }
+    GroupTrace trace = std::move(ended.trace);
+    groups_.erase(group);
+    current_ = nullptr;
+    sink_(std::move(trace));
+}
+
+void TraceRecorder::describe(Entry& entry) {
+    const Step& step = entry.step;
+    const isa::Instruction& instruction = *step.instruction;
+    const unsigned width = launch_.device.chip_wavefront_width;
+    if (isa::info(instruction.opcode).unit == isa::Unit::memory) {
+        describe_access(entry);
+        return;
+    }
+    if (step.lanes == 0) {
+        entry.record.action = Action::arithmetic;
+        return;
+    }
+    switch (entry.record.action) {
+    case Action::shuffle:
+        // A scan or a reduction takes a shuffle for each halving of the wavefront.
+        entry.record.passes = instruction.opcode > isa::Opcode::match_any ? std::countr_zero(width) : 1;
+        break;
+    case Action::barrier:
+    case Action::barrier_arrive:
+        if (instruction.opcode == isa::Opcode::named_barrier_sync ||
+            instruction.opcode == isa::Opcode::named_barrier_arrive) {
+            entry.record.name = step.operand(0, first_lane(step));
+            entry.record.count = (step.operand(1, first_lane(step)) + width - 1) / width;
+        }
+        break;
+    case Action::wait_copies:
+    case Action::wait_bulk:
+    case Action::wait_bulk_reads:
+        entry.record.count = step.operand(0, first_lane(step));
+        break;
+    case Action::item_copy:
+        describe_item_copy(entry);
+        break;
+    case Action::group_copy:
+        describe_group_copy(entry);
+        break;
+    case Action::bulk_copy:
+        describe_bulk_copies(entry);
+        break;
+    case Action::wait_group_copies:
+        describe_event_wait(entry);
+        break;
+    case Action::mbarrier_update:
+        describe_mbarrier_update(entry);
+        break;
+    default:
+        break;
+    }
+}
+
+const isa::Array* TraceRecorder::array_at(std::uint64_t address) const {
+    const isa::ArrayId array = isa::array_of(address);
+    return array < launch_.program.arrays.size() ? &launch_.program.arrays[array] : nullptr;
+}
+
+bool TraceRecorder::is_local(std::uint64_t address) const {
+    const isa::Array* const array = array_at(address);
+    return array != nullptr && array->space == isa::Space::local;
+}
+
+LaneAccess TraceRecorder::placed(const Step& step, const LaneAccess& access, Addresses& storage) const {
+    const Device& device = launch_.device;
+    const std::uint64_t first = access.addresses[std::countr_zero(access.lanes)];
+    const isa::ArrayId array = isa::array_of(first);
+    const std::uint64_t base = isa::base_address(array);
+    // A work-group reuses the memory of one that has ended.
+    const std::uint64_t place = step.group % (std::uint64_t{launch_.unit_groups} * device.chip_compute_units);
+    const std::uint64_t bytes = round_up(array_bytes_[array], device.global_line_bytes);
+    const bool is_private = !is_local(first);
+    const std::uint64_t lane_bytes =
+        std::max<std::uint64_t>(std::bit_ceil(access.bytes), sizeof(std::uint32_t));
+
+    for (std::uint64_t rest = access.lanes; rest != 0; rest &= rest - 1) {
+        const unsigned lane = std::countr_zero(rest);
+        const std::uint64_t address = access.addresses[lane];
+        if (is_private) {
+            // The lanes' private arrays are interleaved, so that equal indices coalesce.
+            const std::uint64_t row = (place * launch_.group_wavefronts + step.wavefront) * bytes +
+                                      ((address - base) & ~(lane_bytes - 1));
+            storage[lane] = base + row * device.chip_wavefront_width + lane * lane_bytes;
+        } else if (device.local_in_global_memory) {
+            storage[lane] = address + place * bytes;
+        } else {
+            const isa::ArrayId own = std::min<std::size_t>(isa::array_of(address), local_offsets_.size() - 1);
+            storage[lane] =
+                local_offsets_[own] + (address & ((std::uint64_t{1} << isa::short_array_shift) - 1));
+        }
+    }
+    return {storage, access.lanes, access.bytes};
+}
+
+void TraceRecorder::describe_access(Entry& entry) {
+    const Step& step = entry.step;
+    const Device& device = launch_.device;
+    const LaneAccess access{
+        {step.addresses, device.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
+    if (step.lanes == 0) {
+        const bool is_on_chip =
+            step.instruction->attributes.space == isa::Space::local && !device.local_in_global_memory;
+        entry.record.action = is_on_chip ? Action::local_access : Action::arithmetic;
+        return;
+    }
+    const isa::Array* const array = array_at(step.addresses[first_lane(step)]);
+    const isa::Space space = array == nullptr ? isa::Space::global : array->space;
+    Addresses storage; // NOLINT: only the active lanes' places are read
+    if (space == isa::Space::constant) {
+        std::size_t count = 0;
+        for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+            const std::uint64_t address = step.addresses[std::countr_zero(rest)];
+            if (std::find(storage.begin(), storage.begin() + count, address) == storage.begin() + count) {
+                storage[count++] = address;
+            }
+        }
+        entry.record.action = Action::constant_load;
+        entry.record.passes = count;
+    } else if (space == isa::Space::local && !device.local_in_global_memory) {
+        describe_local_access(entry, placed(step, access, storage));
+    } else {
+        describe_global_access(entry, space == isa::Space::global ? access : placed(step, access, storage),
+                               array);
+    }
+}
+
+void TraceRecorder::describe_local_access(Entry& entry, const LaneAccess& access) {
+    const Device& device = launch_.device;
+    const isa::Instruction& instruction = *entry.step.instruction;
+    const isa::Opcode kind = access_kind(instruction);
+    BankUse use = kind == isa::Opcode::load ? BankUse::load : BankUse::store;
+    unsigned repeats = 1;
+    if (kind == isa::Opcode::atomic && !(device.local_counts_in_one_pass && only_counts(entry.operation))) {
+        use = BankUse::atomic;
+        const bool only_moves = instruction.attributes.operation >= isa::Operation::exchange;
+        if (isa::component_type(instruction) != isa::Type::i32 && !only_moves) {
+            repeats = device.local_retried_atomic_passes;
+        }
+    }
+    const Passes passes = bank_passes(banks_, access, use);
+    entry.record.action = repeats > 1 ? Action::retried_atomic : Action::local_access;
+    entry.record.passes = passes.count * repeats;
+    entry.record.count = (passes.count - passes.ideal) * repeats;
+    entry.account.local_passes += entry.group.trace.weight * entry.record.passes;
+    entry.account.ideal_local_passes += entry.group.trace.weight * passes.ideal * repeats;
+}
+
+void TraceRecorder::describe_global_access(Entry& entry, LaneAccess access, const isa::Array* array) {
+    const Device& device = launch_.device;
+    const isa::Instruction& instruction = *entry.step.instruction;
+    const bool is_private = array != nullptr && array->space == isa::Space::private_memory;
+    const isa::Opcode kind = access_kind(instruction);
+    if (kind == isa::Opcode::store) {
+        entry.record.action = is_private ? Action::private_store : Action::store;
+    } else if (kind == isa::Opcode::atomic) {
+        entry.record.action = Action::global_atomic;
+        const bool combines = instruction.attributes.operation <= isa::Operation::bit_xor;
+        if (device.global_merges_atomics && combines && has_one_address(access)) {
+            access.lanes &= ~(access.lanes - 1);
+        }
+    } else {
+        const bool is_constant = array != nullptr && array->is_read_only && array->is_restrict;
+        const bool must_be_fresh =
+            instruction.attributes.is_volatile || instruction.opcode == isa::Opcode::atomic;
+        if (device.l1_read_only ? !is_constant : instruction.attributes.bypasses_l1 || must_be_fresh) {
+            entry.record.action = Action::uncached_load;
+        }
+    }
+    if (device.l1_shares_local_memory && kind != isa::Opcode::atomic) {
+        entry.record.passes =
+            bank_passes(banks_, access, kind == isa::Opcode::load ? BankUse::load : BankUse::store).count;
+    }
+    add_requests(entry, access, !is_private);
+}
+
+void TraceRecorder::add_requests(Entry& entry, const LaneAccess& access, bool is_counted) {
+    const std::size_t before = entry.trace.requests.size();
+    const Transactions transactions = coalesce(coalescing_, access, entry.trace.requests);
+    entry.record.count = entry.trace.requests.size() - before;
+    if (is_counted) {
+        const double weight = entry.group.trace.weight;
+        entry.account.global_transactions += weight * transactions.count;
+        entry.account.ideal_global_transactions += weight * transactions.ideal;
+        entry.account.global_bytes += weight * std::popcount(access.lanes) * access.bytes;
+    }
+}
+
+void TraceRecorder::describe_item_copy(Entry& entry) {
+    const Step& step = entry.step;
+    const unsigned bytes = step.instruction->attributes.element_bytes;
+    Addresses to{};
+    Addresses from{};
+    std::uint64_t reading_lanes = 0;
+    for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+        const unsigned lane = std::countr_zero(rest);
+        to[lane] = step.operand(0, lane);
+        from[lane] = step.operand(1, lane);
+        reading_lanes |= std::uint64_t{step.operand(2, lane) != 0} << lane;
+    }
+    const LaneAccess source{from, reading_lanes, bytes};
+    LaneAccess destination{to, step.lanes, bytes};
+    if (is_local(to[first_lane(step)])) {
+        destination = placed(step, destination, to);
+    }
+    // The bytes pass through the banks as they lie in the cache, and again as they lie in local memory.
+    const Passes written = bank_passes(banks_, destination, BankUse::store);
+    entry.record.passes = std::max(written.count, bank_passes(banks_, source, BankUse::store).count);
+    entry.account.local_passes += entry.group.trace.weight * entry.record.passes;
+    entry.account.ideal_local_passes += entry.group.trace.weight * written.ideal;
+    add_requests(entry, source, true);
+}
+
+void TraceRecorder::add_engine_copy(Entry& entry, Effect copy, const StridedRange& range) {
+    const std::size_t before = entry.trace.requests.size();
+    if (range.pieces <= longest_copy && range.pieces * range.piece_bytes <= longest_copy) {
+        request_range(coalescing_, range, entry.trace.requests);
+        copy.bytes = static_cast<std::int64_t>(range.pieces * range.piece_bytes);
+    }
+    copy.count = entry.trace.requests.size() - before;
+    entry.trace.effects.push_back(copy);
+    entry.record.count += 1;
+    entry.account.global_bytes += entry.group.trace.weight * static_cast<double>(copy.bytes);
+}
+
+void TraceRecorder::describe_group_copy(Entry& entry) {
+    const Step& step = entry.step;
+    // Every wavefront makes the call, and the first one's stands for the group.
+    if (step.wavefront != 0) {
+        entry.record.action = Action::fold;
+        return;
+    }
+    const unsigned lane = first_lane(step);
+    const bool reads = is_local(step.operand(0, lane));
+    const unsigned element = step.instruction->attributes.element_bytes;
+    add_engine_copy(entry, {reads ? Effect::Kind::read_copy : Effect::Kind::write_copy},
+                    {step.operand(reads ? 1 : 0, lane), element, step.operand(2, lane),
+                     step.operand(reads ? 4 : 3, lane) * element});
+}
+
+void TraceRecorder::describe_bulk_copies(Entry& entry) {
+    const Step& step = entry.step;
+    for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+        const unsigned lane = std::countr_zero(rest);
+        const bool reads = is_local(step.operand(0, lane));
+        const bool signals = step.instruction->operands.size() > 3;
+        add_engine_copy(entry,
+                        {reads ? Effect::Kind::read_copy : Effect::Kind::write_copy,
+                         signals ? step.operand(3, lane) : Effect::no_mbarrier},
+                        {step.operand(reads ? 1 : 0, lane), static_cast<unsigned>(step.operand(2, lane))});
+    }
+}
+
+void TraceRecorder::describe_event_wait(Entry& entry) {
+    const Step& step = entry.step;
+    auto& events = entry.group.progress[step.wavefront].events;
+    const auto wait_for = [&](std::uint64_t event) {
+        for (const auto& [known, copy] : events) {
+            if (known == event) {
+                entry.trace.effects.push_back({.kind = Effect::Kind::wait_copy, .count = copy});
+                entry.record.count += 1;
+            }
+        }
+        std::erase_if(events, [&](const auto& known) { return known.first == event; });
+    };
+    if (step.instruction->opcode == isa::Opcode::wait_events) {
+        for (unsigned position = 0; position < step.instruction->operands.size(); ++position) {
+            wait_for(step.operand(position, first_lane(step)));
+        }
+        return;
+    }
+    // The events of a list lie in memory, which an observer does not see: take the oldest.
+    for (std::uint64_t left = step.operand(0, first_lane(step)); left > 0 && !events.empty(); --left) {
+        wait_for(events.front().first);
+    }
+}
+
+void TraceRecorder::describe_mbarrier_update(Entry& entry) {
+    using isa::Opcode;
+    const Step& step = entry.step;
+    const isa::Instruction& instruction = *step.instruction;
+    for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+        const unsigned lane = std::countr_zero(rest);
+        const auto operand = [&](unsigned position) -> std::uint32_t {
+            return position < instruction.operands.size() ? step.operand(position, lane) : 0;
+        };
+        Effect effect{Effect::Kind::arrive, step.operand(0, lane) + instruction.attributes.offset};
+        if (instruction.opcode == Opcode::mbarrier_init) {
+            effect.kind = Effect::Kind::init;
+            effect.count = operand(1);
+        } else if (instruction.opcode == Opcode::mbarrier_track_copies) {
+            effect.kind = Effect::Kind::track_copies;
+            effect.count = operand(1) != 0 ? 0 : 1;
+        } else if (instruction.opcode == Opcode::mbarrier_expect) {
+            effect.bytes = operand(1);
+        } else if (instruction.opcode == Opcode::mbarrier_complete) {
+            effect.bytes = -std::int64_t{operand(1)};
+        } else {
+            const bool drops = instruction.opcode == Opcode::mbarrier_arrive_drop;
+            effect.kind = drops ? Effect::Kind::arrive_and_drop : Effect::Kind::arrive;
+            effect.count = operand(1);
+            effect.bytes = operand(2);
+        }
+        Effect* const last = entry.record.count == 0 ? nullptr : &entry.trace.effects.back();
+        if (last != nullptr && last->mbarrier == effect.mbarrier && effect.kind != Effect::Kind::init) {
+            last->count += effect.count;
+            last->bytes += effect.bytes;
+        } else {
+            entry.trace.effects.push_back(effect);
+            entry.record.count += 1;
+        }
+    }
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,96 @@
+#include "sim/timing/summary.hpp"
+
+#include "isa/program/listing.hpp"
+
+#include <cmath>
+
+namespace stagesim::sim {
+namespace {
+
+using SourceLine = std::pair<std::string, unsigned>;
+
+std::uint64_t rounded(double value) {
+    return static_cast<std::uint64_t>(std::llround(value));
+}
+
+SourceLine line_of(const isa::Program& program, const isa::Instruction& instruction) {
+    if (instruction.location >= program.locations.size() || program.files.empty()) {
+        return {};
+    }
+    const isa::Location& location = program.locations[instruction.location];
+    return {program.files[location.file].path, location.line};
+}
+
+void fill_counters(const Account& account, InstructionProfile& row) {
+    row.executed = rounded(account.executed);
+    row.active_lanes = rounded(account.active_lanes);
+    row.issued = rounded(account.issued);
+    std::ranges::transform(account.stalls, row.stalls.cycles.begin(), rounded);
+    std::ranges::transform(account.exposed, row.exposed.cycles.begin(), rounded);
+    row.local_passes = rounded(account.local_passes);
+    row.ideal_local_passes = rounded(account.ideal_local_passes);
+    row.global_transactions = rounded(account.global_transactions);
+    row.ideal_global_transactions = rounded(account.ideal_global_transactions);
+    row.global_bytes = rounded(account.global_bytes);
+    for (const Account::Cause& cause : account.causes) {
+        row.causes.push_back({cause.index, cause.reason, rounded(cause.cycles)});
+    }
+    std::ranges::sort(row.causes, std::greater{}, &StallCause::cycles);
+}
+
+std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const Ledger& ledger,
+                                        const Profile& profile) {
+    struct Flight {
+        double cycles = 0;
+        double waited_for = 0;
+        bool ran = false;
+    };
+    std::map<SourceLine, Flight> lines;
+    for (const isa::Instruction* const instruction : isa::flatten(as_written)) {
+        const isa::Opcode opcode = instruction->opcode;
+        if (opcode == isa::Opcode::group_copy || opcode == isa::Opcode::copy_async ||
+            opcode == isa::Opcode::bulk_copy) {
+            lines[line_of(as_written, *instruction)];
+        }
+    }
+    for (const InstructionProfile& row : profile.instructions) {
+        if (const auto line = lines.find({row.file, row.line}); line != lines.end()) {
+            line->second.cycles += ledger.accounts[row.index].in_flight;
+            line->second.waited_for += ledger.accounts[row.index].waited_for;
+            line->second.ran = line->second.ran || row.global_bytes != 0;
+        }
+    }
+    std::vector<CopyProfile> copies;
+    for (const auto& [line, flight] : lines) {
+        if (flight.ran) {
+            const bool is_blocking = flight.cycles == 0;
+            copies.push_back({line.first, line.second, is_blocking,
+                              is_blocking ? 0 : 1 - flight.waited_for / flight.cycles});
+        }
+    }
+    return copies;
+}
+
+} // namespace
+
+void summarize(const isa::Program& as_written, const isa::Program& lowered, const Ledger& ledger,
+               Profile& profile) {
+    for (const isa::Block& block : lowered.blocks) {
+        for (const isa::Instruction& instruction : block.instructions) {
+            InstructionProfile row;
+            row.index = profile.instructions.size();
+            row.opcode = isa::mnemonic(instruction);
+            row.text = isa::instruction_text(lowered, block, instruction);
+            std::tie(row.file, row.line) = line_of(lowered, instruction);
+            fill_counters(ledger.accounts[row.index], row);
+            profile.total += row;
+            profile.instructions.push_back(std::move(row));
+        }
+    }
+    profile.resident_cycles = rounded(ledger.resident_cycles);
+    const std::uint64_t lanes = std::max<std::uint64_t>(profile.total.executed * profile.wavefront_width, 1);
+    profile.lane_use = static_cast<double>(profile.total.active_lanes) / static_cast<double>(lanes);
+    profile.copies = copies_by_line(as_written, ledger, profile);
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,224 @@
+#include "sim/timing/compute_unit.hpp"
+
+#include <utility>
+
+namespace stagesim::sim {
+
+std::optional<Wait> ComputeUnit::condition(ResidentWavefront& wavefront) {
+    switch (wavefront.step->action) {
+    case Action::wait_writes: {
+        Wait acknowledged = wavefront.last_write;
+        acknowledged.until += acknowledged.cause == no_instruction ? 0 : device_.global_ack_latency;
+        return acknowledged;
+    }
+    case Action::wait_copies:
+        return wait_for_commit_groups(wavefront, wavefront.item_copies);
+    case Action::wait_bulk:
+    case Action::wait_bulk_reads:
+        return wait_for_commit_groups(wavefront, wavefront.bulk_copies);
+    case Action::wait_group_copies:
+        return wait_for_group_copies(wavefront);
+    case Action::mbarrier_wait:
+        return wait_for_phase(wavefront);
+    case Action::group_copy:
+    case Action::bulk_copy:
+        return Wait{.until = path_.engine_has_room_at(), .reason = Stall::global_queue};
+    default:
+        return Wait{};
+    }
+}
+
+void ComputeUnit::note_wait(const ResidentWavefront& wavefront, CopyInFlight& copy) {
+    if (!std::exchange(copy.was_waited_for, true)) {
+        const Cycle waited = std::clamp<Cycle>(copy.done - wavefront.explained, 0, copy.done - copy.start);
+        ledger_.accounts[copy.index].waited_for += wavefront.group->weight * static_cast<double>(waited);
+    }
+}
+
+CopyInFlight ComputeUnit::note_copy(const ResidentWavefront& wavefront, Cycle now, const Passage& passage) {
+    const std::uint32_t index = wavefront.step->index;
+    ledger_.accounts[index].in_flight += wavefront.group->weight * static_cast<double>(passage.done - now);
+    if (writes_timeline_ && ledger_.timeline_room != 0) {
+        --ledger_.timeline_room;
+        ledger_.timeline.copies.push_back({wavefront.group->trace.group, wavefront.number, index,
+                                           static_cast<std::uint64_t>(now),
+                                           static_cast<std::uint64_t>(passage.done)});
+    }
+    return {index, now, passage.dequeued, passage.done};
+}
+
+Wait ComputeUnit::wait_for_commit_groups(ResidentWavefront& wavefront, CommitGroups& groups) {
+    const TraceStep& step = *wavefront.step;
+    const bool needs_sources_only = step.action == Action::wait_bulk_reads;
+    Wait wait;
+    auto copy = groups.copies.begin();
+    for (; copy != groups.copies.end() && groups.commits - copy->commit_group > step.count; ++copy) {
+        wait.keep_later(
+            {needs_sources_only ? copy->source_read : copy->done, copy->index, Stall::async_copy});
+        if (!needs_sources_only) {
+            note_wait(wavefront, *copy);
+        }
+    }
+    // A copy whose source is free may still be waited for, unless it is done too.
+    const auto is_settled = [&](const CopyInFlight& each) {
+        return !needs_sources_only || each.done <= now_;
+    };
+    groups.copies.erase(std::remove_if(groups.copies.begin(), copy, is_settled), copy);
+    return wait;
+}
+
+std::optional<Wait> ComputeUnit::wait_for_group_copies(ResidentWavefront& wavefront) {
+    std::vector<CopyInFlight>& started = wavefront.group->group_copies;
+    const std::span effects(wavefront.effects, wavefront.step->count);
+    if (std::ranges::any_of(effects, [&](const Effect& effect) { return effect.count >= started.size(); })) {
+        return std::nullopt;
+    }
+    Wait wait;
+    for (const Effect& effect : effects) {
+        CopyInFlight& copy = started[effect.count];
+        wait.keep_later({copy.done, copy.index, Stall::async_copy});
+        note_wait(wavefront, copy);
+    }
+    wavefront.effects += effects.size();
+    return wait;
+}
+
+std::optional<Wait> ComputeUnit::wait_for_phase(ResidentWavefront& wavefront) {
+    const Effect& effect = *wavefront.effects;
+    Mbarrier& mbarrier = wavefront.group->mbarriers[effect.mbarrier];
+    const bool has_passed = effect.kind == Effect::Kind::wait_parity
+                                ? mbarrier.phase % 2 != effect.count
+                                : mbarrier.phase > mbarrier.arrival_phase[wavefront.number];
+    if (!has_passed) {
+        return std::nullopt;
+    }
+    for (CopyInFlight& copy : mbarrier.completed_copies) {
+        note_wait(wavefront, copy);
+    }
+    ++wavefront.effects;
+    return mbarrier.completed;
+}
+
+void ComputeUnit::start_engine_copies(ResidentWavefront& wavefront, Cycle now) {
+    ResidentGroup& group = *wavefront.group;
+    for (std::uint32_t left = wavefront.step->count; left > 0; --left) {
+        const Effect& effect = *wavefront.effects++;
+        const std::span requests(std::exchange(wavefront.requests, wavefront.requests + effect.count),
+                                 effect.count);
+        CopyInFlight copy = note_copy(wavefront, now, path_.engine_copy(effect, requests, now));
+        if (wavefront.step->action == Action::group_copy) {
+            group.group_copies.push_back(copy);
+            wake_parked(group);
+        } else if (effect.mbarrier == Effect::no_mbarrier) {
+            copy.commit_group = wavefront.bulk_copies.commits;
+            wavefront.bulk_copies.copies.push_back(copy);
+        } else {
+            Mbarrier& mbarrier = group.mbarriers[effect.mbarrier];
+            mbarrier.bytes -= effect.bytes;
+            mbarrier.latest.keep_later({copy.done, copy.index, Stall::async_copy});
+            mbarrier.copies.push_back(copy);
+            advance_phase(group, mbarrier);
+        }
+    }
+}
+
+void ComputeUnit::update_mbarriers(ResidentWavefront& wavefront, Cycle now) {
+    const Passage passage = path_.through_banks(now, device_.local_pass_cycles, device_.local_latency);
+    enqueue(wavefront, passage.dequeued, now);
+    for (std::uint32_t left = wavefront.step->count; left > 0; --left) {
+        const Effect& effect = *wavefront.effects++;
+        Mbarrier& mbarrier = wavefront.group->mbarriers[effect.mbarrier];
+        if (effect.kind == Effect::Kind::init) {
+            mbarrier = {effect.count, effect.count};
+            continue;
+        }
+        if (effect.kind == Effect::Kind::track_copies) {
+            for (const CopyInFlight& copy : std::exchange(wavefront.item_copies.copies, {})) {
+                mbarrier.latest.keep_later({copy.done, copy.index, Stall::async_copy});
+                mbarrier.copies.push_back(copy);
+            }
+        }
+        mbarrier.expected -= effect.kind == Effect::Kind::arrive_and_drop ? effect.count : 0;
+        mbarrier.pending -= effect.count;
+        mbarrier.bytes += effect.bytes;
+        mbarrier.arrival_phase[wavefront.number] = mbarrier.phase;
+        mbarrier.latest.keep_later({passage.done, wavefront.step->index, Stall::barrier});
+        advance_phase(*wavefront.group, mbarrier);
+    }
+}
+
+void ComputeUnit::advance_phase(ResidentGroup& group, Mbarrier& mbarrier) {
+    if (mbarrier.pending <= 0 && mbarrier.bytes == 0) {
+        mbarrier.phase += 1;
+        mbarrier.pending = mbarrier.expected;
+        mbarrier.completed = mbarrier.latest;
+        mbarrier.completed_copies = std::exchange(mbarrier.copies, {});
+        wake_parked(group);
+    }
+}
+
+void ComputeUnit::wake_parked(ResidentGroup& group) {
+    for (ResidentWavefront* const wavefront : std::exchange(group.parked, {})) {
+        prepare(*wavefront);
+    }
+}
+
+void ComputeUnit::arrive(ResidentWavefront& wavefront, Cycle now) {
+    const TraceStep& step = *wavefront.step;
+    ResidentGroup& group = *wavefront.group;
+    // It follows the wavefront's earlier accesses through the queue.
+    const double start = barrier_unit_.book(static_cast<double>(now), device_.barrier_interval);
+    enqueue(wavefront, static_cast<Cycle>(start), now);
+    const Cycle arrival = std::max(static_cast<Cycle>(barrier_unit_.free_at()), wavefront.last_dequeued);
+
+    Barrier& barrier = group.barriers[step.name];
+    const std::uint32_t culprit = wavefront.longest.cycles == 0 ? step.index : wavefront.longest.index;
+    wavefront.longest = {};
+    barrier.last_arrival.keep_later({arrival, culprit, Stall::barrier});
+    barrier.expected = step.count;
+    barrier.arrived += 1;
+    if (step.action == Action::barrier) {
+        barrier.waiting.push_back(&wavefront);
+        release_if_complete(group, barrier);
+    } else {
+        release_if_complete(group, barrier);
+        ++wavefront.step;
+        prepare(wavefront);
+    }
+}
+
+void ComputeUnit::release_if_complete(ResidentGroup& group, Barrier& barrier) {
+    if (barrier.arrived < (barrier.expected == 0 ? group.running : barrier.expected)) {
+        return;
+    }
+    Wait release = std::exchange(barrier.last_arrival, {});
+    release.until += device_.barrier_latency;
+    barrier.arrived = 0;
+    for (ResidentWavefront* const wavefront : std::exchange(barrier.waiting, {})) {
+        wavefront->stall(wavefront->step->index, release);
+        ++wavefront->step;
+        prepare(*wavefront);
+    }
+}
+
+void ComputeUnit::release_stuck(Cycle now, std::vector<EndedGroup>& ended) {
+    now_ = now;
+    for (ResidentGroup& group : groups_) {
+        for (auto& [name, barrier] : group.barriers) {
+            barrier.expected = barrier.arrived;
+            if (barrier.arrived != 0) {
+                barrier.last_arrival.until = now;
+                release_if_complete(group, barrier);
+            }
+        }
+        for (ResidentWavefront* const wavefront : std::exchange(group.parked, {})) {
+            wavefront->stall(wavefront->step->index, no_instruction, Stall::barrier, now);
+            wavefront->effects += wavefront->step->count;
+            ++wavefront->step;
+            prepare(*wavefront);
+        }
+    }
+    collect_ended(ended);
+}
+
+} // namespace stagesim::sim
