@@ -1,0 +1,1 @@
+stagesim_test(questions USES library dsl)

@@ -1,0 +1,121 @@
+// The answers that the pages in docs/questions give.
+#include <stagesim/dsl.hpp>
+#include <stagesim/stagesim.hpp>
+
+#include <catch2/catch.hpp>
+#include <string>
+
+// Each example is a file of its own, with names that the others use too. Its headers are included above.
+namespace copy_out {
+#include "examples/copy_out.cpp"
+}
+namespace halo_tile {
+#include "examples/halo_tile.cpp"
+}
+namespace small_groups {
+#include "examples/small_groups.cpp"
+}
+namespace vector_store {
+#include "examples/vector_store.cpp"
+}
+namespace acks {
+#include "examples/wait_ack.cpp"
+}
+
+namespace stagesim {
+namespace {
+
+Profile timed(const Kernel& kernel, const std::string& device = {}) {
+    return *profile(kernel, {}, {.device = device, .advises = false}).profile;
+}
+
+double slowdown(const Profile& slower, const Profile& faster) {
+    return static_cast<double>(slower.cycles) / static_cast<double>(faster.cycles);
+}
+
+std::uint64_t executed(const Profile& profile, std::string_view opcode) {
+    std::uint64_t count = 0;
+    for (const InstructionProfile& instruction : profile.instructions) {
+        count += instruction.opcode == opcode ? instruction.executed : 0;
+    }
+    return count;
+}
+
+/// Each kernel must be free of errors, and write the same to `out`.
+template <class Element>
+void check_same_output(const std::vector<Kernel>& kernels, std::size_t elements) {
+    std::vector<Element> first;
+    for (const Kernel& kernel : kernels) {
+        INFO(kernel.name());
+        std::vector<Element> out(elements);
+        CHECK(check(kernel, {{"out", out}}, {.advises = false}).is_clean());
+        if (first.empty()) {
+            first = out;
+            CHECK(first.back() != Element{});
+        }
+        CHECK((out == first));
+    }
+}
+
+} // namespace
+
+TEST_CASE("wait_ack: batching saves three acks in four, and vload16 loses more than it saves") {
+    const Profile interleaved = timed(acks::interleaved);
+    const Profile batched = timed(acks::batched);
+    const Profile vectorized = timed(acks::vectorized);
+    const Profile wide = timed(acks::wide);
+    CHECK(executed(interleaved, "wait_ack") == Approx(4 * executed(batched, "wait_ack")).epsilon(0.06));
+    CHECK(slowdown(interleaved, batched) > 1.5);
+    CHECK(executed(wide, "wait_ack") < executed(vectorized, "wait_ack"));
+    CHECK(slowdown(wide, vectorized) > 1.1);
+    CHECK(wide.total.global_transactions > 3 * vectorized.total.global_transactions);
+    for (const char* device : {"juniper", "cypress"}) {
+        CHECK(executed(timed(acks::interleaved, device), "wait_ack") == 0);
+    }
+    check_same_output<int>({acks::interleaved, acks::batched, acks::vectorized, acks::wide},
+                           acks::groups * acks::items);
+}
+
+TEST_CASE("an asynchronous copy hardly helps on fermi, and overlaps on cell") {
+    using namespace copy_out;
+    CHECK(slowdown(timed(by_hand), timed(overlapped)) == Approx(1).margin(0.1));
+    const Profile on_cell = timed(overlapped, "cell");
+    CHECK(slowdown(timed(waited, "cell"), on_cell) > 1.1);
+    CHECK(slowdown(timed(by_hand, "cell"), on_cell) > 1.5);
+    CHECK(on_cell.copies.at(0).overlap > 0.5);
+    check_same_output<float>({by_hand, waited, overlapped}, groups * results);
+}
+
+TEST_CASE("an aligned float4 store beats vstore4, and both mistakes are found") {
+    using namespace vector_store;
+    CHECK(slowdown(timed(vstore_aligned), timed(pointer_aligned)) > 1.5);
+    check_same_output<float>({pointer_aligned, vstore_aligned}, 4 * vectors);
+    CHECK(check(vstore_unaligned).is_clean());
+    CHECK(check(pointer_unaligned).find("misaligned-access") != nullptr);
+    CHECK(check(offset_in_bytes).find("out-of-bounds") != nullptr);
+}
+
+TEST_CASE("four teams in a group beat a group of 16") {
+    using namespace small_groups;
+    const Profile one = timed(one_team);
+    const Profile four = timed(four_teams);
+    CHECK(one.lane_use == Approx(0.25));
+    CHECK(four.lane_use == Approx(1));
+    CHECK(slowdown(one, four) > 1.2);
+    CHECK(slowdown(timed(many_loaders), four) > 1);
+    check_same_output<float>({one_team, four_teams, many_loaders}, tiles * cells);
+}
+
+TEST_CASE("on g80 all threads should load the halo tile, in aligned rows") {
+    using namespace halo_tile;
+    const Profile best = timed(all_threads);
+    CHECK(slowdown(timed(no_staging), best) > 10);
+    CHECK(slowdown(timed(one_thread), best) > 3);
+    CHECK(slowdown(timed(row_threads), best) > 1);
+    CHECK(slowdown(timed(wide_pieces), best) > 1);
+    CHECK(slowdown(timed(one_thread, "h100"), timed(block_copy)) > 1.5);
+    check_same_output<float>({no_staging, one_thread, row_threads, all_threads, wide_pieces, block_copy},
+                             width * height);
+}
+
+} // namespace stagesim
