@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/checks/fault_log.hpp"
+#include "sim/verification/statements.hpp"
+
+#include <map>
+
+namespace stagesim::sim {
+
+/// A change to a program that might remove a fault. Instructions are named by their index.
+struct Remedy {
+    Fix fix;
+    std::map<std::uint32_t, std::vector<isa::Instruction>> inserted_before;
+    std::vector<std::uint32_t> removed;
+};
+
+/// What is worth trying against the fault, the smallest changes first.
+std::vector<Remedy> propose_remedies(const Subject& subject, const Statements& statements,
+                                     const Fault& fault);
+
+isa::Program apply_remedy(const isa::Program& program, const Remedy& remedy);
+
+} // namespace stagesim::sim
