@@ -97,7 +97,8 @@ std::optional<Term> place_of(Syntax& syntax, const Term& pointer, const Instruct
                                 plain_pointer(syntax, address).within(Precedence::unary)),
                     Precedence::unary, type};
     }
-    return Term{"*" + pointer_to(syntax, address, type).within(Precedence::unary), Precedence::unary, type};
+    const std::string typed = pointer_to(syntax, address, type).within(Precedence::unary);
+    return Term{typed.starts_with('&') ? typed.substr(1) : "*" + typed, Precedence::unary, type};
 }
 
 std::string first_scalar(Syntax& syntax, const Term& pointer, const Instruction& access) {
@@ -218,7 +219,9 @@ void write_store(Writer& writer, const Instruction& store) {
     const bool is_no_event = !type.opaque.empty() && values[0].constant;
     const std::string value = values.size() > 1 ? vector_text(syntax, type, values) : values[0].text;
     if (place) {
-        return writer.statement(fmt::format("{} = {};", place->text, is_no_event ? "0" : value));
+        const bool is_plain = values.size() == 1 && !is_no_event;
+        return writer.statement(
+            assignment(place->text, is_plain ? values[0] : Term{is_no_event ? "0" : value}));
     }
     if (syntax.is_cuda()) {
         syntax.need_snippet("vload.cuh");

@@ -107,6 +107,10 @@ Term apply_operator(Syntax& syntax, const Operator& form, Terms operands) {
         }
         return binary(operands[0], form.symbol, operands[1], form.precedence, {Type::predicate});
     }
+    // Unrolled C++ loops start with these.
+    if (form.opcode == Opcode::add && (operands[0].constant == 0 || operands[1].constant == 0)) {
+        return operands[operands[0].constant == 0 ? 1 : 0];
+    }
     if (form.precedence == Precedence::shift) {
         const std::uint64_t mask = bits_of(type.type) - 1;
         if (operands[1].constant) {
@@ -256,7 +260,7 @@ Term conversion(Writer& writer, const Instruction& instruction, const Term& oper
     if (value.type.type == Type::predicate) {
         value = syntax.cast(value, {Type::i32});
         if (opcode == Opcode::resize_signed || opcode == Opcode::signed_to_float) {
-            value.text.insert(0, "-");
+            value = {"-" + value.text, Precedence::unary, value.type};
         }
     }
     const bool saturates = opcode == Opcode::float_to_signed || opcode == Opcode::float_to_unsigned;

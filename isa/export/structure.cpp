@@ -125,6 +125,9 @@ private:
 
     BlockId write_branch(BlockId block, const Term& condition, BlockId near, BlockId far,
                          const Region& region) {
+        if (block + 1 == region.end && far == region.follow) {
+            return write_branch(block, negation(condition), far, near, region);
+        }
         const bool skips_within = far > near && far < region.end;
         if (near != block + 1 || near == region.end || (!skips_within && far != region.follow)) {
             writer_.open(fmt::format("if ({})", negation(condition).text));

@@ -68,9 +68,21 @@ Term binary(const Term& left, std::string_view symbol, const Term& right, Preced
     const Precedence tighter =
         is_obscure ? Precedence::unary : static_cast<Precedence>(static_cast<int>(precedence) - 1);
     const bool chains = precedence <= Precedence::sum;
-    return {
-        fmt::format("{} {} {}", left.within(chains ? precedence : tighter), symbol, right.within(tighter)),
-        precedence, type};
+    const std::string first = left.within(chains ? precedence : tighter);
+    return {.text = fmt::format("{} {} {}", first, symbol, right.within(tighter)),
+            .precedence = precedence,
+            .type = type,
+            .left_operand = first};
+}
+
+std::string assignment(const std::string& place, const Term& value) {
+    const bool has_short_form =
+        value.precedence != Precedence::comparison && value.precedence <= Precedence::bits;
+    if (!has_short_form || value.left_operand != place) {
+        return fmt::format("{} = {};", place, value.text);
+    }
+    std::string text = value.text;
+    return text.insert(text.find(' ', place.size() + 1), "=") + ";";
 }
 
 Term negation(const Term& condition) {
@@ -193,7 +205,13 @@ Term Syntax::cast(const Term& term, const CType& type) {
     if (term.constant && term.type.type == type.type) {
         return literal(type, *term.constant);
     }
-    return {fmt::format("({}){}", name_of(type), term.within(Precedence::unary)), Precedence::unary, type};
+    // A change of sign takes the place of the cast before it: (long)(ulong)x is (long)x.
+    const bool replaces_cast = term.type.type == type.type && !term.cast_operand.empty();
+    const std::string operand = replaces_cast ? term.cast_operand : term.within(Precedence::unary);
+    return {.text = fmt::format("({}){}", name_of(type), operand),
+            .precedence = Precedence::unary,
+            .type = type,
+            .cast_operand = is_integer(term.type.type) && is_integer(type.type) ? operand : ""};
 }
 
 Term Syntax::with_sign(const Term& term, bool is_unsigned) {

@@ -44,6 +44,10 @@ struct Term {
     /// A pointer is `text + index`, which reads better as `text[index]`.
     Target target;
     std::string index;
+    /// Set where `text` is a binary operation.
+    std::string left_operand;
+    /// Set where `text` is a cast from one integer type to another.
+    std::string cast_operand;
 
     /// The text, in parentheses if it binds more loosely than this.
     std::string within(Precedence loosest) const { return precedence > loosest ? "(" + text + ")" : text; }
@@ -52,6 +56,8 @@ struct Term {
 Term binary(const Term& left, std::string_view symbol, const Term& right, Precedence precedence,
             const CType& type);
 Term negation(const Term& condition);
+/// The statement, as `i += 4` where the value is `i + 4`.
+std::string assignment(const std::string& place, const Term& value);
 
 class Syntax {
 public:

@@ -12,19 +12,6 @@ namespace {
 
 constexpr std::size_t longest_inner_expression = 70;
 
-/// `i += 4` for `i = i + 4`. Looser operators to the right have their own parentheses, but `i - a - b` has
-/// none.
-std::string assignment_text(const std::string& name, const Term& term) {
-    const bool is_arithmetic = term.precedence == Precedence::sum || term.precedence == Precedence::product;
-    if (is_arithmetic && term.text.starts_with(name + " ")) {
-        const std::string right = term.text.substr(name.size() + 3);
-        if (right.find(' ') == std::string::npos) {
-            return fmt::format("{} {}= {};", name, term.text[name.size() + 1], right);
-        }
-    }
-    return fmt::format("{} = {};", name, term.text);
-}
-
 } // namespace
 
 Writer::Writer(const Program& source, Language language, bool declares_at_top)
@@ -46,8 +33,13 @@ Term Writer::read(const Value& value) {
     if (!value.is_register()) {
         return parameters[value.bits];
     }
-    if (auto waiting = waiting_.extract(value.id())) {
-        return std::move(waiting.mapped());
+    if (const auto waiting = waiting_.find(value.id()); waiting != waiting_.end()) {
+        Term term = waiting->second.term;
+        has_taken_load_ = has_taken_load_ || waiting->second.has_load;
+        if (--waiting->second.reads_left == 0) {
+            waiting_.erase(waiting);
+        }
+        return term;
     }
     if (!variables_[value.id()]) {
         variables_[value.id()] = variable_for(value, std::nullopt);
@@ -59,11 +51,15 @@ Term Writer::read(const Value& value) {
 
 void Writer::define(const Value& result, const Term& term) {
     const RegisterUses& use = uses[result.id()];
-    const bool can_wait = use.writes == 1 && use.reads == 1 && use.first_block == use.last_block &&
-                          program.registers[result.id()].name.empty() && !variables_[result.id()] &&
+    const bool has_load = std::exchange(has_taken_load_, false) || current->opcode == Opcode::load;
+    // The address in `a[i] += x` is read twice, and reads best written out.
+    const unsigned most_reads = result.type == Type::pointer && !has_load ? 2 : 1;
+    const bool can_wait = use.writes == 1 && use.reads > 0 && use.reads <= most_reads &&
+                          use.first_block == use.last_block && program.registers[result.id()].name.empty() &&
+                          !variables_[result.id()] &&
                           term.text.size() + term.index.size() <= longest_inner_expression;
     if (can_wait) {
-        waiting_.emplace(result.id(), term);
+        waiting_.emplace(result.id(), Waiting{term, use.reads, has_load});
     } else {
         assign(result, term);
     }
@@ -107,7 +103,7 @@ void Writer::write_assignment(const Value& result, const std::optional<Term>& te
         if (!variable->type.opaque.empty() && value.constant) {
             value.text = "0";
         }
-        line(type + assignment_text(variable->text, value));
+        line(type + assignment(variable->text, value));
     } else if (!type.empty()) {
         line(type + variable->text + ";");
     }
@@ -148,14 +144,15 @@ void Writer::statement(const std::string& text) {
 }
 
 void Writer::flush() {
-    for (const auto& [id, term] : std::exchange(waiting_, {})) {
-        write_assignment({Value::Kind::in_register, program.registers[id].type, id}, term);
+    for (const auto& [id, waiting] : std::exchange(waiting_, {})) {
+        write_assignment({Value::Kind::in_register, program.registers[id].type, id}, waiting.term);
     }
 }
 
 void Writer::line(const std::string& text) {
     lines.push_back(std::string(std::size_t{4} * depth_, ' ') + text);
     just_declared.reset();
+    has_taken_load_ = false;
 }
 
 void Writer::open(const std::string& text) {

@@ -53,6 +53,12 @@ public:
     std::optional<RegisterId> just_declared;
 
 private:
+    struct Waiting {
+        Term term;
+        unsigned reads_left = 0;
+        bool has_load = false;
+    };
+
     Term variable_for(const Value& result, const std::optional<Term>& term);
     void write_assignment(const Value& result, const std::optional<Term>& term);
 
@@ -61,7 +67,9 @@ private:
     unsigned depth_ = 1;
     std::vector<std::optional<Term>> variables_;
     /// By register, which is also the order of definition.
-    std::map<RegisterId, Term> waiting_;
+    std::map<RegisterId, Waiting> waiting_;
+    /// The expression being built holds a load, so it must not be written twice.
+    bool has_taken_load_ = false;
 };
 
 } // namespace stagesim::isa::exporting

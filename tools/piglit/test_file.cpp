@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <fmt/core.h>
 #include <iterator>
-#include <numeric>
 #include <sstream>
 
 namespace stagesim::tools::piglit {
@@ -117,14 +116,8 @@ Test read_test(const Section& section, const Section& config) {
     Launch& launch = test.launch;
     launch.dimensions = sim::parse_count(setting("dimensions", "1"));
     launch.global = read_extent(setting("global_size", "1 1 1"), launch.dimensions);
-    if (!setting("local_size").empty()) {
-        launch.local = read_extent(setting("local_size"), launch.dimensions);
-    } else {
-        // The choice is the implementation's.
-        constexpr std::uint64_t usual_group = 64;
-        launch.local.x =
-            launch.global.x <= usual_group ? launch.global.x : std::gcd(launch.global.x, usual_group);
-    }
+    // Without a size the choice is the implementation's, and some tests race in any group larger than one.
+    launch.local = read_extent(setting("local_size", "1 1 1"), launch.dimensions);
     for (const auto& [key, value] : section) {
         if (key == "arg_in" || key == "arg_out") {
             (key == "arg_in" ? test.inputs : test.outputs).insert(read_argument(value));

@@ -38,8 +38,10 @@ Term cos_pi(Arguments x) {
 }
 
 Term tan_pi(Arguments x) {
-    const Term sine = sin_pi(x);
-    return sine / cos_pi(x);
+    // The errors of the two would add up in the argument's own type.
+    const std::vector wide{x[0].convert(Type::f64)};
+    const Term sine = sin_pi(wide);
+    return (sine / cos_pi(wide)).convert(x[0].type());
 }
 
 Term positive_difference(Arguments x) {

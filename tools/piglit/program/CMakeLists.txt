@@ -1,4 +1,4 @@
-add_executable(stagesim-piglit EXCLUDE_FROM_ALL main.cpp)
+add_executable(stagesim-piglit main.cpp)
 stagesim_configure(stagesim-piglit)
 target_link_libraries(stagesim-piglit PRIVATE stagesim_piglit stagesim_flags)
 target_compile_definitions(stagesim-piglit PRIVATE

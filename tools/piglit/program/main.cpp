@@ -23,7 +23,7 @@ std::set<fs::path> find_test_files(const Settings& settings) {
     }
     std::set<fs::path> paths;
     for (const char* folder : {"tests/cl/program/execute", "generated_tests/cl"}) {
-        for (const fs::path path : fs::recursive_directory_iterator(fs::path(settings.root) / folder)) {
+        for (const fs::path& path : fs::recursive_directory_iterator(fs::path(settings.root) / folder)) {
             const bool is_test = path.extension() == ".cl" || path.extension() == ".program_test";
             if (is_test && path.string().find(settings.filter) != std::string::npos) {
                 paths.insert(path);

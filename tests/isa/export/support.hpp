@@ -1,0 +1,11 @@
+#pragma once
+
+#include "isa/export/export.hpp"
+
+#include <stagesim/import.hpp>
+
+inline stagesim::Kernel imported_back(const stagesim::Kernel& kernel, stagesim::isa::Language language) {
+    const bool is_cuda = language == stagesim::isa::Language::cuda;
+    return stagesim::import_kernel(is_cuda ? "exported.cu" : "exported.cl",
+                                   {.text = export_kernel(kernel.program(), language)});
+}

@@ -1,0 +1,3 @@
+void scale(global int* out) {
+    *out = 7 * FACTOR;
+}

@@ -1,0 +1,1 @@
+stagesim_test(serialization USES serialization dsl)
