@@ -121,6 +121,26 @@ struct Assignment {
     }
 };
 
+/// Makes the passes that expand copies agree with the hardware, so that one field gives or takes an engine.
+void fit_copy_passes(Device& device) {
+    std::vector<std::string>& passes = device.lowering.passes;
+    const auto expands_group_copies = [](const std::string& pass) {
+        return pass.starts_with("group_copies_to_");
+    };
+    if (device.copy_engine) {
+        std::erase_if(passes, expands_group_copies);
+    } else if (std::ranges::none_of(passes, expands_group_copies)) {
+        passes.insert(passes.begin(), "group_copies_to_loops");
+    }
+    const std::string expand_item_copies = "item_copies_to_loads";
+    if (device.features_item_copies) {
+        std::erase(passes, expand_item_copies);
+    } else if (std::ranges::count(passes, expand_item_copies) == 0) {
+        std::ranges::replace_if(passes, expands_group_copies, "group_copies_to_loops");
+        passes.insert(passes.begin(), expand_item_copies);
+    }
+}
+
 class DeviceReader {
 public:
     void read_file(const DeviceText& file, unsigned depth) {
@@ -171,6 +191,7 @@ public:
         } catch (const Error& error) {
             throw Error(fmt::format("{}: {}", path, error.what()));
         }
+        fit_copy_passes(device_);
         device_.lowering.local_is_global = device_.local_in_global_memory;
         return device_;
     }

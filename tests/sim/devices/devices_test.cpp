@@ -1,0 +1,97 @@
+#include "sim/devices/device.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace stagesim::sim {
+namespace {
+
+using Catch::Contains;
+
+Device extended(const std::string& fields) {
+    return parse_device("format = 1\nextends = \"fermi\"\n" + fields, "mine.toml");
+}
+
+} // namespace
+
+TEST_CASE("Every figure of a built-in device has a source or is marked as an estimate") {
+    CHECK(builtin_device_names().size() == 7);
+    for (const std::string& name : builtin_device_names()) {
+        const Device device = load_device(name);
+        CHECK(device.name == name);
+        CHECK_FALSE(device.validation_note.empty());
+        for (const auto& [key, provenance] : device.provenance) {
+            INFO(name << ": " << key);
+            CHECK_FALSE(provenance.text.starts_with("no source"));
+        }
+    }
+}
+
+TEST_CASE("A printed value is read back as the same value") {
+    const std::vector<DeviceParameter> printed = device_parameters(load_device("cypress"));
+    std::vector<std::string> overrides;
+    overrides.reserve(printed.size());
+    for (const DeviceParameter& parameter : printed) {
+        overrides.push_back(parameter.key + "=" + parameter.value);
+    }
+    CHECK(std::ranges::equal(device_parameters(load_device("g80", overrides)), printed, {},
+                             &DeviceParameter::value, &DeviceParameter::value));
+}
+
+TEST_CASE("A file extends a device, and loses its validation") {
+    const Device device =
+        extended("[chip]\ncompute_units = { value = 14, source = \"a data sheet\" }\nclock_mhz = 1150");
+    CHECK(device.name == "mine");
+    CHECK(device.chip_compute_units == 14);
+    CHECK(device.chip_clock_mhz == 1150);
+    CHECK(device.local_banks == 32);
+    CHECK(device.provenance.at("chip.compute_units") == Provenance{"a data sheet", false});
+    CHECK(device.provenance.at("chip.clock_mhz").is_estimate);
+    CHECK(device.validation == Validation::estimated);
+}
+
+TEST_CASE("A byte-order mark and CRLF make no difference") {
+    CHECK(parse_device("\xEF\xBB\xBF"
+                       "format = 1\r\n\r\nextends = \"g80\"\r\nlocal.banks = 8\r\n",
+                       "mine.toml")
+              .local_banks == 8);
+}
+
+TEST_CASE("Overrides take numbers, words and lists") {
+    const Device device =
+        load_device("h100", {"local.banks=16", "global.coalescing=in_order", "cost.float.latency=6"});
+    CHECK(device.local_banks == 16);
+    CHECK(device.global_coalescing == "in_order");
+    CHECK(device.cost(CostClass::floating).latency == 6);
+    CHECK(load_device("cell", {"lowering.passes=[\"schedule\"]"}).lowering.passes.back() == "schedule");
+}
+
+TEST_CASE("The copy hardware decides how copies are lowered") {
+    const auto expands = [](const Device& device, const char* pass) {
+        return std::ranges::count(device.lowering.passes, pass) != 0;
+    };
+    CHECK(expands(load_device("cell", {"copy.engine=false"}), "group_copies_to_loops"));
+    CHECK_FALSE(expands(load_device("fermi", {"copy.engine=true"}), "group_copies_to_loops"));
+    CHECK(expands(load_device("h100", {"features.item_copies=false"}), "item_copies_to_loads"));
+    CHECK_FALSE(expands(load_device("h100"), "item_copies_to_loads"));
+}
+
+TEST_CASE("A mistake in a device is refused by name") {
+    CHECK_THROWS_WITH(load_device("h200"), Contains("unknown device 'h200'") && Contains("h100"));
+    CHECK_THROWS_WITH(extended("local.bnaks = 16"),
+                      Contains("mine.toml:3") && Contains("nearest is 'local.banks'"));
+    CHECK_THROWS_WITH(extended("local.banks = 12"), Contains("local.banks must be a power of two"));
+    CHECK_THROWS_WITH(extended("chip.compute_units = -1"),
+                      Contains("chip.compute_units must be a whole number"));
+    CHECK_THROWS_WITH(extended("chip.clock_mhz = nan"), Contains("chip.clock_mhz must be a number"));
+    CHECK_THROWS_WITH(extended("copy.engine = 1"), Contains("true or false"));
+    CHECK_THROWS_WITH(extended("lowering.passes = [\"guess\"]"), Contains("lowering.passes must be from"));
+    CHECK_THROWS_WITH(extended("local.banks = { source = \"here\" }"), Contains("has no `value`"));
+    CHECK_THROWS_WITH(extended("local.group_bytes = 100000"), Contains("local.group_bytes must be at most"));
+    CHECK_THROWS_WITH(extended("[local"), Contains("mine.toml:3: not valid TOML"));
+    CHECK_THROWS_WITH(parse_device("format = 2", "mine.toml"), Contains("format = 1"));
+    CHECK_THROWS_WITH(parse_device("format = 1", "mine.toml"), Contains("chip.clock_mhz is missing"));
+    CHECK_THROWS_WITH(load_device("tests/sim/devices/circle.toml"), Contains("goes round in a circle"));
+    CHECK_THROWS_WITH(load_device("h100", {"local.banks"}), Contains("KEY=VALUE"));
+}
+
+} // namespace stagesim::sim

@@ -1,0 +1,64 @@
+#include "sim/timing/access_rules.hpp"
+
+#include <catch2/catch.hpp>
+
+namespace stagesim::sim::test {
+namespace {
+
+constexpr std::uint64_t whole_warp = 0xffffffff;
+
+std::vector<std::uint64_t> elements(unsigned bytes, const std::function<unsigned(unsigned)>& index) {
+    std::vector<std::uint64_t> addresses;
+    for (unsigned lane = 0; lane < 32; ++lane) {
+        addresses.push_back(std::uint64_t{bytes} * index(lane));
+    }
+    return addresses;
+}
+
+} // namespace
+
+TEST_CASE("The banks of h100 give the passes that the card counted in passes__float2 and passes__float4") {
+    const BankRules rules(load_device("h100"));
+    const auto passes = [&](unsigned bytes, BankUse use, auto index, std::uint64_t lanes = whole_warp) {
+        return bank_passes(rules, {elements(bytes, index), lanes, bytes}, use).count;
+    };
+    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane; }) == 2);
+    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane / 2; }) == 1);
+    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane % 2; }) == 1);
+    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane % 4; }) == 2);
+    CHECK(passes(8, BankUse::store, [](unsigned) { return 0; }) == 2);
+    CHECK(passes(16, BankUse::load, [](unsigned) { return 0; }) == 2);
+    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane % 8; }) == 4);
+    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane * 2; }) == 8);
+    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane / 2 * 2; }) == 4);
+    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane; }, 0xff) == 1);
+    CHECK(passes(4, BankUse::atomic, [](unsigned lane) { return lane / 8; }) == 8);
+}
+
+TEST_CASE("On g80, consecutive bytes conflict four ways and 8-byte elements two ways") {
+    const BankRules rules(load_device("g80"));
+    const auto passes = [&](unsigned bytes) {
+        return bank_passes(rules, {elements(bytes, [](unsigned lane) { return lane; }), whole_warp, bytes},
+                           BankUse::load);
+    };
+    CHECK(passes(4).count == 2);
+    CHECK(passes(1).count == 4 * passes(1).ideal);
+    CHECK(passes(8).count == 2 * passes(8).ideal);
+}
+
+TEST_CASE("An offset costs one sector on h100, and all coalescing on g80") {
+    const auto transactions = [](const char* device, unsigned offset, std::uint64_t lanes = whole_warp) {
+        std::vector<Request> requests;
+        const auto addresses = elements(4, [&](unsigned lane) { return lane + offset; });
+        return coalesce(CoalescingRules(load_device(device)), {addresses, lanes, 4}, requests);
+    };
+    CHECK(transactions("h100", 0).count == 4);
+    CHECK(transactions("h100", 1).count == 5);
+    CHECK(transactions("h100", 1).ideal == 4);
+    CHECK(transactions("g80", 0).count == 2);
+    CHECK(transactions("g80", 16, 0x0f0f0f0f).count == 2);
+    CHECK(transactions("g80", 1).count == 32);
+    CHECK(transactions("g80", 1).ideal == 2);
+}
+
+} // namespace stagesim::sim::test
