@@ -48,8 +48,9 @@ template <class Number, class Format>
 Number read_magnitude(const Literal& literal, const isa::Field& field, Format format,
                       std::string_view suffixes) {
     Number magnitude{};
-    const char* const end = literal.digits.data() + literal.digits.size();
-    const auto [stop, error] = std::from_chars(literal.digits.data(), end, magnitude, format);
+    const char* const begin = literal.digits.data();
+    const char* const end = begin + literal.digits.size();
+    const auto [stop, error] = std::from_chars(begin, end, magnitude, format);
     if (error == std::errc::result_out_of_range) {
         refuse_size(literal, field);
     }

@@ -58,8 +58,9 @@ std::string in_quotes(std::string_view word) {
 
 std::uint64_t parse_count(std::string_view text) {
     std::uint64_t count = 0;
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, count);
+    const char* const begin = text.data();
+    const char* const end = begin + text.size();
+    const auto [stop, error] = std::from_chars(begin, end, count);
     if (error == std::errc::result_out_of_range) {
         throw Error(fmt::format("{} is too large", in_quotes(text)));
     }

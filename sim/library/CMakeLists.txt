@@ -1,4 +1,4 @@
-stagesim_module(library USES inputs verification timing devices report)
+stagesim_module(library USES inputs verification timing devices advice inspection page report)
 
 # All that a user's program needs.
 add_library(stagesim_api INTERFACE)

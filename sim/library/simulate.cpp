@@ -1,6 +1,8 @@
 #include "sim/library/simulate.hpp"
 
+#include "sim/advice/advise.hpp"
 #include "sim/devices/device.hpp"
+#include "sim/inspection/inspect.hpp"
 #include "sim/launch/validate.hpp"
 #include "sim/library/policy.hpp"
 #include "sim/timing/profile_launch.hpp"
@@ -10,6 +12,12 @@
 
 namespace stagesim::sim {
 namespace {
+
+/// Advice takes several simulations, so `profile` gives it unasked only up to this many wavefront
+/// instructions.
+constexpr std::uint64_t largest_launch_advised = 250'000;
+/// This bounds the size of the page and of the trace.
+constexpr std::size_t most_timeline_intervals = 40'000;
 
 std::optional<Device> choose_device(Task task, const isa::Program& program, const Options& options) {
     const std::string& name = options.device.empty() ? program.default_device : options.device;
@@ -23,7 +31,7 @@ std::optional<Device> choose_device(Task task, const isa::Program& program, cons
 class Simulation {
 public:
     Simulation(const Kernel& kernel, const Options& options, std::optional<Device> device)
-        : program_(kernel.program()), options_(options), device_(std::move(device)) {}
+        : kernel_(kernel), program_(kernel.program()), options_(options), device_(std::move(device)) {}
 
     Report perform(Task task, const Inputs& inputs) {
         const Invocation& invocation = inputs.invocation();
@@ -36,14 +44,21 @@ public:
         if (device_) {
             consult_device(task, invocation);
         }
-        if (task == Task::check || !device_) {
+        const bool is_timed = task != Task::check && device_;
+        if (!is_timed && !options_.inspects) {
             check(invocation);
-        } else if (task == Task::run) {
+        } else if (!is_timed || task == Task::run) {
             const Inputs originals(invocation);
             check(invocation);
-            profile(originals.invocation());
+            if (is_timed) {
+                profile(originals.invocation());
+                advise_checked(originals.invocation(), invocation, report_.printed, report_.findings);
+            }
+            inspect(originals.invocation());
         } else {
             profile(invocation);
+            advise_unchecked(invocation);
+            inspect(invocation);
         }
         if (task == Task::profile_with_results && report_.finished) {
             execute_for_results(invocation);
@@ -67,14 +82,27 @@ private:
         }
     }
 
+    ExecutionOptions execution() const {
+        return {.wavefront_width = device_ ? device_->chip_wavefront_width : 0,
+                .threads = options_.threads,
+                .schedule = options_.schedule,
+                .acks = options_.acks,
+                .limits = options_.limits,
+                .monitor = options_.monitor};
+    }
+
+    ProfileOptions timing() const {
+        return {.times_all_groups = options_.times_all_groups,
+                .timeline_intervals = options_.inspects ? most_timeline_intervals : 0,
+                .acks = options_.acks,
+                .limits = options_.limits,
+                .monitor = options_.monitor};
+    }
+
+    bool is_stopped() const { return options_.monitor != nullptr && options_.monitor->stop_requested; }
+
     Outcome execute(const Invocation& invocation, bool advises) {
-        const ExecutionOptions execution{.wavefront_width = device_ ? device_->chip_wavefront_width : 0,
-                                         .threads = options_.threads,
-                                         .schedule = options_.schedule,
-                                         .acks = options_.acks,
-                                         .limits = options_.limits,
-                                         .monitor = options_.monitor};
-        Outcome outcome = check_launch(program_, invocation, {.execution = execution, .advises = advises});
+        Outcome outcome = check_launch(program_, invocation, {.execution = execution(), .advises = advises});
         report_.finished = outcome.finished;
         report_.interrupted = outcome.interrupted;
         report_.printed = std::move(outcome.printed);
@@ -96,13 +124,9 @@ private:
         if (!report_.finished) {
             return;
         }
-        const ProfileOptions settings{.times_all_groups = options_.times_all_groups,
-                                      .acks = options_.acks,
-                                      .limits = options_.limits,
-                                      .monitor = options_.monitor};
         Profile result;
         try {
-            result = profile_launch(program_, invocation, *device_, settings);
+            result = profile_launch(program_, invocation, *device_, timing());
         } catch (const Error& error) {
             if (!report_.checked) {
                 throw;
@@ -119,8 +143,59 @@ private:
         if (result.finished) {
             report_.profile = std::move(result);
         } else {
-            report_.interrupted = options_.monitor != nullptr && options_.monitor->stop_requested;
+            report_.interrupted = is_stopped();
         }
+    }
+
+    /// A kernel with errors has no right output to hold a change against.
+    void advise_checked(const Invocation& inputs, const Invocation& results, const std::string& printed,
+                        std::span<const Finding> findings) {
+        if (!options_.advises || !report_.profile ||
+            std::ranges::count(findings, Severity::error, &Finding::severity) > 0) {
+            return;
+        }
+        report_.advice = advise({program_, inputs, results, printed, findings, *device_, *report_.profile,
+                                 execution(), timing()});
+        report_.interrupted = is_stopped();
+        report_.advised = !report_.interrupted;
+    }
+
+    void advise_unchecked(const Invocation& inputs) {
+        if (!options_.advises || !report_.profile || !report_.is_clean()) {
+            return;
+        }
+        const Profile& profile = *report_.profile;
+        if (profile.total.executed > largest_launch_advised && !options_.advises_large_launches) {
+            report_.notes.emplace_back("No changes were tried on a launch this large: add --advise.");
+            return;
+        }
+        try {
+            const Inputs results(inputs);
+            const Outcome outcome = check_launch(program_, results.invocation(), {.execution = execution()});
+            report_.interrupted = outcome.interrupted;
+            if (outcome.finished) {
+                advise_checked(inputs, results.invocation(), outcome.printed, outcome.findings);
+            }
+            if (!report_.advised && !report_.interrupted) {
+                report_.notes.emplace_back(
+                    "No changes were tried: the kernel has errors, which 'stagesim run' shows.");
+            }
+        } catch (const Error& error) {
+            report_.notes.push_back(fmt::format("No changes were tried: {}", error.what()));
+        }
+    }
+
+    void inspect(const Invocation& inputs) {
+        if (!options_.inspects || report_.interrupted) {
+            return;
+        }
+        Inspection inspection{kernel_, follow_local_arrays(program_, inputs, execution(), report_.findings)};
+        if (report_.profile) {
+            ExecutionOptions lowered = execution();
+            lowered.acks = Acks::automatic;
+            sample_accesses(report_.profile->lowered->program(), inputs, lowered, *device_, inspection);
+        }
+        report_.inspection = std::make_shared<const Inspection>(std::move(inspection));
     }
 
     void add_findings(const std::vector<Finding>& findings) {
@@ -135,6 +210,7 @@ private:
         }
     }
 
+    const Kernel& kernel_;
     const isa::Program& program_;
     const Options& options_;
     std::optional<Device> device_;

@@ -8,30 +8,11 @@ namespace {
 
 constexpr int report_schema_version = 1;
 
-template <class Item, class Convert>
-Json json_array(const std::vector<Item>& items, Convert convert) {
-    Json array = Json::array();
-    for (const Item& item : items) {
-        array.push_back(convert(item));
-    }
-    return array;
-}
-
 Json location_json(const FindingLocation& location) {
     return {{"file", location.file},
             {"line", location.line},
             {"role", location.role},
             {"source", location.source}};
-}
-
-Json finding_json(const Finding& finding) {
-    Json json{{"kind", finding.kind},       {"severity", name_of(finding.severity)},
-              {"message", finding.message}, {"explanation", finding.explanation},
-              {"count", finding.count},     {"locations", json_array(finding.locations, location_json)}};
-    if (finding.fix) {
-        json["fix"] = {{"message", finding.fix->message}, {"location", location_json(finding.fix->location)}};
-    }
-    return json;
 }
 
 Json stalls_json(const Stalls& stalls) {
@@ -146,6 +127,32 @@ Json text_or_null(const std::string& text) {
 }
 
 } // namespace
+
+Json finding_json(const Finding& finding) {
+    Json json{{"kind", finding.kind},       {"severity", name_of(finding.severity)},
+              {"message", finding.message}, {"explanation", finding.explanation},
+              {"count", finding.count},     {"locations", json_array(finding.locations, location_json)}};
+    if (finding.fix) {
+        json["fix"] = {{"message", finding.fix->message}, {"location", location_json(finding.fix->location)}};
+    }
+    return json;
+}
+
+Json advice_json(const Advice& advice) {
+    Json json{{"kind", advice.kind},
+              {"message", advice.message},
+              {"file", advice.location.file},
+              {"line", advice.location.line},
+              {"source", advice.location.source},
+              {"simulated", advice.gain.has_value()}};
+    if (advice.gain) {
+        json["cycles"] = advice.gain->cycles;
+        json["cycles_saved"] = advice.gain->cycles_saved;
+        json["speedup"] = advice.gain->speedup();
+    }
+    return json;
+}
+
 } // namespace stagesim::sim
 
 std::string stagesim::to_json(const Report& report) {
@@ -167,6 +174,9 @@ std::string stagesim::to_json(const Report& report) {
     }
     if (report.profile) {
         json["profile"] = profile_json(*report.profile);
+    }
+    if (report.advised) {
+        json["advice"] = json_array(report.advice, advice_json);
     }
     return json_text(json);
 }

@@ -107,6 +107,7 @@ std::string stagesim::to_text(const Report& report, const TextOptions& options) 
     sim::write_answer(out, report);
     sim::write_findings(out, report, options);
     if (report.profile) {
+        sim::write_advice(out, report);
         sim::write_figures(out, report);
         sim::write_listing(out, *report.profile, options);
     }

@@ -8,6 +8,7 @@
 namespace stagesim::sim {
 
 void write_findings(Terminal& out, const Report& report, const TextOptions& options);
+void write_advice(Terminal& out, const Report& report);
 /// Occupancy, lane use, memory traffic, copies, sampling and validation.
 void write_figures(Terminal& out, const Report& report);
 /// Source lines with their instructions.

@@ -55,6 +55,11 @@ std::string extent_text(const Extent& extent) {
     return extent.y != 1 ? fmt::format("{}x{}", extent.x, extent.y) : std::to_string(extent.x);
 }
 
+std::string gain_text(const Gain& gain) {
+    return fmt::format("{:.2f} times as fast: {}, {} fewer", gain.speedup(), counted(gain.cycles, "cycle"),
+                       grouped(gain.cycles_saved));
+}
+
 std::string_view awaited(Stall reason) {
     constexpr std::array<std::string_view, stall_reasons.size()> phrases{
         "loads from global memory",           "a copy to finish",

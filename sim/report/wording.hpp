@@ -1,5 +1,6 @@
 #pragma once
 
+#include <stagesim/advice.hpp>
 #include <stagesim/launch.hpp>
 #include <stagesim/profile.hpp>
 
@@ -20,6 +21,9 @@ std::string percent(double share);
 double share_of(std::uint64_t part, std::uint64_t whole);
 /// "256" or "16x16".
 std::string extent_text(const Extent& extent);
+
+/// "3.1 times as fast: 12,000 cycles, 25,200 fewer"
+std::string gain_text(const Gain& gain);
 
 /// Completes "wavefronts wait for".
 std::string_view awaited(Stall reason);

@@ -45,6 +45,10 @@ struct Options {
     bool times_all_groups = false;
     /// Whether to run the kernel again to try fixes and changes.
     bool advises = true;
+    /// `profile` leaves advice out for a large launch, unless this is set.
+    bool advises_large_launches = false;
+    /// Whether to record a timeline and look closely at one work-group, for `to_html` and `to_trace`.
+    bool inspects = false;
     std::vector<Suppression> suppressions{};
     bool warnings_are_errors = false;
     Budgets budgets{};

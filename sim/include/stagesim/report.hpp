@@ -1,15 +1,21 @@
 #pragma once
 
+#include <stagesim/advice.hpp>
 #include <stagesim/finding.hpp>
 #include <stagesim/launch.hpp>
 #include <stagesim/profile.hpp>
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace stagesim {
+
+namespace sim {
+struct Inspection;
+}
 
 /// All that one run found out. Every output format is made from this.
 struct Report {
@@ -34,6 +40,13 @@ struct Report {
     /// Why `run` has no profile although the kernel finished: the device cannot run it.
     std::string device_refusal;
 
+    /// What saves most comes first, and hints last.
+    std::vector<Advice> advice;
+    /// Whether changes were tried, so that no advice means that none of them helped.
+    bool advised = false;
+    /// For `to_html`, where Options::inspects asked for it. The type is not part of the public interface.
+    std::shared_ptr<const sim::Inspection> inspection;
+
     /// What was assumed, such as default buffers.
     std::vector<std::string> notes;
     /// What the kernel's printf calls wrote.
@@ -57,5 +70,9 @@ std::string to_text(const Report& report, const TextOptions& options = {});
 std::string to_json(const Report& report);
 /// SARIF 2.1.0, as GitHub's code scanning takes it.
 std::string to_sarif(const Report& report);
+/// One page that works offline. Its timeline and its views of memory need Options::inspects.
+std::string to_html(const Report& report);
+/// The timeline in Chrome's trace format, for Perfetto. It is empty without Options::inspects.
+std::string to_trace(const Report& report);
 
 } // namespace stagesim

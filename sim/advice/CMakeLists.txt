@@ -1,0 +1,1 @@
+stagesim_module(advice USES inputs inspection lowering report timing verification)

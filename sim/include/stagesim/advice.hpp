@@ -1,0 +1,36 @@
+#pragma once
+
+#include <stagesim/finding.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace stagesim {
+
+/// What a change gave when it was made and simulated.
+struct Gain {
+    /// The whole launch after the change, and how much less that is than before.
+    std::uint64_t cycles = 0;
+    std::uint64_t cycles_saved = 0;
+
+    double speedup() const {
+        return static_cast<double>(cycles + cycles_saved) / static_cast<double>(cycles);
+    }
+    bool operator==(const Gain&) const = default;
+};
+
+/// A change that makes the launch faster.
+struct Advice {
+    /// "pad-array", "batch-reads" and so on; docs/advice.md lists them.
+    std::string kind;
+    std::string message;
+    /// The line to change; line 0 where it is the launch that changes.
+    FindingLocation location;
+    /// Present if the changed kernel was clean and gave the same output. Without it, this is only a hint.
+    std::optional<Gain> gain;
+
+    bool operator==(const Advice&) const = default;
+};
+
+} // namespace stagesim

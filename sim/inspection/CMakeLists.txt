@@ -1,0 +1,1 @@
+stagesim_module(inspection USES execution timing)

@@ -1,0 +1,96 @@
+// What every view builds on: the report, elements, and the spelling of numbers.
+/* exported report, element, button, counted, percent, colour, sizeCanvas, choiceList */
+
+const report = JSON.parse(document.getElementById("data").textContent);
+
+// `name` is a tag with classes, as in "p.faint". Strings among the children stay text, never markup.
+function element(name, ...children) {
+    const [tag, ...classes] = name.split(".");
+    const made = document.createElement(tag);
+    made.classList.add(...classes);
+    made.append(...children.flat(Infinity).filter((child) => child || child === 0));
+    return made;
+}
+
+function button(label, action, name = "button") {
+    const made = element(name, label);
+    made.addEventListener("click", (event) => {
+        event.stopPropagation();
+        action();
+    });
+    return made;
+}
+
+function counted(number, noun) {
+    const ending = noun.endsWith("s") ? "es" : "s";
+    return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : ending}`;
+}
+
+function percent(share) {
+    return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+}
+
+// A colour of the current theme, for a canvas.
+function colour(name) {
+    return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+}
+
+// Clears the canvas, and gives a context that draws in CSS pixels.
+function sizeCanvas(canvas, width, height) {
+    canvas.width = width * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    canvas.style.width = `${width}px`;
+    canvas.style.height = `${height}px`;
+    const context = canvas.getContext("2d");
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.font = "11px system-ui, sans-serif";
+    context.textBaseline = "middle";
+    return context;
+}
+
+// A scrolling list in which a click or the arrow keys choose a row. `onChoice` gets the row's `item`.
+function choiceList(label, children, onChoice) {
+    const box = element("div.scroller.rows.code", children);
+    const rows = children.filter((child) => child.item);
+    let chosen = null;
+    box.tabIndex = 0;
+    box.setAttribute("role", "listbox");
+    box.setAttribute("aria-label", label);
+
+    function reveal(row) {
+        const top = row.offsetTop - box.scrollTop;
+        if (top < 0 || top + row.offsetHeight > box.clientHeight) {
+            box.scrollTop = row.offsetTop - box.clientHeight / 3;
+        }
+    }
+
+    function mark(row) {
+        if (chosen) {
+            chosen.removeAttribute("aria-selected");
+        }
+        chosen = row;
+        if (row) {
+            row.setAttribute("aria-selected", "true");
+            reveal(row);
+        }
+    }
+
+    function choose(row) {
+        mark(row);
+        onChoice(row.item);
+    }
+
+    for (const row of rows) {
+        row.setAttribute("role", "option");
+        row.addEventListener("click", () => choose(row));
+    }
+    box.addEventListener("keydown", (event) => {
+        const now = rows.indexOf(chosen);
+        const next = rows[{ ArrowUp: now - 1, ArrowDown: now + 1, Home: 0, End: rows.length - 1 }[event.key]];
+        if (next) {
+            event.preventDefault();
+            choose(next);
+        }
+    });
+    return { box, rows, mark, choose, reveal };
+}

@@ -1,0 +1,183 @@
+// The source beside the listing, linked both ways, with a bar of cycles on each line and instruction.
+/* global report, element, button, counted, percent, choiceList, showView */
+/* global reasons, cyclesOf, legend, stallBar, breakdown */
+/* exported instructions, buildSource */
+
+const sourceFiles = [...document.querySelectorAll("#sources pre")].map((pre) => ({
+    path: pre.dataset.path,
+    lines: pre.textContent.replace(/\n$/, "").split("\n"),
+}));
+
+// By index, in the order of the listing.
+const instructions = new Map((report.listing ? [...report.listing.items] : [])
+    .sort((first, second) => first.index - second.index)
+    .map((instruction) => [instruction.index, instruction]));
+
+function sumOf(numbers) {
+    return numbers.reduce((sum, number) => sum + number, 0);
+}
+
+class SourceView {
+    constructor(panel) {
+        this.onlyExposed = false;
+        this.lineRows = new Map();
+        this.instructionRows = new Map();
+        this.source = choiceList("Source", this.makeLineRows(), (line) => this.chooseLine(line));
+        this.listing = choiceList("Instructions", this.makeInstructionRows(), (item) => this.chooseInstruction(item));
+        this.legend = element("div");
+        this.detail = element("div.detail", "Choose a line or an instruction, by a click or with the arrow keys.");
+        this.detail.setAttribute("aria-live", "polite");
+        const listingTitle = report.profile ? `As compiled for ${report.device}` : "Instructions, as written";
+        const omitted = report.listing ? report.listing.omitted : 0;
+        panel.append(element("div", report.profile && this.makeControls(), this.legend,
+            element("div.columns",
+                element("div", element("h2", "Source"), this.source.box),
+                element("div", element("h2", listingTitle, omitted > 0 && ` (${omitted} more are left out)`),
+                    this.listing.box)),
+            this.detail));
+        if (report.profile) {
+            this.drawBars();
+        }
+        const [finding] = report.findings.items.filter(({ locations }) => locations.length > 0);
+        if (finding || report.profile) {
+            this.showLine(finding ? finding.locations[0] : report.profile.cause.waiting);
+        }
+    }
+
+    makeControls() {
+        const choice = element("select", element("option", "all cycles of all wavefronts"),
+            element("option", "only the stalls that cost time: no other wavefront could run"));
+        choice.addEventListener("change", () => {
+            this.onlyExposed = choice.selectedIndex === 1;
+            this.drawBars();
+        });
+        return element("div.controls", element("label", "The bars show ", choice));
+    }
+
+    makeLineRows() {
+        const rows = [];
+        const findingPlaces = report.findings.items.flatMap(
+            ({ kind, locations }) => locations.map((place) => ({ ...place, kind })));
+        sourceFiles.forEach(({ path, lines }, file) => {
+            rows.push(element("div.file-name", path));
+            lines.forEach((text, position) => {
+                if (text === "" && !lines[position - 1]) {
+                    return;
+                }
+                const line = position + 1;
+                const finding = findingPlaces.find((place) => place.line === line && place.file === path);
+                const row = element("div.row", element("span.number", line), element("span.text", text),
+                    finding && element("b.note.alarm", finding.kind));
+                row.item = { line, text, instructions: [] };
+                this.lineRows.set(`${file}:${line}`, row);
+                rows.push(row);
+            });
+        });
+        return rows;
+    }
+
+    makeInstructionRows() {
+        return [...instructions.values()].map((instruction) => {
+            const [cause] = instruction.causes || [];
+            // Every instruction waits a little for something: only notable waits get a link in the row.
+            const isNotable = cause && cause.cycles > report.profile.residentCycles / 200;
+            const row = element("div.row", element("span.number", `#${instruction.index}`),
+                element("span.text", instruction.text),
+                isNotable && this.instructionLink(`waits for #${cause.index}`, cause.index));
+            row.item = instruction;
+            this.instructionRows.set(instruction.index, row);
+            const lineRow = this.lineRowOf(instruction);
+            if (lineRow) {
+                lineRow.item.instructions.push(instruction);
+            }
+            return row;
+        });
+    }
+
+    lineRowOf({ file, line }) {
+        return this.lineRows.get(`${file}:${line}`);
+    }
+
+    instructionLink(label, index) {
+        return button(label, () => this.showInstruction(index), "button.link");
+    }
+
+    // By reason, for a line or an instruction.
+    cycles(item) {
+        const each = (item.instructions || [item]).map((instruction) => cyclesOf(instruction, this.onlyExposed));
+        return reasons.map((_, reason) => sumOf(each.map((cycles) => cycles[reason])));
+    }
+
+    drawBars() {
+        const total = sumOf(this.cycles(report.profile));
+        this.legend.replaceChildren(legend(this.cycles(report.profile)));
+        for (const { rows } of [this.source, this.listing]) {
+            const cycles = rows.map((row) => this.cycles(row.item));
+            const longest = cycles.reduce((most, each) => Math.max(most, sumOf(each)), 1);
+            rows.forEach((row, position) => {
+                const share = sumOf(cycles[position]) / total;
+                row.querySelectorAll(".bar, .share").forEach((old) => old.remove());
+                if (share > 0) {
+                    row.append(element("span.share", share >= 0.005 && percent(share)),
+                        stallBar(cycles[position], longest));
+                }
+            });
+        }
+    }
+
+    relate(related) {
+        this.listing.box.querySelectorAll(".related").forEach((row) => row.classList.remove("related"));
+        related.forEach(({ index }) => this.instructionRows.get(index).classList.add("related"));
+    }
+
+    chooseLine(line) {
+        this.relate(line.instructions);
+        const weight = (instruction) => (report.profile ? sumOf(this.cycles(instruction)) : 0);
+        const [worst] = [...line.instructions].sort((first, second) => weight(second) - weight(first));
+        this.listing.mark(null);
+        if (worst) {
+            this.listing.reveal(this.instructionRows.get(worst.index));
+        }
+        this.describe(`Line ${line.line} became ${counted(line.instructions.length, "instruction")}`, line, worst);
+    }
+
+    chooseInstruction(instruction) {
+        const lineRow = this.lineRowOf(instruction);
+        this.source.mark(lineRow);
+        this.relate([]);
+        const runs = report.profile ? `, executed ${counted(instruction.executed, "time")}` : "";
+        this.describe(`Instruction #${instruction.index}, from line ${instruction.line}${runs}`, instruction, instruction);
+    }
+
+    describe(title, item, waiting) {
+        const parts = [element("h3", title, ": ", element("code", item.text.trim()))];
+        if (report.profile && waiting) {
+            const causes = waiting.causes.filter(({ index }) => instructions.has(index)).map(({ index, reason }) => [
+                " ", this.instructionLink(`#${index} on line ${instructions.get(index).line}`, index),
+                ` (${reasons[reason].name})`]);
+            const indices = (item.instructions || [item]).map(({ index }) => index);
+            const access = report.accesses && report.accesses.items.find(({ index }) => indices.includes(index));
+            parts.push(breakdown(this.cycles(item), sumOf(this.cycles(report.profile))),
+                causes.length > 0 && element("p", `#${waiting.index} waits for`, causes),
+                access && button("See where its lanes go", () => showView("accesses").showAccess(access), "button.link"));
+        }
+        this.detail.replaceChildren(element("div", parts));
+    }
+
+    showLine({ file, line }) {
+        const row = this.lineRowOf({ file: sourceFiles.findIndex(({ path }) => path === file), line });
+        if (row) {
+            this.source.choose(row);
+        }
+    }
+
+    showInstruction(index) {
+        if (this.instructionRows.has(index)) {
+            this.listing.choose(this.instructionRows.get(index));
+        }
+    }
+}
+
+function buildSource(panel) {
+    return new SourceView(panel);
+}
