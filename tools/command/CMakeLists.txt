@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(stagesim EXCLUDE_FROM_ALL ${sources})
+add_executable(stagesim ${sources})
 stagesim_configure(stagesim)
-target_link_libraries(stagesim PRIVATE stagesim_study)
+target_link_libraries(stagesim PRIVATE stagesim_study stagesim_export stagesim_grading stagesim_student)
 set_target_properties(stagesim PROPERTIES STAGESIM_QUICK_START ON)

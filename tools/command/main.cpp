@@ -28,7 +28,11 @@ Command program_command() {
                 compare_command(),
                 sweep_command(),
                 merge_command(),
+                export_command(),
                 devices_command(),
+                lab_command(),
+                grade_command(),
+                worker_command(),
             }};
 }
 

@@ -19,11 +19,15 @@ struct ReportFormat {
     std::string_view flag;
     std::string_view help;
     std::string (*render)(const Report&);
+    bool needs_inspection = false;
+    bool shows_all_advice = false;
 };
 
 constexpr std::array report_formats{
     ReportFormat{"--json", "The report as JSON; - is standard output", to_json},
     ReportFormat{"--sarif", "The findings as SARIF, for code scanning", to_sarif},
+    ReportFormat{"--html", "One page that shows it all, and works offline", to_html, true, true},
+    ReportFormat{"--trace", "The timeline in Chrome's format, for Perfetto", to_trace, true},
 };
 
 struct RunSettings {
@@ -85,6 +89,18 @@ Report watch_simulation(sim::Task task, const Kernel& kernel, const sim::Inputs&
     return sim::simulate(task, kernel, inputs, options);
 }
 
+/// The request's options, with what its output files need.
+Options options_for_outputs(const RunSettings& settings) {
+    Options options = settings.request.options;
+    for (std::size_t format = 0; format < report_formats.size(); ++format) {
+        if (!settings.report_paths[format].empty()) {
+            options.inspects |= report_formats[format].needs_inspection;
+            options.advises_large_launches |= report_formats[format].shows_all_advice;
+        }
+    }
+    return options;
+}
+
 int perform(sim::Task task, const RunSettings& settings) {
     const LoadedKernel loaded = load_kernel(settings.request);
     const sim::Inputs inputs = make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
@@ -102,7 +118,7 @@ int perform(sim::Task task, const RunSettings& settings) {
         task = sim::Task::profile_with_results;
     }
 
-    report = watch_simulation(task, loaded.kernel, inputs, settings.request.options);
+    report = watch_simulation(task, loaded.kernel, inputs, options_for_outputs(settings));
     if (!report.finished && !settings.saves.empty()) {
         report.notes.emplace_back("No buffer was saved, since the kernel did not finish.");
     }

@@ -11,6 +11,10 @@ Command profile_command();
 Command compare_command();
 Command sweep_command();
 Command merge_command();
+Command export_command();
 Command devices_command();
+Command lab_command();
+Command grade_command();
+Command worker_command();
 
 } // namespace stagesim::tools

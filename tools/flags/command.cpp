@@ -50,7 +50,9 @@ void describe(CLI::App& app, const Command& command) {
         }
     }
     for (const Command& subcommand : command.subcommands) {
-        describe(*app.add_subcommand(subcommand.name, subcommand.summary)->group("Commands"), subcommand);
+        describe(*app.add_subcommand(subcommand.name, subcommand.summary)
+                      ->group(subcommand.is_hidden ? "" : "Commands"),
+                 subcommand);
     }
 }
 

@@ -35,6 +35,8 @@ struct Command {
     /// Returns the exit status. A command without it needs one of its subcommands.
     std::function<int()> run;
     std::vector<Command> subcommands;
+    /// Left out of the help.
+    bool is_hidden = false;
 };
 
 /// The exit statuses.

@@ -114,6 +114,8 @@ FlagGroup verdict_flags(Request& request) {
          {"--budget", "NAME=LIMIT",
           "Fail above cycles=N, conflicts=N or a stall\nreason's share, as in barrier=20%",
           [&options](const std::string& text) { add_budget(options.budgets, text); }, true},
+         switch_flag("--advise", "Let 'profile' try changes on a large launch too",
+                     options.advises_large_launches),
          {"--no-advice", "", "Do not run again to try fixes and changes", [&options](const std::string&) {
               options.advises = false;
           }}}};

@@ -17,8 +17,9 @@ std::vector<std::string_view> extent_parts(std::string_view text) {
 
 double parse_share(std::string_view text) {
     double percentage = -1;
-    const char* const end = text.data() + text.size();
-    const char* const stop = std::from_chars(text.data(), end, percentage).ptr;
+    const char* const begin = text.data();
+    const char* const end = begin + text.size();
+    const char* const stop = std::from_chars(begin, end, percentage).ptr;
     if (std::string_view(stop, end) != "%" || !(percentage >= 0 && percentage <= 100)) {
         throw Error(fmt::format("{} is not a share: write it like 20%", sim::in_quotes(text)));
     }

@@ -1,0 +1,7 @@
+if(NOT STAGESIM_IMPORTER)
+    return()
+endif()
+find_package(nlohmann_json 3.11 REQUIRED)
+stagesim_test(command USES process inputs LIBRARIES nlohmann_json::nlohmann_json)
+add_dependencies(test_command stagesim)
+target_compile_definitions(test_command PRIVATE "STAGESIM_PROGRAM_FOLDER=\"$<TARGET_FILE_DIR:stagesim>\"")

@@ -1,0 +1,170 @@
+#include "sim/inputs/text.hpp"
+#include "sim/report/terminal.hpp"
+#include "sim/report/wording.hpp"
+#include "tools/command/subcommands.hpp"
+#include "tools/command/teaching.hpp"
+#include "tools/console/console.hpp"
+#include "tools/console/output_files.hpp"
+#include "tools/lab/grading/formats.hpp"
+#include "tools/lab/sandbox/untrusted.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+namespace stagesim::tools {
+namespace {
+
+struct IsolationFlags {
+    bool has_no_sandbox = false;
+    std::optional<unsigned> user;
+    std::vector<std::string> secrets;
+
+    FlagGroup flags() {
+        const auto read_user = [this](const std::string& text) {
+            const std::uint64_t number = sim::parse_count(text);
+            if (number == 0 || number >= std::numeric_limits<unsigned>::max()) {
+                throw Error("give the number of a user other than root, such as 65534 for nobody");
+            }
+            user = static_cast<unsigned>(number);
+        };
+        return {
+            "Isolation",
+            {switch_flag("--no-sandbox", "Let submissions read and write whatever you can", has_no_sandbox),
+             {"--user", "UID", "With --no-sandbox, as root: run them as this user", read_user},
+             list_flag("--hide", "DIR", "Hide a folder that lies among the system's", secrets)}};
+    }
+
+    lab::Isolation isolation() const { return {!has_no_sandbox, user, {secrets.begin(), secrets.end()}}; }
+};
+
+struct GradeSettings {
+    std::string submissions;
+    std::string output;
+    std::string gradescope;
+    unsigned jobs = 0;
+    CourseChoice course;
+    IsolationFlags isolation;
+};
+
+lab::Isolation choose_isolation(const GradeSettings& settings, const std::filesystem::path& output) {
+    lab::Isolation isolation = settings.isolation.isolation();
+    isolation.secrets.insert(isolation.secrets.end(), {settings.submissions, settings.course.path(), output});
+    if (!isolation.uses_sandbox) {
+        std::fputs("stagesim: grading with no sandbox\n", stderr);
+    } else if (isolation.user) {
+        throw Error("--user stands in for a sandbox: give it only with --no-sandbox");
+    } else if (const std::optional<std::string> cause = lab::why_no_sandbox()) {
+        throw Error(fmt::format("nothing was graded, since no sandbox can start here ({}). Grade on another "
+                                "machine; or, if this one holds nothing that a submission must not read or "
+                                "change, add --no-sandbox.",
+                                *cause));
+    }
+    return isolation;
+}
+
+int grade_for_gradescope(const GradeSettings& settings) {
+    if (!settings.output.empty() || !std::filesystem::is_directory(settings.submissions)) {
+        throw Error("--gradescope grades the folder of one student, and takes no --output");
+    }
+    lab::Grade grade;
+    OutputFiles files;
+    files.add_text(settings.gradescope, [&] { return gradescope_json(grade); });
+    grade = lab::grade({{"submission", settings.submissions}}, settings.course.read(),
+                       choose_isolation(settings, settings.submissions), settings.jobs)
+                .front();
+    files.commit();
+    return status_clean;
+}
+
+int grade_class(const GradeSettings& settings) {
+    const std::filesystem::path output = settings.output.empty() ? "grades" : settings.output;
+    std::vector<lab::Submission> submissions = lab::list_submissions(settings.submissions);
+    std::erase_if(submissions, [&](const lab::Submission& submission) {
+        std::error_code absent;
+        return equivalent(submission.path, output, absent);
+    });
+    const std::vector<lab::Lab> labs = settings.course.read();
+    const lab::Isolation isolation = choose_isolation(settings, output);
+
+    std::vector<lab::Grade> grades;
+    create_directories(output / "reports");
+    OutputFiles files;
+    files.add_text(output / "grades.csv", [&] { return grades_csv(grades); });
+    for (std::size_t position = 0; position < submissions.size(); ++position) {
+        files.add_text(output / "reports" / (submissions[position].student + ".txt"),
+                       [&grades, position] { return grade_report(grades[position]); });
+    }
+    grades = lab::grade(submissions, labs, isolation, settings.jobs);
+    files.commit();
+
+    constexpr std::size_t name_columns = 32;
+    std::string text;
+    for (const lab::Grade& grade : grades) {
+        text += fmt::format("{} {:g} of {:g}\n", sim::fitted(grade.student, name_columns), grade.marks(),
+                            grade.most());
+    }
+    print(sim::printable(fmt::format("{}\nGraded {}: see {} and {}.\n", text,
+                                     sim::counted(grades.size(), "student"), (output / "grades.csv").string(),
+                                     (output / "reports").string())));
+    return status_clean;
+}
+
+} // namespace
+
+Command grade_command() {
+    const auto settings = std::make_shared<GradeSettings>();
+    return {.name = "grade",
+            .summary = "Grade a class's answers to labs, each in a sandbox",
+            .examples = R"(Examples:
+  stagesim grade submissions
+  stagesim grade submissions --lab 4 --output week4
+  stagesim grade submissions/ada --gradescope results.json)",
+            .groups = {{"Options",
+                        {required(text_flag("DIR", "", "Holds a folder or a file for each student",
+                                            settings->submissions)),
+                         text_flag("--output", "DIR", "For the CSV and the reports; default: grades",
+                                   settings->output),
+                         text_flag("--gradescope", "PATH",
+                                   "Take DIR as one student's, and write results.json", settings->gradescope),
+                         jobs_flag(settings->jobs)}},
+                       settings->course.flags(),
+                       settings->isolation.flags()},
+            .run = [settings] {
+                return settings->gradescope.empty() ? grade_class(*settings)
+                                                    : grade_for_gradescope(*settings);
+            }};
+}
+
+Command worker_command() {
+    struct Settings {
+        std::string lab;
+        std::string file;
+        std::string kernel;
+        IsolationFlags isolation;
+    };
+    const auto settings = std::make_shared<Settings>();
+    const Flag file = required(text_flag("FILE", "", "An answer", settings->file));
+    const Command mark{
+        .name = "mark",
+        .summary = "Print the verdict on one answer",
+        .groups = {{"Options", {required(text_flag("LAB", "", "A lab's folder", settings->lab)), file}},
+                   settings->isolation.flags()},
+        .run = [settings] {
+            lab::mark_in_worker(settings->lab, settings->file, settings->isolation.isolation());
+            return status_clean;
+        }};
+    const Command compile{
+        .name = "compile",
+        .summary = "Print one answer's program",
+        .groups = {{"Options", {file, required(text_flag("KERNEL", "", "Its name", settings->kernel))}}},
+        .run = [settings] {
+            return lab::hand_over_kernel(settings->file, settings->kernel);
+        }};
+    return {.name = "worker",
+            .summary = "The processes that 'stagesim grade' starts",
+            .subcommands = {mark, compile},
+            .is_hidden = true};
+}
+
+} // namespace stagesim::tools

@@ -1,0 +1,203 @@
+#include "sim/report/terminal.hpp"
+#include "sim/report/wording.hpp"
+#include "tools/command/subcommands.hpp"
+#include "tools/command/teaching.hpp"
+#include "tools/console/console.hpp"
+#include "tools/lab/marking/marker.hpp"
+#include "tools/lab/student/student_folder.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include <thread>
+
+namespace stagesim::tools {
+namespace {
+
+using lab::Lab;
+using lab::StudentFolder;
+
+struct LabSettings {
+    std::string name;
+    bool shows_report = false;
+};
+
+void say(const std::string& text) {
+    sim::Terminal out(false);
+    out.wrap(text);
+    print(out.text());
+}
+
+int list_labs(const LabSettings& /*settings*/) {
+    constexpr std::size_t name_columns = 24;
+    constexpr std::size_t title_columns = 36;
+    const StudentFolder folder;
+    sim::Terminal out(uses_colour());
+    std::size_t passed = 0;
+    for (const Lab& lab : folder.labs()) {
+        const lab::LabProgress last = folder.progress(lab);
+        out.write(sim::fitted(lab.name, name_columns) + " ", sim::Ink::strong);
+        out.write(sim::fitted(lab.rubric.title, title_columns) + " ");
+        if (last.digest != folder.digest(lab)) {
+            out.wrap(last.digest.empty() ? "not checked" : "edited", sim::Ink::faint);
+        } else if (last.passed) {
+            out.wrap("passed", sim::Ink::green);
+            ++passed;
+        } else {
+            out.wrap(fmt::format("{:g} of {:g} marks", last.marks, lab.rubric.most_marks()),
+                     sim::Ink::yellow);
+        }
+    }
+    out.gap();
+    const Lab* const next = folder.next();
+    out.wrap(fmt::format("Passed: {} of {}.{}", passed, folder.labs().size(),
+                         next == nullptr ? "" : fmt::format(" Next: {}/{}", next->name, lab::handout_name)));
+    print(out.text());
+    return status_clean;
+}
+
+int show_verdict(const StudentFolder& folder, const Lab& lab) {
+    const lab::Verdict verdict = folder.check(lab);
+    print(verdict_text(verdict, uses_colour()) + "\n");
+    if (!verdict.passes()) {
+        say(fmt::format("Read {}/{} and edit {}. For a hint: stagesim lab hint {}", lab.name,
+                        lab::handout_name, folder.answer(lab).filename().string(), lab.name));
+        return verdict.refusal.empty() ? status_errors_found : status_cannot_run;
+    }
+    const Lab* const next = folder.next();
+    say(next == nullptr ? "That was the last: every lab has passed."
+                        : fmt::format("Next: {}/{}", next->name, lab::handout_name));
+    return status_clean;
+}
+
+int check_lab(const LabSettings& settings) {
+    const StudentFolder folder;
+    const Lab& lab = folder.choose(settings.name);
+    if (settings.shows_report) {
+        print(to_text(lab::Marker(lab).report(folder.answer(lab)), {.uses_colour = uses_colour()}) + "\n");
+    }
+    return show_verdict(folder, lab);
+}
+
+void show_verdict_afresh(const StudentFolder& folder, const Lab& lab) {
+    constexpr std::string_view clear_screen = "\x1b[H\x1b[2J";
+    print(uses_colour() ? clear_screen : "\n");
+    try {
+        show_verdict(folder, lab);
+    } catch (const Error& error) {
+        say(error.what());
+    }
+    say("Watching: save a kernel to check it. Ctrl-C stops.");
+}
+
+/// It compares contents, since editors save by renaming, and shared folders send no file events.
+[[noreturn]] int watch_labs(const LabSettings& settings) {
+    constexpr std::chrono::milliseconds interval{100};
+    const StudentFolder folder;
+    std::map<std::string, std::string> digests;
+    for (const Lab& lab : folder.labs()) {
+        digests[lab.name] = folder.digest(lab);
+    }
+    const Lab& first = folder.choose(settings.name);
+    show_verdict_afresh(folder, first);
+    while (true) {
+        std::this_thread::sleep_for(interval);
+        for (const Lab& lab : folder.labs()) {
+            const std::string digest = folder.digest(lab);
+            if (std::exchange(digests[lab.name], digest) != digest &&
+                (settings.name.empty() || &lab == &first)) {
+                show_verdict_afresh(folder, lab);
+            }
+        }
+    }
+}
+
+int show_hint(const LabSettings& settings) {
+    const StudentFolder folder;
+    const Lab& lab = folder.choose(settings.name);
+    const std::vector<std::string> hints = folder.reveal_hint(lab);
+    for (std::size_t step = 0; step < hints.size(); ++step) {
+        say(fmt::format("Hint {} of {}: {}", step + 1, lab.hints().size(), hints[step]));
+        print("\n");
+    }
+    say(hints.size() < lab.hints().size() ? "Ask again for the next hint."
+                                          : lab.name + " has no more hints.");
+    return status_clean;
+}
+
+int reset_lab(const LabSettings& settings) {
+    const StudentFolder folder;
+    const Lab& lab = folder.choose(settings.name);
+    for (const std::filesystem::path& copy : folder.reset(lab)) {
+        say(fmt::format("Your work is kept in {}.", copy.string()));
+    }
+    say(fmt::format("{} is the starter again.", folder.answer(lab).string()));
+    return status_clean;
+}
+
+/// A subcommand for the student's folder, with the flags that it takes of these two.
+Command folder_command(std::string name, std::string summary, int (*run)(const LabSettings&)) {
+    const auto settings = std::make_shared<LabSettings>();
+    std::vector<Flag> flags;
+    if (run != list_labs) {
+        flags.push_back(
+            text_flag("LAB", "", "A lab's name or number; by default the current one", settings->name));
+    }
+    if (run == check_lab) {
+        flags.push_back(
+            switch_flag("--report", "Also show the findings and the profile", settings->shows_report));
+    }
+    return {.name = std::move(name),
+            .summary = std::move(summary),
+            .groups = {{"Options", flags}},
+            .run = [settings, run] {
+                return run(*settings);
+            }};
+}
+
+Command init_command() {
+    struct Settings {
+        std::string folder;
+        CourseChoice course;
+    };
+    const auto settings = std::make_shared<Settings>();
+    const auto run = [settings] {
+        const std::vector<Lab> labs = settings->course.read();
+        const std::size_t added = StudentFolder::initialize(settings->folder, labs);
+        say(fmt::format("{} holds {}: {} added, and none overwritten.", settings->folder,
+                        sim::counted(labs.size(), "lab"), sim::counted(added, "file")));
+        say(fmt::format("Go there, read {}/{}, and run 'stagesim lab watch'.", labs.front().name,
+                        lab::handout_name));
+        return status_clean;
+    };
+    return {.name = "init",
+            .summary = "Make a student's folder of handouts and starters",
+            .groups = {{"Options",
+                        {required(text_flag("DIR", "", "A new or an existing folder", settings->folder))}},
+                       settings->course.flags()},
+            .run = run};
+}
+
+} // namespace
+
+Command lab_command() {
+    return {
+        .name = "lab",
+        .summary = "Take the lab course, or write a lab",
+        .examples = R"(Examples:
+  stagesim lab init my-labs && cd my-labs
+  stagesim lab watch
+  stagesim lab check 4 --report
+  stagesim lab new course/14-scan && stagesim lab verify course)",
+        .subcommands = {init_command(), folder_command("list", "List the labs and your progress", list_labs),
+                        folder_command("check", "Mark your answer to a lab", check_lab),
+                        folder_command("watch", "Mark an answer whenever it is saved", watch_labs),
+                        folder_command("hint", "Show one more hint", show_hint),
+                        folder_command("reset", "Start a lab again, keeping a copy of your work", reset_lab),
+                        new_lab_command(), verify_command(), autograder_command()}};
+}
+
+} // namespace stagesim::tools

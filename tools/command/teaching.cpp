@@ -1,0 +1,126 @@
+#include "tools/command/teaching.hpp"
+
+#include "sim/inputs/text.hpp"
+#include "sim/report/terminal.hpp"
+#include "sim/report/wording.hpp"
+#include "tools/console/console.hpp"
+#include "tools/lab/grading/autograder.hpp"
+#include "tools/lab/grading/verify.hpp"
+#include "tools/lab/marking/marker.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+namespace stagesim::tools {
+namespace {
+
+int show_verifications(const std::vector<lab::Verification>& results) {
+    sim::Terminal out(uses_colour());
+    std::string faults;
+    std::size_t sound = 0;
+    for (const lab::Verification& result : results) {
+        const bool is_sound = result.faults.empty();
+        sound += is_sound ? 1 : 0;
+        out.write(fmt::format("{:<24} ", result.lab), sim::Ink::strong);
+        out.write(is_sound ? "sound  " : "faulty ", is_sound ? sim::Ink::green : sim::Ink::red);
+        out.write(is_sound ? "starter: " + result.starter_fault : "", sim::Ink::faint).end_line();
+        for (const std::string& fault : result.faults) {
+            faults += sim::printable(fmt::format("\n{}: {}", result.lab, fault));
+        }
+    }
+    print(fmt::format("{}{}\nSound: {} of {}.\n", out.text(), faults, sound,
+                      sim::counted(results.size(), "lab")));
+    return sound == results.size() ? status_clean : status_errors_found;
+}
+
+} // namespace
+
+FlagGroup CourseChoice::flags() {
+    return {"Course",
+            {text_flag("--course", "DIR", "A course or a lab of your own", folder),
+             list_flag("--lab", "LAB", "Only this lab, by name or number; may be repeated", labs)}};
+}
+
+std::filesystem::path CourseChoice::path() const {
+    return folder.empty() ? lab::built_in_course() : std::filesystem::path(folder);
+}
+
+std::vector<lab::Lab> CourseChoice::read() const {
+    std::vector<lab::Lab> course = lab::read_course(path());
+    std::vector<std::string> chosen(labs.size());
+    std::ranges::transform(labs, chosen.begin(),
+                           [&](const std::string& name) { return find_lab(course, name).name; });
+    std::erase_if(course, [&](const lab::Lab& each) {
+        return !chosen.empty() && std::ranges::count(chosen, each.name) == 0;
+    });
+    return course;
+}
+
+Flag jobs_flag(unsigned& jobs) {
+    return {"--jobs", "N", "How many to work on at once; by default one a core",
+            [&jobs](const std::string& text) {
+                constexpr std::uint64_t most_jobs = 1024;
+                const std::uint64_t count = sim::parse_count(text);
+                if (count == 0 || count > most_jobs) {
+                    throw Error(fmt::format("give a number from 1 to {}", most_jobs));
+                }
+                jobs = static_cast<unsigned>(count);
+            }};
+}
+
+Command new_lab_command() {
+    const auto folder = std::make_shared<std::string>();
+    return {.name = "new",
+            .summary = "Start a lab of your own",
+            .groups = {{"Options", {required(text_flag("DIR", "", "The new lab's folder", *folder))}}},
+            .run = [folder] {
+                lab::create_lab(*folder);
+                print(sim::printable(
+                    fmt::format("Edit the files in {0}, then run 'stagesim lab verify {0}'.\n", *folder)));
+                return status_clean;
+            }};
+}
+
+Command verify_command() {
+    struct Settings {
+        CourseChoice course;
+        unsigned jobs = 0;
+    };
+    const auto settings = std::make_shared<Settings>();
+    return {.name = "verify",
+            .summary = "Demand that each starter fails and each solution passes",
+            .groups = {{"Options",
+                        {text_flag("DIR", "", "The same as --course", settings->course.folder),
+                         jobs_flag(settings->jobs)}},
+                       settings->course.flags()},
+            .run = [settings] {
+                return show_verifications(lab::verify(settings->course.read(), settings->jobs));
+            }};
+}
+
+Command autograder_command() {
+    struct Settings {
+        std::string zip;
+        CourseChoice course;
+    };
+    const auto settings = std::make_shared<Settings>();
+    return {.name = "autograder",
+            .summary = "Pack an autograder for Gradescope",
+            .groups = {{"Options", {required(text_flag("ZIP", "", "The file to write", settings->zip))}},
+                       settings->course.flags()},
+            .run = [settings] {
+                const std::vector<lab::Lab> labs = settings->course.read();
+                double most = 0;
+                for (const lab::Lab& each : labs) {
+                    const lab::Marker checks_the_rubric(each);
+                    most += each.rubric.most_marks();
+                }
+                lab::write_autograder(settings->zip, labs);
+                print(sim::printable(fmt::format("Upload {} to a programming assignment of {:g} points.\n",
+                                                 settings->zip, most)));
+                return status_clean;
+            }};
+}
+
+} // namespace stagesim::tools

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "tools/lab/course/rubric.hpp"
+
+// A course is a folder of labs, and a lab is a folder with a rubric.toml.
+namespace stagesim::tools::lab {
+
+inline constexpr std::string_view rubric_name = "rubric.toml";
+inline constexpr std::string_view handout_name = "README.md";
+inline constexpr std::string_view hints_name = "hints.md";
+/// A student's answer has this name, with the extension of its language.
+inline constexpr std::string_view answer_stem = "kernel";
+
+struct Lab {
+    std::string name;
+    std::filesystem::path folder;
+    Rubric rubric;
+
+    /// Throws an Error if there is none.
+    std::filesystem::path starter() const;
+    std::vector<std::filesystem::path> solutions() const;
+    /// The parts of hints.md, each from its "## " heading on.
+    std::vector<std::string> hints() const;
+    /// Copies what marking needs beside the rubric: the starter, and a device file of the lab's own.
+    void copy_marking_files(const std::filesystem::path& to) const;
+};
+
+/// The course that comes with stagesim: beside an installed program, or else where it was built.
+std::filesystem::path built_in_course();
+
+Lab read_lab(const std::filesystem::path& folder);
+/// In the order of their names. The folder may also be a single lab. Throws an Error if it holds none.
+std::vector<Lab> read_course(const std::filesystem::path& folder);
+
+/// Takes "04-coalescing", "04-coalescing/", "coalescing" or "4". Throws an Error that lists the labs.
+const Lab& find_lab(const std::vector<Lab>& labs, std::string_view name);
+
+/// The files that exist of STEM.cpp, STEM.cl and STEM.cu.
+std::vector<std::filesystem::path> sources_named(const std::filesystem::path& folder, std::string_view stem);
+
+/// Whether the file is the starter still, line endings aside.
+bool is_untouched(const Lab& lab, const std::filesystem::path& file);
+
+/// The one that counts, of at least one file: an untouched starter gives way to any other. Throws an Error if
+/// that leaves several.
+std::filesystem::path choose_answer(const Lab& lab, std::vector<std::filesystem::path> files);
+
+/// Makes the folders above the file, and replaces it whole or not at all.
+void write_file(const std::filesystem::path& path, const std::string& text);
+
+/// Writes a small, complete lab to start from. Throws an Error if the folder holds anything.
+void create_lab(const std::filesystem::path& folder);
+
+} // namespace stagesim::tools::lab

@@ -1,0 +1,1 @@
+stagesim_module(marking USES course library importer recording)

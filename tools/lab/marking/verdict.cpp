@@ -1,0 +1,55 @@
+#include "tools/lab/marking/verdict.hpp"
+
+#include "sim/report/terminal.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace stagesim::tools::lab {
+
+double Verdict::marks() const {
+    double sum = 0;
+    for (const Criterion& criterion : criteria) {
+        sum += criterion.marks;
+    }
+    return sum;
+}
+
+bool Verdict::passes() const {
+    return refusal.empty() && std::ranges::all_of(criteria, &Criterion::is_met);
+}
+
+std::string Verdict::first_reason() const {
+    const auto missed = std::ranges::find(criteria, false, &Criterion::is_met);
+    if (missed != criteria.end()) {
+        return missed->name + ": " + missed->reason;
+    }
+    const std::string line = refusal.substr(0, refusal.find('\n'));
+    return line.substr(0, line.find_last_not_of(':') + 1);
+}
+
+std::string verdict_text(const Verdict& verdict, bool uses_colour) {
+    const auto ink_of = [](bool is_met, double marks) {
+        const sim::Ink missed = marks > 0 ? sim::Ink::yellow : sim::Ink::red;
+        return is_met ? sim::Ink::green : missed;
+    };
+    sim::Terminal out(uses_colour);
+    out.write(verdict.lab + ": ", sim::Ink::strong);
+    out.wrap(fmt::format("{}, {:g} of {:g} marks", verdict.passes() ? "passed" : "not passed",
+                         verdict.marks(), verdict.most),
+             ink_of(verdict.passes(), 0));
+    std::string details = verdict.refusal.empty() ? "" : "\n" + sim::printable(verdict.refusal) + "\n";
+    for (const Criterion& criterion : verdict.criteria) {
+        const std::string marks = criterion.most > 0
+                                      ? fmt::format("{:g}/{:g}", criterion.marks, criterion.most)
+                                      : std::string(criterion.is_met ? "met" : "unmet");
+        out.write(fmt::format("  {:>5} {:<16}", marks, criterion.name),
+                  ink_of(criterion.is_met, criterion.marks));
+        out.wrap(criterion.reason);
+        details += criterion.detail.empty() ? "" : "\n" + criterion.detail;
+    }
+    return out.text() + details;
+}
+
+} // namespace stagesim::tools::lab

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace stagesim::tools::lab {
+
+/// Where untrusted code runs.
+struct Isolation {
+    /// Without it the code still meets the caps, but can read and write all that its user can.
+    bool uses_sandbox = true;
+    /// With no sandbox: the user and group to run it as. Only root can choose.
+    std::optional<unsigned> user;
+    /// Folders to hide even if they lie among the system's.
+    std::vector<std::filesystem::path> secrets;
+};
+
+std::filesystem::path this_program();
+
+/// The words to put before a command. In a sandbox it then has no network, reads only the system's programs,
+/// libraries and headers and stagesim's, and writes only in a small $TMPDIR. It starts in `folder`, a private
+/// one that holds its input.
+std::vector<std::string> isolated_command(const Isolation& isolation, const std::filesystem::path& folder);
+
+/// Empty if a sandbox can start here.
+std::optional<std::string> why_no_sandbox();
+
+} // namespace stagesim::tools::lab

@@ -1,0 +1,104 @@
+#include "tools/lab/sandbox/untrusted.hpp"
+
+#include "isa/serialization/serialization.hpp"
+#include "sim/inputs/text.hpp"
+#include "tools/console/console.hpp"
+#include "tools/lab/marking/marker.hpp"
+#include "tools/lab/sandbox/caps.hpp"
+#include "tools/process/temporary_directory.hpp"
+#include "tools/recorder/protocol.hpp"
+#include "tools/recording/compile.hpp"
+
+#include <stagesim/error.hpp>
+#include <stagesim/import.hpp>
+
+#include <fmt/core.h>
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace stagesim::tools::lab {
+namespace {
+
+constexpr std::uintmax_t largest_submission = 256 << 10;
+constexpr ProcessOptions compile_options{std::chrono::minutes(3), 8 * megabyte};
+
+[[noreturn]] void become_recording(const std::filesystem::path& file) {
+    impose(compiler_caps);
+    const std::string executable =
+        compile(file, std::filesystem::temp_directory_path(), {.uses_cache = false}).executable;
+    const std::string limit = std::to_string(lab_limits.program_instructions);
+    confine_recording();
+    execl(executable.c_str(), executable.c_str(), limit.c_str(), nullptr);
+    const char* const cause = std::strerror(errno);
+    throw Error(fmt::format("its program cannot start: {}", cause));
+}
+
+} // namespace
+
+std::string failure_text(const ProcessResult& result) {
+    // Bubblewrap passes a signal on as a shell does.
+    constexpr int signal_base = 128;
+    const int signal = result.status - (result.ending == ProcessResult::Ending::signalled ? 0 : signal_base);
+    if (result.ending == ProcessResult::Ending::wrote_too_much) {
+        return "printed too much";
+    }
+    if (result.ending == ProcessResult::Ending::timed_out || signal == SIGXCPU || signal == SIGALRM) {
+        return "ran out of time";
+    }
+    return signal > 0 && signal < SIGRTMIN ? fmt::format("crashed ({})", strsignal(signal))
+                                           : fmt::format("ended early, with status {}", result.status);
+}
+
+Kernel load_untrusted_kernel(const std::filesystem::path& file, const std::string& name,
+                             const Isolation& isolation) {
+    const std::string copy = fmt::format("{}{}", answer_stem, file.extension().string());
+    if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file))) {
+        throw Error(fmt::format("{} is a link or a folder: hand in the file itself", copy));
+    }
+    if (std::filesystem::file_size(file) > largest_submission) {
+        throw Error(fmt::format("{} is larger than {} KB: hand in the kernel alone", copy,
+                                largest_submission >> 10U));
+    }
+    const TemporaryDirectory folder;
+    write_file(folder.path() / copy, sim::read_text(file));
+    std::vector<std::string> command = isolated_command(isolation, folder.path());
+    command.insert(command.end(), {this_program(), "worker", "compile", copy, name});
+    const ProcessResult result = run_process(command, compile_options);
+    if (result.ending == ProcessResult::Ending::exited && result.status == recorder_refused &&
+        !result.output.empty()) {
+        throw Error(std::string(sim::trim(excerpt(result.output))));
+    }
+    if (!result.succeeded() || result.output.empty()) {
+        throw Error(fmt::format("{} gave no kernel: it {}.{}", copy, failure_text(result),
+                                result.errors.empty() ? "" : "\nIt printed:" + excerpt(result.errors)));
+    }
+    std::vector<Kernel> kernels;
+    for (isa::Program& program : isa::deserialize(result.output)) {
+        kernels.emplace_back(std::move(program));
+    }
+    return kernel_named(kernels, name);
+}
+
+int hand_over_kernel(const std::filesystem::path& file, const std::string& name) {
+    try {
+        if (file.extension() == ".cpp") {
+            become_recording(file);
+        }
+        impose(importer_caps);
+        isa::Program program =
+            import_kernel(file, {.kernel = name, .max_program_size = lab_limits.program_instructions})
+                .program();
+        // The importer may have found it in a namespace.
+        program.name = name;
+        print(isa::serialize({&program, 1}));
+        return 0;
+    } catch (const Error& error) {
+        print(error.what());
+        return recorder_refused;
+    }
+}
+
+} // namespace stagesim::tools::lab

@@ -1,0 +1,177 @@
+#include "tools/lab/student/student_folder.hpp"
+
+#include "sim/inputs/text.hpp"
+#include "tools/lab/marking/marker.hpp"
+#include "tools/process/temporary_directory.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/core.h>
+
+#include <sstream>
+
+namespace stagesim::tools::lab {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view rules_folder = ".stagesim/labs";
+constexpr std::string_view progress_file = ".stagesim/progress.toml";
+
+fs::path fresh_answer(const fs::path& root, const Lab& lab) {
+    return (root / lab.name / answer_stem).replace_extension(lab.starter().extension());
+}
+
+/// Files are picked by name and never by exclusion, so that nothing else in a lab's folder can get out.
+void lay_out(const fs::path& root, const Lab& lab) {
+    const fs::path rules = root / rules_folder / lab.name;
+    write_file(rules / rubric_name, visible_rubric_text(lab.folder / rubric_name));
+    lab.copy_marking_files(rules);
+    if (fs::exists(lab.folder / hints_name)) {
+        write_file(rules / hints_name, sim::read_text(lab.folder / hints_name));
+    }
+    const std::string handout = sim::read_text(lab.folder / handout_name);
+    write_file(root / lab.name / handout_name, handout);
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(lab.folder), {})) {
+        const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
+        if (is_picture && handout.find(file.filename().string()) != std::string::npos) {
+            fs::copy_file(file, root / lab.name / file.filename());
+        }
+    }
+    write_file(fresh_answer(root, lab), sim::read_text(lab.starter()));
+}
+
+fs::path find_root() {
+    for (fs::path folder = fs::current_path();; folder = folder.parent_path()) {
+        if (fs::is_directory(folder / rules_folder)) {
+            return folder;
+        }
+        if (folder == folder.root_path()) {
+            throw Error("this is not a lab folder: go into yours, or make one with 'stagesim lab init DIR'");
+        }
+    }
+}
+
+/// kernel.1.cpp, or else kernel.2.cpp, and so on.
+fs::path unused_copy_of(const fs::path& file) {
+    for (unsigned number = 1;; ++number) {
+        fs::path copy =
+            fs::path(file).replace_extension(fmt::format("{}{}", number, file.extension().string()));
+        if (!fs::exists(fs::symlink_status(copy))) {
+            return copy;
+        }
+    }
+}
+
+} // namespace
+
+std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<Lab>& course) {
+    if (fs::exists(root) && !fs::is_directory(root)) {
+        throw Error(fmt::format("{} is a file: name a folder for the labs", root.string()));
+    }
+    const TemporaryDirectory draft;
+    for (const Lab& lab : course) {
+        lay_out(draft.path(), lab);
+    }
+    write_progress(draft.path() / progress_file, {});
+    std::size_t added = 0;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(draft.path())) {
+        const fs::path target = root / entry.path().lexically_relative(draft.path());
+        if (entry.is_regular_file() && !fs::exists(fs::symlink_status(target))) {
+            fs::create_directories(target.parent_path());
+            fs::copy_file(entry, target);
+            ++added;
+        }
+    }
+    return added;
+}
+
+StudentFolder::StudentFolder() : root_(find_root()), labs_(read_course(root_ / rules_folder)) {}
+
+const Lab& StudentFolder::choose(const std::string& name) const {
+    if (!name.empty()) {
+        return find_lab(labs_, name);
+    }
+    const std::string here = *fs::current_path().lexically_relative(root_).begin();
+    if (const auto found = std::ranges::find(labs_, here, &Lab::name); found != labs_.end()) {
+        return *found;
+    }
+    const Lab* const unfinished = next();
+    return unfinished != nullptr ? *unfinished : labs_.back();
+}
+
+const Lab* StudentFolder::next() const {
+    const auto found = std::ranges::find_if(labs_, [&](const Lab& lab) {
+        const LabProgress last = progress(lab);
+        return !last.passed || last.digest != digest(lab);
+    });
+    return found == labs_.end() ? nullptr : &*found;
+}
+
+fs::path StudentFolder::answer(const Lab& lab) const {
+    const std::vector<fs::path> files = answers(lab);
+    if (files.empty()) {
+        throw Error(fmt::format("{} is missing: 'stagesim lab reset {}' brings the starter back",
+                                fs::relative(fresh_answer(root_, lab)).string(), lab.name));
+    }
+    return choose_answer(lab, files);
+}
+
+std::string StudentFolder::digest(const Lab& lab) const {
+    std::ostringstream contents;
+    for (const fs::path& file : answers(lab)) {
+        // An editor may remove the file for a moment as it saves, so one that cannot be read is no error.
+        contents << file.filename() << std::ifstream(file).rdbuf();
+        contents.clear();
+    }
+    return fmt::format("{:016x}", std::hash<std::string>()(contents.str()));
+}
+
+LabProgress StudentFolder::progress(const Lab& lab) const {
+    return read_progress(root_ / progress_file)[lab.name];
+}
+
+Verdict StudentFolder::check(const Lab& lab) const {
+    const std::string checked = digest(lab);
+    Verdict verdict = Marker(lab).mark(answer(lab));
+    remember(lab, {checked, verdict.marks(), verdict.passes(), progress(lab).hints_shown});
+    return verdict;
+}
+
+std::vector<std::string> StudentFolder::reveal_hint(const Lab& lab) const {
+    std::vector<std::string> hints = lab.hints();
+    LabProgress state = progress(lab);
+    state.hints_shown = std::min(state.hints_shown + 1, hints.size());
+    remember(lab, state);
+    hints.resize(state.hints_shown);
+    return hints;
+}
+
+std::vector<fs::path> StudentFolder::reset(const Lab& lab) const {
+    const std::string starter = sim::read_text(lab.starter());
+    std::vector<fs::path> copies;
+    for (const fs::path& file : answers(lab)) {
+        if (!is_untouched(lab, file)) {
+            fs::rename(file, copies.emplace_back(unused_copy_of(file)));
+        }
+    }
+    write_file(fresh_answer(root_, lab), starter);
+    remember(lab, {.hints_shown = progress(lab).hints_shown});
+    return copies;
+}
+
+std::vector<fs::path> StudentFolder::answers(const Lab& lab) const {
+    std::vector<fs::path> files = sources_named(root_ / lab.name, answer_stem);
+    for (fs::path& file : files) {
+        file = file.lexically_relative(fs::current_path());
+    }
+    return files;
+}
+
+void StudentFolder::remember(const Lab& lab, const LabProgress& progress) const {
+    Progress all = read_progress(root_ / progress_file);
+    all[lab.name] = progress;
+    write_progress(root_ / progress_file, all);
+}
+
+} // namespace stagesim::tools::lab
