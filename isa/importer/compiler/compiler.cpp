@@ -128,6 +128,8 @@ std::optional<std::string> run_clang(const std::vector<std::string>& line, const
     // Still no pass runs, but only above -O0 does a copy of a struct say which of its bytes are padding.
     invocation->getCodeGenOpts().OptimizationLevel = 1;
     invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
+    // Otherwise every loop is marked as if it had `#pragma nounroll`.
+    invocation->getCodeGenOpts().UnrollLoops = true;
     invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
     const std::string& path = line.back();
     invocation->getPreprocessorOpts().addRemappedFile(
