@@ -70,6 +70,18 @@ std::string type_suffix(const Instruction& instruction) {
     return fmt::format(".{}", name_of(typed.type));
 }
 
+/// The commonest order and scope are left unsaid.
+void append_ordering(std::vector<std::string>& texts, const Attributes& attributes) {
+    static constexpr std::array order_names{"relaxed", "acquire", "release", "acquire_release"};
+    static constexpr std::array scope_names{"work_item", "wavefront", "work_group", "device"};
+    if (attributes.order != Order::relaxed) {
+        texts.emplace_back(order_names[static_cast<unsigned>(attributes.order)]);
+    }
+    if (attributes.scope != Scope::device) {
+        texts.emplace_back(scope_names[static_cast<unsigned>(attributes.scope)]);
+    }
+}
+
 std::vector<std::string> operand_texts(const Program& program, const Block& block,
                                        const Instruction& instruction) {
     std::vector<std::string> texts = value_texts(program, instruction.operands);
@@ -89,6 +101,9 @@ std::vector<std::string> operand_texts(const Program& program, const Block& bloc
         for (const BlockId successor : block.successors) {
             texts.push_back(fmt::format("block{}", successor));
         }
+    }
+    if (instruction.opcode == Opcode::atomic || instruction.opcode == Opcode::fence) {
+        append_ordering(texts, attributes);
     }
     if (!attributes.text.empty()) {
         texts.insert(texts.begin(), instruction.opcode == Opcode::marker

@@ -45,7 +45,18 @@ bool Ordering::clocks_know(Actor viewer, View view, const Moment& moment) const 
         return moment.time <= clock.at(moment.group, moment.actor) ||
                (!actors::is_copy(moment.actor) && moment.time <= clock.at(moment.group, actors::whole_group));
     };
-    return covers(common_[view]) || (viewer != actors::whole_group && covers(known_[viewer][view]));
+    if (covers(common_[view])) {
+        return true;
+    }
+    if (viewer != actors::whole_group) {
+        return covers(known_[viewer][view]);
+    }
+    for (Actor item = 0; item < known_.size(); ++item) {
+        if (!(moment.group == group_ && moment.actor == item) && !covers(known_[item][view])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void Ordering::barrier(std::uint32_t fences) {
@@ -159,7 +170,14 @@ void Ordering::proxy_fence(std::uint32_t first_item, LaneMask lanes) {
     }
 }
 
-void Ordering::read_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes) {
+bool Ordering::reaches_device(isa::Space space, const isa::Attributes& attributes) const {
+    // Each work-group has its own local memory, at the same addresses.
+    return space == isa::Space::global && attributes.scope == isa::Scope::device &&
+           device_releases_ != nullptr;
+}
+
+void Ordering::read_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
+                           const isa::Attributes& attributes) {
     if (!is_active_ || attributes.operation == isa::Operation::store) {
         return;
     }
@@ -169,12 +187,13 @@ void Ordering::read_atomic(std::uint32_t item, std::uint64_t address, const isa:
         }
     };
     observe(group_releases_, fencing(item).observed_in_group);
-    if (attributes.scope == isa::Scope::device && device_releases_ != nullptr) {
+    if (reaches_device(space, attributes)) {
         observe(*device_releases_, fencing(item).observed_in_device);
     }
 }
 
-void Ordering::write_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes) {
+void Ordering::write_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
+                            const isa::Attributes& attributes) {
     if (!is_active_) {
         return;
     }
@@ -190,7 +209,7 @@ void Ordering::write_atomic(std::uint32_t item, std::uint64_t address, const isa
         }
     };
     publish(group_releases_, fencing(item).released_to_group);
-    if (attributes.scope == isa::Scope::device && device_releases_ != nullptr) {
+    if (reaches_device(space, attributes)) {
         publish(*device_releases_, fencing(item).released_to_device);
     }
 }

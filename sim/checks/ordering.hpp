@@ -79,8 +79,10 @@ public:
                const isa::Attributes& attributes);
     void proxy_fence(std::uint32_t first_item, LaneMask lanes);
     /// The two halves of an atomic. The access itself lies between them.
-    void read_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes);
-    void write_atomic(std::uint32_t item, std::uint64_t address, const isa::Attributes& attributes);
+    void read_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
+                     const isa::Attributes& attributes);
+    void write_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
+                      const isa::Attributes& attributes);
 
 private:
     /// A fence and a relaxed atomic order memory together. Each member has what holds within the work-group,
@@ -93,6 +95,7 @@ private:
     };
 
     bool clocks_know(Actor viewer, View view, const Moment& moment) const;
+    bool reaches_device(isa::Space space, const isa::Attributes& attributes) const;
     Fencing& fencing(std::uint32_t item);
 
     bool is_active_;

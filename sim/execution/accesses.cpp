@@ -293,10 +293,12 @@ private:
             if (is_checked_by_lane) {
                 Access own = access_;
                 own.lanes = lane_bit(lane);
-                group_.ordering.read_atomic(access_.first_item + lane, address(lane), attributes);
+                group_.ordering.read_atomic(access_.first_item + lane, region_.space, address(lane),
+                                            attributes);
                 group_.races->access(own);
                 if (has_written) {
-                    group_.ordering.write_atomic(access_.first_item + lane, address(lane), attributes);
+                    group_.ordering.write_atomic(access_.first_item + lane, region_.space, address(lane),
+                                                 attributes);
                 }
             }
         }

@@ -12,6 +12,13 @@ void NamedBarriers::reset() {
     }
 }
 
+void NamedBarriers::count_in(Barrier& barrier, const Wavefront& wavefront) {
+    is_used_ = true;
+    ++group_.changes;
+    barrier.arrived += group_.attempt.wavefront_width;
+    barrier.released.join(group_.ordering.release(wavefront.first_item, wavefront.existing));
+}
+
 void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches) {
     const Decoded& first = group_.code.operations[batches.front().position];
     const unsigned lane = first_lane(batches.front().lanes);
@@ -29,11 +36,8 @@ void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches)
                             count - 1, width)};
         });
     }
-    is_used_ = true;
-    ++group_.changes;
     barrier.expected = expected;
-    barrier.arrived += width;
-    barrier.released.join(group_.ordering.release(wavefront.first_item, wavefront.existing));
+    count_in(barrier, wavefront);
     for (const Batch& batch : batches) {
         const Decoded& operation = group_.code.operations[batch.position];
         if (operation.instruction->opcode == isa::Opcode::named_barrier_arrive) {
@@ -70,9 +74,30 @@ bool NamedBarriers::release_if_complete(Barrier& barrier) {
     return true;
 }
 
+/// `__syncthreads()` is barrier 0, so the warps that wait at one meet those that call it by its name.
+void NamedBarriers::admit_unnamed() {
+    Barrier& barrier = barriers_[0];
+    for (Wavefront& wavefront : group_.wavefronts) {
+        if (barrier.arrived == 0 || wavefront.waiting_for_group.empty()) {
+            continue;
+        }
+        const Batch batch = wavefront.waiting_for_group.front();
+        const Decoded& operation = group_.code.operations[batch.position];
+        if (batch.lanes == wavefront.live && operation.instruction->opcode == isa::Opcode::barrier) {
+            group_.observe(wavefront, operation, batch.lanes);
+            wavefront.waiting_for_group.clear();
+            count_in(barrier, wavefront);
+            barrier.waiters.push_back({&wavefront, batch});
+        }
+    }
+}
+
 bool NamedBarriers::release_complete() {
-    return is_used_ &&
-           std::ranges::any_of(barriers_, [&](Barrier& barrier) { return release_if_complete(barrier); });
+    if (!is_used_) {
+        return false;
+    }
+    admit_unnamed();
+    return std::ranges::any_of(barriers_, [&](Barrier& barrier) { return release_if_complete(barrier); });
 }
 
 } // namespace stagesim::sim

@@ -37,6 +37,8 @@ public:
     const std::array<Barrier, count>& barriers() const { return barriers_; }
 
 private:
+    void count_in(Barrier& barrier, const Wavefront& wavefront);
+    void admit_unnamed();
     bool release_if_complete(Barrier& barrier);
 
     WorkGroup& group_;

@@ -12,6 +12,9 @@ namespace {
 using isa::Opcode;
 using isa::Value;
 
+/// Pipelines are seldom deeper than this.
+constexpr std::uint64_t most_pending_tried = 8;
+
 /// Statements to add, and what to call them.
 struct Addition {
     std::string words;
@@ -50,6 +53,7 @@ public:
 private:
     void mend_race() {
         widen_barriers();
+        lower_wait_counts();
         if (earlier_.opcode == Opcode::group_copy) {
             wait_for_event();
             return;
@@ -145,6 +149,26 @@ private:
                                                     subject_.line(barriers.front()), fence_words()));
             for (const std::uint32_t index : barriers) {
                 remedy.inserted_before[index] = barrier().instructions;
+            }
+        }
+    }
+
+    void lower_wait_counts() {
+        const auto leaves_some_pending = [](const isa::Instruction& wait) {
+            return (wait.opcode == Opcode::copy_wait || wait.opcode == Opcode::bulk_wait ||
+                    wait.opcode == Opcode::bulk_wait_read) &&
+                   wait.operands[0].is_immediate() && wait.operands[0].bits != 0;
+        };
+        for (const auto& [line, waits] : lines_with(leaves_some_pending)) {
+            isa::Instruction wait = *subject_.instructions[waits.front()];
+            for (std::uint64_t count = std::min(wait.operands[0].bits, most_pending_tried); count-- > 0;) {
+                wait.operands[0].bits = count;
+                Remedy& remedy =
+                    begin(waits.front(), fmt::format("Lower the count of the wait on line {} to {}.",
+                                                     subject_.line(waits.front()), count));
+                for (const std::uint32_t index : waits) {
+                    remedy.inserted_before[index] = {wait};
+                }
             }
         }
     }

@@ -1,0 +1,5 @@
+if(STAGESIM_IMPORTER)
+    stagesim_test(checks USES request library importer LIBRARIES Boost::headers)
+    # The oracle does the heavy work of this suite.
+    target_compile_options(test_checks PRIVATE -Og)
+endif()

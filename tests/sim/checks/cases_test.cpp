@@ -1,0 +1,216 @@
+#include "sim/inputs/text.hpp"
+#include "tests/sim/checks/verdicts.hpp"
+#include "tools/request/request_flags.hpp"
+
+#include <boost/crc.hpp>
+#include <catch2/catch.hpp>
+#include <fmt/format.h>
+
+// Every kernel under tests/cases carries its launch and its right answer; tests/cases/README.md has the
+// format.
+namespace stagesim::checks_test {
+namespace {
+
+/// What follows `prefix` on each line that has it, by line number.
+std::map<unsigned, std::string> texts_after(const std::string& source, std::string_view prefix) {
+    std::map<unsigned, std::string> texts;
+    unsigned number = 0;
+    for (const std::string_view line : sim::split(source, '\n')) {
+        ++number;
+        if (const std::size_t start = line.find(prefix); start != std::string_view::npos) {
+            texts[number] = sim::trim(line.substr(start + prefix.size()));
+        }
+    }
+    return texts;
+}
+
+tools::Request request_for(const std::filesystem::path& path, const std::string& flags) {
+    tools::Request request{.file = path};
+    const tools::Command parser{.name = "case",
+                                .groups = {{"Kernel", {tools::kernel_flag(request)}},
+                                           tools::launch_flags(request),
+                                           tools::compiler_flags(request),
+                                           tools::simulation_flags(request)},
+                                .run = [] {
+                                    return 0;
+                                }};
+    const std::vector<std::string_view> words = sim::split(flags, ' ');
+    tools::dispatch(parser, "", std::vector<std::string>(words.begin(), words.end()));
+    return request;
+}
+
+struct Case {
+    explicit Case(const std::filesystem::path& path)
+        : source(sim::read_text(path)), expected(texts_after(source, "// expect:").begin()->second),
+          request(request_for(path, texts_after(source, "// launch:").begin()->second)),
+          loaded(tools::load_kernel(request)),
+          inputs(tools::make_inputs(request, loaded, tools::choose_launch(request, loaded))) {}
+
+    const isa::Program& program() const { return loaded.kernel.program(); }
+    bool is_clean() const { return expected == "clean"; }
+
+    std::string source;
+    std::string expected;
+    tools::Request request;
+    tools::LoadedKernel loaded;
+    sim::Inputs inputs;
+};
+
+/// Compiled once for all tests.
+const std::map<std::string, Case>& all_cases() {
+    static const std::map<std::string, Case> cases = [] {
+        std::map<std::string, Case> found;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator("tests/cases")) {
+            if (entry.path().extension() == ".cl" || entry.path().extension() == ".cu") {
+                found.try_emplace(entry.path(), entry.path());
+            }
+        }
+        return found;
+    }();
+    REQUIRE_FALSE(cases.empty());
+    return cases;
+}
+
+bool names_line(const sim::Outcome& outcome, std::string_view kind, unsigned line) {
+    return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
+        return finding.kind == kind &&
+               std::ranges::count(finding.locations, line, &FindingLocation::line) > 0;
+    });
+}
+
+void check_outputs(const Case& sample, const sim::Invocation& results) {
+    for (const auto& [line, output] : texts_after(sample.source, "// output:")) {
+        const std::string name = output.substr(0, output.find(' '));
+        const std::span bytes = results.arguments[sim::parameter_position(sample.program(), name)].memory;
+        boost::crc_32_type checksum;
+        checksum.process_bytes(bytes.data(), bytes.size());
+        CHECK(fmt::format("{} crc32={:08x}", name, checksum.checksum()) == output);
+    }
+}
+
+bool synchronizes(Opcode opcode) {
+    constexpr std::array opcodes{Opcode::barrier,
+                                 Opcode::named_barrier_sync,
+                                 Opcode::named_barrier_arrive,
+                                 Opcode::wavefront_barrier,
+                                 Opcode::fence,
+                                 Opcode::fence_proxy_async,
+                                 Opcode::wait_events,
+                                 Opcode::wait_event_list,
+                                 Opcode::copy_wait,
+                                 Opcode::bulk_wait,
+                                 Opcode::bulk_wait_read,
+                                 Opcode::mbarrier_test,
+                                 Opcode::mbarrier_test_parity};
+    return std::ranges::count(opcodes, opcode) > 0;
+}
+
+/// A test of an mbarrier is taken out by letting it pass at once.
+template <class Test>
+isa::Program without(isa::Program program, Test is_taken_out) {
+    for (isa::Block& block : program.blocks) {
+        for (isa::Instruction& instruction : block.instructions) {
+            if (!is_taken_out(instruction)) {
+                continue;
+            }
+            instruction.opcode = instruction.results.empty() ? Opcode::marker : Opcode::move;
+            instruction.operands.clear();
+            for (const isa::Value& result : instruction.results) {
+                instruction.operands.push_back(isa::Value::immediate(result.type, 1));
+            }
+        }
+    }
+    return program;
+}
+
+} // namespace
+
+TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
+    for (const auto& [path, sample] : all_cases()) {
+        INFO(path);
+        const sim::Inputs results(sample.inputs.invocation());
+        const sim::Outcome outcome = sim::check_launch(sample.program(), results.invocation(),
+                                                       {{.acks = sample.request.options.acks}});
+        std::set<std::string> kinds = error_kinds(outcome);
+        CHECK(kinds.erase(sample.expected) == (sample.is_clean() ? 0 : 1));
+        for (const auto& [line, allowed] : texts_after(sample.source, "// allow:")) {
+            for (const std::string_view kind : sim::split(allowed, ',')) {
+                kinds.erase(std::string(kind));
+            }
+        }
+        CHECK(kinds == std::set<std::string>{});
+        for (const auto& [line, kind] : texts_after(sample.source, "// <-")) {
+            INFO("line " << line);
+            CHECK(names_line(outcome, sim::split(kind, ' ').front(), line));
+        }
+        check_outputs(sample, results.invocation());
+    }
+}
+
+TEST_CASE("the findings on each case are the same on 1, 2 and 7 threads") {
+    for (const auto& [path, sample] : all_cases()) {
+        INFO(path);
+        const sim::Invocation& invocation = sample.inputs.invocation();
+        const sim::Outcome alone = verdict_on(sample.program(), invocation, {.threads = 1});
+        for (const unsigned threads : {2, 7}) {
+            CHECK(verdict_on(sample.program(), invocation, {.threads = threads}).findings == alone.findings);
+        }
+    }
+}
+
+TEST_CASE("a clean case is clean under every schedule") {
+    const std::array<Schedule, 3> schedules{
+        {{Schedule::Order::reverse}, {Schedule::Order::random, 1}, {Schedule::Order::random, 2}}};
+    for (const auto& [path, sample] : all_cases()) {
+        for (const Schedule& schedule :
+             std::span(schedules).first(sample.is_clean() ? schedules.size() : 0)) {
+            INFO(path << ", seed " << schedule.seed);
+            const sim::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
+                                                    {.threads = 1, .schedule = schedule});
+            CHECK(error_kinds(outcome) == std::set<std::string>{});
+        }
+    }
+}
+
+TEST_CASE(
+    "a clean case without one of its barriers, waits or fences is reported, or harmless by the oracle") {
+    unsigned reported = 0;
+    unsigned harmless = 0;
+    for (const auto& [path, sample] : all_cases()) {
+        std::set<std::pair<Opcode, isa::LocationId>> sites;
+        for (const isa::Instruction* instruction : isa::flatten(sample.program())) {
+            if (sample.is_clean() && synchronizes(instruction->opcode)) {
+                sites.emplace(instruction->opcode, instruction->location);
+            }
+        }
+        for (const auto& site : sites) {
+            INFO(path << " without the " << isa::info(site.first).name << " on line "
+                      << sample.program().locations[site.second].line);
+            const isa::Program mutant = without(sample.program(), [&](const isa::Instruction& instruction) {
+                return std::pair(instruction.opcode, instruction.location) == site;
+            });
+            if (error_kinds(verdict_on(mutant, sample.inputs.invocation())).empty()) {
+                CHECK(races_by_oracle(mutant, sample.inputs.invocation()) == LinePairs{});
+                ++harmless;
+            } else {
+                ++reported;
+            }
+        }
+    }
+    WARN(reported << " mutants were reported, and " << harmless << " are harmless");
+    CHECK(reported > harmless);
+}
+
+TEST_CASE("the oracle finds the race in each racy case, on lines that the checker names") {
+    for (const auto& [path, sample] : all_cases()) {
+        if (sample.expected.ends_with("race")) {
+            INFO(path);
+            const LinePairs found = racing_lines(verdict_on(sample.program(), sample.inputs.invocation()));
+            const std::optional<LinePairs> all =
+                races_by_oracle(sample.program(), sample.inputs.invocation());
+            CHECK(all.value_or(found) == found);
+        }
+    }
+}
+
+} // namespace stagesim::checks_test
