@@ -49,7 +49,8 @@ std::vector<std::vector<Dependence>> find_dependences(std::span<const Instructio
         for (const Value& result : instruction.results) {
             writers[result.id()] = position;
         }
-        if (is_speculable(instruction)) {
+        if (is_speculable(instruction) ||
+            (is_plain_load(instruction) && aliasing.is_unchanging(instruction))) {
             continue;
         }
         for (auto earlier = effects.rbegin();

@@ -44,6 +44,12 @@ bool is_collective(const Instruction& instruction);
 /// Whether no access may move across it.
 bool orders_memory(const Instruction& instruction);
 
+/// An instruction that only costs time: one issue slot, after the wait for its operands.
+inline Instruction marker(std::string text, std::vector<Value> operands = {}) {
+    return {
+        .opcode = Opcode::marker, .operands = std::move(operands), .attributes = {.text = std::move(text)}};
+}
+
 /// Appends instructions to a list, all with one source location.
 class Emitter {
 public:

@@ -3,6 +3,8 @@
 #include "isa/program/evaluate.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace stagesim::sim::lowering {
 namespace {
@@ -49,6 +51,8 @@ public:
             return pointer_from_integer();
         case Opcode::element_address:
             return address();
+        case Opcode::float_divide:
+            return quotient();
         default:
             return std::nullopt;
         }
@@ -232,6 +236,23 @@ private:
             return make(Opcode::element_address, {a_, index.operands[0], c_});
         }
         return std::nullopt;
+    }
+
+    // The reciprocal of a power of two is exact.
+    std::optional<Value> quotient() {
+        if (!b_.is_immediate() || type_ == Type::f16) {
+            return std::nullopt;
+        }
+        const double divisor = type_ == Type::f32 ? std::bit_cast<float>(static_cast<std::uint32_t>(b_.bits))
+                                                  : std::bit_cast<double>(b_.bits);
+        int exponent = 0;
+        if (std::abs(std::frexp(divisor, &exponent)) != 0.5 ||
+            std::abs(exponent) >= -std::numeric_limits<float>::min_exponent) {
+            return std::nullopt;
+        }
+        return make(
+            Opcode::float_multiply,
+            {a_, type_ == Type::f32 ? Value::f32(static_cast<float>(1 / divisor)) : Value::f64(1 / divisor)});
     }
 
     ExpressionPool& pool_;

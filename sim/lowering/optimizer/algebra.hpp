@@ -36,7 +36,7 @@ protected:
 };
 
 /// Puts an expression's operands in a fixed order, and returns a simpler equal value if there is one. Every
-/// rule is exact, so floats are only ever folded as constants.
+/// rule is exact, so floats are never reassociated.
 std::optional<Value> apply_algebra(Expression& expression, ExpressionPool& pool);
 
 } // namespace stagesim::sim::lowering

@@ -1,5 +1,6 @@
 #include "sim/lowering/analysis/aliasing.hpp"
 #include "sim/lowering/analysis/definitions.hpp"
+#include "sim/lowering/analysis/low_zeros.hpp"
 #include "sim/lowering/optimizer/passes.hpp"
 #include "sim/lowering/optimizer/simplify.hpp"
 
@@ -19,6 +20,8 @@ struct Sum {
     std::int64_t constant = 0;
     std::int64_t rows = 0;
     Value pitch;
+    /// The low bits of the base that are surely zero.
+    int zero_bits = 0;
 
     /// False where the base is the value itself. Parts may cancel, and still leave a simpler base.
     bool is_split = false;
@@ -27,6 +30,9 @@ struct Sum {
 bool is_foldable(std::int64_t constant) {
     return constant >= -largest_folded_constant && constant <= largest_folded_constant;
 }
+
+/// The start of a sum that has only one term.
+constexpr Sum nothing{.zero_bits = LowZeros::most};
 
 /// The parts of `left + factor * right`, without the base.
 std::optional<Sum> combined_parts(const Sum& left, const Sum& right, std::int64_t factor) {
@@ -37,6 +43,7 @@ std::optional<Sum> combined_parts(const Sum& left, const Sum& right, std::int64_
                   left.constant + factor * right.constant,
                   left.rows + factor * right.rows,
                   left.rows != 0 ? left.pitch : right.pitch,
+                  std::min(left.zero_bits, right.zero_bits + LowZeros::of_number(factor)),
                   true};
     const bool is_useful =
         (left.is_split || right.is_split) && is_foldable(sum.constant) && is_foldable(sum.rows);
@@ -46,7 +53,8 @@ std::optional<Sum> combined_parts(const Sum& left, const Sum& right, std::int64_
 /// Computes each sum's base beside the sum itself. `simplify` removes whichever goes unused.
 class AddressFolder {
 public:
-    explicit AddressFolder(Program& program) : program_(program), sums_(program.registers.size()) {}
+    explicit AddressFolder(Program& program)
+        : program_(program), zeros_(program), sums_(program.registers.size()) {}
 
     void run() {
         rewrite_program(program_, [&](Instruction& instruction, Emitter& emitter) {
@@ -78,39 +86,41 @@ private:
     }
 
     Sum sum_of(const Value& value) const {
-        if (value.is_register()) {
-            return sums_[value.id()].value_or(Sum{value});
-        }
+        const Sum whole{.base = value, .zero_bits = zeros_.of(value)};
         if (!value.is_immediate()) {
-            return {value};
+            return value.is_register() ? sums_[value.id()].value_or(whole) : whole;
         }
         const bool is_in_array = value.type == Type::pointer && array_of(value.bits) < program_.arrays.size();
         const std::int64_t constant = is_in_array ? offset_of(value.bits) : signed_value(value);
         if (constant == 0 || !is_foldable(constant)) {
-            return {value};
+            return whole;
         }
         return {.base = Value::immediate(value.type, value.bits - constant),
                 .constant = constant,
+                .zero_bits = LowZeros::most,
                 .is_split = true};
     }
 
     std::optional<Sum> split(const Instruction& instruction, Emitter& emitter) const {
         const std::vector<Value>& operands = instruction.operands;
+        const Opcode opcode = is_disjoint_or(instruction) ? Opcode::add : instruction.opcode;
         std::optional<Sum> sum;
-        switch (instruction.opcode) {
+        switch (opcode) {
         case Opcode::add:
         case Opcode::subtract:
-            sum = combined_parts(sum_of(operands[0]), sum_of(operands[1]),
-                                 instruction.opcode == Opcode::add ? 1 : -1);
+            sum = combined_parts(sum_of(operands[0]), sum_of(operands[1]), opcode == Opcode::add ? 1 : -1);
             break;
         case Opcode::element_address:
             sum = combined_parts(sum_of(operands[0]), sum_of(operands[1]), signed_value(operands[2]));
             break;
         case Opcode::resize_signed:
             if (operands[0].type == Type::i32) {
-                sum = combined_parts({}, sum_of(operands[0]), 1);
+                sum = combined_parts(nothing, sum_of(operands[0]), 1);
             }
             break;
+        case Opcode::resize_unsigned:
+            return operands[0].type == Type::i32 ? extended_with_zeros(sum_of(operands[0]), emitter)
+                                                 : std::nullopt;
         case Opcode::multiply:
             return product(operands[0], operands[1], emitter);
         default:
@@ -121,15 +131,34 @@ private:
             for (std::size_t position = 0; position < std::min<std::size_t>(bases.size(), 2); ++position) {
                 bases[position] = sum_of(operands[position]).base;
             }
-            sum->base = emitter.emit(instruction.opcode, instruction.results[0].type, std::move(bases));
+            sum->base = emitter.emit(opcode, instruction.results[0].type, std::move(bases));
         }
         return sum;
+    }
+
+    /// As in `(2 * i) | 1`.
+    bool is_disjoint_or(const Instruction& instruction) const {
+        return instruction.opcode == Opcode::bit_or && instruction.operands[1].is_immediate() &&
+               instruction.operands[1].bits >> zeros_.of(instruction.operands[0]) == 0;
+    }
+
+    /// An unsigned index may wrap, so only the part of its constant that cannot carry leaves it.
+    static std::optional<Sum> extended_with_zeros(const Sum& index, Emitter& emitter) {
+        if (!index.is_split || index.rows != 0) {
+            return std::nullopt;
+        }
+        const std::int64_t low_part = index.constant & ((std::int64_t{1} << index.zero_bits) - 1);
+        const Value rest = emitter.binary(Opcode::add, index.base, index.constant - low_part);
+        return Sum{.base = emitter.convert(rest, Type::i64),
+                   .constant = low_part,
+                   .zero_bits = index.zero_bits,
+                   .is_split = true};
     }
 
     std::optional<Sum> product(Value varying, Value factor, Emitter& emitter) const {
         std::optional<Sum> sum;
         if (factor.is_immediate()) {
-            sum = combined_parts({}, sum_of(varying), signed_value(factor));
+            sum = combined_parts(nothing, sum_of(varying), signed_value(factor));
         } else {
             // Of two registers the later one is the likelier to be a counter.
             if (factor.is_register() && sum_of(factor).constant != 0) {
@@ -147,6 +176,7 @@ private:
     }
 
     Program& program_;
+    const LowZeros zeros_;
     std::vector<std::optional<Sum>> sums_;
 };
 

@@ -133,11 +133,15 @@ private:
 
 } // namespace
 
-void guard_short_branches(Program& program, const LoweringOptions& options) {
+void select_short_branches(Program& program, const LoweringOptions& options) {
     for (unsigned round = 0; round < most_guarding_rounds && BranchFlattener(program, options, false).run();
          ++round) {
         simplify(program);
     }
+}
+
+void guard_short_branches(Program& program, const LoweringOptions& options) {
+    select_short_branches(program, options);
     // ptxas guards one level only: a branch around guarded accesses stays.
     if (options.guards_memory && BranchFlattener(program, options, true).run()) {
         simplify(program);

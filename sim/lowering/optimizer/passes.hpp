@@ -37,7 +37,16 @@ void promote_accumulators(Program& program, const LoweringOptions& options);
 /// Replaces an address that grows with a loop's counter by a pointer that steps.
 void reduce_strength(Program& program, const LoweringOptions& options);
 
-/// Replaces a branch around a few instructions by guards on them.
+/// Does once, before or after a branch, what both of its arms begin or end with.
+void merge_branch_arms(Program& program, const LoweringOptions& options);
+
+/// Replaces a branch around a little arithmetic by selects, and joins `a && b` into one test.
+void select_short_branches(Program& program, const LoweringOptions& options);
+
+/// Moves arithmetic and loads into the one arm of a branch that needs them.
+void sink_into_branches(Program& program, const LoweringOptions& options);
+
+/// Does what `select_short_branches` does, then replaces a branch around a few accesses by guards on them.
 void guard_short_branches(Program& program, const LoweringOptions& options);
 
 } // namespace stagesim::sim::lowering

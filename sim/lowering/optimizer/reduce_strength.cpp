@@ -116,7 +116,7 @@ private:
         const Value current = program_.add_register(Type::pointer);
         before.assign(carried, before.element_address(found->first, Value::i64(centre), 1));
         Emitter(program_, edits_.at_header, location).assign(current, carried);
-        Emitter latch(program_, edits_.at_latch, location);
+        Emitter latch(program_, edits_.at_latch, program_.blocks[loop_.latch].instructions.back().location);
         latch.assign(carried, latch.element_address(current, found->step, 1));
         edits_.replaced.emplace_back(site, Instruction{Opcode::element_address,
                                                        {pointer},

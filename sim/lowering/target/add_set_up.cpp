@@ -1,31 +1,116 @@
+#include "sim/lowering/analysis/dependences.hpp"
+#include "sim/lowering/analysis/dominators.hpp"
 #include "sim/lowering/target/passes.hpp"
 
 #include <algorithm>
+#include <set>
 
+// The counts and places are those of nvcc's code for sm_90, which fetches each thing just before its first
+// use.
 namespace stagesim::sim::lowering {
 namespace {
 
-// As in nvcc's code for sm_90: the stack pointer and the descriptor of global memory, one load for each
-// buffer, and the address of the work-group's local memory.
-constexpr unsigned fixed_set_up = 2;
-constexpr unsigned local_memory_set_up = 3;
-constexpr unsigned most_buffers_set_up = 8;
+constexpr unsigned local_base_instructions = 3;
+/// Loads of local memory in which no lane takes part. They keep a run of copies behind earlier accesses.
+constexpr unsigned copy_guard_instructions = 3;
+
+class SetUp {
+public:
+    explicit SetUp(Program& program) : program_(program), flow_(program), dominators_(flow_) {}
+
+    void run() {
+        for (BlockId block = 0; block < program_.blocks.size(); ++block) {
+            std::vector<Instruction> in_front;
+            bool is_in_run_of_copies = false;
+            rewrite_block(program_, block, [&](Instruction& instruction, Emitter& emitter) {
+                Emitter early(program_, in_front, instruction.location);
+                // Moves into merge registers stay last in their block, so theirs goes in front of them.
+                const bool is_hoisted = flow_.innermost_loop[block] || instruction.opcode == Opcode::move;
+                prepare_for(instruction, is_hoisted ? early : emitter);
+                if (instruction.opcode == Opcode::copy_async && !is_in_run_of_copies) {
+                    repeat(marker("skipped_local"), copy_guard_instructions, emitter);
+                }
+                if (!is_speculable(instruction)) {
+                    is_in_run_of_copies = instruction.opcode == Opcode::copy_async;
+                }
+                emitter.append(std::move(instruction));
+            });
+            append_to_body(program_.blocks[outside_loops(block)], in_front);
+        }
+        std::vector<Instruction>& entry = program_.blocks[0].instructions;
+        Instruction stack = marker("set-up: stack");
+        stack.location = declaration().value_or(entry.front().location);
+        entry.insert(entry.begin(), std::move(stack));
+    }
+
+private:
+    static void repeat(const Instruction& instruction, unsigned count, Emitter& emitter) {
+        for (; count > 0; --count) {
+            emitter.append(instruction);
+        }
+    }
+
+    static void append_to_body(Block& block, const std::vector<Instruction>& instructions) {
+        const std::span<Instruction> body = body_of(block);
+        const auto end = block.instructions.begin() + (body.data() + body.size() - block.instructions.data());
+        block.instructions.insert(end, instructions.begin(), instructions.end());
+    }
+
+    BlockId outside_loops(BlockId block) const {
+        while (block != 0 && flow_.innermost_loop[block]) {
+            block = dominators_.parent(block);
+        }
+        return block;
+    }
+
+    /// Where the kernel's first buffer is declared.
+    std::optional<LocationId> declaration() const {
+        const auto first = std::ranges::find(program_.arrays, Array::Storage::argument, &Array::storage);
+        const bool is_known = first != program_.arrays.end() && first->location < program_.locations.size() &&
+                              program_.locations[first->location].line != 0;
+        return is_known ? std::optional(first->location) : std::nullopt;
+    }
+
+    void prepare_for(const Instruction& instruction, Emitter& emitter) {
+        if (instruction.opcode == Opcode::local_size || instruction.opcode == Opcode::group_count) {
+            emitter.append(marker("set-up: launch size"));
+        }
+        for (const Value& operand : instruction.operands) {
+            if (operand.kind == Value::Kind::parameter && fetched_parameters_.insert(operand.bits).second) {
+                emitter.append(marker("set-up: " + program_.parameters[operand.bits].name));
+            } else if (operand.is_immediate() && operand.type == Type::pointer &&
+                       array_of(operand.bits) < program_.arrays.size()) {
+                prepare_array(array_of(operand.bits), emitter);
+            }
+        }
+    }
+
+    void prepare_array(ArrayId id, Emitter& emitter) {
+        const Array& array = program_.arrays[id];
+        const bool is_first_of_space = prepared_spaces_.insert(array.space).second;
+        if (array.space == Space::local && is_first_of_space) {
+            repeat(marker("set-up: local memory"), local_base_instructions, emitter);
+        }
+        if (array.space == Space::global && is_first_of_space) {
+            emitter.append(marker("set-up: global memory"));
+        }
+        if (array.space == Space::global && fetched_arrays_.insert(id).second) {
+            emitter.append(marker("set-up: " + array.name));
+        }
+    }
+
+    Program& program_;
+    const ControlFlow flow_;
+    const Dominators dominators_;
+    std::set<std::uint64_t> fetched_parameters_;
+    std::set<ArrayId> fetched_arrays_;
+    std::set<Space> prepared_spaces_;
+};
 
 } // namespace
 
 void add_set_up(Program& program, const LoweringOptions& /*options*/) {
-    const unsigned buffers =
-        std::ranges::count(program.parameters, Parameter::Kind::buffer, &Parameter::kind);
-    const bool has_local_memory = std::ranges::count(program.arrays, Space::local, &Array::space) > 0;
-    const unsigned count =
-        fixed_set_up + std::min(buffers, most_buffers_set_up) + (has_local_memory ? local_memory_set_up : 0);
-    std::vector<Instruction>& entry = program.blocks[0].instructions;
-    const Instruction marker{.attributes = {.text = "set-up"}, .location = entry.front().location};
-    // The hardware does this while it waits for the work-item's indices.
-    const auto is_query = [](const Instruction& instruction) {
-        return info(instruction.opcode).unit == Unit::query;
-    };
-    entry.insert(std::ranges::find_if_not(entry, is_query), count, marker);
+    SetUp(program).run();
 }
 
 } // namespace stagesim::sim::lowering

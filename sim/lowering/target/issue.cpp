@@ -47,15 +47,17 @@ public:
     std::vector<Issue> classify(BlockId block) {
         const std::vector<Instruction>& code = program_.blocks[block].instructions;
         std::vector<Issue> issue(code.size(), Issue::alone);
-        for (std::uint32_t index = code.size(); index-- > 0;) {
+        std::vector<bool> has_absorbed(code.size());
+        for (std::uint32_t index = 0; index < code.size(); ++index) {
             const Instruction& instruction = code[index];
             if (instruction.opcode == Opcode::marker &&
                 instruction.attributes.text.ends_with(clause_suffix)) {
                 issue[index] = Issue::clause;
-            } else if (issue[index] == Issue::alone && is_free(instruction, block)) {
+            } else if (is_free(instruction, block)) {
                 issue[index] = Issue::folded;
-            } else if (issue[index] == Issue::alone && options_.has_three_input_operations) {
-                absorb_operand(instruction, block, issue);
+            } else if (const auto inner = absorbed_operand(instruction, block, issue, has_absorbed)) {
+                issue[*inner] = Issue::folded;
+                has_absorbed[index] = true;
             }
         }
         if (options_.bundle_slots > 1) {
@@ -77,7 +79,9 @@ private:
         const std::vector<Value>& operands = instruction.operands;
         switch (instruction.opcode) {
         case Opcode::move:
-            return operands[0].is_register();
+            // Other moves only come of this scheduler's order. One that hands a loaded value on to the next
+            // pass of a loop is real, and waits for the load.
+            return operands[0].is_register() && definitions_.writer(operands[0], Opcode::load) == nullptr;
         case Opcode::bitcast:
         case Opcode::to_pointer:
         case Opcode::float_negate:
@@ -97,7 +101,8 @@ private:
         case Opcode::select:
             return is_guarded_write(operands[1], block) || is_guarded_write(operands[2], block);
         case Opcode::element_address:
-            return operands[1].is_immediate() && is_read_by_copies_only(instruction.results[0]);
+            return operands[1].is_immediate() && is_read_by_copies_only(instruction.results[0]) &&
+                   operands[0] != instruction.results[0];
         case Opcode::jump:
             return program_.blocks[block].successors[0] == block + 1;
         default:
@@ -116,14 +121,22 @@ private:
         });
     }
 
-    void absorb_operand(const Instruction& outer, BlockId block, std::vector<Issue>& issue) const {
+    /// The position of an earlier instruction whose work this one can do as well.
+    std::optional<std::uint32_t> absorbed_operand(const Instruction& outer, BlockId block,
+                                                  const std::vector<Issue>& issue,
+                                                  const std::vector<bool>& has_absorbed) const {
         for (const Value& operand : outer.operands) {
-            const Instruction* inner = private_writer(operand, block);
-            if (inner != nullptr && is_pure(inner->opcode) && combine_into_one(*inner, outer)) {
-                issue[definitions_.writers(operand).front().index] = Issue::folded;
-                return;
+            const Instruction* inner =
+                options_.has_three_input_operations ? private_writer(operand, block) : nullptr;
+            if (inner == nullptr || !is_pure(inner->opcode) || !combine_into_one(*inner, outer)) {
+                continue;
+            }
+            const std::uint32_t index = definitions_.writers(operand).front().index;
+            if (issue[index] == Issue::alone && !has_absorbed[index]) {
+                return index;
             }
         }
+        return std::nullopt;
     }
 
     /// A bundle takes operations that do not read each other's results, one of them in the fifth slot.
@@ -175,7 +188,7 @@ private:
 } // namespace
 
 Instruction clause_marker(std::string_view kind) {
-    return {.opcode = Opcode::marker, .attributes = {.text = std::string(kind).append(clause_suffix)}};
+    return marker(std::string(kind).append(clause_suffix));
 }
 
 std::vector<Issue> classify_issue(const Program& program, const LoweringOptions& options) {

@@ -20,6 +20,12 @@ void item_copies_to_loads(Program& program, const LoweringOptions& options);
 /// Makes each component of a vector an access of its own, with the alignment that it is known to have.
 void split_vectors(Program& program, const LoweringOptions& options);
 
+/// Turns a 32-bit division by a variable into a multiplication by its reciprocal, which equal divisors share.
+void expand_divisions(Program& program, const LoweringOptions& options);
+
+/// Puts a marker after each operation that branches to a slow path, so that nothing is scheduled across it.
+void isolate_routines(Program& program, const LoweringOptions& options);
+
 /// Raises the alignment of local and private accesses to what their addresses prove.
 void prove_local_alignment(Program& program, const LoweringOptions& options);
 
@@ -32,7 +38,10 @@ void select_instructions(Program& program, const LoweringOptions& options);
 /// Starts slow instructions early, as far as aliasing and the registers allow.
 void schedule(Program& program, const LoweringOptions& options);
 
-/// Adds markers for the instructions with which nvcc starts every kernel.
+/// Adds markers for the instructions with which nvcc makes one atomic add of a whole warp's.
+void aggregate_atomics(Program& program, const LoweringOptions& options);
+
+/// Adds markers for the instructions with which nvcc prepares a kernel's arguments, arrays and copies.
 void add_set_up(Program& program, const LoweringOptions& options);
 
 /// Puts a `wait_ack` before each read and barrier that may follow an unacknowledged write.

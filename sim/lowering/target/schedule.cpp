@@ -3,6 +3,7 @@
 #include "sim/lowering/target/passes.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace stagesim::sim::lowering {
 namespace {
@@ -14,8 +15,10 @@ constexpr int special_latency = 18;
 constexpr int arithmetic_latency = 4;
 constexpr int access_slots = 3;
 
-/// Arithmetic moves up past no more barriers than this.
+/// Nothing moves up past more barriers than this, or past any marker.
 constexpr unsigned most_passed_fences = 1;
+/// How many earlier accesses are searched for the one that an access follows.
+constexpr std::size_t most_compared_accesses = 16;
 /// A kernel that needs more than `scheduling_registers` anyway may grow by one part in this many, and on to
 /// the next multiple of as many.
 constexpr int register_slack = 8;
@@ -42,6 +45,13 @@ int assumed_latency(const Instruction& instruction, const LoweringOptions& optio
     }
 }
 
+unsigned fence_weight(const Instruction& instruction) {
+    if (instruction.opcode == Opcode::marker) {
+        return most_passed_fences + 1;
+    }
+    return orders_memory(instruction) && instruction.opcode != Opcode::copy_async ? 1 : 0;
+}
+
 /// For values, in a kernel that needs so many in source order.
 int register_budget(int needed, const LoweringOptions& options) {
     const auto usual = static_cast<int>(options.scheduling_registers);
@@ -60,22 +70,19 @@ public:
                    std::vector<int>& readers_left)
         : body_(body), start_(start), pressure_(pressure), readers_left_(readers_left), nodes_(body.size()) {
         const std::vector<std::vector<Dependence>> dependences = find_dependences(body, aliasing);
-        for (std::uint32_t position = body.size(); position-- > 0;) {
+        for (std::uint32_t position = 0; position < body.size(); ++position) {
             Node& node = nodes_[position];
             node.latency = assumed_latency(body[position], options);
             node.live_after = pressure.live_after[start + position];
-            node.is_fence = orders_memory(body[position]) && body[position].opcode != Opcode::copy_async;
-            node.blockers = dependences[position].size();
-            node.height = body[position].results.empty() ? 0 : node.latency;
-            for (const Dependence& follower : node.followers) {
-                node.height =
-                    std::max(node.height, nodes_[follower.on].height + (follower.is_data ? node.latency : 1));
-            }
+            node.fences = fence_weight(body[position]);
+            node.is_fixed = node.fences > 0 && info(body[position].opcode).unit != Unit::barrier;
             for (const Dependence& dependence : dependences[position]) {
-                nodes_[dependence.on].followers.push_back({position, dependence.is_data});
+                add_edge(dependence, position);
             }
             for_each_register(position, [&](RegisterId id) { ++readers_left_[id]; });
         }
+        measure_heights();
+        keep_accesses_in_order();
     }
 
     std::vector<std::uint32_t> order(int budget) {
@@ -94,13 +101,70 @@ private:
         int latency = 0;
         /// The longest path from here to the end of the block.
         std::int64_t height = 0;
+        /// The longest path to here from its start.
+        std::int64_t depth = 0;
         std::int64_t ready_time = 0;
         /// Registers live after it, if the rest follows in source order.
         int live_after = 0;
-        /// A barrier or the like, which never moves up.
-        bool is_fence = false;
+        /// What it counts toward `most_passed_fences`.
+        unsigned fences = 0;
+        /// It never moves up.
+        bool is_fixed = false;
         bool is_placed = false;
     };
+
+    void add_edge(const Dependence& dependence, std::uint32_t position) {
+        Node& earlier = nodes_[dependence.on];
+        Node& node = nodes_[position];
+        earlier.followers.push_back({position, dependence.is_data});
+        ++node.blockers;
+        node.depth = std::max(node.depth, earlier.depth + (dependence.is_data ? earlier.latency : 0));
+    }
+
+    /// Of the components of a vector that is stored, ptxas computes the last one first.
+    int component_of_store(std::uint32_t position, std::uint32_t reader) const {
+        const std::vector<Value>& operands = body_[reader].operands;
+        if (body_[reader].opcode != Opcode::store || info(body_[position].opcode).unit != Unit::floating) {
+            return 0;
+        }
+        return static_cast<int>(std::ranges::find(operands, body_[position].results[0]) - operands.begin()) -
+               1;
+    }
+
+    void measure_heights() {
+        for (std::uint32_t position = body_.size(); position-- > 0;) {
+            Node& node = nodes_[position];
+            node.height = body_[position].results.empty() ? 0 : node.latency;
+            for (const Dependence& follower : node.followers) {
+                const int distance =
+                    follower.is_data ? node.latency + component_of_store(position, follower.on) : 1;
+                node.height = std::max(node.height, nodes_[follower.on].height + distance);
+            }
+        }
+    }
+
+    /// An access overtakes another of its kind only where that saves the wait for a further load.
+    void keep_accesses_in_order() {
+        std::map<std::pair<Opcode, Space>, std::vector<std::uint32_t>> kinds;
+        for (std::uint32_t position = 0; position < body_.size(); ++position) {
+            const Instruction& access = body_[position];
+            if (!is_access(access) || is_constant_operand(access)) {
+                continue;
+            }
+            const Node& node = nodes_[position];
+            const auto stays_ahead = [&](std::uint32_t earlier) {
+                const int gain = node.latency * 3 / 4;
+                return access.opcode != Opcode::load || (nodes_[earlier].depth < node.depth + gain &&
+                                                         node.height < nodes_[earlier].height + gain);
+            };
+            std::vector<std::uint32_t>& kind = kinds[{access.opcode, access.attributes.space}];
+            const auto last = kind.rbegin() + std::min(kind.size(), most_compared_accesses);
+            if (const auto leader = std::find_if(kind.rbegin(), last, stays_ahead); leader != last) {
+                add_edge({*leader, false}, position);
+            }
+            kind.push_back(position);
+        }
+    }
 
     template <class Visitor>
     void for_each_register(std::uint32_t position, Visitor visit) const {
@@ -135,7 +199,7 @@ private:
         };
         std::uint32_t best = front_;
         int most_live = nodes_[front_].live_after + std::max(-growth(front_), 0);
-        unsigned fences = nodes_[front_].is_fence ? 1 : 0;
+        unsigned fences = nodes_[front_].fences;
         const std::size_t end = std::min(nodes_.size(), front_ + reordering_window);
         for (std::uint32_t position = front_ + 1; position < end && fences <= most_passed_fences;
              ++position) {
@@ -143,8 +207,8 @@ private:
             if (node.is_placed) {
                 continue;
             }
-            fences += node.is_fence ? 1 : 0;
-            if (node.blockers == 0 && !node.is_fence && rank(node) < rank(nodes_[best]) &&
+            fences += node.fences;
+            if (node.blockers == 0 && !node.is_fixed && rank(node) < rank(nodes_[best]) &&
                 growth(position) <= std::max(budget - most_live, 0)) {
                 best = position;
             }

@@ -1,5 +1,8 @@
+#include "sim/lowering/analysis/definitions.hpp"
 #include "sim/lowering/optimizer/simplify.hpp"
 #include "sim/lowering/target/passes.hpp"
+
+#include <algorithm>
 
 namespace stagesim::sim::lowering {
 namespace {
@@ -17,16 +20,27 @@ Instruction component_of(const Instruction& access, unsigned component) {
     return scalar;
 }
 
+bool stays_whole(const Instruction& access, const Definitions& definitions, const LoweringOptions& options) {
+    if (access_bytes(access) > std::min(access.attributes.alignment, options.widest_global_access)) {
+        return false;
+    }
+    const auto is_read = [&](const Value& result) {
+        return !definitions.readers(result).empty();
+    };
+    // Neither could be merged again: a volatile access never is, and three words of four are two loads.
+    const bool skips_one_word = access.results.size() == 4 &&
+                                access_bytes(access) <= options.widest_local_access &&
+                                std::ranges::count_if(access.results, is_read) == 3;
+    return access.attributes.is_volatile || skips_one_word;
+}
+
 } // namespace
 
 void split_vectors(Program& program, const LoweringOptions& options) {
+    const Definitions definitions(program);
     rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
         const unsigned components = is_access(instruction) ? component_count(instruction) : 1;
-        // Volatile accesses are never merged again, so one that the hardware has stays whole.
-        const bool stays_whole = components > 1 && instruction.attributes.is_volatile &&
-                                 access_bytes(instruction) <=
-                                     std::min(instruction.attributes.alignment, options.widest_global_access);
-        if (components == 1 || stays_whole) {
+        if (components == 1 || stays_whole(instruction, definitions, options)) {
             emitter.append(std::move(instruction));
             return;
         }

@@ -1,0 +1,147 @@
+#include "isa/program/control_flow.hpp"
+#include "sim/lowering/analysis/dependences.hpp"
+#include "sim/lowering/optimizer/passes.hpp"
+#include "sim/lowering/optimizer/simplify.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace stagesim::sim::lowering {
+namespace {
+
+/// Only so many instructions at the start of an arm are compared.
+constexpr std::size_t most_compared_instructions = 64;
+
+/// The start of an arm, up to the first instruction that a load could not pass.
+std::span<Instruction> opening_of(Block& arm) {
+    const std::span<Instruction> body = body_of(arm);
+    const auto effect = std::ranges::find_if(
+        body, [](const Instruction& each) { return !is_speculable(each) && !is_plain_load(each); });
+    return body.first(std::min<std::size_t>(effect - body.begin(), most_compared_instructions));
+}
+
+/// Equal but for their operands and the names of their results.
+bool is_same_operation(const Instruction& first, const Instruction& second) {
+    return first.opcode == second.opcode && first.attributes == second.attributes && !first.guard &&
+           !second.guard &&
+           std::ranges::equal(first.results, second.results, {}, &Value::type, &Value::type) &&
+           std::ranges::equal(first.operands, second.operands, {}, &Value::type, &Value::type);
+}
+
+/// The arms write registers freely meanwhile; `simplify` puts that right.
+class ArmMerger {
+public:
+    ArmMerger(Program& program, BlockId head, const LoweringOptions& options)
+        : program_(program), options_(options), head_(head), arms_(program.blocks[head].successors) {}
+
+    bool run() {
+        const bool has_hoisted = hoist_common_start();
+        return sink_last_store() || has_hoisted;
+    }
+
+private:
+    Block& arm(unsigned side) { return program_.blocks[arms_[side]]; }
+
+    Value twin_of(const Value& value) const { return twins_.contains(value) ? twins_.at(value) : value; }
+
+    bool hoist_common_start() {
+        const std::span<Instruction> others = opening_of(arm(1));
+        std::vector<Instruction> hoisted;
+        std::set<Value> gone;
+        for (const Instruction& instruction : opening_of(arm(0))) {
+            // Operands that are made in an arm are equal only once they have been hoisted.
+            const auto twin = std::ranges::find_if(others, [&](const Instruction& other) {
+                return is_same_operation(instruction, other) && !gone.contains(other.results[0]) &&
+                       std::ranges::equal(instruction.operands, other.operands, {}, {},
+                                          [&](const Value& value) { return twin_of(value); });
+            });
+            if (twin == others.end()) {
+                continue;
+            }
+            hoisted.push_back(instruction);
+            Emitter emitter(program_, hoisted, instruction.location);
+            for (std::size_t result = 0; result < instruction.results.size(); ++result) {
+                twins_[twin->results[result]] = instruction.results[result];
+                emitter.assign(twin->results[result], instruction.results[result]);
+            }
+            gone.insert({instruction.results[0], twin->results[0]});
+        }
+        for (const unsigned side : {0U, 1U}) {
+            std::erase_if(arm(side).instructions, [&](const Instruction& instruction) {
+                return !instruction.results.empty() && gone.contains(instruction.results[0]);
+            });
+        }
+        insert_before_terminator(program_.blocks[head_], std::move(hoisted));
+        return !gone.empty();
+    }
+
+    /// The arm's last instruction with an effect, if that is a plain store.
+    std::optional<std::size_t> last_store(unsigned side) {
+        const std::vector<Instruction>& code = arm(side).instructions;
+        const auto last = std::find_if_not(code.rbegin() + 1, code.rend(), is_speculable);
+        return last != code.rend() && is_plain_store(*last) ? std::optional(code.rend() - last - 1)
+                                                            : std::nullopt;
+    }
+
+    /// Long arms that end the kernel keep their stores: compilers copy so short an ending back into them.
+    bool have_one_end() {
+        const auto is_short = [&](unsigned side) {
+            return arm(side).instructions.size() <= options_.guarded_arm_size;
+        };
+        const std::size_t successors = arm(0).successors.size();
+        return arm(0).successors == arm(1).successors &&
+               (successors == 1 || (successors == 0 && is_short(0) && is_short(1)));
+    }
+
+    bool sink_last_store() {
+        const std::array positions{last_store(0), last_store(1)};
+        if (!positions[0] || !positions[1] || !have_one_end()) {
+            return false;
+        }
+        Instruction store = arm(0).instructions[*positions[0]];
+        const Instruction& other = arm(1).instructions[*positions[1]];
+        if (!is_same_operation(store, other) || store.operands.size() != 2 ||
+            store.operands[0] != twin_of(other.operands[0])) {
+            return false;
+        }
+        store.operands[1] = program_.add_register(store.operands[1].type);
+        const BlockId join = program_.blocks.size();
+        program_.blocks.push_back({{store, arm(0).instructions.back()}, arm(0).successors});
+        for (const unsigned side : {0U, 1U}) {
+            Instruction& old = arm(side).instructions[*positions[side]];
+            old = {Opcode::move, {store.operands[1]}, {old.operands[1]}, {}, old.location};
+            end_with_jump(arm(side), join);
+        }
+        return true;
+    }
+
+    Program& program_;
+    const LoweringOptions& options_;
+    BlockId head_;
+    std::vector<BlockId> arms_;
+    /// From a hoisted value of the second arm to that of the first.
+    std::map<Value, Value> twins_;
+};
+
+} // namespace
+
+void merge_branch_arms(Program& program, const LoweringOptions& options) {
+    const ControlFlow flow(program);
+    const auto has_one_entry = [&](BlockId arm) {
+        return flow.predecessors[arm].size() == 1;
+    };
+    bool has_changed = false;
+    // In this order a block is an arm before it is a head, and so before it gains moves.
+    for (const BlockId head : flow.order) {
+        const std::vector<BlockId>& arms = program.blocks[head].successors;
+        if (arms.size() == 2 && std::ranges::all_of(arms, has_one_entry)) {
+            has_changed = ArmMerger(program, head, options).run() || has_changed;
+        }
+    }
+    if (has_changed) {
+        simplify(program);
+    }
+}
+
+} // namespace stagesim::sim::lowering
