@@ -11,6 +11,8 @@ namespace {
 struct AdviceKind {
     std::string_view name;
     Ideas (*propose)(const Situation&);
+    /// It names only a symptom, so it adds nothing to a line that an earlier kind has spoken of.
+    bool is_last_resort = false;
 };
 
 constexpr auto advice_table = std::to_array<AdviceKind>({
@@ -21,7 +23,7 @@ constexpr auto advice_table = std::to_array<AdviceKind>({
     {"spread-copy", spread_copy},
     {"wait-later", wait_later},
     {"resize-groups", resize_groups},
-    {"coalesce-access", coalesce_access},
+    {"coalesce-access", coalesce_access, true},
 });
 
 /// Each idea costs a simulation or more, so a kind gets only its first ones tried.
@@ -140,6 +142,12 @@ std::vector<stagesim::Advice> stagesim::sim::advise(const Baseline& baseline) {
         Ideas ideas = kind.propose(situation);
         ideas.resize(std::min(ideas.size(), most_ideas_of_a_kind));
         for (const Idea& idea : ideas) {
+            const auto is_on_line = [&](const auto& entry) {
+                return entry.second.location == idea.location;
+            };
+            if (kind.is_last_resort && std::ranges::any_of(by_gain, is_on_line)) {
+                continue;
+            }
             std::optional<Advice> verdict = judge(baseline, kind.name, idea);
             if (is_stopped(baseline)) {
                 return {};
@@ -151,11 +159,9 @@ std::vector<stagesim::Advice> stagesim::sim::advise(const Baseline& baseline) {
         }
     }
     std::vector<Advice> ranked;
+    ranked.reserve(by_gain.size());
     for (auto& [saved, item] : by_gain) {
-        // A hint adds nothing to a line that has advice already.
-        if (item.gain || std::ranges::count(ranked, item.location, &Advice::location) == 0) {
-            ranked.push_back(std::move(item));
-        }
+        ranked.push_back(std::move(item));
     }
     return ranked;
 }

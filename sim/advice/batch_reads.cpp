@@ -42,11 +42,10 @@ std::optional<Idea> reorder_block(const Situation& situation, Program program, B
     if (!moved) {
         return std::nullopt;
     }
-    std::string message = "Read this value and those after it into variables before the first write, and "
-                          "then write them all, so that ";
+    std::string message = "Do all these reads into variables first, and then the writes, so that ";
     message +=
         situation.matters({Stall::wait_ack})
-            ? "one wait_ack serves them all: a read that follows a write waits for its acknowledgement."
+            ? "one wait_ack serves them all. Now each read waits until the write before it is acknowledged."
             : "the reads are in flight together.";
     Idea idea{situation.place(*moved)};
     idea.variants.push_back({std::move(message), std::move(program)});

@@ -36,8 +36,11 @@ private:
     AccessSample measure(const Step& step, bool is_banked) const {
         const LaneAccess access{
             {step.addresses, device_.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
-        AccessSample sample{
-            .index = step.index, .wavefront = step.wavefront, .is_banked = is_banked, .bytes = access.bytes};
+        AccessSample sample{.index = step.index,
+                            .opcode = step.instruction->opcode,
+                            .wavefront = step.wavefront,
+                            .is_banked = is_banked,
+                            .bytes = access.bytes};
         if (is_banked) {
             const Passes passes = bank_passes(banks_, access, bank_use(step.instruction->opcode));
             sample.count = passes.count;

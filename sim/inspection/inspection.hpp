@@ -12,6 +12,7 @@ namespace stagesim::sim {
 struct AccessSample {
     /// In the profile's listing.
     std::uint32_t index = 0;
+    isa::Opcode opcode = isa::Opcode::load;
     isa::ArrayId array = 0;
     std::uint32_t wavefront = 0;
     /// It goes through the banks of local memory; otherwise to segments of global memory.
@@ -39,10 +40,14 @@ struct CellUsers {
 
 /// Two accesses that the checker's findings say are a race.
 struct CellRace {
-    std::int32_t first = 0;
-    std::uint32_t first_line = 0;
-    std::int32_t second = 0;
-    std::uint32_t second_line = 0;
+    struct Access {
+        std::int32_t item = 0;
+        std::uint32_t line = 0;
+        bool writes = false;
+    };
+
+    Access first;
+    Access second;
 };
 
 /// What happened to one element of a local array between two barriers.

@@ -192,7 +192,7 @@ private:
             const bool is_other =
                 old.item != now.item || (old.item == CellUsers::copy && old.line != now.line);
             if (conflicts && is_other && races_.contains(std::minmax(old.line, now.line))) {
-                return CellRace{old.item, old.line, now.item, now.line};
+                return CellRace{{old.item, old.line, old.writes}, {now.item, now.line, now.writes}};
             }
             alike += old.line == now.line && old.writes == now.writes && old.begin == now.begin ? 1 : 0;
         }

@@ -2,9 +2,12 @@
 
 #include "isa/program/listing.hpp"
 #include "sim/inspection/inspection.hpp"
+#include "sim/report/figures.hpp"
 #include "sim/report/json.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
+
+#include <utility>
 
 namespace stagesim::sim {
 namespace {
@@ -13,6 +16,7 @@ constexpr std::size_t findings_bytes = 200'000;
 constexpr std::size_t listing_bytes = 600'000;
 constexpr std::size_t accesses_bytes = 400'000;
 constexpr std::size_t arrays_bytes = 50'000;
+constexpr std::size_t most_blocks_named = 5'000;
 constexpr std::size_t most_causes_linked = 3;
 
 /// No "</script>" and no "<!--" can come of it.
@@ -59,6 +63,11 @@ Json profiled_listing(const Report& report) {
     });
     return as_many_as_fit(worst_first, listing_bytes, [&](const InstructionProfile* instruction) {
         std::vector<StallCause> causes = instruction->causes;
+        if (const auto* most =
+                most_awaited_instruction(*report.profile, *instruction, instruction->stalls.largest())) {
+            const auto chief = std::ranges::find(causes, most->index, &StallCause::index);
+            std::rotate(causes.begin(), chief, chief + 1);
+        }
         causes.resize(std::min(causes.size(), most_causes_linked));
         return Json{{"index", instruction->index},
                     {"text", instruction->text},
@@ -92,6 +101,17 @@ Json written_listing(const isa::Program& program) {
     });
 }
 
+/// The index of each block's first instruction, which is where branches lead.
+std::vector<std::size_t> block_starts(const isa::Program& program) {
+    std::vector<std::size_t> starts;
+    std::size_t index = 0;
+    for (const isa::Block& block :
+         std::span(program.blocks).first(std::min(program.blocks.size(), most_blocks_named))) {
+        starts.push_back(std::exchange(index, index + block.instructions.size()));
+    }
+    return starts;
+}
+
 /// An interval is four numbers in a row's list: the gap before it, its length, its instruction and its
 /// reason.
 Json timeline_json(const Timeline& timeline) {
@@ -116,7 +136,8 @@ Json timeline_json(const Timeline& timeline) {
             {"truncated", timeline.is_truncated}};
 }
 
-Json figures_json(const Profile& profile) {
+Json figures_json(const Report& report) {
+    const Profile& profile = *report.profile;
     const MainCause cause = main_cause(profile);
     const auto place = [](const LineProfile& line) {
         return Json{{"file", line.file}, {"line", line.line}};
@@ -131,12 +152,24 @@ Json figures_json(const Profile& profile) {
             {"cause",
              {{"name", cause.name()},
               {"share", cause.share},
+              {"runnerUp", cause.runner_up ? name_of(*cause.runner_up) : ""},
+              {"runnerUpShare", cause.runner_up_share},
+              {"bottleneck", bottleneck(profile)},
               {"waiting", place(cause.waiting)},
               {"awaited", place(cause.awaited)}}},
-            {"validation", profile.validation_note},
-            {"timedGroups", profile.sampling.timed_groups},
-            {"groups", profile.sampling.total_groups},
+            {"width", profile.wavefront_width},
+            {"validation", name_of(profile.validation)},
+            {"figures",
+             json_array(launch_figures(report),
+                        [](const Figure& figure) { return Json::array({figure.label, figure.text}); })},
             {"timeline", timeline_json(profile.timeline)}};
+}
+
+std::string_view use_name(isa::Opcode opcode) {
+    if (opcode == isa::Opcode::atomic) {
+        return "atomic on";
+    }
+    return opcode == isa::Opcode::load ? "read of" : "write to";
 }
 
 Json accesses_json(const Inspection& inspection) {
@@ -149,6 +182,7 @@ Json accesses_json(const Inspection& inspection) {
             return offset ? Json(*offset) : Json();
         };
         return Json{{"index", access.index},
+                    {"use", use_name(access.opcode)},
                     {"array", inspection.kernel.program().arrays[access.array].name},
                     {"wavefront", access.wavefront},
                     {"banked", access.is_banked},
@@ -166,7 +200,7 @@ Json accesses_json(const Inspection& inspection) {
 }
 
 /// A cell is a list: array, element, three numbers each for writers and readers, whether it is read
-/// unwritten, and perhaps the four numbers of a race.
+/// unwritten, and perhaps three numbers for each side of a race.
 Json phase_json(const Phase& phase) {
     Json cells = Json::array();
     for (const auto& [place, cell] : phase.cells) {
@@ -175,8 +209,9 @@ Json phase_json(const Phase& phase) {
             cell.writers.line, cell.writers.count, cell.readers.first,
             cell.readers.line, cell.readers.count, cell.is_read_unwritten ? 1 : 0};
         if (cell.race) {
-            numbers.insert(numbers.end(), {cell.race->first, cell.race->first_line, cell.race->second,
-                                           cell.race->second_line});
+            for (const CellRace::Access& side : {cell.race->first, cell.race->second}) {
+                numbers.insert(numbers.end(), {side.item, side.line, side.writes ? 1 : 0});
+            }
         }
         cells.push_back(numbers);
     }
@@ -193,6 +228,11 @@ Json local_json(const Inspection& inspection) {
             {"arrays", as_many_as_fit(history.sizes, arrays_bytes, array_json)["items"]},
             {"phases", json_array(history.phases, phase_json)},
             {"truncated", history.is_truncated}};
+}
+
+Json shown_finding_json(Finding finding) {
+    finding.locations = distinct_places(finding);
+    return finding_json(finding);
 }
 
 Json reasons_json() {
@@ -216,24 +256,26 @@ std::string page_data(const Report& report) {
     const Extent& local = report.launch.local;
     Json json{{"kernel", report.kernel},
               {"device", report.device},
-              {"global", extent_text(report.launch.global)},
-              {"local", extent_text(local)},
+              {"launch", launch_text(report.launch)},
               {"groupShape", Json::array({local.x, local.y, local.z})},
               {"verdict", verdict(report)},
               {"checked", report.checked},
               {"finished", report.finished},
               {"errors", report.count(Severity::error)},
               {"refusal", report.device_refusal},
-              {"findings", as_many_as_fit(report.findings, findings_bytes, finding_json)},
+              {"findings", as_many_as_fit(report.findings, findings_bytes, shown_finding_json)},
               {"advised", report.advised},
               {"advice", as_many_as_fit(report.advice, findings_bytes, advice_json)["items"]},
               {"notes", report.notes},
               {"reasons", reasons_json()}};
     if (report.profile) {
-        json["profile"] = figures_json(*report.profile);
+        json["profile"] = figures_json(report);
         json["listing"] = profiled_listing(report);
+        json["blocks"] = report.profile->lowered ? block_starts(report.profile->lowered->program())
+                                                 : std::vector<std::size_t>();
     } else if (report.inspection) {
         json["listing"] = written_listing(report.inspection->kernel.program());
+        json["blocks"] = block_starts(report.inspection->kernel.program());
     }
     if (report.inspection) {
         json["accesses"] = accesses_json(*report.inspection);

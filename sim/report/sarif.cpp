@@ -3,10 +3,12 @@
 
 #include <stagesim/stagesim.hpp>
 
+#include <boost/locale/utf.hpp>
 #include <fmt/format.h>
 
 #include <cctype>
 #include <filesystem>
+#include <set>
 
 namespace stagesim::sim {
 namespace {
@@ -29,7 +31,7 @@ std::string file_uri(const std::string& file) {
 }
 
 /// SARIF reads "{0}" as a placeholder and "[text](target)" as a link.
-Json sarif_message(std::string_view text) {
+std::string sarif_text(std::string_view text) {
     std::string escaped;
     for (const char letter : text) {
         if (letter == '{' || letter == '}') {
@@ -39,47 +41,73 @@ Json sarif_message(std::string_view text) {
         }
         escaped += letter;
     }
-    return {{"text", escaped}};
+    return escaped;
 }
 
-Json sarif_location(const FindingLocation& place) {
-    Json region{{"startLine", std::max(place.line, 1U)}};
+Json sarif_message(std::string_view text) {
+    return {{"text", sarif_text(text)}};
+}
+
+/// The whole line. Code scanning asks for all four bounds.
+Json sarif_region(const FindingLocation& place) {
+    const unsigned line = std::max(place.line, 1U);
+    const auto starts_code_point = [](char byte) {
+        return !boost::locale::utf::utf_traits<char>::is_trail(byte);
+    };
+    Json region{{"startLine", line},
+                {"startColumn", 1},
+                {"endLine", line},
+                {"endColumn", 1 + std::ranges::count_if(place.source, starts_code_point)}};
     if (!place.source.empty()) {
         region["snippet"] = {{"text", place.source}};
     }
+    return region;
+}
+
+Json sarif_location(const FindingLocation& place) {
     Json location;
     location["physicalLocation"] = {{"artifactLocation", {{"uri", file_uri(place.file)}}},
-                                    {"region", region}};
+                                    {"region", sarif_region(place)}};
     if (!place.role.empty()) {
         location["message"] = sarif_message(place.role);
     }
     return location;
 }
 
+/// A rule is shared by all findings of its kind, so what explains one of them stays in its result.
 Json sarif_rule(const Finding& finding) {
-    const std::string& description = finding.explanation.empty() ? finding.kind : finding.explanation;
+    std::string title = finding.kind;
+    std::ranges::replace(title, '-', ' ');
+    const std::string description = fmt::format("stagesim reported {} when it ran the kernel.", finding.kind);
     return {{"id", finding.kind},
-            {"shortDescription", sarif_message(finding.kind)},
+            {"shortDescription", sarif_message(title)},
             {"fullDescription", sarif_message(description)},
-            {"help", sarif_message(description)}};
+            {"help", sarif_message(description + " Its manual describes each kind in docs/findings.md.")},
+            {"defaultConfiguration", {{"level", name_of(finding.severity)}}}};
 }
 
 Json sarif_result(const Report& report, const Finding& finding) {
     // Code scanning drops a result that has no place.
     const FindingLocation first =
         finding.locations.empty() ? FindingLocation{.file = report.file} : finding.locations.front();
+    std::string text = sarif_text(finding.message);
+    if (!finding.explanation.empty()) {
+        text += "\n" + sarif_text(finding.explanation);
+    }
     Json related = Json::array();
     for (std::size_t index = 1; index < finding.locations.size(); ++index) {
-        related.push_back(sarif_location(finding.locations[index]));
+        const FindingLocation& place = finding.locations[index];
+        related.push_back(sarif_location(place));
         related.back()["id"] = index;
+        // Code scanning shows only the related places that the message links to.
+        text += fmt::format("\nSee the [{} on line {}]({}).", sarif_text(place.role), place.line, index);
     }
-    return {
-        {"ruleId", finding.kind},
-        {"level", name_of(finding.severity)},
-        {"message", sarif_message(finding.message + (finding.fix ? "\nFix: " + finding.fix->message : ""))},
-        {"locations", Json::array({sarif_location(first)})},
-        {"relatedLocations", related},
-        {"occurrenceCount", std::max<std::uint64_t>(finding.count, 1)}};
+    if (finding.fix) {
+        text += "\nFix: " + sarif_text(finding.fix->message);
+    }
+    return {{"ruleId", finding.kind},      {"level", name_of(finding.severity)},
+            {"message", {{"text", text}}}, {"locations", Json::array({sarif_location(first)})},
+            {"relatedLocations", related}, {"occurrenceCount", std::max<std::uint64_t>(finding.count, 1)}};
 }
 
 } // namespace
@@ -87,26 +115,24 @@ Json sarif_result(const Report& report, const Finding& finding) {
 
 std::string stagesim::to_sarif(const Report& report) {
     using namespace sim;
+    std::set<std::string_view> kinds;
     Json rules = Json::array();
     Json results = Json::array();
-    const auto add = [&](const Finding& finding) -> Json& {
-        if (std::none_of(rules.begin(), rules.end(),
-                         [&](const Json& rule) { return rule["id"] == finding.kind; })) {
+    for (const Finding& finding : report.findings) {
+        if (kinds.insert(finding.kind).second) {
             rules.push_back(sarif_rule(finding));
         }
         results.push_back(sarif_result(report, finding));
-        return results.back();
-    };
-    for (const Finding& finding : report.findings) {
-        add(finding);
-    }
-    for (const Finding& finding : report.suppressed) {
-        add(finding)["suppressions"][0]["kind"] = "external";
     }
     Json run;
     run["tool"]["driver"] = {{"name", "stagesim"}, {"semanticVersion", version()}, {"rules", rules}};
+    // Code scanning keeps one upload for each category, which is the id up to its last slash.
+    run["automationDetails"]["id"] = fmt::format("stagesim/{}/{}/", file_uri(report.file), report.kernel);
     run["invocations"][0]["executionSuccessful"] = !report.interrupted;
+    run["columnKind"] = "unicodeCodePoints";
     run["results"] = results;
+    // It would raise an alert for a result that is marked as suppressed, so those are only counted.
+    run["properties"]["suppressed"] = report.suppressed.size();
     return json_text({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                       {"version", "2.1.0"},
                       {"runs", Json::array({run})}});

@@ -3,6 +3,8 @@
 #include "isa/program/program.hpp"
 #include "sim/report/wording.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
 
 namespace stagesim::sim {
@@ -83,8 +85,66 @@ MainCause main_cause(const Profile& profile) {
     const Stall reason = exposed.largest();
     const LineProfile& waiting =
         *std::ranges::max_element(lines, {}, [=](const LineProfile& line) { return line.exposed[reason]; });
-    return {reason, share_of(exposed[reason], exposed.total()), waiting,
-            most_awaited(lines, waiting, reason)};
+    MainCause cause{reason, share_of(exposed[reason], exposed.total()), waiting,
+                    most_awaited(lines, waiting, reason)};
+    if (const Stall second = largest_first(exposed)[1]; 2 * exposed[second] >= exposed[reason]) {
+        cause.runner_up = second;
+        cause.runner_up_share = share_of(exposed[second], exposed.total());
+    }
+    return cause;
+}
+
+std::string bottleneck(const Profile& profile) {
+    struct Part {
+        std::string_view resource;
+        std::string_view name;
+        std::string_view remedy;
+    };
+    constexpr double saturated_share = 0.85;
+    constexpr std::array parts{
+        Part{"dram", "the device's memory", "fewer transactions"},
+        Part{"l2", "the L2 cache", "fewer transactions"},
+        Part{"load_store", "the load-store unit", "fewer passes and accesses"},
+        Part{"dispatch", "the dispatcher", "fewer, larger work-groups"},
+    };
+    if (profile.utilization.empty() || profile.utilization.front().share < saturated_share) {
+        return {};
+    }
+    const Utilization& busiest = profile.utilization.front();
+    const auto* const part = std::ranges::find(parts, busiest.resource, &Part::resource);
+    return part == parts.end() ? ""
+                               : fmt::format("{} is busy {} of the time, so only {} would help much",
+                                             part->name, percent(busiest.share), part->remedy);
+}
+
+const InstructionProfile* most_awaited_instruction(const Profile& profile, const InstructionProfile& waiting,
+                                                   Stall reason) {
+    std::map<unsigned, std::uint64_t> cycles_by_line;
+    for (const StallCause& cause : waiting.causes) {
+        cycles_by_line[profile.instructions.at(cause.index).line] +=
+            cause.reason == reason ? cause.cycles : 0;
+    }
+    const InstructionProfile* most = nullptr;
+    for (const StallCause& cause : waiting.causes) {
+        const InstructionProfile& awaited = profile.instructions[cause.index];
+        if (cause.reason == reason &&
+            (most == nullptr || cycles_by_line[awaited.line] > cycles_by_line[most->line])) {
+            most = &awaited;
+        }
+    }
+    return most;
+}
+
+std::vector<FindingLocation> distinct_places(const Finding& finding) {
+    std::vector<FindingLocation> places;
+    for (const FindingLocation& place : finding.locations) {
+        if (places.empty() || places.back().line != place.line || places.back().file != place.file) {
+            places.push_back(place);
+        } else if (!places.back().role.ends_with(place.role)) {
+            places.back().role += ", " + place.role;
+        }
+    }
+    return places;
 }
 
 std::array<Stall, stall_reasons.size()> largest_first(const Stalls& stalls) {

@@ -26,10 +26,26 @@ struct MainCause {
     LineProfile waiting;
     LineProfile awaited;
 
+    /// A second reason that costs at least half as much.
+    std::optional<Stall> runner_up;
+    double runner_up_share = 0;
+
     std::string_view name() const { return reason ? name_of(*reason) : "issue"; }
 };
 
 MainCause main_cause(const Profile& profile);
+
+/// A sentence on the part of the device that is nearly always busy, so that hiding stalls cannot help; empty
+/// if there is none. Busy schedulers are the main cause instead.
+std::string bottleneck(const Profile& profile);
+
+/// What an instruction mostly waited for, for this reason; null if nothing is known. The copies of an
+/// unrolled line count together.
+const InstructionProfile* most_awaited_instruction(const Profile& profile, const InstructionProfile& waiting,
+                                                   Stall reason);
+
+/// A finding's places, with the roles of one line joined: "write, read".
+std::vector<FindingLocation> distinct_places(const Finding& finding);
 
 std::array<Stall, stall_reasons.size()> largest_first(const Stalls& stalls);
 

@@ -105,7 +105,11 @@ void Terminal::end_line() {
 }
 
 void Terminal::wrap(std::string_view text, Ink ink) {
-    const std::string indent(std::min(column_, terminal_columns / 2), ' ');
+    hang(text, std::min(column_, terminal_columns / 2), ink);
+}
+
+void Terminal::hang(std::string_view text, std::size_t column, Ink ink) {
+    const std::string indent(column, ' ');
     while (true) {
         const std::string_view paragraph = text.substr(0, text.find('\n'));
         std::size_t end = paragraph.size() - take_columns(paragraph, terminal_columns - column_).rest.size();

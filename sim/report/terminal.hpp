@@ -26,6 +26,8 @@ public:
     void end_line();
     /// Adds to the current line and ends it. Further lines start in the column where this text did.
     void wrap(std::string_view text, Ink ink = Ink::plain);
+    /// The same, with further lines starting in this column.
+    void hang(std::string_view text, std::size_t column, Ink ink = Ink::plain);
     /// One empty line, unless there is one already or nothing yet.
     void gap();
 

@@ -1,3 +1,4 @@
+#include "sim/report/figures.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
@@ -7,7 +8,7 @@
 namespace stagesim::sim {
 namespace {
 
-constexpr std::size_t answer_label_width = 12;
+constexpr std::size_t row_label_width = 12;
 
 void write_headline(Terminal& out, const Report& report) {
     constexpr std::size_t longest_subject = 40;
@@ -24,6 +25,10 @@ void write_headline(Terminal& out, const Report& report) {
     out.wrap(verdict(report), ink);
 }
 
+void write_row(Terminal& out, std::string_view label, std::string_view text) {
+    out.write(fitted(label, row_label_width), Ink::strong).wrap(text);
+}
+
 void write_time(Terminal& out, const Profile& profile) {
     constexpr double notable_share = 0.25;
     std::string text =
@@ -31,20 +36,26 @@ void write_time(Terminal& out, const Profile& profile) {
     if (const double share = share_of(profile.overhead_cycles, profile.cycles); share > notable_share) {
         text += fmt::format(", {} of it launch overhead", percent(share));
     }
-    out.write(fitted("Time", answer_label_width), Ink::strong).wrap(text);
+    write_row(out, "Time", text);
+}
+
+std::string idle_time_text(Stall reason, double share) {
+    return fmt::format("{}, {} of the idle time: wavefronts wait for {}", name_of(reason), percent(share),
+                       awaited(reason));
 }
 
 void write_main_cause(Terminal& out, const Profile& profile) {
     const MainCause cause = main_cause(profile);
-    out.write(fitted("Main cause", answer_label_width), Ink::strong);
-    if (cause.reason) {
-        out.wrap(fmt::format("{}: wavefronts wait for {} ({} of the stalls that nothing hid)", cause.name(),
-                             awaited(*cause.reason), percent(cause.share)));
-    } else {
-        out.wrap(
-            fmt::format("issue: the schedulers are busy {} of the time, so only fewer instructions would "
-                        "help much",
-                        percent(cause.share)));
+    write_row(out, "Main cause",
+              cause.reason ? idle_time_text(*cause.reason, cause.share)
+                           : fmt::format("issue: the schedulers are busy {} of the time, so only fewer "
+                                         "instructions would help much",
+                                         percent(cause.share)));
+    if (cause.runner_up) {
+        write_row(out, "Next cause", idle_time_text(*cause.runner_up, cause.runner_up_share));
+    }
+    if (const std::string text = bottleneck(profile); !text.empty()) {
+        write_row(out, "Bottleneck", text);
     }
     if (cause.waiting.line == 0) {
         return;
@@ -54,7 +65,7 @@ void write_main_cause(Terminal& out, const Profile& profile) {
     if (has_other_line) {
         place += fmt::format(", which waits for line {}", cause.awaited.line);
     }
-    out.write(fitted("Look at", answer_label_width), Ink::strong).wrap(place);
+    write_row(out, "Look at", place);
     if (has_other_line) {
         quote_line(out, cause.awaited.line, cause.awaited.source);
     }
@@ -62,24 +73,37 @@ void write_main_cause(Terminal& out, const Profile& profile) {
 }
 
 void write_answer(Terminal& out, const Report& report) {
-    write_headline(out, report);
     if (report.profile) {
         write_time(out, *report.profile);
         write_main_cause(out, *report.profile);
     } else if (!report.device_refusal.empty()) {
-        out.write(fitted("No profile", answer_label_width), Ink::strong).wrap(report.device_refusal);
+        write_row(out, "No profile", report.device_refusal);
     } else if (!report.finished && !report.interrupted) {
         out.wrap("The kernel cannot finish, so its results are incomplete and it has no time.");
     }
 }
 
+void write_details(Terminal& out, const Report& report, const TextOptions& options) {
+    out.gap();
+    for (const Figure& figure : launch_figures(report)) {
+        write_row(out, figure.label, figure.text);
+    }
+    write_listing(out, *report.profile, options);
+}
+
+/// Then what is wrong matters more than what is slow.
+bool is_faulty(const Report& report) {
+    return std::ranges::any_of(report.findings, [](const Finding& finding) {
+        return finding.severity == Severity::error && finding.kind != "over-budget";
+    });
+}
+
 void write_notes(Terminal& out, const Report& report) {
     std::vector<std::string> notes = report.notes;
     if (report.checked && report.is_clean()) {
-        notes.push_back(
-            fmt::format("The verdict holds for this launch ({} work-items in groups of {}) and these "
-                        "inputs. Others may take paths that were not checked.",
-                        extent_text(report.launch.global), extent_text(report.launch.local)));
+        notes.push_back(fmt::format("The verdict holds for this launch ({}) and these inputs. Others may "
+                                    "take paths that were not checked.",
+                                    launch_text(report.launch)));
     } else if (!report.checked) {
         notes.emplace_back("A profile does not look for races: 'stagesim run' does both.");
     }
@@ -91,9 +115,12 @@ void write_notes(Terminal& out, const Report& report) {
 } // namespace
 
 void quote_line(Terminal& out, unsigned line, std::string_view source, std::string_view role) {
+    // Enough for any line that a person wrote, and not for one that a program did.
+    constexpr std::size_t longest_quote = 160;
     source.remove_prefix(std::min(source.find_first_not_of(" \t"), source.size()));
     out.write(fmt::format("  {:<6}", role), Ink::cyan).write(fmt::format("{:>5} | ", line), Ink::faint);
-    out.write(source).end_line();
+    const std::string shown = fitted(source, longest_quote);
+    out.wrap(shown.substr(0, shown.find_last_not_of(' ') + 1));
 }
 
 std::string place_text(const std::string& file, unsigned line) {
@@ -104,12 +131,22 @@ std::string place_text(const std::string& file, unsigned line) {
 
 std::string stagesim::to_text(const Report& report, const TextOptions& options) {
     sim::Terminal out(options.uses_colour);
-    sim::write_answer(out, report);
-    sim::write_findings(out, report, options);
-    if (report.profile) {
+    sim::write_headline(out, report);
+    const bool is_faulty = sim::is_faulty(report);
+    if (is_faulty) {
+        sim::write_findings(out, report, options);
+        out.gap();
+        sim::write_answer(out, report);
         sim::write_advice(out, report);
-        sim::write_figures(out, report);
-        sim::write_listing(out, *report.profile, options);
+    } else {
+        sim::write_answer(out, report);
+        sim::write_advice(out, report);
+        sim::write_findings(out, report, options);
+    }
+    if (report.profile && is_faulty && !options.is_full) {
+        out.wrap("--full adds the stalls of each instruction.", sim::Ink::faint);
+    } else if (report.profile) {
+        sim::write_details(out, report, options);
     }
     out.gap();
     sim::write_notes(out, report);

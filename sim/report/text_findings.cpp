@@ -1,3 +1,4 @@
+#include "sim/report/summary.hpp"
 #include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
 
@@ -10,7 +11,8 @@
 namespace stagesim::sim {
 namespace {
 
-constexpr std::size_t most_findings_shown = 4;
+/// No further finding is begun once the report has filled a screen.
+constexpr std::ptrdiff_t screen_lines = 24;
 constexpr std::size_t most_places_shown = 6;
 
 void quote_places(Terminal& out, std::span<const FindingLocation> places) {
@@ -29,13 +31,14 @@ void quote_places(Terminal& out, std::span<const FindingLocation> places) {
 }
 
 void write_finding(Terminal& out, const Finding& finding, bool explains, const TextOptions& options) {
-    std::span<const FindingLocation> places = finding.locations;
+    const std::vector<FindingLocation> all_places = distinct_places(finding);
+    std::span<const FindingLocation> places = all_places;
     std::string where = places.empty() ? "" : "at " + place_text(places[0].file, places[0].line);
     if (finding.count > 1) {
-        where += fmt::format(" ({})", counted(finding.count, "time"));
+        where.insert(0, fmt::format("({}) ", counted(finding.count, "time")));
     }
     const Ink ink = finding.severity == Severity::error ? Ink::red : Ink::yellow;
-    out.write(fmt::format("{}: {} ", name_of(finding.severity), finding.kind), ink).wrap(where);
+    out.write(fmt::format("{}: {} ", name_of(finding.severity), finding.kind), ink).hang(where, 2);
     out.write("  ").wrap(finding.message);
     if (!options.is_full) {
         places = places.first(std::min(places.size(), most_places_shown));
@@ -43,17 +46,17 @@ void write_finding(Terminal& out, const Finding& finding, bool explains, const T
     if (!places.empty()) {
         quote_places(out, places);
     }
-    if (places.size() < finding.locations.size()) {
-        out.write("  ").wrap("and " + counted(finding.locations.size() - places.size(), "more line"),
-                             Ink::faint);
+    if (places.size() < all_places.size()) {
+        out.write("  ").wrap("and " + counted(all_places.size() - places.size(), "more line"), Ink::faint);
     }
     if (explains) {
         out.write("  ").wrap(finding.explanation);
     }
     if (finding.fix) {
         out.write("  fix: ", Ink::green).wrap(finding.fix->message);
-        if (finding.fix->location.line != 0) {
-            quote_line(out, finding.fix->location.line, finding.fix->location.source);
+        const FindingLocation& place = finding.fix->location;
+        if (place.line != 0 && std::ranges::count(places, place.line, &FindingLocation::line) == 0) {
+            quote_line(out, place.line, place.source);
         }
     }
 }
@@ -76,10 +79,13 @@ std::string tally(std::span<const Finding> findings) {
 
 void write_findings(Terminal& out, const Report& report, const TextOptions& options) {
     const std::span<const Finding> findings = report.findings;
-    const std::size_t shown =
-        options.is_full ? findings.size() : std::min(findings.size(), most_findings_shown);
+    const auto has_room = [&] {
+        return options.is_full || std::ranges::count(out.text(), '\n') < screen_lines;
+    };
+    std::size_t shown = 0;
     std::set<std::string_view> explained{""};
-    for (const Finding& finding : findings.first(shown)) {
+    for (; shown < findings.size() && (shown == 0 || has_room()); ++shown) {
+        const Finding& finding = findings[shown];
         out.gap();
         write_finding(out, finding, explained.insert(finding.explanation).second, options);
     }

@@ -15,8 +15,9 @@ constexpr std::size_t costly_instructions_listed = 12;
 constexpr double least_listed_share = 0.01;
 constexpr std::size_t listing_text_width = 56;
 
+/// Waiting for a turn says only that other wavefronts had work to do.
 std::uint64_t wavefront_cycles(const Counters& counters) {
-    return counters.issued + counters.stalls.total();
+    return counters.issued + counters.stalls.total() - counters.stalls[Stall::not_selected];
 }
 
 template <class Row>
@@ -39,8 +40,9 @@ std::set<const InstructionProfile*> notable_instructions(const Profile& profile)
     const auto costly = costliest(profile.instructions, costly_instructions_listed, profile);
     auto notable = costly;
     for (const InstructionProfile* instruction : costly) {
-        if (!instruction->causes.empty()) {
-            notable.insert(&profile.instructions.at(instruction->causes.front().index));
+        if (const auto* cause =
+                most_awaited_instruction(profile, *instruction, instruction->stalls.largest())) {
+            notable.insert(cause);
         }
     }
     return notable;
@@ -60,21 +62,23 @@ std::string count_columns(const Counters& counters, std::string_view executed) {
 }
 
 std::string cause_text(const Profile& profile, const InstructionProfile& waiting, Stall reason) {
-    const auto cause = std::ranges::find(waiting.causes, reason, &StallCause::reason);
-    if (cause == waiting.causes.end() || cause->index == waiting.index) {
+    const InstructionProfile* cause = most_awaited_instruction(profile, waiting, reason);
+    if (cause == nullptr || cause->index == waiting.index) {
         return {};
     }
-    const InstructionProfile& awaited = profile.instructions.at(cause->index);
-    return fmt::format(" for #{} {} (line {})", awaited.index, awaited.opcode, awaited.line);
+    return fmt::format(" for #{} {} (line {})", cause->index, cause->opcode, cause->line);
 }
 
 /// What an instruction waited for, and what it wasted.
 std::vector<std::string> remarks(const Profile& profile, const InstructionProfile& instruction,
                                  bool is_full) {
     const double least_share = is_full ? 0 : 0.1;
+    const bool is_costly =
+        share_of(wavefront_cycles(instruction), wavefront_cycles(profile.total)) >= least_listed_share;
     std::vector<std::string> result;
     for (const Stall reason : largest_first(instruction.stalls)) {
-        if (share_of(instruction.stalls[reason], instruction.stalls.total()) > least_share) {
+        if ((is_full || is_costly) &&
+            share_of(instruction.stalls[reason], instruction.stalls.total()) > least_share) {
             result.push_back(fmt::format("{} {}{}", name_of(reason), compact(instruction.stalls[reason]),
                                          cause_text(profile, instruction, reason)));
         }

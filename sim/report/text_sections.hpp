@@ -4,13 +4,11 @@
 
 #include <stagesim/report.hpp>
 
-// The parts of the text report, in the order in which they appear after the answer.
+// The longer parts of the text report.
 namespace stagesim::sim {
 
 void write_findings(Terminal& out, const Report& report, const TextOptions& options);
 void write_advice(Terminal& out, const Report& report);
-/// Occupancy, lane use, memory traffic, copies, sampling and validation.
-void write_figures(Terminal& out, const Report& report);
 /// Source lines with their instructions.
 void write_listing(Terminal& out, const Profile& profile, const TextOptions& options);
 

@@ -55,19 +55,32 @@ std::string extent_text(const Extent& extent) {
     return extent.y != 1 ? fmt::format("{}x{}", extent.x, extent.y) : std::to_string(extent.x);
 }
 
+std::string launch_text(const Launch& launch) {
+    const bool is_flat = launch.global.x == launch.global.count();
+    return fmt::format("{} in groups of {}",
+                       is_flat ? counted(launch.global.x, "work-item")
+                               : extent_text(launch.global) + " work-items",
+                       extent_text(launch.local));
+}
+
 std::string gain_text(const Gain& gain) {
-    return fmt::format("{:.2f} times as fast: {}, {} fewer", gain.speedup(), counted(gain.cycles, "cycle"),
-                       grouped(gain.cycles_saved));
+    return fmt::format("{:.2f} times as fast, {}", gain.speedup(), counted(gain.cycles, "cycle"));
 }
 
 std::string_view awaited(Stall reason) {
     constexpr std::array<std::string_view, stall_reasons.size()> phrases{
-        "loads from global memory",           "a copy to finish",
-        "their writes to be acknowledged",    "loads from local memory, or shuffles",
-        "the extra passes of bank conflicts", "room in the local-memory queue",
-        "room in the global-memory queue",    "the rest of their work-group",
-        "the results of arithmetic",          "a busy arithmetic unit",
-        "branches and clause switches",       "their turn to issue",
+        "loads from global memory",
+        "a copy to finish",
+        "their writes to be acknowledged",
+        "loads from local memory, or shuffles",
+        "the extra passes of bank conflicts",
+        "room in the local-memory queue",
+        "room in the global-memory queue",
+        "the rest of their work-group",
+        "the results of arithmetic",
+        "a busy arithmetic unit",
+        "their next instruction",
+        "their turn to issue",
     };
     return phrases[static_cast<unsigned>(reason)];
 }

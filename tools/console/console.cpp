@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <condition_variable>
@@ -32,6 +33,13 @@ void request_stop(int /*signal*/) {
     }
 }
 
+/// A line that wrapped could not be erased.
+std::size_t progress_columns() {
+    winsize size{};
+    const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return (is_known ? size.ws_col : sim::terminal_columns) - 1;
+}
+
 void show_progress(const std::stop_token& stop, const std::string& activity) {
     constexpr std::chrono::milliseconds interval{400};
     constexpr std::string_view erase_line = "\r\x1b[K";
@@ -43,7 +51,7 @@ void show_progress(const std::stop_token& stop, const std::string& activity) {
         const std::string line =
             fmt::format("{}: {} of {} (Ctrl-C stops)", activity, sim::grouped(shared_monitor.groups_done),
                         sim::counted(shared_monitor.groups_total, "work-group"));
-        fmt::print(stderr, "{}{}", erase_line, sim::fitted(line, sim::terminal_columns - 1));
+        fmt::print(stderr, "{}{}", erase_line, sim::fitted(line, progress_columns()));
         is_shown = true;
     }
     if (is_shown) {

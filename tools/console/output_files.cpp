@@ -8,6 +8,9 @@
 
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <list>
@@ -35,6 +38,34 @@ void write_through(const fs::path& path, const fs::path& shown, const OutputFile
         refuse_output(shown, std::strerror(errno));
     }
 }
+
+std::atomic<int> deferred_signal = 0;
+
+/// While it lives, a signal that would end the process waits, so that no draft is left behind.
+class DeferredSignals {
+public:
+    DeferredSignals() {
+        for (std::size_t index = 0; index < signals.size(); ++index) {
+            earlier_[index] = std::signal(signals[index], [](int number) { deferred_signal = number; });
+        }
+    }
+    DeferredSignals(const DeferredSignals&) = delete;
+    DeferredSignals& operator=(const DeferredSignals&) = delete;
+    ~DeferredSignals() {
+        for (std::size_t index = 0; index < signals.size(); ++index) {
+            std::signal(signals[index], earlier_[index]);
+        }
+        // A file that grew past its limit is reported as an Error instead.
+        if (const int number = deferred_signal.exchange(0); number != 0 && number != SIGXFSZ) {
+            std::raise(number);
+        }
+    }
+
+private:
+    static constexpr std::array signals{SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+
+    std::array<void (*)(int), signals.size()> earlier_{};
+};
 
 /// A file beside the one that it is to replace. It is removed unless it does.
 class Draft {
@@ -99,16 +130,24 @@ void OutputFiles::add_text(const fs::path& path, std::function<std::string()> te
 }
 
 void OutputFiles::commit() const {
-    std::list<Draft> drafts;
+    // A pipe or a device cannot be replaced, only written to. Its reader may block or go away, so it is
+    // served while there is no draft.
     for (const File& file : files_) {
-        // A pipe or a device cannot be replaced, only written to.
-        const bool is_stream = fs::is_other(file.path);
-        write_through(is_stream ? file.path : drafts.emplace_back(file.path).path(), file.path, file.writer);
+        if (fs::is_other(file.path)) {
+            write_through(file.path, file.path, file.writer);
+        }
     }
     if (standard_output_) {
         std::ostringstream stream;
         standard_output_(stream);
         print(stream.view());
+    }
+    const DeferredSignals deferred;
+    std::list<Draft> drafts;
+    for (const File& file : files_) {
+        if (!fs::is_other(file.path)) {
+            write_through(drafts.emplace_back(file.path).path(), file.path, file.writer);
+        }
     }
     for (const Draft& draft : drafts) {
         draft.replace_target();

@@ -14,7 +14,13 @@ constexpr std::size_t help_column = 28;
 
 void add_flag(CLI::App& app, const Flag& flag, const std::string& heading) {
     const auto read_all = [&flag](const CLI::results_t& values) {
+        if (values.size() > 1 && !flag.repeats) {
+            throw Error(fmt::format("{} is given twice: keep one", flag.name));
+        }
         for (const std::string& value : values) {
+            if (flag.name.starts_with('-') && value.starts_with("--")) {
+                throw Error(fmt::format("{} needs its {} before {}", flag.name, flag.value, value));
+            }
             try {
                 flag.read(value);
             } catch (const Error& error) {
@@ -26,12 +32,13 @@ void add_flag(CLI::App& app, const Flag& flag, const std::string& heading) {
     const bool is_positional = !flag.name.starts_with('-');
     CLI::Option* option = nullptr;
     if (flag.value.empty() && !is_positional) {
-        option = app.add_flag_callback(flag.name, [&flag] { flag.read({}); }, flag.help);
+        option =
+            app.add_flag_callback(flag.name, [&flag] { flag.read({}); }, flag.help)->disable_flag_override();
     } else {
         option =
             app.add_option(flag.name, read_all, flag.help)->option_text(is_positional ? " " : flag.value);
     }
-    if (flag.repeats) {
+    if (flag.repeats || !(is_positional || flag.value.empty())) {
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
     if (flag.repeats && is_positional) {
@@ -77,6 +84,9 @@ Choice chosen(const CLI::App& app, const Command& command, const std::string& pa
 }
 
 void refuse_stray_words(const CLI::App& app, const Choice& choice) {
+    if (choice.app != &app && app.remaining_size() > 0) {
+        refuse_usage(choice, fmt::format("the command comes first: start with '{}'", choice.path));
+    }
     for (const std::string& word : app.remaining(true)) {
         if (word == "--") {
             continue;
@@ -120,10 +130,18 @@ int dispatch(const Command& program, const std::string& version, std::span<const
     app.get_formatter()->column_width(help_column);
     app.set_version_flag("--version", program.name + " " + version);
     describe(app, program);
+    std::vector<std::string> last_first(words.rbegin(), words.rend());
+    if (!words.empty() && words.front() == "help") {
+        last_first.back() = "--help";
+    }
     try {
-        app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        app.parse(last_first);
     } catch (const CLI::Success& request) {
         return app.exit(request);
+    } catch (const CLI::ArgumentMismatch& error) {
+        const std::string_view cause = error.what();
+        refuse_usage(chosen(app, program, program.name),
+                     cause.ends_with("missing") ? fmt::format("{} needs a value", words.back()) : cause);
     } catch (const CLI::ParseError& error) {
         const Choice choice = chosen(app, program, program.name);
         refuse_stray_words(app, choice);

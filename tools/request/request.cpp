@@ -146,7 +146,7 @@ Launch choose_launch(const Request& request, const LoadedKernel& loaded) {
         launch.dimensions = inner.text.empty() ? 0 : launch.dimensions;
     }
     if (!request.shared.empty()) {
-        launch.dynamic_local_bytes = parse_flag({"--shared", request.shared}, sim::parse_count);
+        launch.dynamic_local_bytes = parse_flag({"--shared", request.shared}, parse_quantity);
     }
     return launch;
 }

@@ -10,8 +10,15 @@
 namespace stagesim::tools {
 namespace {
 
+/// As parse_quantity reads it.
+std::string quantity_text(std::uint64_t quantity) {
+    constexpr std::uint64_t giga = std::uint64_t{1} << 30U;
+    return quantity % giga == 0 ? fmt::format("{}G", quantity / giga) : std::to_string(quantity);
+}
+
 Flag limit_flag(std::string name, std::string_view help, std::uint64_t& limit) {
-    return {std::move(name), "N", fmt::format("{} ({})", help, limit), [&limit](const std::string& text) {
+    return {std::move(name), "N", fmt::format("{} ({})", help, quantity_text(limit)),
+            [&limit](const std::string& text) {
                 limit = parse_quantity(text);
             }};
 }

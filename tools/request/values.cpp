@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <charconv>
 
 namespace stagesim::tools {
@@ -58,7 +59,8 @@ unsigned dimensions_of(std::string_view text) {
 std::uint64_t parse_quantity(std::string_view text) {
     constexpr std::string_view units = "KMGT";
     constexpr unsigned bits_per_unit = 10;
-    const std::size_t unit = text.size() > 1 ? units.find(text.back()) : std::string_view::npos;
+    const std::size_t unit =
+        text.size() > 1 ? units.find(static_cast<char>(std::toupper(text.back()))) : std::string_view::npos;
     if (unit == std::string_view::npos) {
         return sim::parse_count(text);
     }

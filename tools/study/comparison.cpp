@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace stagesim::tools {
 namespace {
 
@@ -27,6 +29,18 @@ std::string change_text(double value, double baseline) {
 
 std::optional<bool> has_same_output(const Measurement& a, const Measurement& b) {
     return a.output.empty() || b.output.empty() ? std::nullopt : std::optional(a.output == b.output);
+}
+
+/// Takes as much of a name as fits in a cell, if possible up to where its words part.
+std::string take_cell(std::string_view& name) {
+    std::size_t size = name.size();
+    if (size >= variant_width) {
+        const std::size_t separator = name.find_last_of("_-.,< ", variant_width - 2);
+        size = separator == std::string_view::npos ? variant_width - 1 : separator + 1;
+    }
+    std::string cell(name.substr(0, size));
+    name.remove_prefix(size);
+    return cell;
 }
 
 class ComparisonTable {
@@ -52,7 +66,7 @@ public:
                 out_.wrap(fmt::format("{}: {}", name(variant), variant.measurement.reason), sim::Ink::red);
             }
         }
-        out_.wrap("Changes are against the first column. 'stagesim run' shows a kernel line by line.",
+        out_.wrap("Changes are against the first column. 'stagesim run' shows each line's stalls.",
                   sim::Ink::faint);
         return out_.text();
     }
@@ -107,6 +121,20 @@ private:
         out_.end_line();
     }
 
+    /// Names often differ only at their ends, so a long one runs on into further rows. Folders are left out.
+    void name_rows(std::string_view label, std::string Variant::* member, sim::Ink ink = sim::Ink::plain) {
+        std::map<const Variant*, std::string_view> rests;
+        for (const Variant* variant : columns_) {
+            const std::string_view name = variant->*member;
+            rests[variant] = name.substr(name.rfind('/') + 1);
+        }
+        while (std::ranges::any_of(rests, [](const auto& rest) { return !rest.second.empty(); })) {
+            row(
+                std::exchange(label, ""), [&](const Variant& variant) { return take_cell(rests[&variant]); },
+                ink);
+        }
+    }
+
     template <class Cell>
     void timed_row(std::string_view label, Cell cell) {
         row(label, [&](const Variant& variant) {
@@ -156,11 +184,10 @@ private:
 
     void write_table() {
         if (varies(&Variant::file)) {
-            row("file",
-                [](const Variant& variant) { return variant.file.substr(variant.file.rfind('/') + 1); });
+            name_rows("file", &Variant::file);
         }
-        row("kernel", std::mem_fn(&Variant::kernel), sim::Ink::strong);
-        row("device", std::mem_fn(&Variant::device));
+        name_rows("kernel", &Variant::kernel, sim::Ink::strong);
+        name_rows("device", &Variant::device);
         row("check", verdict_cell);
         row("output", [this](const Variant& variant) { return output_cell(variant); });
         timed_row("time", [this](const Measurement& measurement) {

@@ -93,6 +93,14 @@ std::vector<std::string> possible_paths(const Request& request, const std::vecto
     return paths;
 }
 
+/// Of a compiler's many lines, the first error.
+std::string one_line_reason(std::string_view message) {
+    const std::vector<std::string_view> lines = sim::split(message, '\n');
+    const auto error = std::ranges::find_if(
+        lines, [](std::string_view line) { return line.find("error: ") != std::string_view::npos; });
+    return std::string(error == lines.end() ? lines.front() : *error);
+}
+
 std::string text_digest(std::string_view text) {
     return digest(std::as_bytes(std::span(text)));
 }
@@ -160,7 +168,7 @@ std::optional<Measurement> SweepRunner::run(std::uint64_t point) {
         const LoadedKernel& loaded = load(request);
         return measure(request, loaded, launch_at(point, request, loaded), plan_.label(point));
     } catch (const Error& error) {
-        return Measurement{.reason = std::string(sim::trim(error.what()))};
+        return Measurement{.reason = one_line_reason(error.what())};
     }
 }
 

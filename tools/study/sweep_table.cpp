@@ -56,7 +56,7 @@ void write_best(sim::Terminal& out, const SweepResults& results, std::optional<s
 
 std::string outcome_text(const Measurement& measurement) {
     if (measurement.status != Measurement::Status::clean) {
-        return "failed: " + measurement.reason.substr(0, measurement.reason.find('\n'));
+        return "failed: " + measurement.reason;
     }
     return fmt::format("{}, {}", sim::duration_text(measurement.seconds), measurement.main_cause);
 }

@@ -1,6 +1,10 @@
 // Where the lanes of one access go: to the banks of local memory, or to segments of global memory.
-/* global report, element, button, counted, percent, choiceList, showView, instructions, swatch */
+/* global report, element, button, grouped, counted, percent, choiceList, showView, instructions, swatch */
+/* global sourceLineOf */
 /* exported buildAccesses */
+
+// In pixels.
+const segmentSizes = { narrowest: 176, widest: 704, lane: 22 };
 
 // "0-3,7"
 function laneRanges(lanes) {
@@ -59,18 +63,24 @@ function segmentTile(access, segment, users) {
     const size = report.accesses.segmentBytes;
     const start = segment * size;
     const offsets = [...new Set(users.map(({ offset }) => offset))];
+    // Wide enough for the lanes' numbers, unless few lanes use it.
+    const wanted = offsets.length > 2 ? (segmentSizes.lane * size) / access.bytes : 0;
+    const width = Math.max(segmentSizes.narrowest, Math.min(wanted, segmentSizes.widest));
     const pieces = offsets.map((offset) => {
         const lanes = laneRanges(users.filter((user) => user.offset === offset).map(({ lane }) => lane));
         const from = Math.max(offset, start);
         const share = (Math.min(offset + access.bytes, start + size) - from) / size;
-        const piece = element("span.used", share >= 1 / 16 && lanes);
+        const piece = element("span.used", share * width >= segmentSizes.lane && lanes);
         piece.style.left = `${(100 * (from - start)) / size}%`;
         piece.style.width = `${100 * share}%`;
         piece.title = `lane ${lanes}: byte ${offset} of ${access.array}`;
         return piece;
     });
-    return element("div.segment", `from byte ${start.toLocaleString("en-US")}`,
+    const owners = `, ${users.length > 1 ? "lanes" : "lane"} ${laneRanges(users.map(({ lane }) => lane))}`;
+    const tile = element("div.segment", element("div.caption", `byte ${grouped(start)}`, owners),
         element("div.bytes.wasted.striped", pieces));
+    tile.style.width = `${width}px`;
+    return tile;
 }
 
 function segmentTiles(access, lanes) {
@@ -107,14 +117,14 @@ function accessPicture(access) {
     const verdict = access.count > access.ideal
         ? element("span.alarm", `${accessCost(access)}, where ${access.ideal} would do`)
         : element("span.good", `${accessCost(access)}, the fewest possible`);
-    return element("div", element("h3", `${access.array}: `, verdict),
+    return [element("h3", `The ${access.use} ${access.array}: `, verdict,
+        element("span.faint", ` (at its worst in work-group 0: wavefront ${access.wavefront})`)),
         element("p", button(`#${access.index}`, () => showView("source").showInstruction(access.index), "button.link"),
-            instruction && [` on line ${instruction.line}: `, element("code", instruction.text)],
-            element("span.faint", ` (at its worst in group 0: wavefront ${access.wavefront})`)),
-        accessExplanation(access),
+            instruction && [` on line ${instruction.line}: `, element("code", sourceLineOf(instruction).trim())]),
+        ...accessExplanation(access),
         element("div.scroller", windows.map((lanes) => [
             windows.length > 1 && element("h2", `Lanes ${laneRanges(lanes.map(({ lane }) => lane))}`),
-            (access.banked ? bankTable : segmentTiles)(access, lanes)])));
+            (access.banked ? bankTable : segmentTiles)(access, lanes)]))];
 }
 
 function buildAccesses(panel) {
@@ -126,13 +136,13 @@ function buildAccesses(panel) {
     const rows = report.accesses.items.map((access) => {
         const instruction = instructions.get(access.index);
         const row = element("div.row", element("span.number", `#${access.index}`),
-            element("span.text", access.array, instruction && `, line ${instruction.line}`),
+            element("span.text", `${access.use} ${access.array}`, instruction && `, line ${instruction.line}`),
             element(access.count > access.ideal ? "b.note.alarm" : "span.note.faint", accessCost(access)));
         row.item = access;
         return row;
     });
     const picture = element("div");
-    const list = choiceList("Accesses", rows, (access) => picture.replaceChildren(accessPicture(access)));
+    const list = choiceList("Accesses", rows, (access) => picture.replaceChildren(...accessPicture(access)));
     panel.append(element("p", "Where the lanes of a wavefront go in one load or store."),
         element("div.columns.narrow-first", element("div", element("h2", "Most wasteful first"), list.box), picture));
     list.choose(rows[0]);

@@ -1,8 +1,9 @@
 // A local array as a grid: who wrote and who read each cell, from one barrier to the next.
-/* global report, element, button, counted, colour, sizeCanvas, swatch */
+/* global report, element, button, keyedCanvas, detailBox, grouped, counted, colour, sizeCanvas, swatch */
 /* exported buildCells, firstFaultyCell */
 
-const gridSizes = { margin: 30, largestCell: 40, smallestCell: 5, labelledCell: 24, height: 560 };
+// In pixels, but for the last. `surround` is what the controls and the detail leave of the panel's height.
+const gridSizes = { margin: 30, surround: 200, largestCell: 40, smallestCell: 5, labelledCell: 18, mostLabelledRows: 64 };
 
 function unpackCell([array, index, writer, writeLine, writes, reader, readLine, reads, isUnwritten, ...race]) {
     return {
@@ -11,7 +12,8 @@ function unpackCell([array, index, writer, writeLine, writes, reader, readLine, 
         write: writes > 0 && { item: writer, line: writeLine, count: writes },
         read: reads > 0 && { item: reader, line: readLine, count: reads },
         isUnwritten: isUnwritten === 1,
-        race: race.length > 0 && [{ item: race[0], line: race[1] }, { item: race[2], line: race[3] }],
+        race: race.length > 0 && [race.slice(0, 3), race.slice(3)].map(([item, line, does]) =>
+            ({ item, line, verb: does === 1 ? "writes" : "reads" })),
     };
 }
 
@@ -53,18 +55,21 @@ function usualColumns({ shape, size }) {
 
 function cellStory(name, cell, wasWritten) {
     const by = ({ item, line, count }) =>
-        `${actorName(item)} on line ${line}${count > 1 ? `, first of ${counted(count, "access")}` : ""}`;
+        `${actorName(item)} on line ${line}${count > 1 ? ` (the first of ${grouped(count)} times)` : ""}`;
     const { write, read, race, isUnwritten } = cell || {};
+    if (race) {
+        const [first, second] = race.map(({ item, line, verb }) => `${actorName(item)} ${verb} it on line ${line}`);
+        return [element("b", `${name}: `), element("b.alarm", "A race: "), `${first}, and ${second}. Either can come first.`];
+    }
     const earlier = wasWritten ? "Written before the last barrier. " : "Never written so far. ";
     return [element("b", `${name}: `), write ? `Written by ${by(write)}. ` : earlier, read && `Read by ${by(read)}. `,
-        race && element("b.alarm", `A race: nothing orders ${by(race[0])} and ${by(race[1])}.`),
         isUnwritten && element("b.alarm", "The read gets whatever happened to lie there.")];
 }
 
 function gridLegend() {
     const entries = [
-        ["written", "written (top left: by which work-item, or C for a copy)"],
-        ["read", "read (bottom right: by which)"],
+        ["written", "written, by the work-item at top left (C is a copy)"],
+        ["read", "read, by the one at bottom right"],
         ["written-earlier", "written earlier"],
         ["paper", "never written"],
         ["vermilion", "\u00d7 race"],
@@ -85,12 +90,10 @@ class CellsView {
         this.later = button("Later \u2192", () => this.showPhase(this.phase + 1));
         this.caption = element("b.phase");
         this.summary = element("p");
-        this.canvas = element("canvas");
-        this.canvas.tabIndex = 0;
-        this.canvas.setAttribute("aria-label", "Cells. Arrow keys move, Page Up and Page Down pass a barrier.");
+        this.canvas = keyedCanvas("Cells. Arrow keys move, Page Up and Page Down pass a barrier.");
         this.box = element("div.scroller", this.canvas);
-        this.detail = element("div.detail");
-        this.detail.setAttribute("aria-live", "polite");
+        this.detail = detailBox();
+        this.panel = panel;
         panel.append(
             element("div.controls", element("label", `Work-group ${group}, array `, this.arrayChoice),
                 element("label", "in rows of ", this.columnsInput), this.earlier, this.later, this.caption),
@@ -130,7 +133,8 @@ class CellsView {
             `to ${barrier(phases[phase], "the end")}`;
         const number = (key) => cells.filter((cell) => cell[key]).length;
         this.summary.replaceChildren(element("span",
-            `Of ${counted(this.array.size, "cell")}, this step writes ${number("write")} and reads ${number("read")}. `,
+            `Of ${counted(this.array.size, "cell")}, this step writes ${grouped(number("write"))} `,
+            `and reads ${grouped(number("read"))}. `,
             number("race") > 0 && element("b.alarm", `Races on ${counted(number("race"), "cell")}. `),
             number("isUnwritten") > 0 &&
                 element("b.alarm", `It reads ${counted(number("isUnwritten"), "cell")} that nothing wrote.`)));
@@ -141,18 +145,29 @@ class CellsView {
         if (index >= 0 && index < this.array.size) {
             this.chosen = index;
         }
-        const story = cellStory(cellName(this.array, this.chosen), this.cells.get(this.chosen), this.written.has(this.chosen));
-        this.detail.replaceChildren(element("p", story));
+        this.describe(this.chosen);
         this.redraw();
+        const top = Math.floor(this.chosen / this.columns) * this.side;
+        const room = this.box.clientHeight - gridSizes.margin - this.side;
+        this.box.scrollTop = Math.min(Math.max(this.box.scrollTop, top - room), top);
+    }
+
+    describe(index) {
+        const story = cellStory(cellName(this.array, index), this.cells.get(index), this.written.has(index));
+        this.detail.replaceChildren(element("p", story));
+    }
+
+    // Beside the grid, it is the chosen cell.
+    cellAt({ offsetX, offsetY }) {
+        const [column, row] = [offsetX, offsetY].map((at) => Math.floor((at - gridSizes.margin) / this.side));
+        const index = row * this.columns + column;
+        return column >= 0 && column < this.columns && row >= 0 && index < this.array.size ? index : this.chosen;
     }
 
     listen() {
-        this.canvas.addEventListener("click", (event) => {
-            const [column, row] = [event.offsetX, event.offsetY].map((at) => Math.floor((at - gridSizes.margin) / this.side));
-            if (column >= 0 && column < this.columns) {
-                this.choose(row * this.columns + column);
-            }
-        });
+        this.canvas.addEventListener("click", (event) => this.choose(this.cellAt(event)));
+        this.canvas.addEventListener("pointermove", (event) => this.describe(this.cellAt(event)));
+        this.canvas.addEventListener("pointerleave", () => this.describe(this.chosen));
         this.canvas.addEventListener("keydown", (event) => {
             const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -this.columns, ArrowDown: this.columns }[event.key];
             const step = { PageUp: -1, PageDown: 1 }[event.key];
@@ -183,25 +198,25 @@ class CellsView {
             return;
         }
         const background = this.written.has(index) ? "written-earlier" : "paper";
-        fill(write ? "written" : background, square);
-        if (read) {
-            fill("read", `M${side} 0V${side}H0Z`);
+        fill(read ? "read" : background, square);
+        if (write) {
+            fill("written", read ? `M0 0H${side}L0 ${side}Z` : square);
         }
         context.fillStyle = palette.ink;
-        context.font = "9px system-ui, sans-serif";
-        for (const [use, alignment, x, y] of [[write, "left", 1, 6], [read, "right", side - 1, side - 5]]) {
+        context.font = `${side >= 2 * gridSizes.labelledCell ? 11 : 9}px system-ui, sans-serif`;
+        for (const [use, alignment, x, y] of [[write, "left", 1, 7], [read, "right", side - 1, side - 6]]) {
             if (use && this.side >= gridSizes.labelledCell) {
                 context.textAlign = alignment;
-                context.fillText(use.item < 0 ? "C" : use.item, x, y);
+                context.fillText(use.item < 0 ? "C" : use.item, x, y, side - 2);
             }
         }
     }
 
     redraw() {
-        const { margin, largestCell, smallestCell, labelledCell, height } = gridSizes;
+        const { margin, largestCell, surround, smallestCell, labelledCell, mostLabelledRows } = gridSizes;
         const { columns } = this;
         const rows = Math.ceil(this.array.size / columns);
-        const fitsHeight = Math.max(height / rows, rows <= 32 ? labelledCell : 0);
+        const fitsHeight = Math.max((this.panel.clientHeight - surround) / rows, rows <= mostLabelledRows ? labelledCell : 0);
         const fitting = Math.min((this.box.clientWidth - margin - 20) / columns, fitsHeight, largestCell);
         const side = Math.max(Math.floor(fitting), smallestCell);
         const context = sizeCanvas(this.canvas, margin + columns * side + 2, margin + rows * side + 2);
@@ -211,7 +226,7 @@ class CellsView {
         this.side = side;
         context.fillStyle = palette.faint;
         context.textAlign = "center";
-        for (let line = 0; line < Math.max(rows, columns); line += side >= 20 ? 1 : 8) {
+        for (let line = 0; line < Math.max(rows, columns); line += side >= labelledCell ? 1 : 8) {
             context.fillText(line < columns ? line : "", margin + (line + 0.5) * side, margin - 9);
             context.fillText(line < rows ? line : "", margin / 2, margin + (line + 0.5) * side);
         }

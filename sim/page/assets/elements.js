@@ -1,5 +1,5 @@
 // What every view builds on: the report, elements, and the spelling of numbers.
-/* exported report, element, button, counted, percent, colour, sizeCanvas, choiceList */
+/* exported report, element, button, keyedCanvas, detailBox, grouped, counted, percent, colour, sizeCanvas, choiceList */
 
 const report = JSON.parse(document.getElementById("data").textContent);
 
@@ -16,14 +16,35 @@ function button(label, action, name = "button") {
     const made = element(name, label);
     made.addEventListener("click", (event) => {
         event.stopPropagation();
+        event.preventDefault();
         action();
     });
     return made;
 }
 
+// A canvas that takes the keys that its label names.
+function keyedCanvas(label) {
+    const canvas = element("canvas");
+    canvas.tabIndex = 0;
+    canvas.setAttribute("role", "application");
+    canvas.setAttribute("aria-label", label);
+    return canvas;
+}
+
+// The box in which a view describes what is chosen.
+function detailBox(...children) {
+    const box = element("div.detail", children);
+    box.setAttribute("aria-live", "polite");
+    return box;
+}
+
+function grouped(number) {
+    return number.toLocaleString("en-US");
+}
+
 function counted(number, noun) {
     const ending = noun.endsWith("s") ? "es" : "s";
-    return `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : ending}`;
+    return `${grouped(number)} ${noun}${number === 1 ? "" : ending}`;
 }
 
 function percent(share) {
@@ -76,8 +97,8 @@ function choiceList(label, children, onChoice) {
     }
 
     function choose(row) {
-        mark(row);
         onChoice(row.item);
+        mark(row);
     }
 
     for (const row of rows) {

@@ -1,6 +1,6 @@
 // Puts the page together.
 /* global report, addView, showView, redrawView, showAnswer */
-/* global buildSource, buildTimeline, buildAccesses, buildCells, buildAdvice, firstFaultyCell */
+/* global buildSource, buildTimeline, buildAccesses, buildCells, buildFigures, buildAdvice, firstFaultyCell */
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -20,6 +20,7 @@ addView("timeline", "Timeline", buildTimeline);
 addView("accesses", "Banks and segments", buildAccesses);
 addView("cells", "Local arrays", buildCells);
 if (report.profile) {
+    addView("figures", "Figures", buildFigures);
     addView("advice", `Advice (${report.advice.length})`, buildAdvice);
 }
 showView(location.hash.slice(1) || (report.errors > 0 && firstFaultyCell() ? "cells" : "source"));

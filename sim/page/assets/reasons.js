@@ -1,5 +1,5 @@
 // How each stall reason looks, and what it means.
-/* global report, element, counted, percent */
+/* global report, element, percent */
 /* exported reasons, cyclesOf, legend, stallBar, breakdown, swatch */
 
 const reasonLooks = {
@@ -13,7 +13,7 @@ const reasonLooks = {
     barrier: { colour: "yellow", why: "No one passes a barrier until the last has reached it." },
     dependency: { colour: "grey", why: "The instruction needs a value that is still being computed." },
     pipe_busy: { colour: "grey", striped: true, why: "Other instructions hold the unit." },
-    control: { colour: "pale-grey", striped: true, why: "The next instruction has to be fetched." },
+    control: { colour: "pale-grey", striped: true, why: "It has to be fetched at the start, after a branch and in a new clause." },
     not_selected: { colour: "pale-grey", why: "The scheduler chose another wavefront that was ready too." },
 };
 
@@ -50,9 +50,9 @@ function largestFirst(cycles) {
 }
 
 // The reasons that take a visible share of these cycles.
-function legend(cycles) {
+function legend(cycles, leastShare = 0.01) {
     const total = cycles.reduce((sum, each) => sum + each, 0);
-    const parts = largestFirst(cycles).filter((part) => part.cycles >= total / 200);
+    const parts = largestFirst(cycles).filter((part) => part.cycles >= total * leastShare);
     return element("div.legend", parts.map(({ reason, cycles: share }) => {
         const entry = element("span", swatch(reason), element("b", reason.name), ` ${percent(share / total)}: `,
             element("span.faint", reason.meaning.replace("wavefronts ", "")));
@@ -72,8 +72,9 @@ function stallBar(cycles, fullBar) {
 
 // The largest reasons in words, each as a share of `total`.
 function breakdown(cycles, total) {
-    return largestFirst(cycles).slice(0, 3).map(({ reason, cycles: length }) => element("p",
+    const parts = largestFirst(cycles).filter((part, _, [largest]) => part.cycles >= largest.cycles / 10);
+    return parts.slice(0, 3).map(({ reason, cycles: length }) => element("p",
         swatch(reason), element("b", reason.name),
-        ` ${counted(length, "wavefront-cycle")} (${percent(length / total)} of all): ${reason.meaning}. `,
+        ` ${percent(length / total)} of all cycles: ${reason.meaning}. `,
         element("span.faint", reason.why)));
 }

@@ -1,7 +1,7 @@
 // The source beside the listing, linked both ways, with a bar of cycles on each line and instruction.
-/* global report, element, button, counted, percent, choiceList, showView */
+/* global report, element, button, detailBox, counted, percent, choiceList, showView */
 /* global reasons, cyclesOf, legend, stallBar, breakdown */
-/* exported instructions, buildSource */
+/* exported instructions, sourceLineOf, buildSource */
 
 const sourceFiles = [...document.querySelectorAll("#sources pre")].map((pre) => ({
     path: pre.dataset.path,
@@ -12,6 +12,18 @@ const sourceFiles = [...document.querySelectorAll("#sources pre")].map((pre) => 
 const instructions = new Map((report.listing ? [...report.listing.items] : [])
     .sort((first, second) => first.index - second.index)
     .map((instruction) => [instruction.index, instruction]));
+
+function sourceLineOf({ file, line }) {
+    return (sourceFiles[file] && sourceFiles[file].lines[line - 1]) || "";
+}
+
+// Its tooltip shows what a narrow window cuts off.
+function codeCell(text) {
+    const [, code, comment] = text.match(/^(.*?)(\/\/.*)?$/s);
+    const cell = element("span.text", code, comment && element("span.comment", comment));
+    cell.title = text.trim();
+    return cell;
+}
 
 function sumOf(numbers) {
     return numbers.reduce((sum, number) => sum + number, 0);
@@ -25,20 +37,20 @@ class SourceView {
         this.source = choiceList("Source", this.makeLineRows(), (line) => this.chooseLine(line));
         this.listing = choiceList("Instructions", this.makeInstructionRows(), (item) => this.chooseInstruction(item));
         this.legend = element("div");
-        this.detail = element("div.detail", "Choose a line or an instruction, by a click or with the arrow keys.");
-        this.detail.setAttribute("aria-live", "polite");
+        this.detail = detailBox("Choose a line or an instruction, by a click or with the arrow keys.");
         const listingTitle = report.profile ? `As compiled for ${report.device}` : "Instructions, as written";
         const omitted = report.listing ? report.listing.omitted : 0;
-        panel.append(element("div", report.profile && this.makeControls(), this.legend,
+        panel.append(report.profile ? this.makeControls() : "", this.legend,
             element("div.columns",
                 element("div", element("h2", "Source"), this.source.box),
                 element("div", element("h2", listingTitle, omitted > 0 && ` (${omitted} more are left out)`),
                     this.listing.box)),
-            this.detail));
+            this.detail);
         if (report.profile) {
             this.drawBars();
         }
-        const [finding] = report.findings.items.filter(({ locations }) => locations.length > 0);
+        const finding = report.findings.items.find(
+            ({ severity, locations }) => locations.length > 0 && (severity === "error" || !report.profile));
         if (finding || report.profile) {
             this.showLine(finding ? finding.locations[0] : report.profile.cause.waiting);
         }
@@ -46,7 +58,7 @@ class SourceView {
 
     makeControls() {
         const choice = element("select", element("option", "all cycles of all wavefronts"),
-            element("option", "only the stalls that cost time: no other wavefront could run"));
+            element("option", "only the waits that cost time, since no other wavefront could run"));
         choice.addEventListener("change", () => {
             this.onlyExposed = choice.selectedIndex === 1;
             this.drawBars();
@@ -57,7 +69,7 @@ class SourceView {
     makeLineRows() {
         const rows = [];
         const findingPlaces = report.findings.items.flatMap(
-            ({ kind, locations }) => locations.map((place) => ({ ...place, kind })));
+            ({ kind, severity, locations }) => locations.map((place) => ({ ...place, kind, severity })));
         sourceFiles.forEach(({ path, lines }, file) => {
             rows.push(element("div.file-name", path));
             lines.forEach((text, position) => {
@@ -66,8 +78,8 @@ class SourceView {
                 }
                 const line = position + 1;
                 const finding = findingPlaces.find((place) => place.line === line && place.file === path);
-                const row = element("div.row", element("span.number", line), element("span.text", text),
-                    finding && element("b.note.alarm", finding.kind));
+                const row = element("div.row", element("span.number", line), codeCell(text),
+                    finding && element(finding.severity === "error" ? "b.note.alarm" : "span.note.faint", finding.kind));
                 row.item = { line, text, instructions: [] };
                 this.lineRows.set(`${file}:${line}`, row);
                 rows.push(row);
@@ -77,12 +89,13 @@ class SourceView {
     }
 
     makeInstructionRows() {
-        return [...instructions.values()].map((instruction) => {
+        const blockAt = new Map((report.blocks || []).map((index, block) => [index, block]));
+        return [...instructions.values()].flatMap((instruction) => {
             const [cause] = instruction.causes || [];
             // Every instruction waits a little for something: only notable waits get a link in the row.
             const isNotable = cause && cause.cycles > report.profile.residentCycles / 200;
             const row = element("div.row", element("span.number", `#${instruction.index}`),
-                element("span.text", instruction.text),
+                codeCell(instruction.text),
                 isNotable && this.instructionLink(`waits for #${cause.index}`, cause.index));
             row.item = instruction;
             this.instructionRows.set(instruction.index, row);
@@ -90,7 +103,8 @@ class SourceView {
             if (lineRow) {
                 lineRow.item.instructions.push(instruction);
             }
-            return row;
+            const block = blockAt.get(instruction.index);
+            return block > 0 ? [element("div.block-name", `block${block}:`), row] : [row];
         });
     }
 
@@ -135,10 +149,10 @@ class SourceView {
         const weight = (instruction) => (report.profile ? sumOf(this.cycles(instruction)) : 0);
         const [worst] = [...line.instructions].sort((first, second) => weight(second) - weight(first));
         this.listing.mark(null);
+        this.describe(`Line ${line.line} became ${counted(line.instructions.length, "instruction")}`, line, worst);
         if (worst) {
             this.listing.reveal(this.instructionRows.get(worst.index));
         }
-        this.describe(`Line ${line.line} became ${counted(line.instructions.length, "instruction")}`, line, worst);
     }
 
     chooseInstruction(instruction) {
@@ -152,14 +166,14 @@ class SourceView {
     describe(title, item, waiting) {
         const parts = [element("h3", title, ": ", element("code", item.text.trim()))];
         if (report.profile && waiting) {
-            const causes = waiting.causes.filter(({ index }) => instructions.has(index)).map(({ index, reason }) => [
-                " ", this.instructionLink(`#${index} on line ${instructions.get(index).line}`, index),
+            const causes = waiting.causes.filter(({ index }) => instructions.has(index)).map(({ index, reason }, position) => [
+                position > 0 ? ", " : " ", this.instructionLink(`#${index} on line ${instructions.get(index).line}`, index),
                 ` (${reasons[reason].name})`]);
             const indices = (item.instructions || [item]).map(({ index }) => index);
             const access = report.accesses && report.accesses.items.find(({ index }) => indices.includes(index));
             parts.push(breakdown(this.cycles(item), sumOf(this.cycles(report.profile))),
-                causes.length > 0 && element("p", `#${waiting.index} waits for`, causes),
-                access && button("See where its lanes go", () => showView("accesses").showAccess(access), "button.link"));
+                element("p", causes.length > 0 && [`#${waiting.index} waits for`, causes, ". "],
+                    access && button("See where its lanes go", () => showView("accesses").showAccess(access), "button.link")));
         }
         this.detail.replaceChildren(element("div", parts));
     }

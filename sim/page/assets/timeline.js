@@ -1,30 +1,12 @@
 // One compute unit over time: a row for each wavefront, and rows for the copies in flight.
-/* global report, element, button, counted, colour, sizeCanvas, showView, reasons, legend, swatch, instructions */
+/* global report, element, button, keyedCanvas, detailBox, grouped, counted, colour, sizeCanvas, showView */
+/* global reasons, legend, swatch, instructions, sourceLineOf, copyInFlight, timelineRows, issuingIntervals */
 /* exported buildTimeline */
 
-const timelineSizes = { labels: 150, axis: 22, shortestSpan: 8, mostRows: 512 };
-const copyInFlight = { name: "copy in flight", colour: "sky", striped: true, meaning: "data is on its way", why: "" };
-
-// Each row has a label, a group, and intervals in the order of time.
-function timelineRows({ rows, copies }) {
-    const all = rows.map(([group, wavefront, numbers]) => {
-        const intervals = [];
-        for (let at = 0, end = 0; at < numbers.length; at += 4) {
-            const [gap, length, index, reason] = numbers.slice(at, at + 4);
-            intervals.push({ begin: end + gap, end: end + gap + length, index, reason: reasons[reason] });
-            end += gap + length;
-        }
-        return { label: `group ${group}, wavefront ${wavefront}`, group, order: wavefront, intervals };
-    });
-    const copyRows = new Map();
-    for (const [group, , index, begin, end] of copies) {
-        if (!copyRows.has(group)) {
-            copyRows.set(group, { label: `group ${group}, copies`, group, order: Infinity, intervals: [] });
-        }
-        copyRows.get(group).intervals.push({ begin, end, index, reason: copyInFlight });
-    }
-    return [...all, ...copyRows.values()].sort((first, second) => first.group - second.group || first.order - second.order);
-}
+// In pixels, but for the last two.
+const timelineSizes = {
+    labels: 104, axis: 22, row: 16, tickDistance: 110, namedInterval: 110, clickSlack: 4, shortestSpan: 8, mostRows: 512,
+};
 
 function reasonPaint(context, reason) {
     if (!reason.striped) {
@@ -44,32 +26,31 @@ class TimelineView {
     constructor(panel, timeline) {
         const rows = timelineRows(timeline);
         this.rows = rows.slice(0, timelineSizes.mostRows);
+        this.issuing = issuingIntervals(rows);
         const isCut = timeline.truncated || rows.length > this.rows.length;
         const intervals = this.rows.flatMap((row) => row.intervals);
         this.length = intervals.reduce((last, { end }) => Math.max(last, end), timelineSizes.shortestSpan);
-        this.rowHeight = this.rows.length > 32 ? 13 : 20;
-        this.cursor = { row: 0, cycle: 0 };
+        this.cursor = { row: 1, cycle: 0 };
         this.begin = 0;
-        this.span = this.length;
-        this.canvas = element("canvas");
-        this.canvas.tabIndex = 0;
-        this.canvas.setAttribute("aria-label", "Timeline. Arrow keys move, plus and minus zoom.");
-        this.box = element("div.scroller", this.canvas);
-        this.range = element("span.faint.range");
-        this.detail = element("div.detail", "Point at a row to see what it does. A click opens that instruction.");
-        this.detail.setAttribute("aria-live", "polite");
+        // Later work-groups mostly repeat the first, so the view starts with that and a little of the next.
+        this.span = Math.min(this.length, Math.max(1.25 * rows[0].groups[0].end, timelineSizes.shortestSpan));
+        this.axis = element("canvas.axis");
+        this.canvas = keyedCanvas("Timeline. Arrow keys move, plus and minus zoom, Enter opens the instruction.");
+        this.box = element("div.scroller", this.axis, this.canvas);
+        this.range = element("span.range");
+        this.detail = detailBox("Point at a row to see what it does. A click opens that instruction.");
         const cycles = reasons.map((reason) => intervals.reduce(
             (sum, interval) => sum + (interval.reason === reason ? interval.end - interval.begin : 0), 0));
-        const key = legend(cycles);
+        const key = legend(cycles, 0.001);
         if (timeline.copies.length > 0) {
             key.append(element("span", swatch(copyInFlight), element("b", copyInFlight.name)));
         }
         panel.append(
-            element("p", "What each wavefront on one compute unit does, from left to right. Time is lost where no " +
-                "row is green.", isCut && " Only the beginning of the launch is shown."),
+            element("p", "What each wavefront on one compute unit does, from left to right. Where the top row is " +
+                "blank, all of them wait, and time is lost.", isCut && " Only the beginning of the launch is shown."),
             element("div.controls", button("Zoom in", () => this.zoom(0.5)), button("Zoom out", () => this.zoom(2)),
                 button("Show all", () => this.show(0, this.length)), this.range,
-                element("span.faint", "Ctrl and the wheel, or + and -, zoom. Drag, or use the arrow keys, to move.")),
+                element("span.faint", "Drag to move; hold Ctrl and turn the wheel to zoom.")),
             key, this.box, this.detail);
         this.listenToPointer();
         this.listenToKeys();
@@ -107,12 +88,14 @@ class TimelineView {
         this.cursor = { row: Math.max(0, Math.min(row, this.rows.length - 1)), cycle };
         const interval = this.pointed();
         if (interval) {
-            const { begin, end, index, reason } = interval;
+            const { group, begin, end, index, reason } = interval;
             const instruction = instructions.get(index);
             this.detail.replaceChildren(
-                element("p", `${this.rows[this.cursor.row].label}, ${counted(end - begin, "cycle")} from cycle ${begin}: `,
+                element("p", `Work-group ${group}, ${this.rows[this.cursor.row].label}, `,
+                    `${counted(end - begin, "cycle")} from cycle ${grouped(begin)}: `,
                     swatch(reason), element("b", reason.name), `, ${reason.meaning}. `, element("span.faint", reason.why)),
-                element("p", `#${index}`, instruction && [` on line ${instruction.line}: `, element("code", instruction.text)]));
+                element("p", `#${index}`, instruction && [" ", element("code", instruction.text),
+                    ` on line ${instruction.line}: `, element("code", sourceLineOf(instruction).trim())]));
         }
     }
 
@@ -124,8 +107,7 @@ class TimelineView {
     }
 
     listenToPointer() {
-        const pointAt = (event) =>
-            this.point(Math.floor((event.offsetY - timelineSizes.axis) / this.rowHeight), this.cycleAt(event));
+        const pointAt = (event) => this.point(Math.floor(event.offsetY / timelineSizes.row), this.cycleAt(event));
         let dragged = 0;
         this.canvas.addEventListener("pointerdown", () => (dragged = 0));
         this.canvas.addEventListener("pointermove", (event) => {
@@ -137,7 +119,7 @@ class TimelineView {
             this.show(this.begin - (event.movementX / this.plotWidth) * this.span, this.span);
         });
         this.canvas.addEventListener("click", (event) => {
-            if (dragged < 4) {
+            if (dragged < timelineSizes.clickSlack) {
                 pointAt(event);
                 this.openPointed();
             }
@@ -161,6 +143,16 @@ class TimelineView {
         }
     }
 
+    // To the row above or below, past a slot's heading.
+    climb(direction) {
+        const isHeading = (row) => this.rows[row] && this.rows[row].groups;
+        const next = this.cursor.row + direction;
+        this.point(Math.max(isHeading(next) ? next + direction : next, 1), this.cursor.cycle);
+        const top = this.cursor.row * timelineSizes.row;
+        const room = this.box.clientHeight - this.axis.offsetHeight - timelineSizes.row;
+        this.box.scrollTop = Math.min(Math.max(this.box.scrollTop, top - room), top - timelineSizes.row);
+    }
+
     listenToKeys() {
         const actions = {
             "+": () => this.zoom(0.5, this.cursor.cycle),
@@ -168,8 +160,8 @@ class TimelineView {
             "-": () => this.zoom(2, this.cursor.cycle),
             ArrowLeft: () => this.step(-1),
             ArrowRight: () => this.step(1),
-            ArrowUp: () => this.point(this.cursor.row - 1, this.cursor.cycle),
-            ArrowDown: () => this.point(this.cursor.row + 1, this.cursor.cycle),
+            ArrowUp: () => this.climb(-1),
+            ArrowDown: () => this.climb(1),
             Enter: () => this.openPointed(),
         };
         this.canvas.addEventListener("keydown", (event) => {
@@ -181,48 +173,83 @@ class TimelineView {
         });
     }
 
-    drawAxis(context) {
-        const roughStep = Math.max((this.span * 110) / this.plotWidth, 1);
-        const power = 10 ** Math.floor(Math.log10(roughStep));
-        const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each >= roughStep);
-        context.fillStyle = colour("faint");
-        context.fillText("cycle", 2, 9);
-        for (let cycle = Math.ceil(this.begin / step) * step; cycle <= this.begin + this.span; cycle += step) {
-            context.fillRect(this.xOf(cycle), 2, 1, timelineSizes.axis - 4);
-            context.fillText(cycle.toLocaleString("en-US"), this.xOf(cycle) + 4, 9);
+    // Calls `draw` with each of the spans that can be seen, its left edge and its width.
+    forEachVisible(spans, draw) {
+        for (const span of spans) {
+            if (span.end > this.begin && span.begin < this.begin + this.span) {
+                const left = this.xOf(span.begin);
+                draw(span, left, this.xOf(Math.min(span.end, this.begin + this.span)) - left);
+            }
         }
     }
 
-    redraw() {
-        const { labels, axis } = timelineSizes;
-        const context = sizeCanvas(this.canvas, labels + this.plotWidth, axis + this.rows.length * this.rowHeight);
-        const paints = new Map([...reasons, copyInFlight].map((reason) => [reason, reasonPaint(context, reason)]));
-        const ink = colour("ink");
-        this.drawAxis(context);
-        this.rows.forEach((row, position) => {
-            const top = axis + position * this.rowHeight;
-            context.fillStyle = ink;
-            context.fillText(row.label, 2, top + this.rowHeight / 2, labels - 8);
-            if (position > 0 && row.group !== this.rows[position - 1].group) {
-                context.fillRect(0, top - 1, labels - 6, 0.3);
-            }
-            for (const { begin, end, reason } of row.intervals) {
-                if (end > this.begin && begin < this.begin + this.span) {
-                    context.fillStyle = paints.get(reason);
-                    context.fillRect(this.xOf(begin), top, this.xOf(end) - this.xOf(begin), this.rowHeight - 2);
-                }
+    drawAxis() {
+        const { labels, axis, row, tickDistance } = timelineSizes;
+        const context = sizeCanvas(this.axis, labels + this.plotWidth, axis + row + 2);
+        const roughStep = Math.max((this.span * tickDistance) / this.plotWidth, 1);
+        const power = 10 ** Math.floor(Math.log10(roughStep));
+        const step = [1, 2, 5, 10].map((factor) => factor * power).find((each) => each >= roughStep);
+        context.fillStyle = colour("faint");
+        context.fillText("cycle", 2, axis / 2);
+        for (let cycle = Math.ceil(this.begin / step) * step; cycle <= this.begin + this.span; cycle += step) {
+            context.fillRect(this.xOf(cycle), 4, 1, axis - 6);
+            context.fillText(grouped(cycle), this.xOf(cycle) + 4, axis / 2);
+        }
+        context.fillStyle = colour("ink");
+        context.fillText("the unit works", 2, axis + row / 2);
+        context.fillStyle = colour("green");
+        this.forEachVisible(this.issuing, (_, left, width) => context.fillRect(left, axis, width, row - 2));
+    }
+
+    drawHeading(context, groups, top, palette) {
+        const { row, namedInterval } = timelineSizes;
+        this.forEachVisible(groups, ({ id }, left, width) => {
+            context.fillStyle = palette.faint;
+            context.fillRect(left, top + 4, 1, row - 4);
+            if (width >= namedInterval / 2) {
+                context.fillText(`${width >= namedInterval ? "work-group " : ""}${id}`, left + 4, top + row / 2 + 1);
             }
         });
+    }
+
+    drawIntervals(context, { label, intervals }, top, palette) {
+        const { row, namedInterval } = timelineSizes;
+        context.fillStyle = palette.ink;
+        context.fillText(label, 2, top + row / 2);
+        this.forEachVisible(intervals, ({ reason }, left, width) => {
+            context.fillStyle = palette.paints.get(reason);
+            context.fillRect(left, top, width, row - 2);
+            if (width >= namedInterval) {
+                context.fillStyle = palette.paper;
+                context.fillRect(left + 3, top + 1, context.measureText(reason.name).width + 6, row - 4);
+                context.fillStyle = palette.ink;
+                context.fillText(reason.name, left + 6, top + row / 2 - 1);
+            }
+        });
+    }
+
+    redraw() {
+        const { labels, row: height } = timelineSizes;
+        // The canvas's height decides whether a scroll bar takes from its width.
+        this.canvas.style.height = `${this.rows.length * height}px`;
+        const context = sizeCanvas(this.canvas, labels + this.plotWidth, this.rows.length * height);
+        const paints = new Map([...reasons, copyInFlight].map((reason) => [reason, reasonPaint(context, reason)]));
+        const palette = { paints, ink: colour("ink"), faint: colour("faint"), paper: colour("paper") };
+        this.drawAxis();
+        this.rows.forEach((row, position) => (row.groups
+            ? this.drawHeading(context, row.groups, position * height, palette)
+            : this.drawIntervals(context, row, position * height, palette)));
         if (document.activeElement === this.canvas) {
-            context.fillStyle = ink;
-            context.fillRect(this.xOf(this.cursor.cycle), axis + this.cursor.row * this.rowHeight - 2, 2, this.rowHeight + 2);
+            context.fillStyle = palette.ink;
+            context.fillRect(this.xOf(this.cursor.cycle), this.cursor.row * height - 2, 2, height + 2);
         }
-        this.range.textContent = `Cycles ${Math.round(this.begin)} to ${Math.round(this.begin + this.span)}.`;
+        const [first, last] = [this.begin, this.begin + this.span].map((cycle) => grouped(Math.round(cycle)));
+        this.range.textContent = `Cycles ${first} to ${last} of ${grouped(this.length)}.`;
     }
 }
 
 function buildTimeline(panel) {
-    if (report.profile && report.profile.timeline.rows.length > 0) {
+    if (report.profile && report.profile.timeline.rows.some(([, , numbers]) => numbers.length > 0)) {
         return new TimelineView(panel, report.profile.timeline);
     }
     panel.append(element("p", "There is no timeline, since nothing was timed. 'stagesim run' checks and times."));

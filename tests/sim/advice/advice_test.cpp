@@ -45,6 +45,7 @@ TEST_CASE("The first advice is the known cure, with the time of the kernel that 
     CAPTURE(scenario.kernel);
     const Report slow = scenario.simulate();
     const Report mended = scenario.simulate({"MENDED"});
+    INFO(to_text(slow));
     REQUIRE_FALSE(slow.advice.empty());
     const Advice& first = slow.advice.front();
     CHECK(first.kind == kind);
@@ -60,9 +61,10 @@ TEST_CASE("The first advice is the known cure, with the time of the kernel that 
 }
 
 TEST_CASE("A well-tuned kernel gets no advice") {
-    const Report report = GENERATE(transposition, Scenario{"vector_store", "cypress", 320, 256},
-                                   Scenario{"interleaved", "rv730", 16, 64})
-                              .simulate({"MENDED"});
+    const Scenario scenario = GENERATE(values<Scenario>(
+        {transposition, {"vector_store", "cypress", 320, 256}, {"interleaved", "rv730", 16, 64}}));
+    const Report report = scenario.simulate({"MENDED"});
+    INFO(to_text(report));
     CHECK(report.advised);
     CHECK(report.advice.empty());
 }
@@ -87,6 +89,7 @@ TEST_CASE("What cannot be applied is a hint with no figure") {
     }));
     CAPTURE(kind);
     const Report report = scenario.simulate({define});
+    INFO(to_text(report));
     const auto hint = std::ranges::find(report.advice, kind, &Advice::kind);
     REQUIRE(hint != report.advice.end());
     CHECK_FALSE(has_figure(*hint));

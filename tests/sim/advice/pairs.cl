@@ -60,10 +60,12 @@ __kernel void transpose(__global const int* in, __global int* out) {
     __local int tile[32][32]; // change
 #endif
     int x = get_local_id(0) % 32, y = get_local_id(0) / 32, corner = get_group_id(0) * 1024;
+#pragma unroll
     for (int row = 0; row < 32; row += 8) {
         tile[y + row][x] = in[corner + (y + row) * 32 + x];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
     for (int row = 0; row < 32; row += 8) {
         out[corner + (y + row) * 32 + x] = tile[x][y + row];
     }
@@ -78,10 +80,12 @@ __kernel void flat_transpose(__global const int* in, __global int* out) {
     __local int tile[1024]; // change
 #endif
     uint x = get_local_id(0) % 32, y = get_local_id(0) / 32, corner = get_group_id(0) * 1024;
+#pragma unroll
     for (int row = 0; row < 32; row += 8) {
         tile[AT((y + row) * 32 + x)] = in[corner + (y + row) * 32 + x];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
     for (int row = 0; row < 32; row += 8) {
         out[corner + (y + row) * 32 + x] = tile[AT(x * 32 + y + row)];
     }

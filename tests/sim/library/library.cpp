@@ -145,7 +145,7 @@ TEST_CASE("a budget fails a kernel only once it is passed") {
     CHECK_THAT(within({.stall_shares = {{Stall::global_memory, 0.001}}}),
                stagesim::HasFinding("over-budget"));
     CHECK_THAT(free, stagesim::CyclesBelow(cycles + 1) && !stagesim::CyclesBelow(cycles));
-    CHECK_THAT(free, stagesim::StallsBelow(Stall::wait_ack, 0.001) &&
+    CHECK_THAT(free, stagesim::StallsBelow(Stall::async_copy, 0.001) &&
                          !stagesim::StallsBelow(Stall::global_memory, 0.001));
 }
 

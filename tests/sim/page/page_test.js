@@ -42,7 +42,7 @@ function testProfile() {
     before(() => browser.open(produce("html", "run", views, transposition(128))));
 
     it("gives the answer first", async () => {
-        assert.match(await browser.text("#answer"), /no errors.*cycles.*Main cause.*times as fast.*tile\[32\]\[33\]/);
+        assert.match(await browser.text("#answer"), /No errors.*cycles.*Main cause.*times as fast.*tile\[32\]\[33\]/);
         await browser.click("#answer .card:last-child .link");
         assert.match(await browser.text("#source-panel [aria-selected]"), /__local float tile/);
     });
@@ -61,32 +61,38 @@ function testProfile() {
 
     it("zooms the timeline, and leads from it to the instruction", async () => {
         await browser.press("#source-tab", "ArrowRight");
+        await browser.click("#timeline-panel button", "Show all");
         const whole = await browser.text(".range");
         await browser.click("#timeline-panel button", "Zoom in");
         assert.notEqual(await browser.text(".range"), whole);
         await browser.click("#timeline-panel button", "Show all");
         assert.equal(await browser.text(".range"), whole);
-        await browser.press("#timeline-panel canvas", "ArrowDown", "ArrowRight", "ArrowRight", "+");
-        const [, index] = (await browser.text("#timeline-panel .detail")).match(/wavefront 1, .*(#\d+) on line/);
-        await browser.press("#timeline-panel canvas", "Enter");
+        await browser.press("#timeline-panel canvas[tabindex]", "ArrowDown", "ArrowRight", "ArrowRight", "+");
+        const [, index] = (await browser.text("#timeline-panel .detail")).match(/wavefront 1, .*(#\d+) .* on line/);
+        await browser.press("#timeline-panel canvas[tabindex]", "Enter");
         assert.equal(await browser.text("[aria-label=Instructions] [aria-selected] .number"), index);
     });
 
     it("shows the lanes of a conflict on one bank", async () => {
         await browser.click("#accesses-tab");
-        assert.match(await browser.text("#accesses-panel h3"), /tile: 32 passes, where 1 would do/);
+        assert.match(await browser.text("#accesses-panel h3"), /read of tile: 32 passes, where 1 would do/);
         assert.equal(await browser.count("td.conflict"), 31);
-        await browser.click("#accesses-panel .row", "in, line 5");
+        await browser.click("#accesses-panel .row", "read of in, line 5");
         assert.equal(await browser.count(".segment"), 4);
         assert.match(await browser.text("#accesses-panel .legend"), /wasted bytes: 0%/);
     });
 
     it("steps from barrier to barrier", async () => {
         await browser.click("#cells-tab");
-        assert.match(await browser.text("#cells-panel"), /to the barrier on line 6.*writes 1024 and reads 0/);
+        assert.match(await browser.text("#cells-panel"), /to the barrier on line 6.*writes 1,024 and reads 0/);
         await browser.click("#cells-panel button", "Later");
         await browser.press("#cells-panel canvas", "ArrowRight");
         assert.match(await browser.text("#cells-panel .detail"), /tile\[0\]\[1\].*Read by work-item 32 \(0, 1\)/);
+    });
+
+    it("explains the figures of the launch", async () => {
+        await browser.click("#answer .card:nth-child(2) .link");
+        assert.match(await browser.text("#views > :not([hidden])"), /Occupancy.*achieved.*wavefront slots/);
     });
 
     it("turns dark, and stays silent in every view", async () => {
@@ -110,7 +116,7 @@ function testFaults() {
         const launch = "--kernel race --global 256 --local 64 --arg in=iota:256 --arg out=zeros:256";
         await browser.open(produce("html", "run", views, launch, 1));
         assert.match(await browser.text("#findings"), /data-race/);
-        assert.match(await browser.text("#cells-panel"), /Work-group 3.*Races on 32 cells.*work-item 0 .* work-item 1 /);
+        assert.match(await browser.text("#cells-panel"), /Work-group 3.*Races on 32 cells.*item 0 writes it.*item 1 reads it/);
         await visitEveryView();
     });
 

@@ -76,8 +76,11 @@ TEST_CASE("many findings and a huge kernel still give a short report") {
         rows.back().line = index % 500;
     }
     const std::string text = to_text(report);
-    CHECK(std::ranges::count(text, '\n') < 150);
-    CHECK_THAT(text, Contains("Not shown: 4,996 data-race") && Contains("5,003"));
+    CHECK(std::ranges::count(text, '\n') < 45);
+    CHECK_THAT(text, Contains("Not shown: 4,996 data-race") && Contains("Main cause"));
+    report.findings.clear();
+    CHECK(std::ranges::count(to_text(report), '\n') < 100);
+    CHECK_THAT(to_text(report), Contains("5,003 instructions"));
 }
 
 TEST_CASE("the report says how far its verdict goes") {
@@ -101,6 +104,35 @@ TEST_CASE("the main cause is the stall that nothing hid, unless the schedulers a
     CHECK(cause.awaited.source == "int value = in[get_global_id(0)];");
     profile.utilization = {{"issue", 0.9}};
     CHECK(sim::main_cause(profile).name() == "issue");
+}
+
+TEST_CASE("a close second cause and a saturated part of the device are named") {
+    Report report = sample_profile();
+    CHECK_THAT(to_text(report), !Contains("Next cause") && !Contains("Bottleneck"));
+    report.profile->total.exposed[Stall::wait_ack] = 800'000;
+    report.profile->utilization = {{"dram", 0.97}};
+    CHECK_THAT(to_text(report), Contains("Next cause  wait_ack, 44%") && Contains("memory is busy 97%"));
+}
+
+TEST_CASE("errors come before the time, and a passed budget after it") {
+    Report report = sample_profile();
+    report.findings = {sample_findings().findings[0]};
+    std::string text = to_text(report);
+    CHECK(text.find("error: data-race") < text.find("Main cause"));
+    CHECK_THAT(text, !Contains("Occupancy"));
+    CHECK_THAT(to_text(report, {.is_full = true}), Contains("Occupancy"));
+    report.findings[0].kind = "over-budget";
+    text = to_text(report);
+    CHECK(text.find("Main cause") < text.find("error: over-budget"));
+    CHECK_THAT(text, Contains("Occupancy"));
+}
+
+TEST_CASE("a long line is quoted to its end, and once for all its roles") {
+    Report report = sample_findings();
+    const std::string source =
+        "out[get_global_id(0)] = tile[(get_local_size(0) - 1 - i) * STRIDE] + the_end;";
+    report.findings[0].locations = {{"a.cl", 5, "write", source}, {"a.cl", 5, "read", source}};
+    CHECK_THAT(to_text(report), Contains("write, read    5 | out[") && Contains("the_end;"));
 }
 
 TEST_CASE("SARIF holds paths as URIs and users' text as text") {

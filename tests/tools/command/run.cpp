@@ -74,6 +74,10 @@ TEST_CASE_METHOD(Workspace, "bad input ends with status 2, its cause and its rem
         {"check mirror.cl --grid 9999999999999999999 --block 64", "smaller launch"},
         {"check mirror.cl --grid 99999999999 --block 64", "--max-items"},
         {check + "--golbal 4", "unknown flag '--golbal'; see 'stagesim check --help'"},
+        {"--device g80 " + check, "the command comes first"},
+        {check + "--device", "--device needs a value"},
+        {check + "--json --full", "--json needs its PATH before --full"},
+        {check + "--local 32", "--local is given twice"},
         {check + "spin.cl", "unexpected argument 'spin.cl'"},
         {check + "--grid 2", "--global and --grid"},
         {check + "--kernel mirrro", "mirror"},
@@ -116,6 +120,8 @@ TEST_CASE_METHOD(Workspace, "older outputs survive a failed run") {
     write("report.json", "older");
     CHECK(shell("stagesim check" + mirror + "--json report.json -DSTRIDE=oops").status == 2);
     CHECK(shell("stagesim check" + mirror + "--json report.json --save out=/dev/full").status == 2);
+    CHECK_THAT(shell("ulimit -f 1; stagesim run" + mirror + "--json report.json").errors,
+               Contains("File too large"));
     CHECK(read("report.json") == "older");
     CHECK(shell("ls report*").output == "report.json\n");
 
@@ -148,6 +154,7 @@ TEST_CASE_METHOD(Workspace, "devices lists the devices, and one's parameters") {
     CHECK_THAT(shell("stagesim devices").output, Contains("rv730") && Contains("(the default)"));
     CHECK_THAT(shell("stagesim devices h100 --set chip.compute_units=4").output,
                Contains("chip.compute_units = 4\n") && Contains("source: "));
+    CHECK(shell("stagesim help devices").output == shell("stagesim devices --help").output);
     CHECK_THAT(shell("stagesim --version").output, StartsWith("stagesim 0."));
 }
 

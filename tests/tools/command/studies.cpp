@@ -31,7 +31,7 @@ TEST_CASE_METHOD(Workspace, "compare shows changes, errors and whether outputs a
 TEST_CASE_METHOD(Workspace, "a sweep marks its best point, and gives a failing one a row") {
     const auto result = shell(strides + "--csv points.csv --plot points.svg");
     CHECK(result.status == 0);
-    CHECK_THAT(result.output, StartsWith("Best: STRIDE=1 ") && Contains("\n* 1 ") && Contains("failed: "));
+    CHECK_THAT(result.output, StartsWith("Best: STRIDE=1 ") && Contains("\n* 1 ") && Contains("undeclared"));
     const std::string csv = read("points.csv");
     CHECK_THAT(csv,
                StartsWith("STRIDE,device,best,status,reason,") && Contains("\noops,g80,false,cannot_run,"));

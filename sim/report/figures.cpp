@@ -1,5 +1,6 @@
+#include "sim/report/figures.hpp"
+
 #include "sim/report/summary.hpp"
-#include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
 
 #include <fmt/format.h>
@@ -17,10 +18,21 @@ std::string against_ideal(std::uint64_t actual, std::uint64_t ideal) {
 }
 
 std::string occupancy_text(const Occupancy& occupancy) {
-    std::string limit = occupancy.limit == "launch" ? "the size of the launch" : occupancy.limit;
+    if (occupancy.limit == "launch") {
+        return fmt::format("{} achieved, {} possible: too few groups to fill the device",
+                           percent(occupancy.achieved), percent(occupancy.theoretical));
+    }
+    std::string limit = occupancy.limit;
     std::ranges::replace(limit, '_', ' ');
-    return fmt::format("{} achieved, {} at most: {} a unit, limited by {}", percent(occupancy.achieved),
+    return fmt::format("{} achieved, {} possible: {} a unit, limited by {}", percent(occupancy.achieved),
                        percent(occupancy.theoretical), counted(occupancy.groups, "group"), limit);
+}
+
+std::string resources_text(const Occupancy& occupancy) {
+    const std::string text = fmt::format("about {} an item", counted(occupancy.registers, "register"));
+    return occupancy.local_bytes == 0
+               ? text
+               : fmt::format("{}, {} of local memory a group", text, counted(occupancy.local_bytes, "byte"));
 }
 
 std::string bandwidth_text(const Bandwidth& bandwidth) {
@@ -31,9 +43,10 @@ std::string bandwidth_text(const Bandwidth& bandwidth) {
 }
 
 std::string utilization_text(const std::vector<Utilization>& utilization) {
+    constexpr double least_share = 0.01;
     std::vector<std::string> parts;
     for (const Utilization& part : utilization) {
-        if (part.share > 0) {
+        if (part.share >= least_share) {
             parts.push_back(fmt::format("{} {}", part.resource, percent(part.share)));
         }
     }
@@ -76,21 +89,17 @@ std::string sampling_text(const Sampling& sampling) {
 
 } // namespace
 
-void write_figures(Terminal& out, const Report& report) {
-    constexpr std::size_t label_width = 12;
+std::vector<Figure> launch_figures(const Report& report) {
+    std::vector<Figure> figures;
     const auto row = [&](std::string_view label, const std::string& text) {
         if (!text.empty()) {
-            out.write(fitted(label, label_width), Ink::strong).wrap(text);
+            figures.push_back({label, text});
         }
     };
     const Profile& profile = *report.profile;
     const Counters& total = profile.total;
-    out.gap();
-    row("Launch",
-        fmt::format("{} of {}; about {} an item, {} of local memory",
-                    counted(report.launch.groups().count(), "group"), extent_text(report.launch.local),
-                    counted(profile.occupancy.registers, "register"),
-                    counted(profile.occupancy.local_bytes, "byte")));
+    row("Launch", launch_text(report.launch));
+    row("Resources", resources_text(profile.occupancy));
     row("Occupancy", occupancy_text(profile.occupancy));
     row("Wavefronts", stalls_text(profile));
     row("Lanes",
@@ -111,6 +120,7 @@ void write_figures(Terminal& out, const Report& report) {
     row("Copies", copies_text(profile.copies));
     row("Sampled", sampling_text(profile.sampling));
     row("Model", fmt::format("{}. {}", name_of(profile.validation), profile.validation_note));
+    return figures;
 }
 
 } // namespace stagesim::sim
