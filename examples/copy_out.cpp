@@ -15,6 +15,7 @@ namespace {
 
 constexpr int results = 1024;
 constexpr int extras = 16;
+constexpr int degree = 12;
 constexpr int items = 64;
 constexpr int groups = 480;
 
@@ -28,7 +29,12 @@ void declare_defaults() {
 /// Ends with the barrier that a copy needs: it does not wait for the writers of its source by itself.
 void compute_results(Pointer<float> tile) {
     For(i, local_id(0), results, items) {
-        tile[i] = cast<float>(i + group_id(0)) * 0.5F;
+        auto x = cast<float>(i + group_id(0)) / results;
+        Var<float> polynomial = 1;
+        for (int power = 0; power < degree; ++power) {
+            polynomial = polynomial * x + 1;
+        }
+        tile[i] = polynomial;
     }
     barrier();
 }
@@ -38,7 +44,7 @@ Value<float> compute_extra(Pointer<float> tile) {
     Var<float> sum = 0;
     If(local_id(0) < extras) {
         For(i, local_id(0), results, extras) {
-            sum = sum * 0.5F + tile[i];
+            sum = sum * 0.5F + sqrt(tile[i]);
         }
     }
     return sum;

@@ -89,7 +89,7 @@ TEST_CASE("Harris's transposes on a Tesla M2050") {
 TEST_CASE("AMD's copies on a Radeon HD 5870") {
     constexpr std::uint64_t floats = 1 << 22;
     const auto variant = [&](const char* kernel, double published, std::uint64_t items) {
-        return Figure{kernel, published, {{items}, {256}}, buffers(items + 2, items + 2)};
+        return Figure{kernel, published, {{items}, {64}}, buffers(items + 2, items + 2)};
     };
     check_figures("copies.cl", "cypress", 8 * floats,
                   {variant("floats", 96, floats), variant("vectors", 127, floats / 4),

@@ -10,7 +10,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-constexpr unsigned local_base_instructions = 3;
+constexpr unsigned local_base_instructions = 2;
 /// Loads of local memory in which no lane takes part. They keep a run of copies behind earlier accesses.
 constexpr unsigned copy_guard_instructions = 3;
 
@@ -38,7 +38,7 @@ public:
             append_to_body(program_.blocks[outside_loops(block)], in_front);
         }
         std::vector<Instruction>& entry = program_.blocks[0].instructions;
-        Instruction stack = marker("set-up: stack");
+        Instruction stack = marker("query: stack");
         stack.location = declaration().value_or(entry.front().location);
         entry.insert(entry.begin(), std::move(stack));
     }
@@ -73,7 +73,7 @@ private:
 
     void prepare_for(const Instruction& instruction, Emitter& emitter) {
         if (instruction.opcode == Opcode::local_size || instruction.opcode == Opcode::group_count) {
-            emitter.append(marker("set-up: launch size"));
+            emitter.append(marker("query: launch size"));
         }
         for (const Value& operand : instruction.operands) {
             if (operand.kind == Value::Kind::parameter && fetched_parameters_.insert(operand.bits).second) {
@@ -89,13 +89,14 @@ private:
         const Array& array = program_.arrays[id];
         const bool is_first_of_space = prepared_spaces_.insert(array.space).second;
         if (array.space == Space::local && is_first_of_space) {
+            emitter.append(marker("query: local memory"));
             repeat(marker("set-up: local memory"), local_base_instructions, emitter);
         }
         if (array.space == Space::global && is_first_of_space) {
             emitter.append(marker("set-up: global memory"));
         }
         if (array.space == Space::global && fetched_arrays_.insert(id).second) {
-            emitter.append(marker("set-up: " + array.name));
+            emitter.append(marker("query: " + array.name));
         }
     }
 
