@@ -7,8 +7,10 @@ namespace stagesim::sim {
 /// How closely an array is watched for races. Each level either proves the array free of them, or asks for
 /// the launch to be run again at a higher one; only the last reports any.
 enum class Scrutiny : std::uint8_t {
-    /// The screen notes only where reads went, as a range. That is enough while no write comes near them.
-    reads_summarized,
+    /// In local memory the screen notes only the range that reads went to, which is enough while no write
+    /// comes
+    /// near. A global array must be only read, or only used by atomics, or have each cell written once.
+    summarized,
     /// The screen notes every access, and counts on barriers alone to order them.
     screened,
     /// A history of accesses, judged by the whole happens-before relation.
@@ -16,7 +18,7 @@ enum class Scrutiny : std::uint8_t {
 };
 
 struct ArrayPlan {
-    Scrutiny scrutiny = Scrutiny::reads_summarized;
+    Scrutiny scrutiny = Scrutiny::summarized;
     /// The array is tracked in cells of 2 to this power bytes. An access that splits one asks for smaller
     /// cells.
     unsigned cell_shift = 0;

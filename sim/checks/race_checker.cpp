@@ -123,7 +123,7 @@ void RaceChecker::screen_copy(const CopySide& side) {
     const isa::ArrayId array = side.pieces.array;
     std::optional<GlobalScreen>& global = shadow_[array].screen;
     if (global && global->summarizes(side.use)) {
-        shadow_.require(array, global->scrutiny_for_summaries());
+        shadow_.require(array, global->start_copy(side.pieces, side.use, group_epoch()));
         return;
     }
     // A screen cannot follow who has waited for what.

@@ -1,5 +1,9 @@
 #include "sim/checks/screen.hpp"
 
+#include "sim/memory/vector_targets.hpp"
+
+#include <utility>
+
 namespace stagesim::sim {
 namespace {
 
@@ -25,26 +29,51 @@ constexpr std::uint32_t use_flag(Use use) {
     return use == Use::read ? was_read : was_written;
 }
 
-/// Whether these uses race if several actors made them.
-constexpr bool uses_conflict(std::uint32_t sharing) {
-    return (sharing & was_written) != 0 || (sharing & use_mask) == (was_read | was_atomic);
+/// The uses by another actor that this one races with.
+constexpr std::uint32_t conflicting_uses(std::uint32_t use) {
+    return (use & was_written) != 0 ? use_mask : use_mask & ~use;
 }
 
-/// Adds a use, given as the sharing it would make alone, to a sharing that is not empty.
+/// Adds a use, given as the sharing it would make alone, to a sharing that is not empty. `by_others` gathers
+/// the uses that other actors have made.
 constexpr std::uint32_t shared(std::uint32_t sharing, std::uint32_t use, std::uint32_t several,
-                               bool& conflicts) {
-    const bool is_same_actor = ((sharing ^ use) & several) == 0;
-    const std::uint32_t result = sharing | (use & use_mask) | (is_same_actor ? 0 : several);
-    conflicts |= !is_same_actor && uses_conflict(result);
-    return result;
+                               std::uint32_t& by_others) {
+    const std::uint32_t if_other = ((sharing ^ use) & several) != 0 ? ~0U : 0U;
+    by_others |= sharing & if_other;
+    return sharing | (use & use_mask) | (several & if_other);
 }
 
 constexpr bool is_same_epoch(std::uint32_t cell, std::uint32_t use) {
     return (cell ^ use) >> epoch_shift == 0;
 }
 
-constexpr std::uint32_t shared_among_items(std::uint32_t cell, std::uint32_t use, bool& conflicts) {
-    return is_same_epoch(cell, use) ? shared(cell, use, several_items, conflicts) : use;
+/// A cell from an earlier epoch counts as one that this use has just made.
+constexpr std::uint32_t shared_among_items(std::uint32_t cell, std::uint32_t use, std::uint32_t& by_others) {
+    const std::uint32_t if_present = is_same_epoch(cell, use) ? ~0U : 0U;
+    return shared((cell & if_present) | (use & ~if_present), use, several_items, by_others);
+}
+
+/// For neighbouring work-items on neighbouring cells. Returns the uses that others have made.
+inline std::uint32_t share_in_sequence(std::uint32_t* cells, std::uint32_t count, std::uint32_t first_use) {
+    std::uint32_t by_others = 0;
+    std::uint32_t use = first_use;
+    for (std::uint32_t& cell : std::span(cells, count)) {
+        cell = shared_among_items(cell, use, by_others);
+        use += 1U << use_bits;
+    }
+    return by_others;
+}
+
+/// The same for any cells.
+inline std::uint32_t share_anywhere(std::uint32_t* cells, const Access& access, unsigned shift,
+                                    std::uint32_t first_use) {
+    std::uint32_t by_others = 0;
+    const std::uint64_t* const offsets = access.offsets;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        std::uint32_t& cell = cells[offsets[lane] >> shift];
+        cell = shared_among_items(cell, first_use + (lane << use_bits), by_others);
+    }
+    return by_others;
 }
 
 constexpr std::uint32_t item_use(std::uint32_t epoch, std::uint32_t item, Use use) {
@@ -60,14 +89,14 @@ constexpr GroupEpoch numbered_from_one(GroupEpoch when) {
 /// `within_group` gives the new low half of a cell that only this work-group has used.
 template <class WithinGroup>
 void update_global_cell(std::uint64_t& storage, std::uint32_t group_use, WithinGroup within_group,
-                        bool& conflicts) {
+                        std::uint32_t& by_other_groups) {
     const std::atomic_ref cell(storage);
     // Guessing that the cell is new makes its page fault once, as a write, and not twice.
     std::uint64_t seen = (group_use & was_written) != 0 ? 0 : cell.load(std::memory_order_relaxed);
     while (true) {
         const auto groups = static_cast<std::uint32_t>(seen >> group_half_shift);
         const std::uint32_t new_groups =
-            groups == 0 ? group_use : shared(groups, group_use, several_groups, conflicts);
+            groups == 0 ? group_use : shared(groups, group_use, several_groups, by_other_groups);
         const bool is_alone = (new_groups & several_groups) != several_groups;
         const std::uint32_t items = is_alone ? within_group(static_cast<std::uint32_t>(seen)) : 0;
         const std::uint64_t wanted = std::uint64_t{new_groups} << group_half_shift | items;
@@ -76,6 +105,47 @@ void update_global_cell(std::uint64_t& storage, std::uint32_t group_use, WithinG
         }
     }
 }
+
+constexpr unsigned word_bits = 64;
+
+/// Sets the bits of written cells, with one atomic operation for each run of them that shares a word.
+class FirstWrites {
+public:
+    FirstWrites(std::uint64_t* words, unsigned cell_shift) : words_(words), cell_shift_(cell_shift) {}
+
+    void add(ByteRange bytes) {
+        const std::uint64_t end = bytes.end >> cell_shift_;
+        for (std::uint64_t cell = bytes.begin >> cell_shift_; cell < end;) {
+            if (cell / word_bits != word_) {
+                flush();
+                word_ = cell / word_bits;
+            }
+            const std::uint64_t count = std::min(end - cell, word_bits - cell % word_bits);
+            const std::uint64_t bits = first_lanes(count) << cell % word_bits;
+            repeated_ |= gathered_ & bits;
+            gathered_ |= bits;
+            cell += count;
+        }
+    }
+
+    bool are_all_first() {
+        flush();
+        return repeated_ == 0;
+    }
+
+private:
+    void flush() {
+        if (const std::uint64_t bits = std::exchange(gathered_, 0); bits != 0) {
+            repeated_ |= std::atomic_ref(words_[word_]).fetch_or(bits, std::memory_order_relaxed) & bits;
+        }
+    }
+
+    std::uint64_t* words_;
+    unsigned cell_shift_;
+    std::uint64_t word_ = 0;
+    std::uint64_t gathered_ = 0;
+    std::uint64_t repeated_ = 0;
+};
 
 } // namespace
 
@@ -98,23 +168,24 @@ Scrutiny LocalScreen::access(const Access& access) {
         }
     } else {
         read_.include(access.hull);
-        if (plan_.scrutiny == Scrutiny::reads_summarized && !access.hull.overlaps(written_)) {
+        if (plan_.scrutiny == Scrutiny::summarized && !access.hull.overlaps(written_)) {
             read_without_cells_.include(access.hull);
             return plan_.scrutiny;
         }
     }
-    bool conflicts = false;
     const unsigned shift = plan_.cell_shift;
-    const std::uint64_t* const offsets = access.offsets;
     const std::uint32_t first_use = item_use(epoch_, access.first_item, access.use);
-    for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
-        std::uint32_t* const cells = cells_.data() + part;
-        for (const unsigned lane : EachLane(access.lanes)) {
-            std::uint32_t& cell = cells[offsets[lane] >> shift];
-            cell = shared_among_items(cell, first_use + (lane << use_bits), conflicts);
+    std::uint32_t by_others = 0;
+    if (access.is_dense && access.bytes >> shift == 1) {
+        static const auto in_sequence = VectorTargets<share_in_sequence>::widest();
+        by_others = in_sequence(&cells_[access.hull.begin >> shift], std::popcount(access.lanes),
+                                first_use + (first_lane(access.lanes) << use_bits));
+    } else {
+        for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
+            by_others |= share_anywhere(&cells_[part], access, shift, first_use);
         }
     }
-    return conflicts ? Scrutiny::exact : plan_.scrutiny;
+    return (by_others & conflicting_uses(first_use)) != 0 ? Scrutiny::exact : plan_.scrutiny;
 }
 
 Scrutiny LocalScreen::start_copy(const Pieces& pieces, Use use) const {
@@ -124,67 +195,89 @@ Scrutiny LocalScreen::start_copy(const Pieces& pieces, Use use) const {
 }
 
 std::uint64_t GlobalScreen::shadow_bytes(std::uint64_t bytes, ArrayPlan plan) {
-    return (bytes >> plan.cell_shift) * sizeof(std::uint64_t);
+    const std::uint64_t cells = bytes >> plan.cell_shift;
+    const std::uint64_t words = plan.scrutiny == Scrutiny::summarized ? cells / word_bits + 1 : cells;
+    return words * sizeof(std::uint64_t);
 }
 
 GlobalScreen::GlobalScreen(std::uint64_t bytes, ArrayPlan plan)
-    : plan_(plan), cells_(bytes >> plan.cell_shift) {}
+    : plan_(plan), words_(shadow_bytes(bytes, plan) / sizeof(std::uint64_t)) {}
 
-bool GlobalScreen::summarizes(Use use) {
-    const bool is_summarized = use == Use::read && plan_.scrutiny == Scrutiny::reads_summarized;
-    std::atomic<bool>& flag = use == Use::read ? is_read_without_cells_ : is_written_;
+Scrutiny GlobalScreen::note_use(Use use) {
+    const std::uint32_t flag = use_flag(use);
     // Testing first keeps the cache line shared between threads.
-    if ((is_summarized || use != Use::read) && !flag.load(std::memory_order_relaxed)) {
-        flag = true;
+    std::uint32_t uses = uses_.load(std::memory_order_relaxed);
+    if ((uses & flag) == 0) {
+        uses = uses_.fetch_or(flag) | flag;
     }
-    return is_summarized;
+    return uses == flag ? plan_.scrutiny : Scrutiny::screened;
 }
 
-Scrutiny GlobalScreen::scrutiny_for_summaries() const {
-    return is_read_without_cells_ && is_written_ ? Scrutiny::screened : plan_.scrutiny;
+bool GlobalScreen::summarizes(Use use, bool is_device_wide) const {
+    return plan_.scrutiny == Scrutiny::summarized && use != Use::write && is_device_wide;
 }
 
 Scrutiny GlobalScreen::access(const Access& access, GroupEpoch when, bool is_device_wide) {
-    if (summarizes(access.use)) {
-        return scrutiny_for_summaries();
+    if (plan_.scrutiny == Scrutiny::summarized) {
+        if (summarizes(access.use, is_device_wide)) {
+            return note_use(access.use);
+        }
+        FirstWrites writes(words_.data(), plan_.cell_shift);
+        if (access.is_dense) {
+            writes.add(access.hull);
+        }
+        for (const unsigned lane : EachLane(access.is_dense ? 0 : access.lanes)) {
+            writes.add({access.offsets[lane], access.offsets[lane] + access.bytes});
+        }
+        return writes.are_all_first() ? note_use(Use::write) : Scrutiny::screened;
     }
     const auto [group, epoch] = numbered_from_one(when);
     const std::uint32_t group_use = group << use_bits | (is_device_wide ? use_flag(access.use) : was_written);
     const unsigned shift = plan_.cell_shift;
-    bool conflicts = false;
+    std::uint32_t by_other_items = 0;
+    std::uint32_t by_other_groups = 0;
     for (const unsigned lane : EachLane(access.lanes)) {
         const std::uint32_t use = item_use(epoch, access.first_item + lane, access.use);
         const auto within_group = [&](std::uint32_t cell) {
-            return shared_among_items(cell, use, conflicts);
+            return shared_among_items(cell, use, by_other_items);
         };
         for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
-            update_global_cell(cells_[(access.offsets[lane] >> shift) + part], group_use, within_group,
-                               conflicts);
+            update_global_cell(words_[(access.offsets[lane] >> shift) + part], group_use, within_group,
+                               by_other_groups);
         }
     }
-    return conflicts ? Scrutiny::exact : scrutiny_for_summaries();
+    const bool conflicts = (by_other_items & conflicting_uses(use_flag(access.use))) != 0 ||
+                           (by_other_groups & conflicting_uses(group_use)) != 0;
+    return conflicts ? Scrutiny::exact : plan_.scrutiny;
 }
 
 Scrutiny GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when) {
     if (summarizes(use)) {
-        return scrutiny_for_summaries();
+        return note_use(use);
+    }
+    if (plan_.scrutiny == Scrutiny::summarized) {
+        FirstWrites writes(words_.data(), plan_.cell_shift);
+        for (std::uint64_t piece = 0; piece < pieces.count; ++piece) {
+            writes.add({pieces.offset_of(piece), pieces.offset_of(piece) + pieces.bytes});
+        }
+        return writes.are_all_first() ? note_use(use) : Scrutiny::screened;
     }
     const GroupEpoch numbered = numbered_from_one(when);
     const std::uint32_t present = item_use(numbered.epoch, 0, use);
-    bool conflicts = false;
+    std::uint32_t by_others = 0;
     // Within its group, a copy leaves no mark: until it is waited for, its whole range is out of bounds.
     const auto within_group = [&](std::uint32_t cell) {
-        conflicts |= is_same_epoch(cell, present) && uses_conflict(cell | use_flag(use));
+        by_others |= is_same_epoch(cell, present) ? cell : 0;
         return cell;
     };
     for (std::uint64_t piece = 0; piece < pieces.count; ++piece) {
         const std::uint64_t first = pieces.offset_of(piece) >> plan_.cell_shift;
         for (std::uint64_t part = 0; part < pieces.bytes >> plan_.cell_shift; ++part) {
-            update_global_cell(cells_[first + part], numbered.group << use_bits | use_flag(use), within_group,
-                               conflicts);
+            update_global_cell(words_[first + part], numbered.group << use_bits | use_flag(use), within_group,
+                               by_others);
         }
     }
-    return conflicts ? Scrutiny::exact : scrutiny_for_summaries();
+    return (by_others & conflicting_uses(present)) != 0 ? Scrutiny::exact : plan_.scrutiny;
 }
 
 } // namespace stagesim::sim

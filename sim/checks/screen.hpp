@@ -45,18 +45,19 @@ public:
     /// `is_device_wide` is false for an atomic that is atomic only within its work-group.
     Scrutiny access(const Access& access, GroupEpoch when, bool is_device_wide);
     Scrutiny start_copy(const Pieces& pieces, Use use, GroupEpoch when);
-    /// Notes the use, and tells whether a summary covers it, so that the cells can be left alone.
-    bool summarizes(Use use);
-    /// Summaries suffice for an array that is only read or only written.
-    Scrutiny scrutiny_for_summaries() const;
+    /// Whether such a use leaves the cells alone.
+    bool summarizes(Use use, bool is_device_wide = true) const;
 
     static std::uint64_t shadow_bytes(std::uint64_t bytes, ArrayPlan plan);
 
 private:
+    /// Summaries suffice while the whole array is used in one way.
+    Scrutiny note_use(Use use);
+
     ArrayPlan plan_;
-    ZeroedArray<std::uint64_t> cells_;
-    std::atomic<bool> is_read_without_cells_ = false;
-    std::atomic<bool> is_written_ = false;
+    /// At the lowest scrutiny a bit for each cell, set once it is written; above that, a word for each.
+    ZeroedArray<std::uint64_t> words_;
+    std::atomic<std::uint32_t> uses_ = 0;
 };
 
 } // namespace stagesim::sim

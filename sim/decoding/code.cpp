@@ -10,8 +10,19 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "kernels see the host's byte order, and GPUs are little-endian");
 
-/// Of an operation that is simulated lane by lane.
+/// Of an operation that is simulated lane by lane, and of one that calls a library for each.
 constexpr std::uint32_t scalar_weight = 16;
+constexpr std::uint32_t library_weight = 64;
+
+std::uint32_t weight_of(const Decoded& operation) {
+    const isa::OpcodeInfo& opcode = isa::info(operation.instruction->opcode);
+    if (opcode.domain == isa::Domain::library) {
+        return library_weight;
+    }
+    const bool is_vectorized =
+        operation.loop != nullptr && opcode.unit != isa::Unit::divide && opcode.unit != isa::Unit::special;
+    return is_vectorized || operation.action >= Action::jump ? 1 : scalar_weight;
+}
 
 bool polls(const Decoded& operation) {
     const isa::Instruction& instruction = *operation.instruction;
@@ -115,9 +126,7 @@ private:
             operation.component_bytes = isa::size_of(isa::component_type(instruction));
             operation.access_bytes = isa::access_bytes(instruction);
         }
-        if (operation.loop == nullptr && operation.action < Action::jump) {
-            operation.weight = scalar_weight;
-        }
+        operation.weight = weight_of(operation);
         for (; loop && polls(operation); loop = code_.loops[*loop].parent) {
             code_.loops[*loop].polling_instruction = index;
         }

@@ -1,10 +1,10 @@
 #include "sim/decoding/lane_loops.hpp"
 
 #include "isa/program/semantics.hpp"
-#include "sim/decoding/vector_targets.hpp"
+#include "sim/memory/vector_targets.hpp"
 
-#include <cstring>
 #include <limits>
+#include <utility>
 
 namespace stagesim::sim {
 namespace {
@@ -38,16 +38,11 @@ struct Lanewise;
 template <class Result, class A, class B, class C, Result (*function)(A, B, C)>
 struct Lanewise<function> {
     static void loop(void* result, const void* a, const void* b, const void* c, unsigned lanes) {
-        for (std::size_t first = 0; first < lanes; first += chunk_lanes) {
-            // The copy tells the vectoriser that the result cannot disturb an operand; it stays in a
-            // register.
-            std::array<Storage<Result>, chunk_lanes> chunk;
-#pragma GCC unroll 1
-            for (std::size_t lane = 0; lane < chunk_lanes; ++lane) {
-                chunk[lane] = stored(function(lane_value<A>(a, first + lane), lane_value<B>(b, first + lane),
-                                              lane_value<C>(c, first + lane)));
-            }
-            std::memcpy(static_cast<Storage<Result>*>(result) + first, chunk.data(), sizeof chunk);
+        auto* const results = static_cast<Storage<Result>*>(result);
+#pragma omp simd
+        for (std::size_t lane = 0; lane < whole_chunks(lanes); ++lane) {
+            results[lane] =
+                stored(function(lane_value<A>(a, lane), lane_value<B>(b, lane), lane_value<C>(c, lane)));
         }
     }
 };
@@ -63,14 +58,44 @@ inline auto meaning(T a, T b, T c) {
     return static_cast<Result>(isa::semantics::Meaning<opcode>::apply(a, b, c));
 }
 
+/// For integers of 8 and 16 bits, which a register holds zero-extended.
+template <Opcode opcode, class T>
+inline Narrow short_meaning(Narrow a, Narrow b, Narrow c) {
+    return static_cast<std::make_unsigned_t<T>>(
+        meaning<opcode, T>(static_cast<T>(a), static_cast<T>(b), static_cast<T>(c)));
+}
+
+template <Opcode opcode, class T>
+inline T in_doubles(T a, T b, T c) {
+    return static_cast<T>(meaning<opcode, double>(a, b, c));
+}
+
+/// A call is slow enough to be worth saving where neighbouring lanes have equal operands.
+template <Opcode opcode, class T>
+void library_loop(void* result, const void* a, const void* b, const void* /*unused*/, unsigned lanes) {
+    std::pair<Storage<T>, Storage<T>> operands;
+    Storage<T> value = 0;
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::pair own{lane_value<Storage<T>>(a, lane), lane_value<Storage<T>>(b, lane)};
+        if (std::exchange(operands, own) != own || lane == 0) {
+            value = stored(in_doubles<opcode, T>(lane_value<T>(a, lane), lane_value<T>(b, lane), 0));
+        }
+        static_cast<Storage<T>*>(result)[lane] = value;
+    }
+}
+
 /// No vector unit divides integers, but doubles divide those of 32 bits exactly.
 template <Opcode opcode, class T>
 inline Narrow divided_as_doubles(T a, T b, T /*unused*/) {
-    const Narrow unless_by_zero = b == 0 ? 0 : ~Narrow{0};
-    const auto divisor = static_cast<T>(b | (~unless_by_zero & 1U));
-    const auto quotient = static_cast<Narrow>(static_cast<std::int64_t>(static_cast<double>(a) / divisor));
-    constexpr bool wants_quotient = opcode == Opcode::divide_signed || opcode == Opcode::divide_unsigned;
-    return (wants_quotient ? quotient : a - quotient * b) & unless_by_zero;
+    // These divisors are done apart, so that every other quotient fits a signed integer.
+    const bool is_trivial = (b == 0) | (b == 1) | (std::is_signed_v<T> && b == static_cast<T>(-1));
+    const auto divided = static_cast<std::int32_t>(static_cast<double>(a) / (is_trivial ? T{2} : b));
+    const Narrow quotient = is_trivial ? static_cast<Narrow>(a) * static_cast<Narrow>(b) : divided;
+    if constexpr (opcode == Opcode::divide_signed || opcode == Opcode::divide_unsigned) {
+        return quotient;
+    } else {
+        return is_trivial ? 0 : a - quotient * b;
+    }
 }
 
 /// Most 64-bit divisions are of `size_t` values that would fit the much faster 32-bit instruction.
@@ -83,6 +108,20 @@ inline T divided_wide(T a, T b, T c) {
 }
 
 template <Opcode opcode>
+LaneLoop short_integer_loop(Type type) {
+    constexpr bool is_signed = isa::info(opcode).domain == isa::Domain::signed_integer;
+    if (type == Type::i8) {
+        return Lanewise<
+            short_meaning<opcode, std::conditional_t<is_signed, std::int8_t, std::uint8_t>>>::loop;
+    }
+    if (type == Type::i16) {
+        return Lanewise<
+            short_meaning<opcode, std::conditional_t<is_signed, std::int16_t, std::uint16_t>>>::loop;
+    }
+    return nullptr;
+}
+
+template <Opcode opcode>
 LaneLoop integer_loop(Type type) {
     constexpr bool is_signed = isa::info(opcode).domain == isa::Domain::signed_integer;
     using NarrowInteger = std::conditional_t<is_signed, std::int32_t, Narrow>;
@@ -92,7 +131,7 @@ LaneLoop integer_loop(Type type) {
                                    opcode == Opcode::bit_xor ||
                                    (!is_signed && isa::info(opcode).signature.front() == 'p');
     if (!is_wide(type) && type != Type::i32 && !ignores_width) {
-        return nullptr;
+        return short_integer_loop<opcode>(type);
     }
     if constexpr (isa::info(opcode).unit == isa::Unit::divide) {
         return is_wide(type) ? Lanewise<divided_wide<opcode, WideInteger>>::loop
@@ -108,15 +147,16 @@ LaneLoop integer_loop(Type type) {
 
 template <Opcode opcode>
 LaneLoop arithmetic_loop(Type type) {
-    if constexpr (isa::info(opcode).domain == isa::Domain::library) {
+    if constexpr (isa::info(opcode).domain < isa::Domain::floating) {
+        return integer_loop<opcode>(type);
+    } else if (type == Type::f16) {
         return nullptr;
     } else if constexpr (isa::info(opcode).domain == isa::Domain::floating) {
-        if (type == Type::f16) {
-            return nullptr;
-        }
         return is_wide(type) ? lanewise<meaning<opcode, double>>() : lanewise<meaning<opcode, float>>();
+    } else if constexpr (opcode == Opcode::rsqrt) {
+        return is_wide(type) ? lanewise<in_doubles<opcode, double>>() : lanewise<in_doubles<opcode, float>>();
     } else {
-        return integer_loop<opcode>(type);
+        return is_wide(type) ? library_loop<opcode, double> : library_loop<opcode, float>;
     }
 }
 
@@ -155,9 +195,16 @@ inline To resized(From value, To sign, To mask) {
     return ((static_cast<To>(value) ^ sign) - sign) & mask;
 }
 
+/// Every lane has the same shift, and one that is known to be so is much quicker.
 template <class Index>
-inline Wide indexed_by_shift(Wide base, Index index, Wide shift) {
-    return base + (static_cast<Wide>(static_cast<std::int64_t>(index)) << shift % 64);
+inline void indexed_by_shift(void* result, const void* bases, const void* indices, const void* shifts,
+                             unsigned lanes) {
+    const auto shift = lane_value<Narrow>(shifts, 0);
+#pragma omp simd
+    for (std::size_t lane = 0; lane < whole_chunks(lanes); ++lane) {
+        const auto index = static_cast<Wide>(static_cast<std::int64_t>(lane_value<Index>(indices, lane)));
+        static_cast<Wide*>(result)[lane] = lane_value<Wide>(bases, lane) + (index << shift);
+    }
 }
 
 template <class Index>
@@ -173,6 +220,9 @@ LaneComputation resizing(const isa::Value& value, Type to, bool is_signed) {
     }
     if (is_wide(value.type) && to == Type::i32) {
         return {lanewise<converted<Wide, Narrow>>(), {value}};
+    }
+    if (!is_signed && to == Type::i32) {
+        return {lanewise<converted<Narrow, Narrow>>(), {value}};
     }
     const Wide sign = is_signed ? Wide{1} << (isa::bits_of(value.type) - 1) : 0;
     std::vector operands{value, isa::Value::immediate(to, sign), isa::Value::immediate(to, ~Wide{0})};
@@ -192,10 +242,25 @@ LaneComputation indexing(std::vector<isa::Value> operands) {
                                : lanewise<indexed_by_product<std::int32_t>>(),
                 operands};
     }
-    operands[2].bits = std::countr_zero(operands[2].bits);
-    return {is_wide(index) ? lanewise<indexed_by_shift<std::int64_t>>()
-                           : lanewise<indexed_by_shift<std::int32_t>>(),
+    operands[2] = isa::Value::i32(std::countr_zero(operands[2].bits));
+    return {is_wide(index) ? VectorTargets<indexed_by_shift<std::int64_t>>::widest()
+                           : VectorTargets<indexed_by_shift<std::int32_t>>::widest(),
             operands};
+}
+
+/// Sizes and ids are unsigned, and are mostly divided by a power of two.
+LaneComputation unsigned_division(const isa::Instruction& division) {
+    const isa::Value& dividend = division.operands[0];
+    const isa::Value& divisor = division.operands[1];
+    if (!divisor.is_immediate() || !std::has_single_bit(divisor.bits)) {
+        return {arithmetic_loop(division.opcode, dividend.type), division.operands};
+    }
+    if (division.opcode == Opcode::remainder_unsigned) {
+        return {arithmetic_loop(Opcode::bit_and, dividend.type),
+                {dividend, isa::Value::immediate(dividend.type, divisor.bits - 1)}};
+    }
+    return {arithmetic_loop(Opcode::shift_right_unsigned, dividend.type),
+            {dividend, isa::Value::immediate(dividend.type, std::countr_zero(divisor.bits))}};
 }
 
 LaneLoop float_conversion_loop(const isa::Instruction& conversion) {
@@ -240,6 +305,9 @@ LaneComputation find_lane_loop(const isa::Instruction& pure) {
     case Opcode::resize_signed:
     case Opcode::resize_unsigned:
         return resizing(pure.operands[0], to, pure.opcode == Opcode::resize_signed);
+    case Opcode::divide_unsigned:
+    case Opcode::remainder_unsigned:
+        return unsigned_division(pure);
     case Opcode::element_address:
         return indexing(pure.operands);
     default:

@@ -10,6 +10,16 @@ namespace stagesim::sim {
 /// Registers hold a whole number of these chunks, so that no loop has a remainder.
 inline constexpr unsigned chunk_lanes = 16;
 
+/// Changes no count of lanes, but tells the compiler that it is a multiple of the chunk.
+constexpr std::size_t whole_chunks(unsigned lanes) {
+    return lanes & ~(chunk_lanes - 1);
+}
+
+/// How many lanes a loop must cover to reach all of these.
+constexpr unsigned lanes_to_cover(LaneMask lanes) {
+    return whole_chunks(std::bit_width(lanes) + chunk_lanes - 1);
+}
+
 constexpr bool is_wide(isa::Type type) {
     return isa::size_of(type) == sizeof(std::uint64_t);
 }
@@ -31,12 +41,15 @@ struct OffsetSummary {
     std::uint64_t highest = 0;
     /// All of them, or-ed together.
     std::uint64_t bits = 0;
+    /// The lanes are neighbours, and each offset lies one stride above the last.
+    bool is_dense = false;
 };
 
 struct LaneTools {
     void (*blend_narrow)(std::uint32_t* result, const std::uint32_t* values, LaneMask active, unsigned lanes);
     void (*blend_wide)(std::uint64_t* result, const std::uint64_t* values, LaneMask active, unsigned lanes);
     LaneMask (*lanes_unequal_to)(const std::uint32_t* values, std::uint32_t value, unsigned lanes);
+    bool (*is_uniform)(const std::uint64_t* values, LaneMask active, unsigned lanes);
     void (*increment)(std::uint32_t* values, LaneMask active, unsigned lanes);
     /// Adds `base` to the values, in the active lanes.
     void (*offset_narrow)(std::uint32_t* result, const std::uint32_t* values, std::uint64_t base,
@@ -45,7 +58,7 @@ struct LaneTools {
                         LaneMask active, unsigned lanes);
     /// Subtracts `base` from the addresses, and summarises the active lanes' offsets.
     OffsetSummary (*locate)(std::uint64_t* offsets, const std::uint64_t* addresses, std::uint64_t base,
-                            LaneMask active, unsigned lanes);
+                            std::uint32_t stride, LaneMask active, unsigned lanes);
 };
 
 const LaneTools& lane_tools();

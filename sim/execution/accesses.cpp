@@ -31,7 +31,7 @@ void with_type_of_size(unsigned bytes, Body body) {
 template <class T>
 using RegisterOf = std::conditional_t<sizeof(T) == sizeof(std::uint64_t), std::uint64_t, std::uint32_t>;
 
-/// A counted loop where all lanes are on, since it unrolls.
+/// An unrolled loop where the first lanes are on, and no others.
 template <class Body>
 void for_each_lane(LaneMask lanes, Body body) {
     if ((lanes & (lanes + 1)) != 0) {
@@ -111,15 +111,54 @@ private:
         }
     }
 
+    std::size_t hull_bytes() const { return access_.hull.end - access_.hull.begin; }
+
+    /// Memory and the register then have the same layout.
+    template <class T>
+    bool is_one_block() const {
+        return std::is_same_v<T, RegisterOf<T>> && access_.is_dense && access_.bytes == sizeof(T);
+    }
+
     template <class T>
     bool touches_unwritten(std::size_t displacement) const {
-        T flags = 0;
-        if (region_.unwritten_count != 0) {
-            const std::uint8_t* const unwritten = region_.unwritten + displacement;
-            for_each_lane(access_.lanes,
-                          [&](std::size_t lane) { flags |= read_as<T>(unwritten + positions_[lane]); });
+        if (region_.unwritten_count == 0) {
+            return false;
         }
+        if (is_one_block<T>()) {
+            return std::memchr(region_.unwritten + access_.hull.begin, 1, hull_bytes()) != nullptr;
+        }
+        T flags = 0;
+        const std::uint8_t* const unwritten = region_.unwritten + displacement;
+        for_each_lane(access_.lanes,
+                      [&](std::size_t lane) { flags |= read_as<T>(unwritten + positions_[lane]); });
         return flags != 0;
+    }
+
+    template <class T>
+    void gather(RegisterOf<T>* values, const std::byte* data) const {
+        const std::uint64_t* const positions = positions_;
+        const unsigned first = first_lane(access_.lanes);
+        if (is_one_block<T>()) {
+            std::memcpy(values + first, data + access_.hull.begin, hull_bytes());
+        } else if (hull_bytes() == access_.bytes && access_.lanes == ~LaneMask{0} &&
+                   region_.item_stride == 0) {
+            std::fill_n(values, most_lanes, read_as<T>(data + positions[first]));
+        } else {
+            for_each_lane(access_.lanes,
+                          [=](std::size_t lane) { values[lane] = read_as<T>(data + positions[lane]); });
+        }
+    }
+
+    template <class T>
+    void scatter(std::byte* data, const RegisterOf<T>* values) const {
+        const std::uint64_t* const positions = positions_;
+        if (is_one_block<T>()) {
+            std::memcpy(data + access_.hull.begin, values + first_lane(access_.lanes), hull_bytes());
+        } else {
+            for_each_lane(access_.lanes, [=](std::size_t lane) {
+                std::memcpy(data + positions[lane], &values[lane], sizeof(T));
+            });
+        }
     }
 
     Taint taint_in_memory(unsigned lane, std::size_t displacement) const {
@@ -137,11 +176,8 @@ private:
     void load() {
         std::size_t displacement = 0;
         for (const Slot result : operation_.results) {
-            auto* const values = static_cast<RegisterOf<T>*>(wavefront_.registers.write(result));
-            const std::byte* const data = region_.data + displacement;
-            const std::uint64_t* const positions = positions_;
-            for_each_lane(access_.lanes,
-                          [=](std::size_t lane) { values[lane] = read_as<T>(data + positions[lane]); });
+            gather<T>(static_cast<RegisterOf<T>*>(wavefront_.registers.write(result)),
+                      region_.data + displacement);
             if (touches_unwritten<T>(displacement)) {
                 for (const unsigned lane : EachLane(access_.lanes)) {
                     wavefront_.taints.set(result, lane, taint_in_memory(lane, displacement));
@@ -191,17 +227,18 @@ private:
 
     template <class T>
     void mark_written(std::size_t displacement) {
-        // Each flag is 0 or 1, so this product gathers their sum in its top byte.
-        constexpr std::uint64_t one_in_each_byte = 0x0101010101010101;
-        constexpr unsigned top_byte = 56;
+        if (is_one_block<T>()) {
+            region_.mark_written(access_.hull.begin, hull_bytes());
+            return;
+        }
         std::uint8_t* const unwritten = region_.unwritten + displacement;
         const std::uint64_t* const positions = positions_;
-        std::uint64_t flags_by_byte = 0;
+        std::uint64_t newly_written = 0;
         for_each_lane(access_.lanes, [&](std::size_t lane) {
-            flags_by_byte += read_as<T>(unwritten + positions[lane]) * one_in_each_byte >> top_byte;
+            newly_written += count_flags(read_as<T>(unwritten + positions[lane]));
             std::memset(unwritten + positions[lane], 0, sizeof(T));
         });
-        region_.unwritten_count -= flags_by_byte;
+        region_.unwritten_count -= newly_written;
     }
 
     template <class T>
@@ -211,13 +248,10 @@ private:
         for (const Slot source : std::span(operation_.operands).subspan(1)) {
             const auto* const values = static_cast<const RegisterOf<T>*>(wavefront_.registers.read(source));
             std::byte* const data = region_.data + displacement;
-            const std::uint64_t* const positions = positions_;
             for (const unsigned lane : EachLane(changes_memory ? 0 : access_.lanes)) {
-                changes_memory |= read_as<T>(data + positions[lane]) != values[lane];
+                changes_memory |= read_as<T>(data + positions_[lane]) != values[lane];
             }
-            for_each_lane(access_.lanes, [=](std::size_t lane) {
-                std::memcpy(data + positions[lane], &values[lane], sizeof(T));
-            });
+            scatter<T>(data, values);
             if (region_.unwritten_count != 0) {
                 mark_written<T>(displacement);
             }
@@ -402,7 +436,7 @@ void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& opera
     const Region* region = group.memory.find(access.array);
     const OffsetSummary summary =
         group.tools.locate(offsets.data(), pointers, isa::base_address(access.array) - attributes.offset,
-                           lanes, group.code.padded_lanes);
+                           access.bytes, lanes, lanes_to_cover(lanes));
     if (region == nullptr || !region->holds(summary.highest, access.bytes) ||
         (summary.bits & (attributes.alignment - 1)) != 0 ||
         (region->space == isa::Space::constant && writes(access.use))) [[unlikely]] {
@@ -411,6 +445,7 @@ void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& opera
     }
     access.hull = {summary.lowest, summary.highest + access.bytes};
     access.offset_bits = summary.bits;
+    access.is_dense = summary.is_dense && region->space != isa::Space::private_memory;
     Accessor(group, wavefront, operation, access).run();
 }
 

@@ -86,6 +86,20 @@ private:
         return value;
     }
 
+    /// The quick test, a wavefront at a time.
+    std::optional<std::uint64_t> value_if_plainly_uniform(Slot slot) {
+        std::optional<std::uint64_t> value;
+        bool is_uniform = slot.is_wide;
+        for_each_wavefront([&](const Wavefront& wavefront, LaneMask lanes) {
+            const std::uint64_t own = wavefront.registers.get(slot, first_lane(lanes));
+            is_uniform =
+                is_uniform && own == value.value_or(own) && wavefront.taints.lanes(slot) == 0 &&
+                group_.tools.is_uniform(wavefront.registers.wide(slot), lanes, lanes_to_cover(lanes));
+            value = own;
+        });
+        return is_uniform ? value : std::nullopt;
+    }
+
     std::uint64_t uniform_operand(std::size_t position) {
         const Slot slot = operation_.operands[position];
         if (slot.is_constant()) {
@@ -99,6 +113,9 @@ private:
             require_written(group_, wavefront, operation_, slot, is_event ? 0 : lanes,
                             "is passed to a work-group function");
         });
+        if (const std::optional<std::uint64_t> value = value_if_plainly_uniform(slot)) {
+            return *value;
+        }
         return uniform([&](const Wavefront& wavefront, unsigned lane) {
             return is_event && has_lane(wavefront.taints.lanes(slot), lane)
                        ? unwritten_event

@@ -8,8 +8,8 @@ class Interpreter {
 public:
     Interpreter(WorkGroup& group, Wavefront& wavefront)
         : group_(group), wavefront_(wavefront), registers_(wavefront.registers),
-          operations_(group.code.operations.data()), padded_lanes_(group.code.padded_lanes),
-          is_observed_(group.attempt.request.observer != nullptr) {}
+          operations_(group.code.operations.data()), is_observed_(group.attempt.request.observer != nullptr) {
+    }
 
     void run() {
         while (!wavefront_.ready.empty() && !group_.halt) {
@@ -28,12 +28,12 @@ private:
         group_.harvest.executed += std::exchange(executed_, 0);
     }
 
-    LaneMask lanes_where(Slot predicate) const {
-        return group_.tools.lanes_unequal_to(registers_.narrow(predicate), 0, padded_lanes_);
+    LaneMask lanes_where(Slot predicate, LaneMask lanes) const {
+        return lanes & group_.tools.lanes_unequal_to(registers_.narrow(predicate), 0, lanes_to_cover(lanes));
     }
 
     LaneMask unguarded(const Decoded& operation, LaneMask lanes) const {
-        return operation.is_guarded ? lanes & lanes_where(operation.guard) : lanes;
+        return operation.is_guarded ? lanes_where(operation.guard, lanes) : lanes;
     }
 
     /// What is needed only with an observer, or while some value is unwritten.
@@ -56,10 +56,10 @@ private:
         }
     }
 
-    void compute(const Decoded& operation) {
+    void compute(const Decoded& operation, LaneMask lanes) {
         operation.loop(registers_.write(operation.result), registers_.read(operation.inputs[0]),
                        registers_.read(operation.inputs[1]), registers_.read(operation.inputs[2]),
-                       padded_lanes_);
+                       lanes_to_cover(lanes));
     }
 
     /// Lets earlier lanes go first, so that all meet again where their paths join.
@@ -75,7 +75,7 @@ private:
     }
 
     void branch(const Decoded& operation, Batch& batch) {
-        const LaneMask taken = batch.lanes & lanes_where(operation.inputs[0]);
+        const LaneMask taken = lanes_where(operation.inputs[0], batch.lanes);
         if (taken != 0 && taken != batch.lanes) {
             wavefront_.make_ready({operation.targets[1], batch.lanes & ~taken});
             batch.lanes = taken;
@@ -99,7 +99,7 @@ private:
                 }
                 [[fallthrough]];
             case Action::compute:
-                compute(operation);
+                compute(operation, batch.lanes);
                 break;
             case Action::access:
                 execute_access(group_, wavefront_, operation, unguarded(operation, batch.lanes));
@@ -143,7 +143,6 @@ private:
     Wavefront& wavefront_;
     Registers& registers_;
     const Decoded* operations_;
-    unsigned padded_lanes_;
     bool is_observed_;
     std::uint64_t work_ = 0;
     std::uint64_t executed_ = 0;

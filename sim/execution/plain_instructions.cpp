@@ -165,7 +165,7 @@ void make_undefined(Wavefront& wavefront, const Decoded& operation, LaneMask lan
 
 void compute_and_blend(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     Registers& registers = wavefront.registers;
-    const unsigned padded_lanes = group.code.padded_lanes;
+    const unsigned padded_lanes = lanes_to_cover(lanes);
     const auto blend = [&]<class T>(void (*into)(T*, const T*, LaneMask, unsigned)) {
         alignas(Code::Line) std::array<T, most_lanes> values;
         operation.loop(values.data(), registers.read(operation.inputs[0]),

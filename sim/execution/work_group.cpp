@@ -111,6 +111,11 @@ bool WorkGroup::run_ready_wavefronts() {
     if (turn_.empty()) {
         return false;
     }
+    // With nobody to take turns with, a switch of fibers would only cost time.
+    if (wavefronts.size() == 1) {
+        interpret(*this, wavefronts.front());
+        return true;
+    }
     if (attempt.options.schedule.order == Schedule::Order::reverse) {
         std::ranges::reverse(turn_);
     } else if (attempt.options.schedule.order == Schedule::Order::random) {

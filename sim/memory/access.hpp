@@ -44,6 +44,8 @@ struct Access {
     ByteRange hull;
     /// Every offset, or-ed together: its low zeros are their common alignment.
     std::uint64_t offset_bits = 0;
+    /// The lanes are neighbours, and fill the hull in their order.
+    bool is_dense = false;
 };
 
 /// One side of an asynchronous copy, all of it in bounds: `count` pieces, `stride` bytes apart.

@@ -32,8 +32,14 @@ void Region::set_unwritten_bytes(std::uint64_t position, unsigned size, unsigned
 
 void Region::mark_written(std::uint64_t position, std::uint64_t size) {
     if (unwritten_count != 0) {
-        unwritten_count -= std::count(unwritten + position, unwritten + position + size, 1);
-        std::memset(unwritten + position, 0, size);
+        std::uint8_t* const flags = unwritten + position;
+        std::uint64_t done = 0;
+        for (std::uint64_t word = 0; done + sizeof word <= size; done += sizeof word) {
+            std::memcpy(&word, flags + done, sizeof word);
+            unwritten_count -= count_flags(word);
+        }
+        unwritten_count -= std::count(flags + done, flags + size, 1);
+        std::memset(flags, 0, size);
     }
 }
 

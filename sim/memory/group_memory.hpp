@@ -4,6 +4,14 @@
 
 namespace stagesim::sim {
 
+/// Counts the bytes of a word that are 1, where the others are 0: the product gathers their sum in its top
+/// byte.
+constexpr std::uint64_t count_flags(std::uint64_t word) {
+    constexpr std::uint64_t one_in_each_byte = 0x0101010101010101;
+    constexpr unsigned top_byte = 56;
+    return word * one_in_each_byte >> top_byte;
+}
+
 /// An array as one work-group sees it.
 struct Region {
     isa::Space space = isa::Space::global;

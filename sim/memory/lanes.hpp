@@ -26,6 +26,12 @@ constexpr unsigned first_lane(LaneMask lanes) {
     return std::countr_zero(lanes);
 }
 
+/// Whether no gap lies between the lanes.
+constexpr bool is_one_run(LaneMask lanes) {
+    const LaneMask from_zero = lanes >> first_lane(lanes);
+    return (from_zero & (from_zero + 1)) == 0;
+}
+
 /// The numbers of a mask's lanes, for a range-based loop.
 class EachLane {
 public:

@@ -1,33 +1,40 @@
 #pragma once
 
-#include <cstdlib>
+#include <cstddef>
 #include <memory>
-#include <new>
 
 namespace stagesim::sim {
 
-/// An array of zeros whose pages cost neither time nor memory until they are touched.
+/// Zeros that cost neither time nor memory until they are touched.
+class ZeroedPages {
+public:
+    ZeroedPages() = default;
+    explicit ZeroedPages(std::size_t bytes);
+
+    void* data() const { return start_; }
+
+private:
+    struct Unmap {
+        std::size_t bytes;
+        void operator()(void* mapping) const;
+    };
+
+    std::unique_ptr<void, Unmap> mapping_;
+    void* start_ = nullptr;
+};
+
 template <class T>
 class ZeroedArray {
 public:
     ZeroedArray() = default;
-    explicit ZeroedArray(std::size_t size)
-        : items_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))), size_(size) {
-        if (!items_) {
-            throw std::bad_alloc();
-        }
-    }
+    explicit ZeroedArray(std::size_t size) : pages_(size * sizeof(T)), size_(size) {}
 
-    T* data() const { return items_.get(); }
+    T* data() const { return static_cast<T*>(pages_.data()); }
     std::size_t size() const { return size_; }
-    T& operator[](std::size_t index) const { return items_.get()[index]; }
+    T& operator[](std::size_t index) const { return data()[index]; }
 
 private:
-    struct Free {
-        void operator()(T* items) const { std::free(items); }
-    };
-
-    std::unique_ptr<T, Free> items_;
+    ZeroedPages pages_;
     std::size_t size_ = 0;
 };
 

@@ -9,12 +9,12 @@ struct VectorTargets;
 template <class Result, class... Arguments, Result (*function)(Arguments...)>
 struct VectorTargets<function> {
 #ifdef __x86_64__
-    [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,avx512bw,fma")]] static Result
+    [[gnu::flatten, gnu::target("avx512f,avx512vl,avx512dq,avx512bw,fma,bmi2")]] static Result
     avx512(Arguments... arguments) {
         return function(arguments...);
     }
 
-    [[gnu::flatten, gnu::target("avx2,fma")]] static Result avx2(Arguments... arguments) {
+    [[gnu::flatten, gnu::target("avx2,fma,bmi2")]] static Result avx2(Arguments... arguments) {
         return function(arguments...);
     }
 #endif
@@ -25,7 +25,8 @@ struct VectorTargets<function> {
             __builtin_cpu_supports("avx512bw")) {
             return avx512;
         }
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+            __builtin_cpu_supports("bmi2")) {
             return avx2;
         }
 #endif
