@@ -54,9 +54,32 @@ CostClass double_class(const isa::Instruction& instruction) {
 }
 
 CostClass marker_class(std::string_view text) {
-    const auto* const name = std::ranges::find(cost_class_names, text);
+    const auto* const name = std::ranges::find(cost_class_names, text.substr(0, text.find(':')));
     return name == cost_class_names.end() ? CostClass::integer
                                           : static_cast<CostClass>(name - cost_class_names.begin());
+}
+
+/// What no multiplier can do, so that a compiler cannot move it off the integer pipe.
+bool is_logic(const isa::Instruction& instruction) {
+    switch (instruction.opcode) {
+    case Opcode::bit_and:
+    case Opcode::bit_or:
+    case Opcode::bit_xor:
+    case Opcode::shift_right_signed:
+    case Opcode::shift_right_unsigned:
+    case Opcode::rotate_left:
+    case Opcode::minimum_signed:
+    case Opcode::minimum_unsigned:
+    case Opcode::maximum_signed:
+    case Opcode::maximum_unsigned:
+    case Opcode::float_minimum:
+    case Opcode::float_maximum:
+    case Opcode::absolute:
+    case Opcode::select:
+        return true;
+    default:
+        return !instruction.results.empty() && instruction.results[0].type == isa::Type::predicate;
+    }
 }
 
 } // namespace
@@ -77,6 +100,9 @@ CostClass cost_class(const isa::Instruction& instruction) {
     const bool is_wide = involves(instruction, isa::Type::i64) && opcode != Opcode::element_address &&
                          opcode != Opcode::resize_signed;
     const bool is_fast = instruction.attributes.is_approximate;
+    if (!is_wide && is_logic(instruction)) {
+        return CostClass::logic;
+    }
     switch (unit) {
     case isa::Unit::integer:
         return is_wide ? CostClass::integer64 : CostClass::integer;

@@ -11,6 +11,7 @@ namespace stagesim::sim {
 enum class CostClass : std::uint8_t {
     move,
     integer,
+    logic,
     integer64,
     multiply,
     multiply64,
@@ -32,14 +33,15 @@ enum class CostClass : std::uint8_t {
 };
 
 inline constexpr auto cost_class_names = std::to_array<std::string_view>(
-    {"move",    "integer",      "integer64",     "multiply", "multiply64",    "divide",         "divide64",
-     "float",   "float_divide", "square_root",   "double",   "double_divide", "double_routine", "convert",
-     "special", "fast_routine", "short_routine", "routine",  "long_routine",  "query"});
+    {"move",     "integer", "logic",        "integer64",     "multiply", "multiply64",    "divide",
+     "divide64", "float",   "float_divide", "square_root",   "double",   "double_divide", "double_routine",
+     "convert",  "special", "fast_routine", "short_routine", "routine",  "long_routine",  "query"});
 
 /// The arithmetic units behind one scheduler.
-enum class Pipe : std::uint8_t { main, integer, double_precision, special };
+enum class Pipe : std::uint8_t { main, integer, multiply, double_precision, special };
 
-inline constexpr auto pipe_names = std::to_array<std::string_view>({"main", "integer", "double", "special"});
+inline constexpr auto pipe_names =
+    std::to_array<std::string_view>({"main", "integer", "multiply", "double", "special"});
 
 struct Cost {
     /// One of pipe_names.
@@ -54,8 +56,8 @@ struct Cost {
     bool operator==(const Cost&) const = default;
 };
 
-/// The class of an arithmetic instruction, a query, or a marker whose text names a class. Anything else
-/// counts as an integer operation.
+/// The class of an arithmetic instruction, a query, or a marker whose text, up to a colon, names a class.
+/// Anything else counts as an integer operation.
 CostClass cost_class(const isa::Instruction& instruction);
 
 } // namespace stagesim::sim

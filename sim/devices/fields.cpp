@@ -84,8 +84,8 @@ void check_consistency(Device& device) {
     require_that(device.residency_group_items <= device.residency_wavefronts * device.chip_wavefront_width,
                  "residency.group_items", "at most residency.wavefronts times chip.wavefront_width");
     require_that(device.l2_latency_spread < device.l2_latency, "l2.latency_spread", "less than l2.latency");
-    require_that(device.l2_latency_spread < device.dram_latency, "l2.latency_spread",
-                 "less than dram.latency");
+    require_that(device.l2_latency_spread + device.dram_latency_scatter < device.dram_latency, "dram.latency",
+                 "more than l2.latency_spread plus dram.latency_scatter");
 }
 
 std::vector<DeviceParameter> device_parameters(const Device& device) {

@@ -141,6 +141,16 @@ void fit_copy_passes(Device& device) {
     }
 }
 
+/// Logic costs what other integer operations do, unless the file sets it apart.
+void price_logic(Device& device) {
+    const auto is_about_logic = [](const auto& field) {
+        return field.first.starts_with("cost.logic.");
+    };
+    if (std::ranges::none_of(device.provenance, is_about_logic)) {
+        device.costs[static_cast<unsigned>(CostClass::logic)] = device.cost(CostClass::integer);
+    }
+}
+
 class DeviceReader {
 public:
     void read_file(const DeviceText& file, unsigned depth) {
@@ -192,6 +202,7 @@ public:
             throw Error(fmt::format("{}: {}", path, error.what()));
         }
         fit_copy_passes(device_);
+        price_logic(device_);
         device_.lowering.local_is_global = device_.local_in_global_memory;
         return device_;
     }

@@ -55,9 +55,11 @@ FindingLocation located(const isa::Program& program, const isa::Instruction& ins
 } // namespace
 
 std::uint64_t local_bytes_needed(const isa::Program& program, const Invocation& invocation) {
-    std::uint64_t bytes = 0;
+    // What the launch asks for counts even if no array lies in it.
+    std::uint64_t bytes = invocation.launch.dynamic_local_bytes;
     for (isa::ArrayId array = 0; array < program.arrays.size(); ++array) {
-        if (program.arrays[array].space == isa::Space::local) {
+        if (program.arrays[array].space == isa::Space::local &&
+            program.arrays[array].storage != isa::Array::Storage::dynamic_local) {
             bytes += array_bytes(program, invocation, array);
         }
     }

@@ -14,8 +14,6 @@ Resource resource_of(Action action, const TimedOperation& operation) {
     case Action::local_access:
     case Action::retried_atomic:
     case Action::constant_load:
-    case Action::barrier:
-    case Action::barrier_arrive:
     case Action::item_copy:
     case Action::mbarrier_update:
         return Resource::local_queue;
@@ -25,6 +23,9 @@ Resource resource_of(Action action, const TimedOperation& operation) {
     case Action::private_store:
     case Action::global_atomic:
         return Resource::global_queue;
+    case Action::barrier:
+    case Action::barrier_arrive:
+        return Resource::barrier_queue;
     default:
         return Resource::none;
     }
@@ -32,6 +33,13 @@ Resource resource_of(Action action, const TimedOperation& operation) {
 
 bool is_queue(Resource resource) {
     return resource == Resource::local_queue || resource == Resource::global_queue;
+}
+
+Stall stall_for(Resource resource) {
+    if (resource == Resource::barrier_queue) {
+        return Stall::local_queue;
+    }
+    return resource == Resource::global_queue ? Stall::global_queue : Stall::pipe_busy;
 }
 
 std::uint64_t resident_local_bytes(const TimedLaunch& launch) {
@@ -45,7 +53,8 @@ ComputeUnit::ComputeUnit(const TimedLaunch& launch, MemorySystem& memory, Ledger
                          bool writes_timeline)
     : launch_(launch), device_(launch.device), ledger_(ledger),
       path_(device_, memory, resident_local_bytes(launch)),
-      schedulers_(device_.issue_schedulers, Scheduler(device_)), writes_timeline_(writes_timeline) {}
+      schedulers_(device_.issue_schedulers, Scheduler(device_)),
+      takes_turns_(device_.issue_order == "oldest_group"), writes_timeline_(writes_timeline) {}
 
 void ComputeUnit::start(GroupTrace trace, Cycle now) {
     now_ = now;
@@ -102,23 +111,33 @@ void ComputeUnit::advance(Cycle now, std::vector<EndedGroup>& ended) {
 
 void ComputeUnit::select(Scheduler& scheduler, Cycle now) {
     ResidentWavefront* chosen = nullptr;
-    Cycle chosen_cycles = 0;
+    unsigned candidates = 0;
     Cycle next = never;
     for (ResidentWavefront* const wavefront : scheduler.wavefronts) {
         const Cycle possible = std::max(wavefront->ready, scheduler.free_at(wavefront->resource));
-        if (possible <= now && chosen == nullptr) {
-            chosen = wavefront;
-            chosen_cycles = launch_.timed.operations[wavefront->step->index].issue_cycles;
+        if (possible > now) {
+            next = std::min(next, possible);
             continue;
         }
-        wavefront->passed_over += possible <= now ? chosen_cycles : 0;
-        next = std::min(next, possible);
+        ++candidates;
+        if (chosen == nullptr || (takes_turns_ && wavefront->group == chosen->group &&
+                                  wavefront->last_issue < chosen->last_issue)) {
+            chosen = wavefront;
+        }
     }
-    scheduler.next_event = next;
-    if (chosen != nullptr) {
-        issue(*chosen, now);
-        scheduler.next_event = std::max(scheduler.next_event, scheduler.busy_until);
+    scheduler.next_event = candidates > 1 ? now : next;
+    if (chosen == nullptr) {
+        return;
     }
+    if (candidates > 1) {
+        const Cycle cycles = launch_.timed.operations[chosen->step->index].issue_cycles;
+        for (ResidentWavefront* const wavefront : scheduler.wavefronts) {
+            const bool is_ready = std::max(wavefront->ready, scheduler.free_at(wavefront->resource)) <= now;
+            wavefront->passed_over += is_ready && wavefront != chosen ? cycles : 0;
+        }
+    }
+    issue(*chosen, now);
+    scheduler.next_event = std::max(scheduler.next_event, scheduler.busy_until);
 }
 
 void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
@@ -134,9 +153,7 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
         wavefront.stall(step.index, no_instruction, Stall::local_queue, resource_free - conflicts);
         wavefront.stall(step.index, path_.last_conflict(), Stall::bank_conflict, resource_free);
     } else if (wavefront.resource != Resource::none) {
-        const bool is_global = wavefront.resource == Resource::global_queue;
-        wavefront.stall(step.index, no_instruction, is_global ? Stall::global_queue : Stall::pipe_busy,
-                        resource_free);
+        wavefront.stall(step.index, no_instruction, stall_for(wavefront.resource), resource_free);
     }
     wavefront.stall(step.index, no_instruction, Stall::not_selected, now);
     book_stalls(wavefront);
@@ -160,12 +177,8 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     for (const std::uint32_t slot : operation.results) {
         wavefront.scoreboard[slot].keep_later(result);
     }
-    if (step.action == Action::barrier || step.action == Action::barrier_arrive) {
-        arrive(wavefront, now);
-    } else {
-        ++wavefront.step;
-        prepare(wavefront);
-    }
+    ++wavefront.step;
+    prepare(wavefront);
 }
 
 void ComputeUnit::prepare(ResidentWavefront& wavefront) {
@@ -173,13 +186,20 @@ void ComputeUnit::prepare(ResidentWavefront& wavefront) {
         const TraceStep& step = *wavefront.step;
         const TimedOperation& operation = launch_.timed.operations[step.index];
         const Wait operand = latest_operand(wavefront, operation);
+        if (wavefront.arrival) {
+            const Cycle ready = std::max({wavefront.explained, wavefront.hold.until, operand.until});
+            if (!passes_barrier(wavefront,
+                                step.action <= Action::arithmetic && ready < wavefront.arrival->blocks_at)) {
+                return;
+            }
+        }
         if (step.action <= Action::clause) {
             pass_through(wavefront, operation, operand);
             continue;
         }
         wavefront.resource = resource_of(step.action, operation);
         wavefront.stall(step.index, wavefront.hold);
-        if (is_queue(wavefront.resource)) {
+        if (is_queue(wavefront.resource) && step.action != Action::read_id) {
             wavefront.stall(step.index, no_instruction, Stall::dependency, wavefront.next_memory_issue);
         }
         wavefront.stall(step.index, operand);
@@ -189,7 +209,11 @@ void ComputeUnit::prepare(ResidentWavefront& wavefront) {
                 wavefront.group->parked.push_back(&wavefront);
                 return;
             }
-            wavefront.stall(step.index, *wait);
+            if (device_.issue_waits_hold_next && step.action == Action::wait_copies) {
+                wavefront.deferred = *wait;
+            } else {
+                wavefront.stall(step.index, *wait);
+            }
         }
         Scheduler& scheduler = schedulers_[wavefront.scheduler];
         wavefront.ready = wavefront.explained;

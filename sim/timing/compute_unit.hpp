@@ -38,7 +38,8 @@ public:
 private:
     struct Scheduler {
         explicit Scheduler(const Device& device)
-            : local_queue(device.local_queue), global_queue(device.global_queue) {}
+            : local_queue(device.local_queue), global_queue(device.global_queue),
+              barrier_queue(device.barrier_queue) {}
 
         Cycle& free_at(Resource resource) { return free[static_cast<unsigned>(resource)]; }
 
@@ -51,6 +52,9 @@ private:
         std::array<Server, pipe_names.size()> pipes;
         BoundedQueue local_queue;
         BoundedQueue global_queue;
+        BoundedQueue barrier_queue;
+        /// When the newest entry of the local queue leaves it.
+        Cycle local_tail = 0;
     };
 
     // compute_unit.cpp
@@ -70,7 +74,7 @@ private:
     Wait perform(ResidentWavefront& wavefront, const TimedOperation& operation, Cycle now);
     Wait perform_local(ResidentWavefront& wavefront, const TimedOperation& operation, Cycle now);
     Wait perform_global(ResidentWavefront& wavefront, const TimedOperation& operation, Cycle now);
-    void enqueue(ResidentWavefront& wavefront, Cycle dequeued, Cycle now);
+    void enqueue(ResidentWavefront& wavefront, const Passage& passage, Cycle now);
 
     // synchronization.cpp
     /// What a waiting step waits for; nothing if that depends on what another wavefront has yet to do.
@@ -85,6 +89,8 @@ private:
     void advance_phase(ResidentGroup& group, Mbarrier& mbarrier);
     void wake_parked(ResidentGroup& group);
     void arrive(ResidentWavefront& wavefront, Cycle now);
+    /// Whether the next step may issue, as far as the last barrier goes.
+    static bool passes_barrier(ResidentWavefront& wavefront, bool fits_shadow);
     void release_if_complete(ResidentGroup& group, Barrier& barrier);
 
     const TimedLaunch& launch_;
@@ -95,6 +101,7 @@ private:
     std::list<ResidentGroup> groups_;
     Server launcher_;
     Server barrier_unit_;
+    bool takes_turns_;
     bool writes_timeline_;
     bool has_ended_groups_ = false;
     std::uint32_t next_scheduler_ = 0;

@@ -17,8 +17,14 @@ struct Misses {
     std::uint64_t highest = 0;
     /// The sectors of a line that any access uses.
     std::uint32_t sectors = 0;
+    /// How many groups these are, and the ranges of each of them, added up.
+    double groups = 0;
+    double own_ranges = 0;
 
+    double range() const { return static_cast<double>(highest - lowest + 1); }
     Misses& operator+=(const Misses& other) {
+        groups += other.groups;
+        own_ranges += other.own_ranges;
         lines += other.lines;
         bytes += other.bytes;
         lowest = std::min(lowest, other.lowest);
@@ -39,7 +45,10 @@ Volume scaled_up(const Misses& misses, double sampled, const LineShape& shape) {
     if (misses.lines == 0) {
         return {};
     }
-    const auto range = static_cast<double>(misses.highest - misses.lowest + 1);
+    // The groups that are not timed reach beyond the first and the last that are.
+    const double step =
+        (misses.range() - misses.own_ranges / misses.groups) / std::max(misses.groups - 1, 1.0);
+    const double range = misses.groups > 1 ? misses.range() + step * (1 - sampled) : misses.range() / sampled;
     return {std::min(misses.lines / sampled, range),
             std::min(misses.bytes / sampled, range * shape.bytes_of(misses.sectors))};
 }
@@ -77,6 +86,10 @@ std::vector<std::vector<Misses>> count_misses(const TimedLaunch& launch, std::sp
                     line.valid |= sectors;
                 }
             }
+        }
+        for (Misses& array : arrays) {
+            array.groups = array.sectors == 0 ? 0 : 1;
+            array.own_ranges = array.groups * array.range();
         }
     }
     return misses;

@@ -19,6 +19,7 @@ std::uint64_t l1_lines(const Device& device, std::uint64_t local_bytes) {
 
 MemoryPath::MemoryPath(const Device& device, MemorySystem& memory, std::uint64_t local_bytes)
     : device_(device), memory_(memory), shape_(device), l1_(l1_lines(device, local_bytes)),
+      local_pipeline_(device.local_pipeline), global_pipeline_(device.global_pipeline),
       engine_queue_(device.copy_queue) {}
 
 Passage MemoryPath::local(const TraceStep& step, Cycle now, double pass_cycles) {
@@ -31,26 +32,38 @@ Passage MemoryPath::local(const TraceStep& step, Cycle now, double pass_cycles) 
     if (step.count != 0) {
         last_conflict_ = step.index;
     }
-    return {whole(start), whole(start + (step.passes - 1) * pass_cycles) + device_.local_latency,
-            whole(conflicts)};
+    return {local_pipeline_.enter(now, whole(start)), whole(start),
+            whole(start + (step.passes - 1) * pass_cycles) + device_.local_latency, whole(conflicts)};
 }
 
 Passage MemoryPath::through_banks(Cycle now, double cycles, unsigned latency) {
     const Cycle start = whole(banks_.book(static_cast<double>(now), cycles));
-    return {start, start + latency, whole(conflict_share_ * static_cast<double>(start - now))};
+    return {local_pipeline_.enter(now, start), start, start + latency,
+            whole(conflict_share_ * static_cast<double>(start - now))};
+}
+
+Passage MemoryPath::read_id(Cycle now, Cycle ahead, unsigned latency) {
+    const Cycle start = std::max(
+        ahead, whole(constant_cache_.book(static_cast<double>(now), device_.constant_address_cycles)));
+    return {start, start, start + latency};
 }
 
 Passage MemoryPath::constant(const TraceStep& step, Cycle now) {
     const double cycles = device_.constant_address_cycles;
     const double start = constant_cache_.book(static_cast<double>(now), step.passes * cycles);
-    return {whole(start), whole(start + (step.passes - 1) * cycles) + device_.constant_latency};
+    return {whole(start), whole(start), whole(start + (step.passes - 1) * cycles) + device_.constant_latency};
 }
 
 double MemoryPath::enter_global_path(const TraceStep& step, Cycle now) {
     const double cycles =
         std::max({device_.global_instruction_cycles, step.count * device_.global_line_cycles,
                   step.passes * device_.local_pass_cycles});
-    return global_path().book(static_cast<double>(now), cycles);
+    return global_path().book(static_cast<double>(now),
+                              cycles + (step.action == Action::item_copy ? device_.local_copy_cycles : 0));
+}
+
+Passage MemoryPath::global_passage(Cycle now, double start, double done) {
+    return {global_pipeline_.enter(now, whole(start)), whole(start), whole(done)};
 }
 
 Passage MemoryPath::load(const TraceStep& step, std::span<const Request> requests, Cycle now, bool uses_l1) {
@@ -75,19 +88,21 @@ Passage MemoryPath::load(const TraceStep& step, std::span<const Request> request
         const double received =
             incoming_.book(booked, shape_.bytes_of(request.sectors) / device_.global_read_bytes_per_cycle);
         const double arrived = memory_.read(request, {booked, std::max({last_pass, sent, received})},
-                                            uses_l1 || !device_.l1_read_only);
+                                            uses_l1 || !device_.l1_read_only) +
+                               device_.l1_fill_wait * (start - booked);
+        global_path().book(booked, device_.l1_fill_cycles);
         if (line != nullptr) {
             line->filled = std::max(line->filled, whole(arrived));
         }
         done = std::max(done, arrived);
     }
     global_path().block_until(outgoing_.free_at() - device_.global_write_backlog);
-    return {whole(start), whole(done)};
+    return global_passage(now, start, done);
 }
 
-double MemoryPath::send_write(const Request& request, double now, double start) {
-    const double cycles = std::max(device_.global_request_cycles, memory_.write_packet_bytes(request) /
-                                                                      device_.global_write_bytes_per_cycle);
+double MemoryPath::send_write(unsigned bytes, double now, double start) {
+    const double cycles =
+        std::max(device_.global_request_cycles, bytes / device_.global_write_bytes_per_cycle);
     return std::max(start, outgoing_.book(now, cycles));
 }
 
@@ -100,10 +115,12 @@ Passage MemoryPath::store(const TraceStep& step, std::span<const Request> reques
             Cache::Line evicted;
             l1_.touch(request.line, evicted).valid |= request.sectors;
         }
-        taken = std::max(taken, memory_.write(request, {booked, send_write(request, booked, start)}));
+        taken = std::max(
+            taken,
+            memory_.write(request, {booked, send_write(memory_.write_packet_bytes(request), booked, start)}));
     }
     global_path().block_until(taken - device_.global_write_backlog);
-    return {whole(start), whole(taken)};
+    return global_passage(now, start, taken);
 }
 
 Passage MemoryPath::atomic(const TraceStep& step, std::span<const Request> requests, Cycle now,
@@ -115,10 +132,12 @@ Passage MemoryPath::atomic(const TraceStep& step, std::span<const Request> reque
     double done = start;
     for (const Request& request : requests) {
         done = std::max(done,
-                        memory_.atomic(request, {booked, send_write(request, booked, start)}, round_cycles));
+                        memory_.atomic(request,
+                                       {booked, send_write(shape_.bytes_of(request.sectors), booked, start)},
+                                       round_cycles));
     }
     global_path().block_until(done - device_.dram_latency - device_.global_write_backlog);
-    return {whole(start), whole(done) + device_.global_atomic_latency};
+    return global_passage(now, start, done + device_.global_atomic_latency);
 }
 
 Passage MemoryPath::engine_copy(const Effect& copy, std::span<const Request> requests, Cycle now) {
@@ -134,7 +153,7 @@ Passage MemoryPath::engine_copy(const Effect& copy, std::span<const Request> req
                                   ? memory_.read(request, time, true)
                                   : memory_.write(request, time) + device_.global_ack_latency);
     }
-    const Passage passage{whole(engine_.free_at()), whole(done) + device_.copy_latency};
+    const Passage passage{whole(engine_.free_at()), now, whole(done) + device_.copy_latency};
     for (std::int64_t command = 0; command < commands; ++command) {
         engine_queue_.push(passage.done);
     }

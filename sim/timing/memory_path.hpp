@@ -9,10 +9,29 @@ namespace stagesim::sim {
 struct Passage {
     /// When it leaves its scheduler's queue.
     Cycle dequeued = 0;
+    /// When the banks, or the load/store path, start on it.
+    Cycle started = 0;
     /// When a load's result is there, or a write has been taken.
     Cycle done = 0;
     /// How much of the time until then is due to bank conflicts, its own and those ahead of it.
     Cycle conflict_cycles = 0;
+};
+
+/// The accesses that have left the schedulers' queues, and wait for their turn.
+class Pipeline {
+public:
+    explicit Pipeline(unsigned places) : places_(std::max(places, 1U)), exists_(places != 0) {}
+
+    /// Returns when an access that is issued now, and starts then, can enter.
+    Cycle enter(Cycle now, Cycle start) {
+        const Cycle entry = exists_ ? std::clamp(places_.has_room_at(), now, start) : start;
+        places_.push(start);
+        return entry;
+    }
+
+private:
+    BoundedQueue places_;
+    bool exists_;
 };
 
 /// One compute unit's way to memory: the banks, the first-level cache, the port to the rest of the chip, and
@@ -25,6 +44,9 @@ public:
     Passage local(const TraceStep& step, Cycle now, double pass_cycles);
     /// Something else that passes the banks without conflicts.
     Passage through_banks(Cycle now, double cycles, unsigned latency);
+    void hold_banks(Cycle now, double cycles) { banks_.book(static_cast<double>(now), cycles); }
+    /// It leaves the queue after the entry ahead of it, and needs only the constant cache.
+    Passage read_id(Cycle now, Cycle ahead, unsigned latency);
     Passage constant(const TraceStep& step, Cycle now);
     Passage load(const TraceStep& step, std::span<const Request> requests, Cycle now, bool uses_l1);
     Passage store(const TraceStep& step, std::span<const Request> requests, Cycle now);
@@ -42,7 +64,8 @@ private:
     Server& global_path() { return device_.l1_shares_local_memory ? banks_ : global_path_; }
     /// Returns when the access starts.
     double enter_global_path(const TraceStep& step, Cycle now);
-    double send_write(const Request& request, double now, double start);
+    Passage global_passage(Cycle now, double start, double done);
+    double send_write(unsigned bytes, double now, double start);
 
     const Device& device_;
     MemorySystem& memory_;
@@ -51,6 +74,8 @@ private:
     Server banks_;
     Server global_path_;
     Server constant_cache_;
+    Pipeline local_pipeline_;
+    Pipeline global_pipeline_;
     /// The two directions of the port.
     Server outgoing_;
     Server incoming_;

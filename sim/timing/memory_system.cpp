@@ -10,10 +10,14 @@ constexpr std::size_t atomic_unit_count = 4096;
 /// The cycles over which DRAM's load is averaged.
 constexpr double load_window = 1000;
 
+enum class Lot : std::uint8_t { distance, fetcher, delay, count };
+
 /// A number from 0 to 1 that depends on the line alone.
-double line_lot(std::uint64_t line, std::uint64_t purpose) {
+double line_lot(std::uint64_t line, Lot purpose) {
     constexpr double two_to_the_32 = 4294967296.0;
-    return static_cast<std::uint32_t>(scramble(line * 2 + purpose)) / two_to_the_32;
+    return static_cast<std::uint32_t>(
+               scramble(line * static_cast<unsigned>(Lot::count) + static_cast<unsigned>(purpose))) /
+           two_to_the_32;
 }
 
 std::uint64_t l2_lines(const Device& device, const ChipShare& share) {
@@ -30,7 +34,7 @@ MemorySystem::MemorySystem(const Device& device, const ChipShare& share, bool us
 
 double MemorySystem::read(const Request& request, Departure time, bool is_cached) {
     if (!l2_.exists() || !is_cached) {
-        return std::max(time.leaves, use_channel(request, time.booked, Direction::read)) + dram_latency();
+        return read_dram(request, time.booked, time.leaves);
     }
     const double cycles =
         std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
@@ -39,7 +43,7 @@ double MemorySystem::read(const Request& request, Departure time, bool is_cached
 }
 
 double MemorySystem::fill(const Request& request, double now, double served) {
-    const double distance = device_.l2_latency_spread * (2 * line_lot(request.line, 0) - 1);
+    const double distance = device_.l2_latency_spread * (2 * line_lot(request.line, Lot::distance) - 1);
     const double hit = served + device_.l2_latency + distance;
     if (is_fetched_by_others(request.line)) {
         return hit;
@@ -47,9 +51,9 @@ double MemorySystem::fill(const Request& request, double now, double served) {
     double written_back = 0;
     Cache::Line& line = allocate(request.line, now, written_back);
     if (const std::uint32_t missing = request.sectors & ~(line.valid | line.dirty); missing != 0) {
-        const double start = use_channel({request.line, missing, request.bytes}, now, Direction::read);
         line.valid |= shape_.whole_bursts(missing);
-        line.filled = static_cast<Cycle>(std::max(served, start) + dram_latency() + distance);
+        line.filled =
+            static_cast<Cycle>(read_dram({request.line, missing, request.bytes}, now, served) + distance);
     }
     return std::max(hit, static_cast<double>(line.filled));
 }
@@ -60,7 +64,7 @@ double MemorySystem::write(const Request& request, Departure time) {
         taken = std::max(taken, use_channel(request, time.booked, Direction::write));
         quiet_at_ = std::max(quiet_at_, channel_of(request.line).free_at());
     } else {
-        taken = std::max(taken, book_write(request, time.booked));
+        taken = std::max(taken, book_write(write_packet_bytes(request), time.booked));
         if (!is_fetched_by_others(request.line)) {
             Cache::Line& line = allocate(request.line, time.booked, taken);
             line.dirty |= request.sectors;
@@ -72,12 +76,15 @@ double MemorySystem::write(const Request& request, Departure time) {
 }
 
 double MemorySystem::atomic(const Request& request, Departure time, double round_cycles) {
-    Server& unit = atomic_units_[scramble(request.line) % atomic_unit_count];
+    Server& unit =
+        atomic_units_[scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) %
+                      atomic_unit_count];
     unit.book(time.booked, request.rounds * round_cycles * share_of(request.line).crowding);
-    const double served = std::max({time.leaves, unit.free_at(), book_write(request, time.booked)});
+    const double served =
+        std::max({time.leaves, unit.free_at(), book_write(shape_.bytes_of(request.sectors), time.booked)});
     quiet_at_ = std::max(quiet_at_, served);
     if (!l2_.exists() || device_.l1_read_only) {
-        return std::max(served, use_channel(request, time.booked, Direction::read)) + dram_latency();
+        return read_dram(request, time.booked, served);
     }
     return fill(request, time.booked, served);
 }
@@ -87,9 +94,8 @@ unsigned MemorySystem::write_packet_bytes(const Request& request) const {
     return bytes + (request.bytes < bytes ? device_.global_partial_write_bytes : 0);
 }
 
-double MemorySystem::book_write(const Request& request, double now) {
-    const double cycles = std::max(device_.l2_write_request_cycles,
-                                   write_packet_bytes(request) / device_.l2_write_bytes_per_cycle);
+double MemorySystem::book_write(unsigned bytes, double now) {
+    const double cycles = std::max(device_.l2_write_request_cycles, bytes / device_.l2_write_bytes_per_cycle);
     return l2_writes_.book(now, cycles / share_.bandwidth);
 }
 
@@ -101,7 +107,7 @@ const ChipShare::Array& MemorySystem::share_of(std::uint64_t line) const {
 
 bool MemorySystem::is_fetched_by_others(std::uint64_t line) const {
     const double fetched = share_of(line).fetched;
-    return fetched < 1 && line_lot(line, 1) >= fetched;
+    return fetched < 1 && line_lot(line, Lot::fetcher) >= fetched;
 }
 
 Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& written_back) {
@@ -109,11 +115,14 @@ Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& writ
     Cache::Line& found = l2_.touch(line, evicted);
     if (evicted.dirty != 0) {
         const Request old{evicted.number, evicted.dirty};
+        double cycles = channel_cycles(old, Direction::write);
         // A sector that was written in part has to be completed from DRAM first.
         if (evicted.written_bytes < shape_.bytes_of(evicted.dirty & ~evicted.valid)) {
             use_channel(old, now, Direction::read);
+            cycles += channel_cycles(old, Direction::read);
         }
-        written_back = std::max(written_back, use_channel(old, now, Direction::write));
+        quiet_at_ = std::max(quiet_at_, use_channel(old, now, Direction::write));
+        written_back = std::max(written_back, write_backs_.book(now, cycles / device_.dram_channels));
     }
     return found;
 }
@@ -125,25 +134,37 @@ Server& MemorySystem::channel_of(std::uint64_t line) {
     return channels_[line * shape_.line_bytes / device_.dram_channel_bytes % channels_.size()];
 }
 
-double MemorySystem::use_channel(const Request& request, double now, Direction direction) {
-    const bool reads = direction == Direction::read;
+double MemorySystem::channel_cycles(const Request& request, Direction direction) const {
     const unsigned bytes = shape_.bytes_of(shape_.whole_bursts(request.sectors));
-    (reads ? read_bytes_ : written_bytes_) += bytes;
-    const double efficiency = reads ? device_.dram_read_efficiency : device_.dram_write_efficiency;
+    const double efficiency =
+        direction == Direction::read ? device_.dram_read_efficiency : device_.dram_write_efficiency;
     const double words = static_cast<double>(request.bytes) / sizeof(std::uint32_t);
-    const double cycles =
-        (bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_) /
-        share_.bandwidth;
+    return (bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_) /
+           share_.bandwidth;
+}
 
+double MemorySystem::use_channel(const Request& request, double now, Direction direction) {
+    (direction == Direction::read ? read_bytes_ : written_bytes_) +=
+        shape_.bytes_of(shape_.whole_bursts(request.sectors));
+    const double cycles = channel_cycles(request, direction);
     load_ = load_ * load_window / (load_window + now - load_time_) +
             cycles / (load_window * device_.dram_channels);
     load_time_ = now;
     return channel_of(request.line).book(now, cycles);
 }
 
-double MemorySystem::dram_latency() const {
+double MemorySystem::read_dram(const Request& request, double now, double ready) {
+    const double queued = std::max(use_channel(request, now, Direction::read) - ready, 0.0);
     const double load = std::min(load_, 1.0);
-    return device_.dram_latency + device_.dram_loaded_latency * load * load;
+    const double added = queued + device_.dram_loaded_latency * load * load;
+    const double mean = ready + device_.dram_latency + added;
+    const double scatter = device_.dram_latency_scatter + device_.dram_loaded_scatter * added;
+    if (scatter == 0) {
+        return mean;
+    }
+    // Neighbouring lines share a channel, and with it their luck.
+    const std::uint64_t chunk = request.line * shape_.line_bytes / device_.dram_channel_bytes;
+    return mean + scatter * (-std::log(1 - line_lot(chunk, Lot::delay)) - 1);
 }
 
 double MemorySystem::dram_busy_cycles() const {

@@ -85,11 +85,13 @@ private:
     /// Finds the line in the cache, and writes back the one that it replaces.
     Cache::Line& allocate(std::uint64_t line, double now, double& written_back);
     double fill(const Request& request, double now, double served);
-    double book_write(const Request& request, double now);
+    double book_write(unsigned bytes, double now);
     Server& channel_of(std::uint64_t line);
     /// Returns when the channel starts on it.
     double use_channel(const Request& request, double now, Direction direction);
-    double dram_latency() const;
+    double channel_cycles(const Request& request, Direction direction) const;
+    /// When a read is answered that is ready for its channel at `ready`.
+    double read_dram(const Request& request, double now, double ready);
 
     const Device& device_;
     const ChipShare& share_;
@@ -97,6 +99,8 @@ private:
     Cache l2_;
     Server l2_reads_;
     Server l2_writes_;
+    /// DRAM as the write-backs see it: they are buffered, and so do not wait for reads.
+    Server write_backs_;
     std::vector<Server> channels_;
     std::vector<Server> atomic_units_;
     /// A channel's cycles for a byte at the peak rate, and for a word on the slow path.

@@ -11,6 +11,13 @@ Action action_of(const isa::Instruction& instruction, const Device& device) {
     case Opcode::global_id:
     case Opcode::lane_id:
         return device.issue_ids_use_local_queue ? Action::read_id : Action::arithmetic;
+    case Opcode::marker:
+        if (instruction.attributes.text == "skipped_local") {
+            return Action::local_access;
+        }
+        return cost_class(instruction) == CostClass::query && device.issue_ids_use_local_queue
+                   ? Action::read_id
+                   : Action::arithmetic;
     case Opcode::wait_ack:
         return Action::wait_writes;
     case Opcode::fence:
@@ -179,10 +186,41 @@ void assign_slots(TimedOperation& operation, SlotTable& slots, std::uint32_t ind
     }
 }
 
+/// In a loop of one block, what overwrites a register of an access waits until the access has read it.
+/// Returns the new number of slots.
+std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots) {
+    std::map<isa::RegisterId, TimedOperation*> last_reader;
+    // The second round finds the writers that come before their reader.
+    for (const bool is_first_round : {true, false}) {
+        for (TimedOperation& operation : loop) {
+            const isa::Instruction& instruction = *operation.instruction;
+            for (const isa::Value& result : instruction.results) {
+                const auto reader = last_reader.extract(result.id());
+                // Within a pass, a load's result is there after its operands were read.
+                if (reader && (is_first_round || reader.mapped()->results.empty())) {
+                    std::uint32_t& slot = reader.mapped()->operands_read;
+                    slot = slot == TimedOperation::no_slot ? slots++ : slot;
+                    operation.operands.push_back(slot);
+                }
+            }
+            const bool is_access = isa::info(instruction.opcode).unit == isa::Unit::memory ||
+                                   operation.action == Action::item_copy;
+            for (const isa::Value& operand : instruction.operands) {
+                if (is_first_round && is_access && operand.is_register()) {
+                    last_reader[operand.id()] = &operation;
+                }
+            }
+        }
+    }
+    return slots;
+}
+
 TimedOperation priced(const isa::Instruction& instruction, Issue issue, const Device& device) {
     TimedOperation operation{&instruction, action_of(instruction, device)};
     const Cost& cost = device.cost(cost_class(instruction));
     operation.latency = cost.latency;
+    operation.is_aggregated =
+        instruction.opcode == isa::Opcode::atomic && instruction.attributes.text == "aggregated";
     operation.issue_cycles = device.issue_cycles;
     if (operation.action == Action::arithmetic) {
         operation.pipe = static_cast<Pipe>(std::ranges::find(pipe_names, cost.pipe) - pipe_names.begin());
@@ -223,6 +261,15 @@ TimedProgram::TimedProgram(const Lowered& lowered, const Device& device) {
         }
     }
     scoreboard_slots = slots.size();
+    std::size_t first = 0;
+    for (isa::BlockId id = 0; id < lowered.program.blocks.size(); ++id) {
+        const isa::Block& block = lowered.program.blocks[id];
+        if (device.issue_reads_operands_late && std::ranges::count(block.successors, id) != 0) {
+            scoreboard_slots = guard_operands(std::span(operations).subspan(first, block.instructions.size()),
+                                              scoreboard_slots);
+        }
+        first += block.instructions.size();
+    }
 }
 
 } // namespace stagesim::sim

@@ -55,12 +55,16 @@ struct TimedOperation {
     unsigned issue_cycles = 1;
     unsigned latency = 1;
     double busy = 0;
+    /// An atomic that one lane makes for all.
+    bool is_aggregated = false;
 
     // Places on a wavefront's scoreboard. A result that nothing reads has none.
     boost::container::small_vector<std::uint32_t, 3> operands;
     boost::container::small_vector<std::uint32_t, 1> results;
     /// Of the guard, or of a branch's condition.
     std::uint32_t predicate = no_slot;
+    /// Of an access: says when it has read its registers, to the instructions that overwrite them.
+    std::uint32_t operands_read = no_slot;
 };
 
 struct TimedProgram {

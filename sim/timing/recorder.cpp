@@ -1,12 +1,15 @@
 #include "sim/timing/recorder.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace stagesim::sim {
 namespace {
 
 /// Of a longer work-group only the beginning is timed.
 constexpr std::size_t most_group_steps = 4'000'000;
+/// A store that comes more steps after the last one finds that gone.
+constexpr std::size_t combining_steps = 6;
 /// A copy that is longer than any local memory is out of bounds, and was reported as such.
 constexpr std::uint64_t longest_copy = 1 << 23;
 
@@ -16,16 +19,6 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
 
 unsigned first_lane(const Step& step) {
     return std::countr_zero(step.lanes);
-}
-
-bool has_one_address(const LaneAccess& access) {
-    const std::uint64_t first = access.addresses[std::countr_zero(access.lanes)];
-    for (std::uint64_t rest = access.lanes; rest != 0; rest &= rest - 1) {
-        if (access.addresses[std::countr_zero(rest)] != first) {
-            return false;
-        }
-    }
-    return true;
 }
 
 /// An atomic load or store takes the path of a plain one.
@@ -88,6 +81,7 @@ void TraceRecorder::on_step(const Step& step) {
         overflow_.steps.clear();
         overflow_.requests.clear();
         overflow_.effects.clear();
+        group.progress[step.wavefront].open_begin = group.progress[step.wavefront].open_end = 0;
         ++group.dropped_steps;
     }
     Entry entry{step, operation, group, *trace, account, {step.index, operation.action}};
@@ -239,8 +233,11 @@ LaneAccess TraceRecorder::placed(const Step& step, const LaneAccess& access, Add
 void TraceRecorder::describe_access(Entry& entry) {
     const Step& step = entry.step;
     const Device& device = launch_.device;
-    const LaneAccess access{
+    LaneAccess access{
         {step.addresses, device.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
+    if (entry.operation.is_aggregated) {
+        access.lanes &= ~(access.lanes - 1);
+    }
     if (step.lanes == 0) {
         const bool is_on_chip =
             step.instruction->attributes.space == isa::Space::local && !device.local_in_global_memory;
@@ -289,7 +286,7 @@ void TraceRecorder::describe_local_access(Entry& entry, const LaneAccess& access
     entry.account.ideal_local_passes += entry.group.trace.weight * passes.ideal * repeats;
 }
 
-void TraceRecorder::describe_global_access(Entry& entry, LaneAccess access, const isa::Array* array) {
+void TraceRecorder::describe_global_access(Entry& entry, const LaneAccess& access, const isa::Array* array) {
     const Device& device = launch_.device;
     const isa::Instruction& instruction = *entry.step.instruction;
     const bool is_private = array != nullptr && array->space == isa::Space::private_memory;
@@ -298,10 +295,6 @@ void TraceRecorder::describe_global_access(Entry& entry, LaneAccess access, cons
         entry.record.action = is_private ? Action::private_store : Action::store;
     } else if (kind == isa::Opcode::atomic) {
         entry.record.action = Action::global_atomic;
-        const bool combines = instruction.attributes.operation <= isa::Operation::bit_xor;
-        if (device.global_merges_atomics && combines && has_one_address(access)) {
-            access.lanes &= ~(access.lanes - 1);
-        }
     } else {
         const bool is_constant = array != nullptr && array->is_read_only && array->is_restrict;
         const bool must_be_fresh =
@@ -315,6 +308,35 @@ void TraceRecorder::describe_global_access(Entry& entry, LaneAccess access, cons
             bank_passes(banks_, access, kind == isa::Opcode::load ? BankUse::load : BankUse::store).count;
     }
     add_requests(entry, access, !is_private);
+    if (entry.record.action == Action::store) {
+        combine_writes(entry);
+    }
+}
+
+void TraceRecorder::combine_writes(Entry& entry) {
+    Progress& progress = entry.group.progress[entry.step.wavefront];
+    std::vector<Request>& requests = entry.trace.requests;
+    const std::size_t step = entry.trace.steps.size();
+    const std::size_t own = requests.size() - entry.record.count;
+    const bool follows_at_once =
+        step - std::exchange(progress.last_store, step) <= combining_steps && own == progress.open_end;
+    if (!follows_at_once || progress.open_end - progress.open_begin > launch_.device.global_combined_lines) {
+        progress.open_begin = own;
+    }
+    const std::span open = std::span(requests).first(own).subspan(progress.open_begin);
+    const auto merges = [&](const Request& request) {
+        const auto earlier = std::ranges::find(open, request.line, &Request::line);
+        if (earlier != open.end()) {
+            earlier->sectors |= request.sectors;
+            earlier->bytes = std::min<unsigned>(earlier->bytes + request.bytes, coalescing_.line_bytes);
+        }
+        return earlier != open.end();
+    };
+    requests.erase(
+        std::remove_if(requests.begin() + static_cast<std::ptrdiff_t>(own), requests.end(), merges),
+        requests.end());
+    entry.record.count = requests.size() - own;
+    progress.open_end = requests.size();
 }
 
 void TraceRecorder::add_requests(Entry& entry, const LaneAccess& access, bool is_counted) {

@@ -41,6 +41,10 @@ private:
         std::vector<std::pair<std::uint64_t, std::uint32_t>> events;
         /// Where the trace stood when an mbarrier test last failed, if only arithmetic has followed.
         std::optional<std::size_t> failed_poll;
+        /// The last store's step, and the requests that a further store can merge with.
+        std::size_t last_store = 0;
+        std::size_t open_begin = 0;
+        std::size_t open_end = 0;
     };
     struct OpenGroup {
         GroupTrace trace;
@@ -62,7 +66,8 @@ private:
     void describe(Entry& entry);
     void describe_access(Entry& entry);
     void describe_local_access(Entry& entry, const LaneAccess& access);
-    void describe_global_access(Entry& entry, LaneAccess access, const isa::Array* array);
+    void describe_global_access(Entry& entry, const LaneAccess& access, const isa::Array* array);
+    void combine_writes(Entry& entry);
     void describe_item_copy(Entry& entry);
     void describe_group_copy(Entry& entry);
     void describe_bulk_copies(Entry& entry);

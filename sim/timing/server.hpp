@@ -31,7 +31,7 @@ private:
     double busy_ = 0;
 };
 
-/// The places of a queue, each with the time at which its entry leaves.
+/// The places of a queue, each with the time at which its entry leaves. It has at least one.
 class BoundedQueue {
 public:
     explicit BoundedQueue(unsigned places) : leaves_(places) {}

@@ -63,6 +63,13 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const TimedOperation& op
     case Action::global_atomic:
     case Action::item_copy:
         return perform_global(wavefront, operation, now);
+    case Action::barrier:
+    case Action::barrier_arrive:
+        arrive(wavefront, now);
+        break;
+    case Action::wait_copies:
+        wavefront.hold.keep_later(wavefront.deferred);
+        break;
     case Action::commit_copies:
         wavefront.item_copies.commits += 1;
         break;
@@ -82,21 +89,33 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const TimedOperation& op
     return {now + operation.latency, step.index};
 }
 
-void ComputeUnit::enqueue(ResidentWavefront& wavefront, Cycle dequeued, Cycle now) {
+void ComputeUnit::enqueue(ResidentWavefront& wavefront, const Passage& passage, Cycle now) {
+    const TraceStep& step = *wavefront.step;
     Scheduler& scheduler = schedulers_[wavefront.scheduler];
-    BoundedQueue& queue =
-        wavefront.resource == Resource::local_queue ? scheduler.local_queue : scheduler.global_queue;
-    queue.push(dequeued);
+    const bool is_local = wavefront.resource == Resource::local_queue;
+    BoundedQueue& queue = is_local ? scheduler.local_queue : scheduler.global_queue;
+    queue.push(passage.dequeued);
     scheduler.free_at(wavefront.resource) = queue.has_room_at();
-    wavefront.last_dequeued = std::max(wavefront.last_dequeued, dequeued);
-    wavefront.next_memory_issue = now + device_.issue_memory_interval;
+    if (is_local) {
+        scheduler.local_tail = std::max(scheduler.local_tail, passage.dequeued);
+    }
+    if (step.action != Action::read_id) {
+        wavefront.last_dequeued = std::max(wavefront.last_dequeued, passage.dequeued);
+        wavefront.next_memory_issue = now + device_.issue_memory_interval;
+    }
+    if (const std::uint32_t slot = launch_.timed.operations[step.index].operands_read;
+        slot != TimedOperation::no_slot) {
+        const bool is_global = !is_local || step.action == Action::item_copy;
+        wavefront.scoreboard[slot] = {passage.dequeued, step.index,
+                                      is_global ? Stall::global_queue : Stall::local_queue};
+    }
 }
 
 Wait ComputeUnit::perform_local(ResidentWavefront& wavefront, const TimedOperation& operation, Cycle now) {
     const TraceStep& step = *wavefront.step;
     Passage passage;
     if (step.action == Action::read_id) {
-        passage = path_.through_banks(now, 0, operation.latency);
+        passage = path_.read_id(now, schedulers_[wavefront.scheduler].local_tail, operation.latency);
     } else if (step.action == Action::shuffle) {
         passage = path_.through_banks(now, step.passes * device_.local_shuffle_cycles,
                                       step.passes * device_.local_shuffle_latency);
@@ -112,7 +131,7 @@ Wait ComputeUnit::perform_local(ResidentWavefront& wavefront, const TimedOperati
             wavefront.stall(step.index, step.index, Stall::bank_conflict, scheduler.busy_until);
         }
     }
-    enqueue(wavefront, passage.dequeued, now);
+    enqueue(wavefront, passage, now);
 
     Wait result{passage.done, step.index, Stall::local_memory, Stall::bank_conflict, passage.conflict_cycles};
     if (step.action == Action::read_id) {
@@ -137,7 +156,7 @@ Wait ComputeUnit::perform_global(ResidentWavefront& wavefront, const TimedOperat
     } else if (step.action == Action::global_atomic) {
         passage =
             path_.atomic(step, requests, now, isa::is_float(isa::component_type(*operation.instruction)));
-        wavefront.last_write.keep_later({passage.dequeued + 1, step.index, Stall::wait_ack});
+        wavefront.last_write.keep_later({passage.started + 1, step.index, Stall::wait_ack});
     } else if (step.action == Action::item_copy) {
         passage = path_.load(step, requests, now, !operation.instruction->attributes.bypasses_l1);
         CopyInFlight& copy = wavefront.item_copies.copies.emplace_back(note_copy(wavefront, now, passage));
@@ -146,7 +165,7 @@ Wait ComputeUnit::perform_global(ResidentWavefront& wavefront, const TimedOperat
         passage = path_.load(step, requests, now, step.action == Action::cached_load);
         passage.done = wavefront.last_load = std::max(wavefront.last_load, passage.done);
     }
-    enqueue(wavefront, passage.dequeued, now);
+    enqueue(wavefront, passage, now);
     return {passage.done, step.index, Stall::global_memory};
 }
 

@@ -13,13 +13,44 @@ std::uint64_t rounded(double value) {
     return static_cast<std::uint64_t>(std::llround(value));
 }
 
-SourceLine line_of(const isa::Program& program, const isa::Instruction& instruction) {
-    if (instruction.location >= program.locations.size() || program.files.empty()) {
-        return {};
+/// Finds the line that an instruction is charged to. A function that only computes counts as part of the
+/// expression that calls it: the wait for its argument says nothing about its own lines.
+class SourceLines {
+public:
+    explicit SourceLines(const isa::Program& program)
+        : program_(program), has_effects_(program.locations.size()) {
+        for (const isa::Instruction* const instruction : isa::flatten(program)) {
+            const isa::Unit unit = isa::info(instruction->opcode).unit;
+            const bool has_effect = unit == isa::Unit::memory || unit == isa::Unit::barrier ||
+                                    unit == isa::Unit::copy || unit == isa::Unit::mbarrier;
+            for (isa::LocationId id = instruction->location; has_effect && is_inlined(id);
+                 id = caller_of(id)) {
+                has_effects_[caller_of(id)] = true;
+            }
+        }
     }
-    const isa::Location& location = program.locations[instruction.location];
-    return {program.files[location.file].path, location.line};
-}
+
+    SourceLine of(const isa::Instruction& instruction) const {
+        isa::LocationId id = instruction.location;
+        if (id >= program_.locations.size() || program_.files.empty()) {
+            return {};
+        }
+        while (is_inlined(id) && !has_effects_[caller_of(id)]) {
+            id = caller_of(id);
+        }
+        return {program_.files[program_.locations[id].file].path, program_.locations[id].line};
+    }
+
+private:
+    bool is_inlined(isa::LocationId id) const {
+        return id < program_.locations.size() && program_.locations[id].caller;
+    }
+    isa::LocationId caller_of(isa::LocationId id) const { return program_.locations[id].caller.value_or(id); }
+
+    const isa::Program& program_;
+    /// By the location of a call.
+    std::vector<bool> has_effects_;
+};
 
 void fill_counters(const Account& account, InstructionProfile& row) {
     row.executed = rounded(account.executed);
@@ -45,12 +76,13 @@ std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const Le
         double waited_for = 0;
         bool ran = false;
     };
+    const SourceLines source_lines(as_written);
     std::map<SourceLine, Flight> lines;
     for (const isa::Instruction* const instruction : isa::flatten(as_written)) {
         const isa::Opcode opcode = instruction->opcode;
         if (opcode == isa::Opcode::group_copy || opcode == isa::Opcode::copy_async ||
             opcode == isa::Opcode::bulk_copy) {
-            lines[line_of(as_written, *instruction)];
+            lines[source_lines.of(*instruction)];
         }
     }
     for (const InstructionProfile& row : profile.instructions) {
@@ -75,13 +107,14 @@ std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const Le
 
 void summarize(const isa::Program& as_written, const isa::Program& lowered, const Ledger& ledger,
                Profile& profile) {
+    const SourceLines source_lines(lowered);
     for (const isa::Block& block : lowered.blocks) {
         for (const isa::Instruction& instruction : block.instructions) {
             InstructionProfile row;
             row.index = profile.instructions.size();
             row.opcode = isa::mnemonic(instruction);
             row.text = isa::instruction_text(lowered, block, instruction);
-            std::tie(row.file, row.line) = line_of(lowered, instruction);
+            std::tie(row.file, row.line) = source_lines.of(instruction);
             fill_counters(ledger.accounts[row.index], row);
             profile.total += row;
             profile.instructions.push_back(std::move(row));

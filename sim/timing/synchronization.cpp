@@ -124,7 +124,7 @@ void ComputeUnit::start_engine_copies(ResidentWavefront& wavefront, Cycle now) {
 
 void ComputeUnit::update_mbarriers(ResidentWavefront& wavefront, Cycle now) {
     const Passage passage = path_.through_banks(now, device_.local_pass_cycles, device_.local_latency);
-    enqueue(wavefront, passage.dequeued, now);
+    enqueue(wavefront, passage, now);
     for (std::uint32_t left = wavefront.step->count; left > 0; --left) {
         const Effect& effect = *wavefront.effects++;
         Mbarrier& mbarrier = wavefront.group->mbarriers[effect.mbarrier];
@@ -166,9 +166,12 @@ void ComputeUnit::wake_parked(ResidentGroup& group) {
 void ComputeUnit::arrive(ResidentWavefront& wavefront, Cycle now) {
     const TraceStep& step = *wavefront.step;
     ResidentGroup& group = *wavefront.group;
-    // It follows the wavefront's earlier accesses through the queue.
-    const double start = barrier_unit_.book(static_cast<double>(now), device_.barrier_interval);
-    enqueue(wavefront, static_cast<Cycle>(start), now);
+    Scheduler& scheduler = schedulers_[wavefront.scheduler];
+    scheduler.barrier_queue.push(
+        static_cast<Cycle>(barrier_unit_.book(static_cast<double>(now), device_.barrier_interval)));
+    scheduler.free_at(Resource::barrier_queue) = scheduler.barrier_queue.has_room_at();
+    path_.hold_banks(now, device_.barrier_bank_cycles);
+    // It follows the wavefront's earlier accesses.
     const Cycle arrival = std::max(static_cast<Cycle>(barrier_unit_.free_at()), wavefront.last_dequeued);
 
     Barrier& barrier = group.barriers[step.name];
@@ -178,13 +181,25 @@ void ComputeUnit::arrive(ResidentWavefront& wavefront, Cycle now) {
     barrier.expected = step.count;
     barrier.arrived += 1;
     if (step.action == Action::barrier) {
+        wavefront.arrival = {step.index, now + device_.barrier_shadow};
         barrier.waiting.push_back(&wavefront);
-        release_if_complete(group, barrier);
-    } else {
-        release_if_complete(group, barrier);
-        ++wavefront.step;
-        prepare(wavefront);
     }
+    release_if_complete(group, barrier);
+}
+
+bool ComputeUnit::passes_barrier(ResidentWavefront& wavefront, bool fits_shadow) {
+    ResidentWavefront::Arrival& arrival = *wavefront.arrival;
+    if (fits_shadow) {
+        return true;
+    }
+    wavefront.stall(wavefront.step->index, arrival.index, Stall::dependency, arrival.blocks_at);
+    if (!arrival.release) {
+        arrival.is_blocked = true;
+        return false;
+    }
+    wavefront.stall(arrival.index, *arrival.release);
+    wavefront.arrival.reset();
+    return true;
 }
 
 void ComputeUnit::release_if_complete(ResidentGroup& group, Barrier& barrier) {
@@ -195,9 +210,10 @@ void ComputeUnit::release_if_complete(ResidentGroup& group, Barrier& barrier) {
     release.until += device_.barrier_latency;
     barrier.arrived = 0;
     for (ResidentWavefront* const wavefront : std::exchange(barrier.waiting, {})) {
-        wavefront->stall(wavefront->step->index, release);
-        ++wavefront->step;
-        prepare(*wavefront);
+        wavefront->arrival->release = release;
+        if (wavefront->arrival->is_blocked) {
+            prepare(*wavefront);
+        }
     }
 }
 

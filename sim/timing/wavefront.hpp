@@ -41,7 +41,13 @@ struct CommitGroups {
 };
 
 /// What a step needs beside its operands and its turn.
-enum class Resource : std::uint8_t { first_pipe = 0, local_queue = pipe_names.size(), global_queue, none };
+enum class Resource : std::uint8_t {
+    first_pipe = 0,
+    local_queue = pipe_names.size(),
+    global_queue,
+    barrier_queue,
+    none
+};
 
 struct ResidentGroup;
 
@@ -52,6 +58,15 @@ struct ResidentWavefront {
         std::uint32_t cause = no_instruction;
         Stall reason = Stall::dependency;
         Cycle cycles = 0;
+    };
+
+    /// A barrier at which it has arrived, and whose wait is still to come.
+    struct Arrival {
+        std::uint32_t index = 0;
+        /// Until then it may issue arithmetic.
+        Cycle blocks_at = 0;
+        std::optional<Wait> release;
+        bool is_blocked = false;
     };
 
     /// When its next step could issue; `never` while it waits for another wavefront.
@@ -82,6 +97,9 @@ struct ResidentWavefront {
 
     /// What the last instruction imposes on the next.
     Wait hold;
+    /// What the next one will impose, as a wait that issues at once.
+    Wait deferred;
+    std::optional<Arrival> arrival;
     Cycle next_memory_issue = 0;
     /// Accesses leave the queue, and loads return, in order.
     Cycle last_dequeued = 0;
