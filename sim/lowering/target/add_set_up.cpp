@@ -7,6 +7,7 @@
 
 // The counts and places are those of nvcc's code for sm_90, which fetches each thing just before its first
 // use.
+// A marker's text, up to the colon, names the class that prices it.
 namespace stagesim::sim::lowering {
 namespace {
 

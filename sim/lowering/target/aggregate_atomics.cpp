@@ -22,7 +22,7 @@ void aggregate_atomics(Program& program, const LoweringOptions& /*options*/) {
     const auto is_uniform = [&](const Value& value) {
         return !value.is_register() || is_same_for_all[value.id()];
     };
-    rewrite_program(program, [&](const Instruction& instruction, Emitter& emitter) {
+    rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
         if (is_speculable(instruction) && instruction.opcode != Opcode::move) {
             is_same_for_all[instruction.results[0].id()] =
                 !differs_by_lane(instruction.opcode) && std::ranges::all_of(instruction.operands, is_uniform);
@@ -33,6 +33,9 @@ void aggregate_atomics(Program& program, const LoweringOptions& /*options*/) {
             (instruction.attributes.space == Space::global || !instruction.results.empty());
         for (unsigned count = 0; is_aggregated && count < electing_instructions; ++count) {
             emitter.append(marker("elect one lane"));
+        }
+        if (is_aggregated) {
+            instruction.attributes.text = "aggregated";
         }
         emitter.append(instruction);
         for (unsigned count = 0;
