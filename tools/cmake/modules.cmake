@@ -52,3 +52,12 @@ function(stagesim_test name)
     target_compile_options(test_${name} PRIVATE -O0)
     add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
 endfunction()
+
+# The same, for a suite that types commands in a scratch folder: see tests/tools/command/workspace.hpp.
+function(stagesim_command_test name)
+    find_package(nlohmann_json 3.11 REQUIRED)
+    stagesim_test(${name} ${ARGN} USES process inputs LIBRARIES nlohmann_json::nlohmann_json)
+    target_sources(test_${name} PRIVATE "${stagesim_SOURCE_DIR}/tests/tools/command/workspace.cpp")
+    target_compile_definitions(test_${name} PRIVATE "STAGESIM_PROGRAM_FOLDER=\"$<TARGET_FILE_DIR:stagesim>\"")
+    add_dependencies(test_${name} stagesim)
+endfunction()

@@ -79,11 +79,8 @@ int grade_for_gradescope(const GradeSettings& settings) {
 
 int grade_class(const GradeSettings& settings) {
     const std::filesystem::path output = settings.output.empty() ? "grades" : settings.output;
-    std::vector<lab::Submission> submissions = lab::list_submissions(settings.submissions);
-    std::erase_if(submissions, [&](const lab::Submission& submission) {
-        std::error_code absent;
-        return equivalent(submission.path, output, absent);
-    });
+    const lab::Class handed_in = lab::list_class(settings.submissions, output);
+    const std::vector<lab::Submission>& submissions = handed_in.submissions;
     const std::vector<lab::Lab> labs = settings.course.read();
     const lab::Isolation isolation = choose_isolation(settings, output);
 
@@ -103,6 +100,9 @@ int grade_class(const GradeSettings& settings) {
     for (const lab::Grade& grade : grades) {
         text += fmt::format("{} {:g} of {:g}\n", sim::fitted(grade.student, name_columns), grade.marks(),
                             grade.most());
+    }
+    for (const std::filesystem::path& file : handed_in.other_files) {
+        text += fmt::format("{} was left out: it is neither a folder nor a source file.\n", file.string());
     }
     print(sim::printable(fmt::format("{}\nGraded {}: see {} and {}.\n", text,
                                      sim::counted(grades.size(), "student"), (output / "grades.csv").string(),

@@ -23,7 +23,16 @@ using lab::StudentFolder;
 struct LabSettings {
     std::string name;
     bool shows_report = false;
+    bool is_full = false;
+    std::string extension;
 };
+
+Flag language_flag(std::string& extension) {
+    return {"--language", "NAME", "The starter's language: dsl, opencl or cuda",
+            [&extension](const std::string& name) {
+                extension = lab::find_language(name).extension;
+            }};
+}
 
 void say(const std::string& text) {
     sim::Terminal out(false);
@@ -63,7 +72,7 @@ int show_verdict(const StudentFolder& folder, const Lab& lab) {
     const lab::Verdict verdict = folder.check(lab);
     print(verdict_text(verdict, uses_colour()) + "\n");
     if (!verdict.passes()) {
-        say(fmt::format("Read {}/{} and edit {}. For a hint: stagesim lab hint {}", lab.name,
+        say(fmt::format("Read {}/{} and edit {}.\nFor a hint: stagesim lab hint {}", lab.name,
                         lab::handout_name, folder.answer(lab).filename().string(), lab.name));
         return verdict.refusal.empty() ? status_errors_found : status_cannot_run;
     }
@@ -76,8 +85,8 @@ int show_verdict(const StudentFolder& folder, const Lab& lab) {
 int check_lab(const LabSettings& settings) {
     const StudentFolder folder;
     const Lab& lab = folder.choose(settings.name);
-    if (settings.shows_report) {
-        print(to_text(lab::Marker(lab).report(folder.answer(lab)), {.uses_colour = uses_colour()}) + "\n");
+    if (settings.shows_report || settings.is_full) {
+        print(to_text(lab::Marker(lab).report(folder.answer(lab)), {uses_colour(), settings.is_full}) + "\n");
     }
     return show_verdict(folder, lab);
 }
@@ -131,14 +140,14 @@ int show_hint(const LabSettings& settings) {
 int reset_lab(const LabSettings& settings) {
     const StudentFolder folder;
     const Lab& lab = folder.choose(settings.name);
-    for (const std::filesystem::path& copy : folder.reset(lab)) {
+    for (const std::filesystem::path& copy : folder.reset(lab, settings.extension)) {
         say(fmt::format("Your work is kept in {}.", copy.string()));
     }
     say(fmt::format("{} is the starter again.", folder.answer(lab).string()));
     return status_clean;
 }
 
-/// A subcommand for the student's folder, with the flags that it takes of these two.
+/// A subcommand for the student's folder, with those flags that it takes.
 Command folder_command(std::string name, std::string summary, int (*run)(const LabSettings&)) {
     const auto settings = std::make_shared<LabSettings>();
     std::vector<Flag> flags;
@@ -149,6 +158,10 @@ Command folder_command(std::string name, std::string summary, int (*run)(const L
     if (run == check_lab) {
         flags.push_back(
             switch_flag("--report", "Also show the findings and the profile", settings->shows_report));
+        flags.push_back(switch_flag("--full", "The same, with every instruction", settings->is_full));
+    }
+    if (run == reset_lab) {
+        flags.push_back(language_flag(settings->extension));
     }
     return {.name = std::move(name),
             .summary = std::move(summary),
@@ -161,12 +174,13 @@ Command folder_command(std::string name, std::string summary, int (*run)(const L
 Command init_command() {
     struct Settings {
         std::string folder;
+        std::string extension;
         CourseChoice course;
     };
     const auto settings = std::make_shared<Settings>();
     const auto run = [settings] {
         const std::vector<Lab> labs = settings->course.read();
-        const std::size_t added = StudentFolder::initialize(settings->folder, labs);
+        const std::size_t added = StudentFolder::initialize(settings->folder, labs, settings->extension);
         say(fmt::format("{} holds {}: {} added, and none overwritten.", settings->folder,
                         sim::counted(labs.size(), "lab"), sim::counted(added, "file")));
         say(fmt::format("Go there, read {}/{}, and run 'stagesim lab watch'.", labs.front().name,
@@ -176,7 +190,8 @@ Command init_command() {
     return {.name = "init",
             .summary = "Make a student's folder of handouts and starters",
             .groups = {{"Options",
-                        {required(text_flag("DIR", "", "A new or an existing folder", settings->folder))}},
+                        {required(text_flag("DIR", "", "A new or an existing folder", settings->folder)),
+                         language_flag(settings->extension)}},
                        settings->course.flags()},
             .run = run};
 }
@@ -191,7 +206,7 @@ Command lab_command() {
   stagesim lab init my-labs && cd my-labs
   stagesim lab watch
   stagesim lab check 4 --report
-  stagesim lab new course/14-scan && stagesim lab verify course)",
+  stagesim lab new course/16-scan && stagesim lab verify course)",
         .subcommands = {init_command(), folder_command("list", "List the labs and your progress", list_labs),
                         folder_command("check", "Mark your answer to a lab", check_lab),
                         folder_command("watch", "Mark an answer whenever it is saved", watch_labs),

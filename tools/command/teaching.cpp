@@ -15,16 +15,22 @@
 namespace stagesim::tools {
 namespace {
 
-int show_verifications(const std::vector<lab::Verification>& results) {
+int verify_labs(const std::vector<lab::Lab>& labs, unsigned jobs) {
+    const std::vector<lab::Verification> results = lab::verify(labs, jobs);
     sim::Terminal out(uses_colour());
     std::string faults;
     std::size_t sound = 0;
-    for (const lab::Verification& result : results) {
+    for (std::size_t position = 0; position < labs.size(); ++position) {
+        const lab::Lab& each = labs[position];
+        const lab::Verification& result = results[position];
         const bool is_sound = result.faults.empty();
         sound += is_sound ? 1 : 0;
         out.write(fmt::format("{:<24} ", result.lab), sim::Ink::strong);
         out.write(is_sound ? "sound  " : "faulty ", is_sound ? sim::Ink::green : sim::Ink::red);
-        out.write(is_sound ? "starter: " + result.starter_fault : "", sim::Ink::faint).end_line();
+        out.wrap(fmt::format("{}, {}, {}", sim::counted(each.starters().size(), "starter"),
+                             sim::counted(each.solutions().size(), "solution"),
+                             sim::counted(each.rubric.mistakes.size(), "mistake")),
+                 sim::Ink::faint);
         for (const std::string& fault : result.faults) {
             faults += sim::printable(fmt::format("\n{}: {}", result.lab, fault));
         }
@@ -95,7 +101,7 @@ Command verify_command() {
                          jobs_flag(settings->jobs)}},
                        settings->course.flags()},
             .run = [settings] {
-                return show_verifications(lab::verify(settings->course.read(), settings->jobs));
+                return verify_labs(settings->course.read(), settings->jobs);
             }};
 }
 
@@ -113,7 +119,7 @@ Command autograder_command() {
                 const std::vector<lab::Lab> labs = settings->course.read();
                 double most = 0;
                 for (const lab::Lab& each : labs) {
-                    const lab::Marker checks_the_rubric(each);
+                    lab::Marker::check(each);
                     most += each.rubric.most_marks();
                 }
                 lab::write_autograder(settings->zip, labs);

@@ -39,13 +39,17 @@ bool is_short_name(std::string_view wanted, std::string_view name) {
 
 } // namespace
 
-fs::path Lab::starter() const {
-    const std::vector<fs::path> starters = sources_named(folder, "starter");
-    if (starters.size() != 1) {
-        throw Error(
-            fmt::format("{} needs exactly one of starter.cpp, starter.cl and starter.cu", folder.string()));
+fs::path Lab::starter(std::string_view extension) const {
+    const std::vector<fs::path> files = starters();
+    if (files.empty()) {
+        throw Error(fmt::format("{} needs a starter.cpp, starter.cl or starter.cu", folder.string()));
     }
-    return starters.front();
+    const auto wanted = std::ranges::find(files, fs::path(extension), &fs::path::extension);
+    return wanted == files.end() ? files.front() : *wanted;
+}
+
+std::vector<fs::path> Lab::starters() const {
+    return sources_named(folder, "starter");
 }
 
 std::vector<fs::path> Lab::solutions() const {
@@ -67,7 +71,9 @@ std::vector<std::string> Lab::hints() const {
 }
 
 void Lab::copy_marking_files(const fs::path& to) const {
-    write_file(to / starter().filename(), sim::read_text(starter()));
+    for (const fs::path& file : starters()) {
+        write_file(to / file.filename(), sim::read_text(file));
+    }
     if (const fs::path device = rubric.device; device.parent_path() == folder) {
         write_file(to / device.filename(), sim::read_text(device));
     }
@@ -146,7 +152,7 @@ std::vector<fs::path> sources_named(const fs::path& folder, std::string_view ste
 
 bool is_untouched(const Lab& lab, const fs::path& file) {
     // The size is compared first, since the file may be anything.
-    const fs::path starter = lab.starter();
+    const fs::path starter = lab.starter(file.extension().string());
     return file.extension() == starter.extension() && fs::is_regular_file(file) &&
            fs::file_size(file) <= 2 * fs::file_size(starter) &&
            text_without_returns(file) == text_without_returns(starter);

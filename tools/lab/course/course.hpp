@@ -7,6 +7,8 @@ namespace stagesim::tools::lab {
 
 inline constexpr std::string_view rubric_name = "rubric.toml";
 inline constexpr std::string_view handout_name = "README.md";
+/// Beside the labs. It becomes the README of a student's folder.
+inline constexpr std::string_view introduction_name = "introduction.md";
 inline constexpr std::string_view hints_name = "hints.md";
 /// A student's answer has this name, with the extension of its language.
 inline constexpr std::string_view answer_stem = "kernel";
@@ -16,12 +18,13 @@ struct Lab {
     std::filesystem::path folder;
     Rubric rubric;
 
-    /// Throws an Error if there is none.
-    std::filesystem::path starter() const;
+    /// The one with this extension, or else the first of `starters`. Throws an Error if there is none.
+    std::filesystem::path starter(std::string_view extension = {}) const;
+    std::vector<std::filesystem::path> starters() const;
     std::vector<std::filesystem::path> solutions() const;
     /// The parts of hints.md, each from its "## " heading on.
     std::vector<std::string> hints() const;
-    /// Copies what marking needs beside the rubric: the starter, and a device file of the lab's own.
+    /// Copies what marking needs beside the rubric: the starters, and a device file of the lab's own.
     void copy_marking_files(const std::filesystem::path& to) const;
 };
 

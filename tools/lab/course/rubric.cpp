@@ -14,11 +14,11 @@ constexpr int rubric_format = 1;
 std::vector<std::string> read_extensions(TableReader& top) {
     std::vector<std::string> extensions;
     for (const std::string& name : top.formulas("languages")) {
-        const auto language = std::ranges::find(languages, name, &Language::name);
-        if (language == languages.end()) {
-            top.refuse("languages", fmt::format("takes dsl, opencl and cuda, not {}", name));
+        try {
+            extensions.emplace_back(find_language(name).extension);
+        } catch (const Error& error) {
+            top.refuse("languages", fmt::format("is wrong, since {}", error.what()));
         }
-        extensions.emplace_back(language->extension);
     }
     if (extensions.empty()) {
         top.refuse("languages", "must list at least one of dsl, opencl and cuda");
@@ -129,6 +129,14 @@ void read_marks(TableReader& top, Rubric& rubric) {
 
 } // namespace
 
+const Language& find_language(std::string_view name) {
+    const auto found = std::ranges::find(languages, name, &Language::name);
+    if (found == languages.end()) {
+        throw Error(fmt::format("'{}' is not a language: choose dsl, opencl or cuda", name));
+    }
+    return *found;
+}
+
 double Rubric::most_marks() const {
     double marks = output_marks + no_error_marks + hidden_marks;
     for (const Budget& budget : budgets) {
@@ -154,6 +162,11 @@ Rubric read_rubric(const std::filesystem::path& path) {
     }
     read_inputs(top, rubric);
     read_marks(top, rubric);
+    for (TableReader& table : top.tables("mistake")) {
+        rubric.mistakes.push_back(
+            {path.parent_path() / table.text("file"), table.number("marks"), table.text("says")});
+        table.finish();
+    }
     top.finish();
     return rubric;
 }
@@ -172,6 +185,7 @@ std::string visible_rubric_text(const std::filesystem::path& path) {
     }
     document.insert_or_assign("case", std::move(visible));
     document["marks"].as_table()->erase("hidden");
+    document.erase("mistake");
     std::ostringstream text;
     text << document << '\n';
     return text.str();

@@ -21,6 +21,9 @@ struct Language {
 inline constexpr auto languages =
     std::to_array<Language>({{"dsl", ".cpp"}, {"opencl", ".cl"}, {"cuda", ".cu"}});
 
+/// Throws an Error that lists the names.
+const Language& find_language(std::string_view name);
+
 /// Sizes, contents and expected contents are formulas.
 struct BufferRule {
     std::string name;
@@ -54,6 +57,14 @@ struct Budget {
     std::string advice;
 };
 
+/// A plausible wrong answer, with what the rubric should make of it.
+struct Mistake {
+    std::filesystem::path file;
+    double marks = 0;
+    /// Words that its verdict must hold.
+    std::string says;
+};
+
 struct Rubric {
     std::string title;
     std::string kernel;
@@ -74,6 +85,7 @@ struct Rubric {
     double no_error_marks = 0;
     double hidden_marks = 0;
     std::vector<Budget> budgets;
+    std::vector<Mistake> mistakes;
 
     double most_marks() const;
 };
@@ -81,7 +93,7 @@ struct Rubric {
 /// Throws an Error with the file and line of whatever is wrong, an unknown key included.
 Rubric read_rubric(const std::filesystem::path& path);
 
-/// The text of the same rubric without its hidden cases, their marks and its comments.
+/// The text of the same rubric without its hidden cases, their marks, its mistakes and its comments.
 std::string visible_rubric_text(const std::filesystem::path& path);
 
 } // namespace stagesim::tools::lab

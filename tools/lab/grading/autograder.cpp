@@ -14,6 +14,14 @@
 #include <link.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <random>
+
+/// LLVM names temporary files with this, the one function that Debian 12's C library has and Ubuntu 22.04's
+/// lacks. With it here, the program that we pack starts on Gradescope's default image.
+extern "C" std::uint32_t arc4random() noexcept {
+    return std::random_device()();
+}
 
 namespace stagesim::tools::lab {
 namespace {
@@ -41,12 +49,14 @@ std::vector<std::filesystem::path> libraries_to_bundle() {
     return paths;
 }
 
-/// Lays stagesim out as an installation does. Links suffice, since zip follows them.
+/// A link suffices, since zip follows it.
+void link(const std::filesystem::path& file, const std::filesystem::path& place) {
+    create_directories(place.parent_path());
+    create_symlink(file, place);
+}
+
+/// Lays stagesim out as an installation does.
 void link_installation(const std::filesystem::path& prefix) {
-    const auto link = [](const std::filesystem::path& file, const std::filesystem::path& place) {
-        create_directories(place.parent_path());
-        create_symlink(file, place);
-    };
     link(this_program(), prefix / "bin/stagesim");
     for (const std::filesystem::path& library : libraries_to_bundle()) {
         link(library, prefix / "lib" / library.filename());
@@ -81,7 +91,10 @@ void write_autograder(const std::filesystem::path& zip, const std::vector<Lab>& 
         write_file(contents / "course" / lab.name / rubric_name, sim::read_text(lab.folder / rubric_name));
         lab.copy_marking_files(contents / "course" / lab.name);
     }
-    link_installation(contents / "stagesim");
+    link_installation(contents / "files/usr/local");
+    if (!clang_headers().empty()) {
+        link(clang_headers(), contents / "files" / clang_headers().relative_path());
+    }
 
     const ProcessResult result = run_process(
         {"env", "--chdir=" + contents.string(), "zip", "-1", "--quiet", "--recurse-paths", draft, "."});

@@ -15,6 +15,7 @@
 
 #include <csignal>
 #include <numeric>
+#include <set>
 
 namespace stagesim::tools::lab {
 namespace {
@@ -38,31 +39,36 @@ Verdict run_worker(const Lab& lab, const std::filesystem::path& answer, const Is
                                                                failure_text(result), result.errors));
 }
 
-Verdict grade_lab(const Submission& submission, const Lab& lab, bool is_only_lab,
-                  const Isolation& isolation) {
+/// An answer that was found, and the place for its verdict.
+struct Job {
+    const Lab* lab;
     std::filesystem::path answer;
-    try {
-        const std::vector<std::filesystem::path> answers = find_answers(submission, lab, is_only_lab);
-        if (answers.empty()) {
-            return refuse_answer(lab, fmt::format("no answer was handed in as {}/{}{}", lab.name, answer_stem,
-                                                  lab.rubric.extensions.front()));
-        }
-        answer = choose_answer(lab, answers);
-    } catch (const std::runtime_error& error) {
-        return refuse_answer(lab, error.what());
+    Verdict* verdict;
+};
+
+/// Throws an Error that the student should read, unless there is exactly one.
+std::filesystem::path answer_of(const Submission& submission, const Lab& lab, bool is_only_lab) {
+    const std::vector<std::filesystem::path> answers = find_answers(submission, lab, is_only_lab);
+    if (answers.empty()) {
+        throw Error(fmt::format("no answer was handed in as {}/{}{}", lab.name, answer_stem,
+                                lab.rubric.extensions.front()));
     }
-    return run_worker(lab, answer, isolation);
+    return choose_answer(lab, answers);
 }
 
-/// A missing compiler must not give the whole class nothing.
-void rehearse(const std::vector<Lab>& labs, const Isolation& isolation) {
-    for (const Lab& lab : labs) {
-        const Marker checks_the_rubric(lab);
-    }
-    const Verdict verdict = run_worker(labs.front(), canonical(labs.front().starter()), isolation);
-    if (!verdict.refusal.empty()) {
-        throw Error(fmt::format("nothing was graded, since even the starter of {} cannot be run here: {}",
-                                verdict.lab, verdict.refusal));
+/// A missing compiler must not give the whole class nothing: so a starter is tried for each language in use.
+void rehearse(const std::vector<Job>& jobs, const Isolation& isolation) {
+    std::set<std::filesystem::path> tried;
+    for (const Job& job : jobs) {
+        const std::filesystem::path starter = job.lab->starter(job.answer.extension().string());
+        if (!tried.insert(starter.extension()).second) {
+            continue;
+        }
+        if (const Verdict verdict = run_worker(*job.lab, canonical(starter), isolation);
+            !verdict.refusal.empty()) {
+            throw Error(fmt::format("nothing was graded, since even {} cannot be run here: {}",
+                                    starter.string(), verdict.refusal));
+        }
     }
 }
 
@@ -79,18 +85,28 @@ double Grade::most() const {
 }
 
 std::vector<Grade> grade(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
-                         const Isolation& isolation, unsigned jobs) {
-    rehearse(labs, isolation);
-    std::vector<Grade> grades;
-    grades.reserve(submissions.size());
-    for (const Submission& submission : submissions) {
-        grades.push_back({submission.student, std::vector<Verdict>(labs.size())});
+                         const Isolation& isolation, unsigned at_once) {
+    for (const Lab& lab : labs) {
+        Marker::check(lab);
     }
-    run_jobs(submissions.size() * labs.size(), jobs, [&](std::size_t job) {
-        const std::size_t student = job / labs.size();
-        const std::size_t lab = job % labs.size();
-        grades[student].verdicts[lab] =
-            grade_lab(submissions[student], labs[lab], labs.size() == 1, isolation);
+    std::vector<Grade> grades(submissions.size(), {.verdicts = std::vector<Verdict>(labs.size())});
+    std::vector<Job> jobs;
+    for (std::size_t student = 0; student < submissions.size(); ++student) {
+        grades[student].student = submissions[student].student;
+        for (std::size_t position = 0; position < labs.size(); ++position) {
+            const Lab& lab = labs[position];
+            Verdict& verdict = grades[student].verdicts[position];
+            try {
+                jobs.push_back({&lab, answer_of(submissions[student], lab, labs.size() == 1), &verdict});
+            } catch (const std::runtime_error& error) {
+                verdict = refuse_answer(lab, error.what());
+            }
+        }
+    }
+    rehearse(jobs, isolation);
+    run_jobs(jobs.size(), at_once, [&](std::size_t position) {
+        const Job& job = jobs[position];
+        *job.verdict = run_worker(*job.lab, job.answer, isolation);
     });
     return grades;
 }

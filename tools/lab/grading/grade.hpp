@@ -15,10 +15,10 @@ struct Grade {
     double most() const;
 };
 
-/// Each answer is marked by a `stagesim worker mark` of its own, so none can harm another. `jobs` is 0 for
+/// Each answer is marked by a `stagesim worker mark` of its own, so none can harm another. `at_once` is 0 for
 /// all cores. Throws an Error, before anyone gets a mark, if the fault lies with the course or the machine.
 std::vector<Grade> grade(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
-                         const Isolation& isolation, unsigned jobs);
+                         const Isolation& isolation, unsigned at_once);
 
 /// That worker: it prints the verdict as JSON.
 void mark_in_worker(const std::filesystem::path& lab, const std::filesystem::path& answer,

@@ -37,17 +37,23 @@ std::vector<fs::path> sources_below(const fs::path& folder) {
 
 } // namespace
 
-std::vector<Submission> list_submissions(const fs::path& folder) {
+Class list_class(const fs::path& folder, const fs::path& grades) {
     if (!fs::is_directory(folder)) {
         throw Error(
             fmt::format("{} is not a folder: name the one that holds the submissions", folder.string()));
     }
     std::vector<Submission> submissions;
+    std::vector<fs::path> other_files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+        if (std::error_code absent; is_hidden(entry) || fs::equivalent(entry, grades, absent)) {
+            continue;
+        }
         const bool is_folder = fs::is_directory(entry.symlink_status());
-        if (!is_hidden(entry) && (is_folder || is_source(entry) || entry.is_symlink())) {
+        if (is_folder || is_source(entry) || entry.is_symlink()) {
             submissions.push_back(
                 {is_source(entry) && !is_folder ? entry.path().stem() : entry.path().filename(), entry});
+        } else {
+            other_files.push_back(entry);
         }
     }
     if (submissions.empty()) {
@@ -59,7 +65,8 @@ std::vector<Submission> list_submissions(const fs::path& folder) {
         twice != submissions.end()) {
         throw Error(fmt::format("{} has two submissions by {}: keep one", folder.string(), twice->student));
     }
-    return submissions;
+    std::ranges::sort(other_files);
+    return {submissions, other_files};
 }
 
 std::vector<fs::path> find_answers(const Submission& submission, const Lab& lab, bool is_only_lab) {

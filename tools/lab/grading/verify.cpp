@@ -5,8 +5,20 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 namespace stagesim::tools::lab {
 namespace {
+
+/// A verdict's lines are broken wherever they are full.
+std::string on_one_line(const std::string& text) {
+    std::istringstream words(text);
+    std::string line;
+    for (std::string word; words >> word;) {
+        line += line.empty() ? word : " " + word;
+    }
+    return line;
+}
 
 Verification verify_lab(const Lab& lab) {
     Verification result{lab.name};
@@ -16,14 +28,19 @@ Verification verify_lab(const Lab& lab) {
         }
     };
     demand(exists(lab.folder / handout_name), fmt::format("It has no handout: write {}.\n", handout_name));
+    demand(!lab.starters().empty(), "It has no starter.cpp, starter.cl or starter.cu.\n");
     demand(!lab.solutions().empty(), "It has no solution.cpp, solution.cl or solution.cu.\n");
 
     Lab as_handed_out = lab;
     std::erase_if(as_handed_out.rubric.cases, [](const Case& each) { return each.is_hidden; });
-    const Verdict starter = Marker(as_handed_out).mark(lab.starter());
-    demand(starter.refusal.empty(), fmt::format("Its starter cannot be run: {}\n", starter.refusal));
-    demand(!starter.passes(), "Its starter passes already, so a student has nothing to do.\n");
-    result.starter_fault = starter.first_reason();
+    const Marker student_marker(as_handed_out);
+    for (const std::filesystem::path& starter : lab.starters()) {
+        const Verdict verdict = student_marker.mark(starter);
+        const std::string name = starter.filename();
+        demand(verdict.refusal.empty(), fmt::format("Its {} cannot be run: {}\n", name, verdict.refusal));
+        demand(!verdict.passes(),
+               fmt::format("Its {} passes already, so a student has nothing to do.\n", name));
+    }
 
     const Marker marker(lab);
     for (const std::filesystem::path& solution : lab.solutions()) {
@@ -31,6 +48,14 @@ Verification verify_lab(const Lab& lab) {
         const std::string name = solution.filename();
         demand(verdict.passes(),
                fmt::format("Its {} does not pass.\n{}", name, verdict_text(verdict, false)));
+    }
+    for (const Mistake& mistake : lab.rubric.mistakes) {
+        const Verdict verdict = marker.mark(mistake.file);
+        const std::string text = verdict_text(verdict, false);
+        const bool says_so = on_one_line(text).find(on_one_line(mistake.says)) != std::string::npos;
+        demand(!verdict.passes() && verdict.marks() == mistake.marks && says_so,
+               fmt::format("Its mistake {} should fail with {:g} marks and the words \"{}\".\n{}",
+                           mistake.file.filename().string(), mistake.marks, mistake.says, text));
     }
     return result;
 }

@@ -39,6 +39,10 @@ constexpr auto count_table = std::to_array<Count>({
          return executions_if(is_global(instruction, Opcode::load) || is_global(instruction, Opcode::store),
                               row);
      }},
+    {"local_accesses", "local accesses",
+     [](const InstructionProfile& row, const Instruction&, const Profile&) {
+         return row.ideal_local_passes;
+     }},
     {"passes", "passes through the banks",
      [](const InstructionProfile& row, const Instruction&, const Profile&) {
          return row.local_passes;

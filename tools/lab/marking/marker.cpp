@@ -199,6 +199,11 @@ Marker::Marker(Lab lab) : lab_(std::move(lab)) {
     }
 }
 
+void Marker::check(const Lab& lab) {
+    const Marker works_out_the_formulas(lab);
+    lab.starter();
+}
+
 Verdict Marker::mark(const fs::path& answer, const KernelLoader& load) const {
     const Rubric& rubric = lab_.rubric;
     std::vector<TrialResult> results;

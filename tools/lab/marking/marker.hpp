@@ -24,6 +24,9 @@ class Marker {
 public:
     explicit Marker(Lab lab);
 
+    /// Throws an Error for whatever would keep the lab's answers from being marked.
+    static void check(const Lab& lab);
+
     Verdict mark(const std::filesystem::path& answer, const KernelLoader& load = load_trusted_kernel) const;
 
     /// The whole report of the case that budgets measure.

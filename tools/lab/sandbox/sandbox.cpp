@@ -9,11 +9,10 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace stagesim::tools::lab {
@@ -46,6 +45,9 @@ std::vector<std::string> bubblewrap_command(const Isolation& isolation, const fs
     std::vector<fs::path> visible = recording_paths();
     visible.insert(visible.begin(), system_paths.begin(), system_paths.end());
     visible.push_back(this_program());
+    if (!clang_headers().empty()) {
+        visible.push_back(clang_headers());
+    }
     for (const fs::path& path : visible) {
         if (fs::is_symlink(path) && path.parent_path() == "/") {
             add({"--symlink", fs::read_symlink(path), path});
@@ -90,6 +92,10 @@ std::vector<std::string> bare_command(const Isolation& isolation, const fs::path
 
 fs::path this_program() {
     return fs::read_symlink("/proc/self/exe");
+}
+
+fs::path clang_headers() {
+    return STAGESIM_CLANG_HEADERS;
 }
 
 std::vector<std::string> isolated_command(const Isolation& isolation, const fs::path& folder) {

@@ -18,8 +18,8 @@ namespace fs = std::filesystem;
 constexpr std::string_view rules_folder = ".stagesim/labs";
 constexpr std::string_view progress_file = ".stagesim/progress.toml";
 
-fs::path fresh_answer(const fs::path& root, const Lab& lab) {
-    return (root / lab.name / answer_stem).replace_extension(lab.starter().extension());
+fs::path fresh_answer(const fs::path& root, const Lab& lab, const fs::path& starter) {
+    return (root / lab.name / answer_stem).replace_extension(starter.extension());
 }
 
 /// Files are picked by name and never by exclusion, so that nothing else in a lab's folder can get out.
@@ -38,7 +38,6 @@ void lay_out(const fs::path& root, const Lab& lab) {
             fs::copy_file(file, root / lab.name / file.filename());
         }
     }
-    write_file(fresh_answer(root, lab), sim::read_text(lab.starter()));
 }
 
 fs::path find_root() {
@@ -65,13 +64,21 @@ fs::path unused_copy_of(const fs::path& file) {
 
 } // namespace
 
-std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<Lab>& course) {
+std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<Lab>& course,
+                                      std::string_view extension) {
     if (fs::exists(root) && !fs::is_directory(root)) {
         throw Error(fmt::format("{} is a file: name a folder for the labs", root.string()));
     }
     const TemporaryDirectory draft;
     for (const Lab& lab : course) {
         lay_out(draft.path(), lab);
+        if (const fs::path starter = lab.starter(extension);
+            sources_named(root / lab.name, answer_stem).empty()) {
+            write_file(fresh_answer(draft.path(), lab, starter), sim::read_text(starter));
+        }
+    }
+    if (const fs::path above = course.front().folder.parent_path(); fs::exists(above / introduction_name)) {
+        write_file(draft.path() / handout_name, sim::read_text(above / introduction_name));
     }
     write_progress(draft.path() / progress_file, {});
     std::size_t added = 0;
@@ -112,7 +119,7 @@ fs::path StudentFolder::answer(const Lab& lab) const {
     const std::vector<fs::path> files = answers(lab);
     if (files.empty()) {
         throw Error(fmt::format("{} is missing: 'stagesim lab reset {}' brings the starter back",
-                                fs::relative(fresh_answer(root_, lab)).string(), lab.name));
+                                fs::relative(fresh_answer(root_, lab, lab.starter())).string(), lab.name));
     }
     return choose_answer(lab, files);
 }
@@ -147,15 +154,28 @@ std::vector<std::string> StudentFolder::reveal_hint(const Lab& lab) const {
     return hints;
 }
 
-std::vector<fs::path> StudentFolder::reset(const Lab& lab) const {
-    const std::string starter = sim::read_text(lab.starter());
+std::vector<fs::path> StudentFolder::reset(const Lab& lab, std::string extension) const {
+    const std::vector<fs::path> files = answers(lab);
+    if (!extension.empty() && lab.starter(extension).extension() != extension) {
+        throw Error(fmt::format("{} has no {} starter: leave --language out", lab.name, extension));
+    }
+    if (extension.empty() && !files.empty()) {
+        // Of several, the one that was worked on.
+        extension = std::ranges::min(files, {}, [&](const fs::path& file) {
+                        return is_untouched(lab, file);
+                    }).extension();
+    }
+    const fs::path starter = lab.starter(extension);
+    const std::string text = sim::read_text(starter);
     std::vector<fs::path> copies;
-    for (const fs::path& file : answers(lab)) {
-        if (!is_untouched(lab, file)) {
+    for (const fs::path& file : files) {
+        if (is_untouched(lab, file)) {
+            fs::remove(file);
+        } else {
             fs::rename(file, copies.emplace_back(unused_copy_of(file)));
         }
     }
-    write_file(fresh_answer(root_, lab), starter);
+    write_file(fresh_answer(root_, lab, starter), text);
     remember(lab, {.hints_shown = progress(lab).hints_shown});
     return copies;
 }

@@ -11,7 +11,9 @@ namespace stagesim::tools::lab {
 class StudentFolder {
 public:
     /// Adds what the folder lacks, and changes nothing that it has. Returns how many files were added.
-    static std::size_t initialize(const std::filesystem::path& root, const std::vector<Lab>& course);
+    /// A lab gets its starter with the extension, if it has one.
+    static std::size_t initialize(const std::filesystem::path& root, const std::vector<Lab>& course,
+                                  std::string_view extension);
 
     /// The one that holds the working directory. Throws an Error if none does.
     StudentFolder();
@@ -31,8 +33,9 @@ public:
     Verdict check(const Lab& lab) const;
     /// Those shown before, and one more.
     std::vector<std::string> reveal_hint(const Lab& lab) const;
-    /// Brings the starter back. Returns the copies that now hold the student's work.
-    std::vector<std::filesystem::path> reset(const Lab& lab) const;
+    /// Brings back the starter with this extension, or for none with the answer's. Returns the copies that
+    /// now hold the student's work.
+    std::vector<std::filesystem::path> reset(const Lab& lab, std::string extension) const;
 
 private:
     std::vector<std::filesystem::path> answers(const Lab& lab) const;

@@ -1,0 +1,16 @@
+// The barrier is gone, and with it the divergence. The output is right by luck.
+#include <stagesim/dsl.hpp>
+using namespace stagesim::dsl;
+
+constexpr int items = 64;
+
+STAGESIM_KERNEL(differences, Global<const int> in, Global<int> out, Value<int> n) {
+    Local<int> tile("tile", items);
+    auto item = local_id(0);
+    auto i = global_id(0);
+    If(i < n) {
+        tile[item] = in[i];
+
+        out[i] = tile[item] - tile[max(item - 1, 0)];
+    }
+}

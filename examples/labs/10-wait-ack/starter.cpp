@@ -1,0 +1,24 @@
+#include <stagesim/dsl.hpp>
+using namespace stagesim::dsl;
+
+constexpr int items = 64;
+constexpr int rows = 8;
+
+STAGESIM_KERNEL(fold, Global<const int> in, Global<int> out, Value<int> n) {
+    Local<int, 2> tile("tile", rows, items);
+    auto item = local_id(0);
+    auto first = group_id(0) * rows * items + item;
+
+    // TODO: nothing waits for these writes to be acknowledged.
+    for (int row = 0; row < rows; ++row) {
+        auto i = first + row * items;
+        tile[row][item] = in[min(i, n - 1)];
+    }
+    barrier();
+
+    Var<int> sum = 0;
+    for (int row = 0; row < rows; ++row) {
+        sum += max(tile[row][item], tile[row][items - 1 - item]);
+    }
+    out[global_id(0)] = sum;
+}

@@ -1,0 +1,26 @@
+constexpr int items = 64;
+constexpr int rows = 8;
+
+__global__ void fold(const int* in, int* out, int n) {
+    __shared__ int tile[rows][items];
+    const int item = threadIdx.x;
+    const int first = blockIdx.x * rows * items + item;
+
+    int values[rows];
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+        const int i = first + row * items;
+        values[row] = in[min(i, n - 1)];
+    }
+#pragma unroll
+    for (int row = 0; row < rows; ++row) {
+        tile[row][item] = values[row];
+    }
+    __syncthreads();
+
+    int sum = 0;
+    for (int row = 0; row < rows; ++row) {
+        sum += max(tile[row][item], tile[row][items - 1 - item]);
+    }
+    out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}

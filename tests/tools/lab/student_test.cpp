@@ -1,0 +1,99 @@
+#include "tests/tools/lab/classroom.hpp"
+
+namespace stagesim::tests {
+namespace {
+
+using Catch::Contains;
+
+TEST_CASE("init hands out no solution, mistake or hidden input") {
+    const Classroom room;
+    room.run("stagesim lab init mine");
+    CHECK(room.has("mine/README.md"));
+    CHECK(room.has("mine/15-pipeline/kernel.cpp"));
+    CHECK(room.run("find mine | grep -i -e solution -e mistake", 1).empty());
+    CHECK(room.run("grep -r -i -e solution -e mistake -e 'hidden =' -e 'group = 50' mine", 1).empty());
+    CHECK(room.run("grep -rF 'side, side + 1' $LABS -l | grep -c solution") != "0\n");
+    CHECK(room.run("grep -rF 'side, side + 1' mine", 1).empty());
+}
+
+TEST_CASE("init never overwrites, and brings back what is missing") {
+    const Classroom room;
+    room.run("stagesim lab init mine --lab 1 --lab bounds --language cuda && rm mine/02-bounds/kernel.cu");
+    room.write("mine/01-indexing/kernel.cu", "my work");
+    room.write("mine/01-indexing/README.md", "my notes");
+    CHECK_THAT(room.run("stagesim lab init mine --lab 1 --lab 2"), Contains("1 file added"));
+    CHECK(room.read("mine/01-indexing/kernel.cu") == "my work");
+    CHECK(room.read("mine/01-indexing/README.md") == "my notes");
+    CHECK(room.has("mine/02-bounds/kernel.cpp"));
+}
+
+TEST_CASE("a student goes from a wrong output to the next lab") {
+    const Classroom room;
+    room.run("stagesim lab init mine --lab 2 --lab 3 --language opencl");
+    CHECK_THAT(room.run("cd mine && stagesim lab check | tr '\\n' ' ' | tr -s ' '"),
+               Contains("out[0] is 500, and should be 530") &&
+                   Contains("written by work-item (0, 0) of group (0, 0), on line 5"));
+    CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("0 of 7 marks") && Contains("not checked"));
+
+    // Another language, saved on Windows, beside the untouched starter.
+    room.run(R"((printf '\xef\xbb\xbf'; sed 's/$/\r/' $LABS/02*/solution.cu) >mine/02-bounds/kernel.cu)");
+    CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("edited"));
+    CHECK_THAT(room.run("cd mine && stagesim lab check"),
+               Contains("passed, 7 of 7") && Contains("Next: 03-"));
+    CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("Passed: 1 of 2"));
+    CHECK_THAT(room.run("cd mine && stagesim lab check --report", 1),
+               Contains("data-race") && Contains("Occupancy"));
+}
+
+TEST_CASE("an answer that cannot be marked is told why") {
+    const auto [change, reason] = GENERATE(table<std::string, std::string>({
+        {"echo '}' >>kernel.cl", "kernel.cl:"},
+        {"sed -i 's/void reduce/void mine/' kernel.cl", "reduce"},
+        {"sed -i 's/int n)/int n, int m)/' kernel.cl", "no argument named 'm'"},
+        {"sed -i 's/out.*= partial.0./atomic_add(out, 1)/' kernel.cl", "uses atomic"},
+        {"echo >>kernel.cl && echo >kernel.cu", "several answers"},
+        {"rm kernel.cl", "stagesim lab reset"},
+    }));
+    const Classroom room;
+    room.run("stagesim lab init mine --lab reduction --language opencl");
+    CHECK_THAT(room.run("cd mine/14-reduction && " + change + " && stagesim lab check", 2), Contains(reason));
+}
+
+TEST_CASE("hints come one at a time") {
+    const Classroom room;
+    CHECK_THAT(room.run("stagesim lab hint", 2), Contains("stagesim lab init"));
+    room.run("stagesim lab init mine --lab 3");
+    CHECK_THAT(room.run("cd mine && stagesim lab hint"), Contains("Hint 1 of 3") && !Contains("Hint 2"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint 3"), Contains("Hint 2 of 3") && !Contains("Hint 3"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint && stagesim lab hint"), Contains("no more hints"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint 9", 2), Contains("choose one of 03-missing-barrier"));
+}
+
+TEST_CASE("reset keeps every earlier attempt, and the language") {
+    const Classroom room;
+    room.run("stagesim lab init mine --lab 4 --language opencl");
+    for (const std::string attempt : {"first", "second"}) {
+        room.write("mine/04-divergent-barrier/kernel.cl", attempt);
+        room.run("cd mine && stagesim lab reset && cmp 04*/kernel.cl $LABS/04*/starter.cl");
+    }
+    CHECK(room.read("mine/04-divergent-barrier/kernel.1.cl") == "first");
+    CHECK(room.read("mine/04-divergent-barrier/kernel.2.cl") == "second");
+
+    CHECK_THAT(room.run("cd mine && stagesim lab reset --language cuda", 2), Contains("no .cu starter"));
+    CHECK(room.run("cd mine/04* && stagesim lab reset --language dsl >/dev/null && echo kernel*") ==
+          "kernel.1.cl kernel.2.cl kernel.cpp\n");
+}
+
+TEST_CASE("watch marks an answer that is saved by renaming") {
+    const Classroom room;
+    room.run(R"(stagesim lab init mine --lab 1 --language opencl
+                env --chdir=mine timeout 100 stagesim lab watch >log &
+                trap "kill $!" EXIT
+                await() { timeout 50 sh -c "until grep -qs '$1' log; do sleep 0.1; done"; }
+                await Watching && cp $LABS/01*/solution.cl new && mv new mine/01-indexing/kernel.cl &&
+                await 'passed, 7 of 7')");
+    CHECK_THAT(room.read("log"), Contains("not passed") && Contains("every lab has passed"));
+}
+
+} // namespace
+} // namespace stagesim::tests
