@@ -136,6 +136,12 @@ void mbarrier(Translation& instruction) {
                                                               {"complete_tx", mbarrier_complete}})) {
         instruction.append(*counted, {}, {instruction.address(0), instruction.source(1, Type::i32)},
                            take_mbarrier_attributes(instruction, Order::relaxed));
+    } else if (instruction.take("pending_count")) {
+        // The count before an arrival is the upper half of its token.
+        instruction.skip({"b64"});
+        const Value count =
+            instruction.compute(shift_right_unsigned, {instruction.source(1, Type::i64), Value::i64(32)});
+        instruction.write(instruction.operand(0), instruction.convert(count, Type::i32));
     } else if (instruction.take("inval")) {
         instruction.append(mbarrier_invalidate, {}, {instruction.address(0)},
                            take_mbarrier_attributes(instruction, Order::relaxed));

@@ -1,16 +1,21 @@
 #include "isa/importer/compiler/compiler.hpp"
 
+#include "isa/importer/compiler/as_written.hpp"
+#include "isa/importer/compiler/leniency.hpp"
+
 #include <stagesim/error.hpp>
 
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/core.h>
 #include <future>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
@@ -28,7 +33,8 @@ constexpr std::array common_arguments{
 /// Generates LLVM's code, and unlike Clang's own actions links in no optimiser and no back end.
 class GenerateModule : public clang::ASTFrontendAction {
 public:
-    explicit GenerateModule(Compilation& compilation) : compilation_(compilation) {}
+    GenerateModule(Compilation& compilation, SkippedHostCode skipped)
+        : compilation_(compilation), skipped_(skipped) {}
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
@@ -36,12 +42,18 @@ private:
         generator_ = clang::CreateLLVMCodeGen(clang.getDiagnostics(), file, &clang.getVirtualFileSystem(),
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), *compilation_.context);
-        return std::unique_ptr<clang::ASTConsumer>(generator_);
+        forgive_habits(clang);
+        std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+        consumers.push_back(make_host_code_skipper(skipped_));
+        consumers.push_back(make_fault_keeper());
+        consumers.emplace_back(generator_);
+        return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
 
     void EndSourceFileAction() override { compilation_.module = generator_->ReleaseModule(); }
 
     Compilation& compilation_;
+    SkippedHostCode skipped_;
     clang::CodeGenerator* generator_ = nullptr;
 };
 
@@ -103,9 +115,13 @@ void list_included_files(const clang::SourceManager& sources, Compilation& compi
     }
 }
 
-/// Returns Clang's messages if it fails.
-std::optional<std::string> run_clang(const std::vector<std::string>& line, const std::string& text,
-                                     const Dialect& dialect, Compilation& compilation) {
+struct Failure {
+    std::string messages;
+    unsigned errors = 0;
+};
+
+std::optional<Failure> run_clang(const std::vector<std::string>& line, const std::string& text,
+                                 const Dialect& dialect, SkippedHostCode skipped, Compilation& compilation) {
     std::string messages;
     llvm::raw_string_ostream stream(messages);
     const auto diagnostic_options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
@@ -120,7 +136,7 @@ std::optional<std::string> run_clang(const std::vector<std::string>& line, const
     std::shared_ptr invocation =
         clang::createInvocation(arguments, {.Diags = diagnostics, .VFS = file_system});
     if (!invocation || diagnostics->hasErrorOccurred()) {
-        return messages;
+        return Failure{messages, printer.getNumErrors()};
     }
     // The driver assumes that the process ends with the compilation.
     invocation->getFrontendOpts().DisableFree = false;
@@ -130,6 +146,7 @@ std::optional<std::string> run_clang(const std::vector<std::string>& line, const
     invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
     // Otherwise every loop is marked as if it had `#pragma nounroll`.
     invocation->getCodeGenOpts().UnrollLoops = true;
+    invocation->getFrontendOpts().SkipFunctionBodies = invocation->getLangOpts().CUDA;
     invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
     const std::string& path = line.back();
     invocation->getPreprocessorOpts().addRemappedFile(
@@ -141,12 +158,25 @@ std::optional<std::string> run_clang(const std::vector<std::string>& line, const
     clang.setVerboseOutputStream(llvm::nulls());
     clang.createFileManager(file_system);
     compilation.context = std::make_shared<llvm::LLVMContext>();
-    GenerateModule action(compilation);
+    GenerateModule action(compilation, skipped);
     if (!clang.ExecuteAction(action) || compilation.module == nullptr) {
-        return messages;
+        return Failure{messages, printer.getNumErrors()};
     }
     list_included_files(clang.getSourceManager(), compilation);
     return std::nullopt;
+}
+
+/// Clang crashes on some files, which must not end the caller's process without a word.
+std::optional<Failure> surviving_crashes(const std::function<std::optional<Failure>()>& attempt) {
+    std::optional<Failure> failure;
+    llvm::CrashRecoveryContext::Enable();
+    const bool has_survived = llvm::CrashRecoveryContext().RunSafely([&] { failure = attempt(); });
+    llvm::CrashRecoveryContext::Disable();
+    if (!has_survived) {
+        return Failure{"Clang 19 crashed on it. Take out parts of the file to find the cause, and write that "
+                       "part in another way."};
+    }
+    return failure;
 }
 
 } // namespace
@@ -155,12 +185,26 @@ Compilation compile(const std::filesystem::path& path, const ImportOptions& opti
     const std::string text = options.text ? *options.text : read_source(path);
     Compilation compilation{.files = {{path.string(), quotable(text)}}};
     const auto fails_with = [&](const std::vector<std::string>& arguments) {
-        return run_clang(command_line(path.string(), options, arguments), text, dialect, compilation);
+        const std::vector<std::string> line = command_line(path.string(), options, arguments);
+        return surviving_crashes([&] {
+            std::optional<Failure> failure =
+                run_clang(line, text, dialect, SkippedHostCode::of_libraries, compilation);
+            return failure && blames_host_library(failure->messages)
+                       ? run_clang(line, text, dialect, SkippedHostCode::all, compilation)
+                       : failure;
+        });
     };
-    const std::optional<std::string> messages = fails_with(dialect.arguments);
-    if (messages && (dialect.fallback_arguments.empty() || fails_with(dialect.fallback_arguments))) {
+    std::optional<Failure> failure = fails_with(dialect.arguments);
+    if (failure && !dialect.fallback_arguments.empty()) {
+        // The version with fewer errors is more likely the one that the file was written for.
+        std::optional<Failure> second = fails_with(dialect.fallback_arguments);
+        if (!second || second->errors < failure->errors) {
+            failure = std::move(second);
+        }
+    }
+    if (failure) {
         throw Error(fmt::format("{} does not compile:\n{}", path.string(),
-                                quotable(llvm::StringRef(*messages).rtrim())));
+                                quotable(llvm::StringRef(failure->messages).rtrim())));
     }
     return compilation;
 }

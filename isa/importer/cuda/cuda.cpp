@@ -18,8 +18,8 @@ std::vector<std::string> clang_arguments(std::initializer_list<std::string> furt
         // Multiplies std::complex in place, where Clang would call its run-time library.
         "-fcx-limited-range",
         // Mistakes that nvcc only warns of.
-        "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal", "-include",
-        fmt::format("{}/cuda_runtime.h", embedded_include_folder)};
+        "-Wno-c++11-narrowing", "-Wno-register", "-fno-strict-return", "-Wno-reserved-user-defined-literal",
+        "-include", fmt::format("{}/cuda_runtime.h", embedded_include_folder)};
     arguments.insert(arguments.end(), further);
     return arguments;
 }

@@ -89,7 +89,11 @@ std::string expand(std::string_view text, const std::vector<std::string>& spelli
         expanded += number && *number < spellings.size() ? spellings[*number] : "0";
         text.remove_prefix(std::min(end, text.size()));
     }
-    return expanded.append(text);
+    expanded += text;
+    // In a statement without operands, Clang leaves `%%` as it is.
+    const auto repeats = std::ranges::unique(expanded, [](char a, char b) { return a == '%' && b == '%'; });
+    expanded.erase(repeats.begin(), repeats.end());
+    return expanded;
 }
 
 } // namespace

@@ -82,9 +82,13 @@ void wait_for_events(const BuiltinCall& call) {
         return;
     }
     // As operands, the events can stay in registers once the kernel is lowered.
-    const Attributes in_list{.alignment = size_of(Type::i64)};
-    call.builder.effect(Opcode::wait_events,
-                        call.builder.load(Type::i64, count.bits, call.value(1), in_list));
+    constexpr std::uint32_t event_bytes = size_of(Type::i64);
+    Components events;
+    for (std::int64_t index = 0; index < static_cast<std::int64_t>(count.bits); ++index) {
+        const Attributes in_list{.alignment = event_bytes, .offset = index * event_bytes};
+        events.push_back(call.builder.load(Type::i64, 1, call.value(1), in_list).front());
+    }
+    call.builder.effect(Opcode::wait_events, events);
 }
 
 Term points_into(const BuiltinCall& call, Space space) {

@@ -10,12 +10,25 @@ Value fence_flags(const BuiltinCall& call) {
     return (call.term(0) & all_fences).value();
 }
 
+/// With a scope wider than the group, it is also a fence of that scope on entry and on exit.
+void emit_barrier(const BuiltinCall& call) {
+    const Value flags = fence_flags(call);
+    if (call.argument_count() == 1 || call.ordering(2, 1).scope != Scope::device) {
+        call.builder.effect(Opcode::barrier, {flags});
+        return;
+    }
+    const Attributes wide{.order = Order::acquire_release, .scope = Scope::device};
+    call.builder.effect(Opcode::fence, {flags}, wide);
+    call.builder.effect(Opcode::barrier, {flags});
+    call.builder.effect(Opcode::fence, {flags}, wide);
+}
+
 bool emit_barrier_or_fence(const BuiltinCall& call) {
     static const std::map<std::string_view, Order> fences{{"mem_fence", Order::acquire_release},
                                                           {"read_mem_fence", Order::acquire},
                                                           {"write_mem_fence", Order::release}};
     if (call.name == "barrier" || call.name == "work_group_barrier") {
-        call.builder.effect(Opcode::barrier, {fence_flags(call)});
+        emit_barrier(call);
     } else if (call.name == "sub_group_barrier") {
         call.builder.effect(Opcode::wavefront_barrier, {every_lane});
     } else if (call.name == "atomic_work_item_fence") {

@@ -116,17 +116,59 @@ std::vector<std::string> parameter_names(const llvm::Function& kernel) {
     return names;
 }
 
-Value declare_buffer(Context& context, const llvm::Argument& parameter, const std::string& name,
+Value declare_buffer(Context& context, Space space, bool is_restrict, const std::string& name,
                      const llvm::DIType* type) {
     const auto* pointer = llvm::dyn_cast_or_null<llvm::DIDerivedType>(underlying_type(type));
     const llvm::DIType* pointee = pointer == nullptr ? nullptr : pointer->getBaseType();
-    const Space space =
-        context.space(&parameter) == Space::generic ? Space::global : context.space(&parameter);
     const auto kind = space == Space::local ? Parameter::Kind::local_buffer : Parameter::Kind::buffer;
-    const Value address = context.builder.add_array_parameter(name, kind, space, element_of(pointee));
+    const Value address = context.builder.add_array_parameter(
+        name, kind, space == Space::generic ? Space::global : space, element_of(pointee));
     Array& array = context.builder.program().arrays.back();
     array.is_read_only = array.is_read_only || is_const(pointee);
-    array.is_restrict = parameter.hasNoAliasAttr();
+    array.is_restrict = is_restrict;
+    return address;
+}
+
+/// Returns the value of each of the element's fields.
+Components declare_member(Context& context, const Member& member, const ElementType& element) {
+    Builder& builder = context.builder;
+    if (holds_pointers(element)) {
+        return {declare_buffer(context, Space::global, false, member.path, member.type)};
+    }
+    if (element.fields.size() == 1) {
+        return {builder.add_scalar_parameter(member.path, element)};
+    }
+    const Value address =
+        builder.add_array_parameter(member.path, Parameter::Kind::aggregate, Space::constant, element);
+    Components values;
+    for (const Field& field : element.fields) {
+        values.push_back(builder.load(field.type, 1, address, {.offset = field.offset}).front());
+    }
+    return values;
+}
+
+/// An argument's bytes cannot name a buffer, so each member is a parameter, and each work-item puts the
+/// struct together.
+Value declare_struct_with_pointers(Context& context, const llvm::Argument& parameter, const std::string& name,
+                                   const llvm::DIType* type) {
+    const ElementType whole = element_of(type);
+    const Value address = context.builder.add_array(
+        {.name = name,
+         .space = Space::private_memory,
+         .element = whole,
+         .bytes = whole.bytes,
+         .alignment = static_cast<std::uint32_t>(parameter.getParamAlign().valueOrOne().value()),
+         .location = context.builder.location()});
+    for (const Member& member : split_at_pointers({name, 0, type})) {
+        const ElementType element = element_of(member.type);
+        if (element.fields.empty()) {
+            continue;
+        }
+        const Components values = declare_member(context, member, element);
+        for (const auto& [field, value] : llvm::zip(element.fields, values)) {
+            context.builder.store(address, {value}, {.offset = member.offset + field.offset});
+        }
+    }
     return address;
 }
 
@@ -136,6 +178,9 @@ Components declare_parameter(Context& context, const llvm::Argument& parameter, 
     const std::vector<Type> types = context.types(parameter.getType());
     if (parameter.hasByValAttr() || parameter.getType()->isVectorTy()) {
         const ElementType element = element_of(source_type);
+        if (holds_pointers(element)) {
+            return {declare_struct_with_pointers(context, parameter, name, source_type)};
+        }
         const Value address =
             builder.add_array_parameter(name, Parameter::Kind::aggregate, Space::constant, element);
         if (parameter.hasByValAttr()) {
@@ -144,7 +189,8 @@ Components declare_parameter(Context& context, const llvm::Argument& parameter, 
         return builder.load(types.front(), types.size(), address, {.alignment = element.bytes});
     }
     if (types.front() == Type::pointer) {
-        return {declare_buffer(context, parameter, name, source_type)};
+        return {declare_buffer(context, context.space(&parameter), parameter.hasNoAliasAttr(), name,
+                               source_type)};
     }
     ElementType element = element_of(source_type);
     if (source_type == nullptr || element.fields.size() != 1) {

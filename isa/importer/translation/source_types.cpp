@@ -49,13 +49,52 @@ void add_number(const llvm::DIBasicType& number, std::uint32_t offset, std::vect
     }
 }
 
+/// Null for a method, a static member or a nested type.
+const llvm::DIDerivedType* data_member(const llvm::DINode* node) {
+    const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
+    const bool is_data =
+        member != nullptr && !member->isStaticMember() &&
+        (member->getTag() == dwarf::DW_TAG_member || member->getTag() == dwarf::DW_TAG_inheritance);
+    return is_data ? member : nullptr;
+}
+
+std::vector<Member> members_in(const Member& whole, const llvm::DICompositeType& record) {
+    std::vector<Member> members;
+    for (const llvm::DINode* node : record.getElements()) {
+        const llvm::DIDerivedType* member = data_member(node);
+        if (member == nullptr) {
+            continue;
+        }
+        if (member->isBitField() || record.getTag() == dwarf::DW_TAG_union_type) {
+            throw Error(fmt::format("{} mixes pointers with a union or bit-fields, which is not supported: "
+                                    "pass the pointers as parameters of their own",
+                                    whole.path));
+        }
+        const llvm::StringRef name = member->getName();
+        members.push_back({name.empty() ? whole.path : fmt::format("{}.{}", whole.path, name.str()),
+                           static_cast<std::uint32_t>(whole.offset + member->getOffsetInBits() / 8),
+                           member->getBaseType()});
+    }
+    return members;
+}
+
+/// Several dimensions are numbered as one.
+std::vector<Member> elements_in(const Member& whole, const llvm::DICompositeType& array) {
+    const auto stride = static_cast<std::uint32_t>(bytes_of(array.getBaseType()));
+    std::vector<Member> elements;
+    for (std::uint32_t offset = 0; offset < bytes_of(&array); offset += stride) {
+        elements.push_back(
+            {fmt::format("{}[{}]", whole.path, offset / stride), whole.offset + offset, array.getBaseType()});
+    }
+    return elements;
+}
+
 void add_fields(const llvm::DIType* type, std::uint32_t offset, std::vector<Field>& fields);
 
 void add_members(const llvm::DICompositeType& record, std::uint32_t offset, std::vector<Field>& fields) {
     for (const llvm::DINode* node : record.getElements()) {
-        const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
-        if (member == nullptr || member->isStaticMember() ||
-            (member->getTag() != dwarf::DW_TAG_member && member->getTag() != dwarf::DW_TAG_inheritance)) {
+        const llvm::DIDerivedType* member = data_member(node);
+        if (member == nullptr) {
             continue;
         }
         const std::uint64_t bit = member->isBitField()
@@ -149,6 +188,24 @@ ElementType element_of(const llvm::DIType* type) {
     ElementType element{.name = spelling_of(type), .bytes = static_cast<std::uint32_t>(bytes_of(type))};
     add_fields(type, 0, element.fields);
     return element;
+}
+
+bool holds_pointers(const ElementType& element) {
+    return llvm::any_of(element.fields, [](const Field& field) { return field.type == Type::pointer; });
+}
+
+std::vector<Member> split_at_pointers(const Member& whole) {
+    const auto* composite = llvm::dyn_cast_or_null<llvm::DICompositeType>(underlying_type(whole.type));
+    if (composite == nullptr || !holds_pointers(element_of(composite))) {
+        return {whole};
+    }
+    std::vector<Member> members;
+    for (const Member& part : composite->getTag() == dwarf::DW_TAG_array_type
+                                  ? elements_in(whole, *composite)
+                                  : members_in(whole, *composite)) {
+        llvm::append_range(members, split_at_pointers(part));
+    }
+    return members;
 }
 
 void describe_array(const llvm::DIType* type, Array& array) {

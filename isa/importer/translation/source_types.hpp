@@ -15,6 +15,18 @@ bool is_const(const llvm::DIType* type);
 /// For void and for an incomplete type, a byte.
 ElementType element_of(const llvm::DIType* type);
 
+struct Member {
+    /// As in "matrix.rows[1]".
+    std::string path;
+    std::uint32_t offset = 0;
+    const llvm::DIType* type = nullptr;
+};
+
+bool holds_pointers(const ElementType& element);
+
+/// Takes structs and arrays apart until each member is a pointer or holds none.
+std::vector<Member> split_at_pointers(const Member& whole);
+
 /// Sets an array's element and shape from a variable's type.
 void describe_array(const llvm::DIType* type, Array& array);
 

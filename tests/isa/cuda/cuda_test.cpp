@@ -104,11 +104,18 @@ TEST_CASE("C++20, and the headers that nvcc includes unasked, are there when a f
         __global__ void k(float* p) { *p = twice(*p); })"));
 }
 
+TEST_CASE("Host code may use parts of the runtime that are not declared, but no other unknown name") {
+    const auto with_host_code = [](const std::string& statement) {
+        return import_cuda("__global__ void k() {}\nint main() {\n" + statement + "\n}");
+    };
+    CHECK_NOTHROW(with_host_code("cudaLaunchConfig_t launch{}; cudaLaunchKernelEx(&launch, k);"));
+    CHECK_THROWS_WITH(with_host_code("misspelt();"), Catch::Contains("kernel.cu:3"));
+}
+
 TEST_CASE("What is not supported is refused by name and line, in the kernel that uses it") {
     const auto [statement, name] = GENERATE(table<std::string, std::string>({
         {"cooperative_groups::this_grid().sync();", "grid_group::sync"},
         {"*p = clock64();", "clock64"},
-        {"*p = __shfl_down(*p, 1);", "__shfl_down_sync"},
         {"*p = __fma_rz(*p, 1, 1);", "__fma_rz"},
         {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
     }));

@@ -11,18 +11,18 @@ namespace {
 using namespace stagesim::dsl;
 
 STAGESIM_KERNEL(in_dsl, Global<const float> in, Global<float> out, Value<int> n) {
-    Local<float, 2> a("a", 16, 16);
-    Local<float, 2> b("b", 16, 16);
+    Local<float, 2> a("a", 8, 8);
+    Local<float, 2> b("b", 8, 32);
     auto x = local_id(0);
     auto y = local_id(1);
-    auto column = group_id(0) * 16 + x;
-    auto row = group_id(1) * 16 + y;
+    auto column = group_id(0) * 8 + x;
+    auto row = group_id(1) * 8 + y;
     Var<float> sum = 0;
-    For(base, 0, n, 16) {
+    For(base, 0, n, 8) {
         a[y][x] = in[row * n + base + x];
         b[x][y] = in[column * n + base + y];
         barrier();
-        For(k, 0, 16) {
+        For(k, 0, 8) {
             sum += a[y][k] * b[x][k];
         }
         barrier();
@@ -34,15 +34,15 @@ STAGESIM_KERNEL(in_dsl, Global<const float> in, Global<float> out, Value<int> n)
 
 constexpr const char* in_opencl = R"(
     kernel void k(global const float* in, global float* out, int n) {
-        local float a[16][16], b[16][16];
+        local float a[8][8], b[8][32];
         int x = get_local_id(0), y = get_local_id(1);
-        int column = get_group_id(0) * 16 + x, row = get_group_id(1) * 16 + y;
+        int column = get_group_id(0) * 8 + x, row = get_group_id(1) * 8 + y;
         float sum = 0;
-        for (int base = 0; base < n; base += 16) {
+        for (int base = 0; base < n; base += 8) {
             a[y][x] = in[row * n + base + x];
             b[x][y] = in[column * n + base + y];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-            for (int k = 0; k < 16; ++k) sum += a[y][k] * b[x][k];
+            for (int k = 0; k < 8; ++k) sum += a[y][k] * b[x][k];
             barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         }
         if (row < n && column < n - 3) out[row * n + column] = sum;
@@ -50,15 +50,15 @@ constexpr const char* in_opencl = R"(
 
 constexpr const char* in_cuda = R"(
     __global__ void k(const float* in, float* out, int n) {
-        __shared__ float a[16][16], b[16][16];
+        __shared__ float a[8][8], b[8][32];
         int x = threadIdx.x, y = threadIdx.y;
-        int column = blockIdx.x * 16 + x, row = blockIdx.y * 16 + y;
+        int column = blockIdx.x * 8 + x, row = blockIdx.y * 8 + y;
         float sum = 0;
-        for (int base = 0; base < n; base += 16) {
+        for (int base = 0; base < n; base += 8) {
             a[y][x] = in[row * n + base + x];
             b[x][y] = in[column * n + base + y];
             __syncthreads();
-            for (int k = 0; k < 16; ++k) sum += a[y][k] * b[x][k];
+            for (int k = 0; k < 8; ++k) sum += a[y][k] * b[x][k];
             __syncthreads();
         }
         if (row < n && column < n - 3) out[row * n + column] = sum;
@@ -67,7 +67,7 @@ constexpr const char* in_cuda = R"(
 stagesim::Profile profile_on(const char* device, const stagesim::Kernel& kernel) {
     const stagesim::Arguments arguments{{"in", "iota:4096"}, {"out", "zeros:4096"}, {"n", 64}};
     return *stagesim::profile(kernel, arguments,
-                              {.launch = {{{64, 64}, {16, 16}}}, .device = device, .advises = false})
+                              {.launch = {{{64, 64}, {8, 8}}}, .device = device, .advises = false})
                 .profile;
 }
 

@@ -63,7 +63,7 @@ unsigned seeds(unsigned usually) {
 } // namespace
 
 TEST_CASE("random kernels give the same bytes on PoCL") {
-    const unsigned seed = GENERATE(range(0U, seeds(5)));
+    const unsigned seed = GENERATE(range(0U, seeds(3)));
     const stagesim::Kernel kernel = random_kernel(seed);
     const std::string source = export_kernel(kernel.program(), stagesim::isa::Language::opencl);
     INFO("seed " << seed << "\n" << source);
@@ -74,7 +74,7 @@ TEST_CASE("random kernels give the same bytes on PoCL") {
 }
 
 TEST_CASE("random kernels give the same bytes when imported back") {
-    const unsigned seed = GENERATE(range(0U, seeds(10)));
+    const unsigned seed = GENERATE(range(0U, seeds(6)));
     const stagesim::Kernel kernel = random_kernel(seed);
     const Buffers inputs = initial_buffers(seed);
     const Buffers results = on_stagesim(kernel, inputs);

@@ -13,6 +13,8 @@ TEST_CASE("faults that an optimiser would delete reach the checker") {
         {"*out = third(pair);", "out-of-bounds"},
         {"float4 v = 0; v[*out + 4] = 1;", "out-of-bounds"},
         {"int a[4] = {0}; *(int*)((char*)a + 2) = 1;", "misaligned-access"},
+        {"char bytes[8] = {0}; *out = *(int*)&bytes[*out + 1];", "misaligned-access"},
+        {"*out = 64 / (16 - 2 * 8);", "division-by-zero"},
         {"*out = ratio(5, 0);", "division-by-zero"},
         {"ratio(0, *out);", "division-by-zero"},
     }));
@@ -93,4 +95,22 @@ TEST_CASE("a copy of an over-aligned struct moves its members alone") {
         widths.push_back(isa::access_bytes(store));
     }
     CHECK(widths == std::vector<unsigned>{12, 12, 4});
+}
+
+TEST_CASE("a cast of a declared array's element is one access, aligned as the new type") {
+    const std::string statement =
+        GENERATE("*reinterpret_cast<float4*>(&tile[i][4]) = *in;", "((float4*)(tile[0] + i))[1] = *in;",
+                 "reinterpret_cast<float4&>(tile[i][0]) = *in;", "[&] { (float4&)tile[i][0] = *in; }();",
+                 "put<float4>(i, in);");
+    CAPTURE(statement);
+    const Kernel kernel =
+        import_text("__shared__ float tile[8][8];\n"
+                    "template <class T> __device__ void put(int i, T* in) { *(T*)tile[i] = *in; }\n"
+                    "__global__ void k(float4* in, int i) {" +
+                        statement + "}",
+                    "test.cu");
+    const std::vector<isa::Instruction> stores = instructions_with(kernel, Opcode::store);
+    REQUIRE(stores.size() == 1);
+    CHECK(isa::access_bytes(stores[0]) == 16);
+    CHECK(stores[0].attributes.alignment == 16);
 }

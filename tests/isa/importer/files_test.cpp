@@ -91,7 +91,7 @@ TEST_CASE("defines and included files reach the compiler, and reports can quote 
 
 TEST_CASE("a kernel that only OpenCL C 1.2 allows still compiles") {
     const std::string text = "void set(int* p) { private int* own = p; *own = 4; }\n"
-                             "kernel void k(global int* out) { int generic; set(&generic); *out = generic; }";
+                             "kernel void k(global int* out) { int pipe; set(&pipe); *out = pipe; }";
     CHECK(output_of(import_text(text), 1) == std::vector{4});
     CHECK_THROWS_AS(import_kernel("new.cl", {.standard = "CL3.0", .text = text}), Error);
 }

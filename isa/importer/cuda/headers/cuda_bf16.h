@@ -57,3 +57,7 @@ template <>
 struct __stagesim::__registers<__nv_bfloat16> {
     using type = unsigned short;
 };
+
+__ON_DEVICE __nv_bfloat162 atomicAdd(__nv_bfloat162* _address, __nv_bfloat162 _value) {
+    return {atomicAdd(&_address->x, _value.x), atomicAdd(&_address->y, _value.y)};
+}

@@ -13,6 +13,7 @@
 #include <stagesim/integer_functions.h>
 #include <stagesim/math_functions.h>
 #include <stagesim/memory_functions.h>
+#include <stagesim/packed_integers.h>
 #include <stagesim/rounded_arithmetic.h>
 #include <stagesim/synchronization.h>
 #include <stagesim/vector_types.h>

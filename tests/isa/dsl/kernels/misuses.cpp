@@ -21,8 +21,8 @@ void misuses(Global<int> a, Global<const float> in, Global<float4> v, Global<dou
     d[0] = sqrt(i);        // says: takes floats
     d[0] = d[1] % 2;       // says: fmod(a, b)
     v[0].swizzle<4>();     // says: no such component
-    If(v[0] > 0) {
-    } // says: any(v)
+    If(v[0] > 0) {         // says: any(v)
+    }
     Var<int*> p = d;              // says: pointer_cast<T>(p)
     copy_async(s, s);             // says: 4, 8 or 16 bytes
     Local<bool> flags("f", 2);    // says: Use uchar or int

@@ -42,6 +42,8 @@ using __promoted = __only_if<(__is_arithmetic(_Types) && ...), double>;
 #define __GIVES_WHOLE(_Real) (_Real _a, _Real * _whole)
 #define __GIVES_BOTH(_Real) (_Real _a, _Real * _sine, _Real * _cosine)
 
+#define __GIVES_QUOTIENT(_Real) (_Real _a, _Real _b, int* _quotient)
+
 #define __IN_STD(_name)                                                                                      \
     namespace std {                                                                                          \
     using ::_name, ::_name##f;                                                                               \
@@ -202,6 +204,11 @@ __REAL_FUNCTION(__REAL, norm3d, __THREE, return hypot(hypot(_a, _b), _c);)
 __REAL_FUNCTION(__REAL, norm4d, __FOUR, return hypot(hypot(_a, _b), hypot(_c, _d));)
 __REAL_FUNCTION(__REAL, rnorm3d, __THREE, return 1 / norm3d(_a, _b, _c);)
 __REAL_FUNCTION(__REAL, rnorm4d, __FOUR, return 1 / norm4d(_a, _b, _c, _d);)
+__REAL_FUNCTION(__REAL, remquo, __GIVES_QUOTIENT,
+    constexpr int _range = 8;
+    const double _reduced = fmod(double(_a), _range * double(_b));
+    *_quotient = __double2int_rn((_reduced - remainder(_reduced, double(_b))) / _b) % _range;
+    return remainder(_a, _b);)
 __REAL_FUNCTION(__REAL, erfinv, __ONE, return __stagesim::__inverse_erf(_a);)
 __REAL_FUNCTION(__REAL, erfcinv, __ONE, return __stagesim::__inverse_erfc(_a);)
 __REAL_FUNCTION(__REAL, normcdf, __ONE, return erfc(-M_SQRT1_2 * _a) / 2;)
@@ -228,6 +235,7 @@ __IN_STD(lround)
 __IN_STD(modf)
 __IN_STD(nan)
 __IN_STD(nextafter)
+__IN_STD(remquo)
 __IN_STD(scalbn)
 
 /// CUDA gives the host these too.
@@ -281,6 +289,18 @@ __ON_DEVICE float __saturatef(float _a) {
     return fminf(fmaxf(_a, 0), 1);
 }
 
+__ON_DEVICE float normf(int _count, const float* _components) {
+    float _length = 0;
+    for (int _index = 0; _index < _count; ++_index) {
+        _length = hypotf(_length, _components[_index]);
+    }
+    return _length;
+}
+
+__ON_DEVICE float rnormf(int _count, const float* _components) {
+    return 1 / normf(_count, _components);
+}
+
 __ON_DEVICE float __frsqrt_rn(float _a) {
     return rsqrtf(_a);
 }
@@ -292,6 +312,7 @@ __ON_DEVICE float __frsqrt_rn(float _a) {
 #undef __FOUR
 #undef __GIVES_BOTH
 #undef __GIVES_EXPONENT
+#undef __GIVES_QUOTIENT
 #undef __GIVES_WHOLE
 #undef __INT
 #undef __IN_STD

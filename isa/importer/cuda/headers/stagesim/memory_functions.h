@@ -22,6 +22,11 @@ __ADDRESS_SPACE(local, Local, "private")
 
 #undef __ADDRESS_SPACE
 
+/// What CUTLASS and its imitators declare for themselves.
+extern "C" __ON_DEVICE unsigned __nvvm_get_smem_pointer(void* _pointer) {
+    return __cvta_generic_to_shared(_pointer);
+}
+
 namespace __stagesim {
 
 /// A type's bits in the form that an instruction takes: itself, or a vector of its components.

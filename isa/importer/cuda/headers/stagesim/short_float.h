@@ -15,6 +15,7 @@ struct alignas(4) __Pair {
 // clang-format off
 __ANYWHERE __Short __NAMED(__float2, )(float _a) { return _a; }
 __ANYWHERE __Short __NAMED(__float2, _rn)(float _a) { return _a; }
+__ANYWHERE __Short __NAMED(__ushort2, _rn)(unsigned short _a) { return _a; }
 __ANYWHERE __Short __NAMED(__double2, )(double _a) { return _a; }
 __ANYWHERE __Short __NAMED(__int2, _rn)(int _a) { return _a; }
 __ANYWHERE __Short __NAMED(__uint2, _rn)(unsigned _a) { return _a; }
@@ -150,6 +151,14 @@ __ANYWHERE __Short hrcp(__Short _a) { return __Short(1) / _a; }
 __ANYWHERE __Pair h2rcp(__Pair _a) { return {hrcp(_a.x), hrcp(_a.y)}; }
 __ANYWHERE __Short operator-(__Short _a) { return __hneg(_a); }
 __ANYWHERE __Pair operator-(__Pair _a) { return __hneg2(_a); }
+__ANYWHERE __Short& operator++(__Short& _a) { return _a += __Short(1); }
+__ANYWHERE __Short& operator--(__Short& _a) { return _a -= __Short(1); }
+__ANYWHERE __Short operator++(__Short& _a, int) { const __Short _before = _a; ++_a; return _before; }
+__ANYWHERE __Short operator--(__Short& _a, int) { const __Short _before = _a; --_a; return _before; }
+__ANYWHERE bool operator==(__Pair _a, __Pair _b) { return __hbeq2(_a, _b); }
+__ANYWHERE bool operator!=(__Pair _a, __Pair _b) { return _a.x != _b.x && _a.y != _b.y; }
+__ANYWHERE __Short __hfma_relu(__Short _a, __Short _b, __Short _c) { return __hmax(__hfma(_a, _b, _c), __Short(0)); }
+__ANYWHERE __Pair __hfma2_relu(__Pair _a, __Pair _b, __Pair _c) { return __hmax2(__hfma2(_a, _b, _c), {0, 0}); }
 // clang-format on
 
 #undef __BINARY

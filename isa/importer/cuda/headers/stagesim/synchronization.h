@@ -117,21 +117,22 @@ __REDUCTION(__reduce_and_sync, unsigned, "and")
 __REDUCTION(__reduce_or_sync, unsigned, "or")
 __REDUCTION(__reduce_xor_sync, unsigned, "xor")
 
-#define __REMOVED(_name)                                                                                     \
-    template <class _First, class... _Rest>                                                                  \
-    __ON_DEVICE _First _name(_First, _Rest...) {                                                             \
-        return __stagesim::__unsupported<_First>(#_name ", which sm_70 replaced with " #_name "_sync,");     \
+// The forms from before sm_70 work among the lanes that happen to be there.
+#define __WITHOUT_MASK(_name)                                                                                \
+    template <class... _Arguments>                                                                           \
+    __ON_DEVICE auto _name(_Arguments... _arguments) {                                                       \
+        return _name##_sync(__activemask(), _arguments...);                                                  \
     }
 
-__REMOVED(__shfl)
-__REMOVED(__shfl_up)
-__REMOVED(__shfl_down)
-__REMOVED(__shfl_xor)
-__REMOVED(__ballot)
-__REMOVED(__any)
-__REMOVED(__all)
+__WITHOUT_MASK(__shfl)
+__WITHOUT_MASK(__shfl_up)
+__WITHOUT_MASK(__shfl_down)
+__WITHOUT_MASK(__shfl_xor)
+__WITHOUT_MASK(__ballot)
+__WITHOUT_MASK(__any)
+__WITHOUT_MASK(__all)
 
 #undef __ACROSS_LANES
 #undef __REDUCTION
-#undef __REMOVED
 #undef __SHUFFLE
+#undef __WITHOUT_MASK
