@@ -2,8 +2,8 @@
 
 namespace stagesim::sim::lowering {
 
-Aliasing::Aliasing(const Program& program, const LoweringOptions& options)
-    : program_(program), options_(options), origins_(program.registers.size()) {
+Aliasing::Aliasing(const Program& program, const LoweringOptions& options, View view)
+    : program_(program), options_(options), view_(view), origins_(program.registers.size()) {
     std::vector<const Instruction*> writers = flatten(program);
     std::erase_if(writers, [](const Instruction* instruction) {
         return instruction->results.empty() || instruction->results[0].type != Type::pointer;
@@ -76,6 +76,9 @@ bool Aliasing::may_share_array(const Instruction& first, const Instruction& seco
     const Array* other = array(second.operands[0]);
     if (one == nullptr || other == nullptr || one == other) {
         return true;
+    }
+    if (view_ == View::back_end && one->space == Space::local && other->space == Space::local) {
+        return first.operands[0].is_register() || second.operands[0].is_register();
     }
     const auto is_unrestricted = [](const Array* buffer) {
         return buffer->storage == Array::Storage::argument && !buffer->is_restrict;

@@ -9,7 +9,10 @@ namespace stagesim::sim::lowering {
 /// `restrict`.
 class Aliasing {
 public:
-    Aliasing(const Program& program, const LoweringOptions& options);
+    /// A back end such as ptxas sees local memory as addresses alone, and cannot tell its arrays apart.
+    enum class View : std::uint8_t { source, back_end };
+
+    Aliasing(const Program& program, const LoweringOptions& options, View view = View::source);
 
     /// Null if the pointer may lead into several arrays.
     const Array* array(const Value& pointer) const;
@@ -41,6 +44,7 @@ private:
 
     const Program& program_;
     const LoweringOptions& options_;
+    View view_;
     std::vector<Origin> origins_;
 };
 

@@ -20,6 +20,18 @@ bool keep_their_order(const Instruction& first, const Instruction& second, const
            aliasing.may_overlap(first, second);
 }
 
+/// In `x = first; if (c) x = load;` the guarded load writes the register of `first`, and so comes after it.
+void order_guarded_write(std::span<const Instruction> body, const std::vector<Dependence>& of_select,
+                         std::vector<std::vector<Dependence>>& dependences) {
+    for (const Dependence& load : of_select) {
+        for (const Dependence& first : of_select) {
+            if (body[load.on].guard && first.on < load.on) {
+                dependences[load.on].push_back({first.on, false});
+            }
+        }
+    }
+}
+
 } // namespace
 
 std::span<Instruction> body_of(Block& block) {
@@ -46,6 +58,9 @@ std::vector<std::vector<Dependence>> find_dependences(std::span<const Instructio
                 dependences[position].push_back({writer->second, true});
             }
         });
+        if (instruction.opcode == Opcode::select) {
+            order_guarded_write(body, dependences[position], dependences);
+        }
         for (const Value& result : instruction.results) {
             writers[result.id()] = position;
         }

@@ -103,7 +103,7 @@ private:
 
     std::optional<Sum> split(const Instruction& instruction, Emitter& emitter) const {
         const std::vector<Value>& operands = instruction.operands;
-        const Opcode opcode = is_disjoint_or(instruction) ? Opcode::add : instruction.opcode;
+        const Opcode opcode = sets_low_bits(instruction) ? Opcode::add : instruction.opcode;
         std::optional<Sum> sum;
         switch (opcode) {
         case Opcode::add:
@@ -119,8 +119,9 @@ private:
             }
             break;
         case Opcode::resize_unsigned:
-            return operands[0].type == Type::i32 ? extended_with_zeros(sum_of(operands[0]), emitter)
-                                                 : std::nullopt;
+            return extended_with_zeros(sum_of(operands[0]), emitter);
+        case Opcode::bit_and:
+            return masked(sum_of(operands[0]), operands[1], emitter);
         case Opcode::multiply:
             return product(operands[0], operands[1], emitter);
         default:
@@ -136,23 +137,38 @@ private:
         return sum;
     }
 
-    /// As in `(2 * i) | 1`.
-    bool is_disjoint_or(const Instruction& instruction) const {
-        return instruction.opcode == Opcode::bit_or && instruction.operands[1].is_immediate() &&
+    /// As in `(2 * i) | 1` and `(2 * i) ^ 1`, which are sums.
+    bool sets_low_bits(const Instruction& instruction) const {
+        return (instruction.opcode == Opcode::bit_or || instruction.opcode == Opcode::bit_xor) &&
+               instruction.operands[1].is_immediate() &&
                instruction.operands[1].bits >> zeros_.of(instruction.operands[0]) == 0;
     }
 
-    /// An unsigned index may wrap, so only the part of its constant that cannot carry leaves it.
+    /// An index that may wrap keeps its constant, but for the part in its zero bits, which cannot carry.
+    static Sum wrapping(const Sum& index, int zero_bits, Emitter& emitter) {
+        const std::int64_t low_part = index.constant & ((std::int64_t{1} << zero_bits) - 1);
+        return {.base = emitter.binary(Opcode::add, index.base, index.constant - low_part),
+                .constant = low_part,
+                .zero_bits = zero_bits,
+                .is_split = true};
+    }
+
     static std::optional<Sum> extended_with_zeros(const Sum& index, Emitter& emitter) {
-        if (!index.is_split || index.rows != 0) {
+        if (index.base.type != Type::i32 || !index.is_split || index.rows != 0) {
             return std::nullopt;
         }
-        const std::int64_t low_part = index.constant & ((std::int64_t{1} << index.zero_bits) - 1);
-        const Value rest = emitter.binary(Opcode::add, index.base, index.constant - low_part);
-        return Sum{.base = emitter.convert(rest, Type::i64),
-                   .constant = low_part,
-                   .zero_bits = index.zero_bits,
-                   .is_split = true};
+        Sum sum = wrapping(index, index.zero_bits, emitter);
+        sum.base = emitter.convert(sum.base, Type::i64);
+        return sum;
+    }
+
+    static std::optional<Sum> masked(const Sum& index, const Value& mask, Emitter& emitter) {
+        if (!mask.is_immediate() || !index.is_split || index.rows != 0) {
+            return std::nullopt;
+        }
+        Sum sum = wrapping(index, std::min(index.zero_bits, std::countr_one(mask.bits)), emitter);
+        sum.base = emitter.binary(Opcode::bit_and, sum.base, mask);
+        return sum;
     }
 
     std::optional<Sum> product(Value varying, Value factor, Emitter& emitter) const {

@@ -32,9 +32,23 @@ public:
     }
 
 private:
+    /// A load from a fixed place inside a local array cannot fault, so every lane may do it.
+    bool needs_no_guard(const Instruction& instruction) const {
+        if (!is_plain_load(instruction) || instruction.attributes.space != Space::local ||
+            options_.local_is_global || !instruction.operands[0].is_immediate()) {
+            return is_speculable(instruction);
+        }
+        const std::uint64_t address = instruction.operands[0].bits + instruction.attributes.offset;
+        return array_of(address) < program_.arrays.size() && offset_of(address) >= 0 &&
+               offset_of(address) % instruction.attributes.alignment == 0 &&
+               static_cast<std::uint64_t>(offset_of(address)) + access_bytes(instruction) <=
+                   program_.arrays[array_of(address)].bytes;
+    }
+
     bool can_be_guarded(const Instruction& instruction) const {
         const Unit unit = info(instruction.opcode).unit;
-        if (is_speculable(instruction) || unit == Unit::control) {
+        if (is_speculable(instruction) || unit == Unit::control ||
+            (!guards_memory_ && needs_no_guard(instruction))) {
             return unit != Unit::routine && unit != Unit::divide;
         }
         return guards_memory_ && !instruction.guard &&
@@ -77,7 +91,7 @@ private:
             if (instruction.opcode == Opcode::move && filled_merges.contains(instruction.results[0])) {
                 instruction.operands[0] =
                     emitter.select(condition, instruction.operands[0], instruction.results[0]);
-            } else if (!is_speculable(instruction)) {
+            } else if (guards_memory_ && !is_speculable(instruction)) {
                 instruction.guard = condition;
             }
             emitter.append(std::move(instruction));

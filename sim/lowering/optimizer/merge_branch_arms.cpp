@@ -37,7 +37,7 @@ public:
 
     bool run() {
         const bool has_hoisted = hoist_common_start();
-        return sink_last_store() || has_hoisted;
+        return sink_last_access() || has_hoisted;
     }
 
 private:
@@ -76,12 +76,24 @@ private:
         return !gone.empty();
     }
 
-    /// The arm's last instruction with an effect, if that is a plain store.
-    std::optional<std::size_t> last_store(unsigned side) {
-        const std::vector<Instruction>& code = arm(side).instructions;
+    /// The arm's last instruction that is not arithmetic, if it is a plain access of one value.
+    Instruction* last_access(unsigned side) {
+        std::vector<Instruction>& code = arm(side).instructions;
         const auto last = std::find_if_not(code.rbegin() + 1, code.rend(), is_speculable);
-        return last != code.rend() && is_plain_store(*last) ? std::optional(code.rend() - last - 1)
-                                                            : std::nullopt;
+        const bool is_plain = last != code.rend() && (is_plain_store(*last) || is_plain_load(*last));
+        return is_plain && component_count(*last) == 1 ? &*last : nullptr;
+    }
+
+    /// The merge register that a loaded value goes to, if nothing else reads it.
+    std::optional<Value> only_destination(unsigned side, const Value& loaded) {
+        std::vector<const Instruction*> readers;
+        for (const Instruction& instruction : arm(side).instructions) {
+            if (std::ranges::count(instruction.operands, loaded) > 0) {
+                readers.push_back(&instruction);
+            }
+        }
+        const bool is_moved = readers.size() == 1 && readers[0]->opcode == Opcode::move;
+        return is_moved ? std::optional(readers[0]->results[0]) : std::nullopt;
     }
 
     /// Long arms that end the kernel keep their stores: compilers copy so short an ending back into them.
@@ -94,25 +106,33 @@ private:
                (successors == 1 || (successors == 0 && is_short(0) && is_short(1)));
     }
 
-    bool sink_last_store() {
-        const std::array positions{last_store(0), last_store(1)};
-        if (!positions[0] || !positions[1] || !have_one_end()) {
+    /// Two stores may differ in their values, and two loads in their pointers.
+    bool sink_last_access() {
+        const std::array accesses{last_access(0), last_access(1)};
+        if (accesses[0] == nullptr || accesses[1] == nullptr || !have_one_end() ||
+            !is_same_operation(*accesses[0], *accesses[1])) {
             return false;
         }
-        Instruction store = arm(0).instructions[*positions[0]];
-        const Instruction& other = arm(1).instructions[*positions[1]];
-        if (!is_same_operation(store, other) || store.operands.size() != 2 ||
-            store.operands[0] != twin_of(other.operands[0])) {
+        Instruction common = *accesses[0];
+        if (common.opcode == Opcode::load) {
+            const std::optional<Value> merge = only_destination(0, common.results[0]);
+            if (!merge || merge != only_destination(1, accesses[1]->results[0]) ||
+                common.attributes.space == Space::private_memory) {
+                return false;
+            }
+            common.results = {*merge};
+        } else if (common.operands[0] != twin_of(accesses[1]->operands[0])) {
             return false;
         }
-        store.operands[1] = program_.add_register(store.operands[1].type);
+        common.operands.back() = program_.add_register(common.operands.back().type);
+        for (Instruction* access : accesses) {
+            *access = {
+                Opcode::move, {common.operands.back()}, {access->operands.back()}, {}, access->location};
+        }
         const BlockId join = program_.blocks.size();
-        program_.blocks.push_back({{store, arm(0).instructions.back()}, arm(0).successors});
-        for (const unsigned side : {0U, 1U}) {
-            Instruction& old = arm(side).instructions[*positions[side]];
-            old = {Opcode::move, {store.operands[1]}, {old.operands[1]}, {}, old.location};
-            end_with_jump(arm(side), join);
-        }
+        program_.blocks.push_back({{common, arm(0).instructions.back()}, arm(0).successors});
+        end_with_jump(arm(0), join);
+        end_with_jump(arm(1), join);
         return true;
     }
 

@@ -17,7 +17,8 @@ constexpr unsigned copy_guard_instructions = 3;
 
 class SetUp {
 public:
-    explicit SetUp(Program& program) : program_(program), flow_(program), dominators_(flow_) {}
+    SetUp(Program& program, const LoweringOptions& options)
+        : program_(program), aliasing_(program, options), flow_(program), dominators_(flow_) {}
 
     void run() {
         for (BlockId block = 0; block < program_.blocks.size(); ++block) {
@@ -33,6 +34,9 @@ public:
                 }
                 if (!is_speculable(instruction)) {
                     is_in_run_of_copies = instruction.opcode == Opcode::copy_async;
+                }
+                if (steps_wide_pointer(instruction, program_.blocks[block])) {
+                    emitter.append(marker("carry"));
                 }
                 emitter.append(std::move(instruction));
             });
@@ -55,6 +59,21 @@ private:
         const std::span<Instruction> body = body_of(block);
         const auto end = block.instructions.begin() + (body.data() + body.size() - block.instructions.data());
         block.instructions.insert(end, instructions.begin(), instructions.end());
+    }
+
+    /// A 64-bit addition is two instructions. Only an index is scaled and added in one.
+    bool steps_wide_pointer(const Instruction& instruction, const Block& block) const {
+        if (instruction.opcode != Opcode::element_address || !instruction.operands[1].is_immediate() ||
+            aliasing_.is_narrow(instruction.operands[0])) {
+            return false;
+        }
+        const auto is_move = [](const Instruction& each) {
+            return each.opcode == Opcode::move;
+        };
+        const auto last = block.instructions.rbegin() + 1;
+        return std::any_of(
+            last, std::find_if_not(last, block.instructions.rend(), is_move),
+            [&](const Instruction& move) { return move.operands[0] == instruction.results[0]; });
     }
 
     BlockId outside_loops(BlockId block) const {
@@ -102,6 +121,7 @@ private:
     }
 
     Program& program_;
+    const Aliasing aliasing_;
     const ControlFlow flow_;
     const Dominators dominators_;
     std::set<std::uint64_t> fetched_parameters_;
@@ -111,8 +131,8 @@ private:
 
 } // namespace
 
-void add_set_up(Program& program, const LoweringOptions& /*options*/) {
-    SetUp(program).run();
+void add_set_up(Program& program, const LoweringOptions& options) {
+    SetUp(program, options).run();
 }
 
 } // namespace stagesim::sim::lowering

@@ -175,7 +175,7 @@ private:
 } // namespace
 
 void merge_accesses(Program& program, const LoweringOptions& options) {
-    const Aliasing aliasing(program, options);
+    const Aliasing aliasing(program, options, Aliasing::View::back_end);
     for (BlockId block = 0; block < program.blocks.size(); ++block) {
         AccessMerger(program, aliasing, options, block).run();
     }

@@ -258,7 +258,7 @@ private:
 } // namespace
 
 void schedule(Program& program, const LoweringOptions& options) {
-    const Aliasing aliasing(program, options);
+    const Aliasing aliasing(program, options, Aliasing::View::back_end);
     const RegisterPressure pressure(program, aliasing);
     const int budget = register_budget(pressure.peak, options);
     std::vector<int> readers_left(program.registers.size());

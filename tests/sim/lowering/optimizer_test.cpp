@@ -64,6 +64,78 @@ TEST_CASE("division by a constant is exact without a divide instruction") {
           0);
 }
 
+TEST_CASE("division by a variable is exact, and equal divisors share one reciprocal") {
+    const Kernel kernel = kernel_of([](auto in, auto out, auto i, auto n) {
+        unroll(1);
+        For(k, i, 200, 8) {
+            auto x = select(k < 4, INT32_MAX + cast<uint>(k & 1) + cast<uint>(k & 2) * (1U << 30),
+                            cast<uint>(in[k]) * 5);
+            out[4 * k] = cast<int>(x) / n;
+            out[4 * k + 1] = cast<int>(x) % n;
+            out[4 * k + 2] = cast<int>(x / cast<uint>(n));
+            out[4 * k + 3] = cast<int>(x % cast<uint>(n));
+        }
+    });
+    const Listing listing(kernel, "h100",
+                          GENERATE(0U, 1U, 3U, 641U, 65535U, (1U << 24) + 1, 0x7fff'ffffU, 0x8000'0000U,
+                                   0xffff'fffbU, 0xffff'ffffU));
+    // One for the signed divisions, and one for the unsigned.
+    CHECK(listing.count(Opcode::float_divide) == 2);
+    CHECK(listing.count_in_loop(Opcode::float_divide) == 0);
+    CHECK(listing.count_in_loop(Opcode::multiply_high_unsigned) == 2);
+}
+
+TEST_CASE("a float is divided by a power of two with a multiplication") {
+    const auto [divisor, divisions] =
+        GENERATE(table<float, std::size_t>({{128, 0}, {-0.25F, 0}, {9, 1}, {0x1p127F, 1}}));
+    const Listing listing(kernel_of([divisor = divisor](auto in, auto out, auto i, auto /*n*/) {
+                              pointer_cast<float>(out)[i] = cast<float>(in[i]) / divisor;
+                          }),
+                          "h100");
+    CHECK(listing.count(Opcode::float_divide) == divisions);
+}
+
+TEST_CASE("a load that one arm needs moves into it, but not past a store") {
+    const bool stores_between = GENERATE(false, true);
+    const Listing listing(kernel_of([&](auto in, auto out, auto i, auto n) {
+                              auto value = in[i];
+                              if (stores_between) {
+                                  out[i + 8] = n;
+                              }
+                              If(i < n) {
+                                  out[i] = value;
+                              }
+                          }),
+                          "h100");
+    const std::vector<isa::Instruction>& entry = listing.lowered.program.blocks[0].instructions;
+    CHECK(std::ranges::count(entry, Opcode::load, &isa::Instruction::opcode) == (stores_between ? 1 : 0));
+}
+
+TEST_CASE("what both arms of a branch load or store is done once") {
+    const Listing same_places(kernel_of([](auto in, auto out, auto i, auto n) {
+                                  If(i < n) {
+                                      out[i] = in[i] * 3;
+                                  }
+                                  Else {
+                                      out[i] = in[i] + 5;
+                                  }
+                              }),
+                              "h100");
+    CHECK(same_places.accesses() == "LS");
+    const Listing other_places(kernel_of([](auto in, auto out, auto i, auto n) {
+                                   Var<int> value = 0;
+                                   If(i < n) {
+                                       value = in[i];
+                                   }
+                                   Else {
+                                       value = in[3 * i];
+                                   }
+                                   out[i] = value;
+                               }),
+                               "h100");
+    CHECK(other_places.accesses() == "LS");
+}
+
 TEST_CASE("the taps of a stencil share one pointer") {
     const Listing listing(kernel_of([](auto in, auto out, auto i, auto n) {
                               Var<int> sum = 0;

@@ -3,6 +3,8 @@
 #include "isa/program/builder.hpp"
 #include "tests/sim/lowering/fixture.hpp"
 
+#include <utility>
+
 namespace stagesim::lowering_test {
 namespace {
 
@@ -116,8 +118,8 @@ private:
         if (below(4) == 0) {
             const auto division = one_of<Opcode>({Opcode::divide_signed, Opcode::divide_unsigned,
                                                   Opcode::remainder_signed, Opcode::remainder_unsigned});
-            return binary(division, left,
-                          Value::immediate(left.type, one_of<int>({1, 2, 3, 7, 8, 22, 127, -3})));
+            const Value fixed = Value::immediate(left.type, one_of<int>({1, 2, 3, 7, 8, 22, 127, -3}));
+            return binary(division, left, below(3) == 0 ? convert(expression(depth + 1)) : fixed);
         }
         const auto opcode = one_of<Opcode>(
             {Opcode::add, Opcode::add, Opcode::subtract, Opcode::multiply, Opcode::bit_and, Opcode::bit_or,
@@ -173,6 +175,11 @@ private:
         }
         index = binary(Opcode::multiply, index,
                        below(4) == 0 ? binary(Opcode::bit_and, scalar_, Value::i32(4)) : Value::i32(4));
+        if (below(4) == 0) {
+            const auto opcode = one_of<Opcode>({Opcode::bit_or, Opcode::bit_xor});
+            index = binary(Opcode::bit_and, binary(opcode, index, Value::i32(one_of<int>({0, 4, 12}))),
+                           Value::i32(31));
+        }
         return builder_.element_address(base, below(2) == 0 ? index : resized(index, Type::i64), 4);
     }
 
@@ -216,6 +223,30 @@ private:
             builder_.move_to(arm);
             if (below(3) != 0) {
                 statement(depth + 1);
+            }
+            builder_.jump(join);
+        }
+        builder_.move_to(join);
+    }
+
+    /// Two arms that begin alike, and end with the same kind of access.
+    void similar_arms() {
+        const BlockId join = builder_.add_block();
+        const std::array arms{builder_.add_block(), builder_.add_block()};
+        const Value target = one_of(variables_);
+        const Value place = address();
+        const bool stores = below(2) == 0;
+        builder_.branch(condition(), arms[0], arms[1]);
+        const auto seed = random_();
+        for (const BlockId arm : arms) {
+            builder_.move_to(arm);
+            const std::mt19937 own = std::exchange(random_, std::mt19937(seed));
+            accesses();
+            random_ = own;
+            if (stores) {
+                builder_.store(below(4) == 0 ? address() : place, {expression()}, {.alignment = 4});
+            } else {
+                builder_.assign(target, builder_.load(Type::i32, 1, address(), {.alignment = 4})[0]);
             }
             builder_.jump(join);
         }
@@ -282,7 +313,7 @@ private:
     }
 
     void statement(unsigned depth) {
-        switch (depth >= deepest_statement ? below(4) : below(9)) {
+        switch (depth >= deepest_statement ? below(4) : below(10)) {
         case 0:
         case 1:
             return accesses();
@@ -300,6 +331,8 @@ private:
         case 5:
         case 6:
             return branches(depth);
+        case 7:
+            return similar_arms();
         default:
             return counters_.size() < 2 ? loop(depth) : accesses();
         }

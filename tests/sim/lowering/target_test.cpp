@@ -70,6 +70,81 @@ TEST_CASE("a pointer that steps through rows has the alignment of their middle")
           Widths(4 * row / width, width));
 }
 
+TEST_CASE("local loads merge through a mask, an or and an exclusive or") {
+    const int form = GENERATE(0, 1, 2);
+    const auto sum_of_four = [&](auto tile, auto i) {
+        Var<int> sum = 0;
+        for (int k = 0; k < 4; ++k) {
+            sum += tile[form == 0 ? (4 * i + k + 8) & 15 : form == 1 ? (4 * i) | k : (4 * i) ^ k];
+        }
+        return Value<int>(sum);
+    };
+    CHECK(Listing(staged_kernel(sum_of_four), "h100").widths(Opcode::load, isa::Space::local) == Widths{16});
+}
+
+TEST_CASE("a store to any local array keeps local loads apart and in their order") {
+    const auto copy_four = [](auto tile, auto i) {
+        Local<int> other("other", 32);
+        for (int k = 0; k < 4; ++k) {
+            other[8 * k + i] = tile[4 * i + k];
+        }
+        barrier();
+        return Value<int>(other[3 * i]);
+    };
+    CHECK(Listing(staged_kernel(copy_four), "h100").accesses() == "LS|LSLSLSLS|LS");
+}
+
+TEST_CASE("an aligned vector of which three components are used stays one load") {
+    const Kernel kernel = record("test", "in, out", [](Global<const int4> in, Global<int> out) {
+        const Value<int4> four = in[local_id(0)];
+        out[local_id(0)] = four.x() + four.z() + four.w();
+    });
+    CHECK(Listing(kernel, "h100").widths(Opcode::load, isa::Space::global) == Widths{16});
+}
+
+TEST_CASE("no load passes a function that branches to a slow path") {
+    const bool is_precise = GENERATE(false, true);
+    const Kernel kernel = record("test", "in, out", [&](Global<const float> in, Global<float> out) {
+        auto first = is_precise ? sqrt(in[local_id(0)]) : native_sqrt(in[local_id(0)]);
+        auto second = in[local_id(0) + 8];
+        out[local_id(0)] = fmin(first, second);
+    });
+    const Listing listing(kernel, "h100");
+    CHECK((listing.all(Opcode::load).back() > listing.all(Opcode::sqrt).front()) == is_precise);
+}
+
+TEST_CASE("only a load from a const restrict buffer passes a barrier") {
+    const bool is_restrict = GENERATE(false, true);
+    const Kernel kernel = record("test", "in, out", [&](Global<const int> in, Global<int> out) {
+        if (is_restrict) {
+            assume_restrict("in");
+        }
+        out[local_id(0) + 8] = in[local_id(0) + 8];
+        barrier();
+        out[local_id(0)] = in[local_id(0)];
+    });
+    CHECK(Listing(kernel, "h100").accesses() == (is_restrict ? "LLS|S" : "LS|LS"));
+}
+
+TEST_CASE("a masked index is charged to the line of its access") {
+    const Kernel kernel = record("test", "in, out", [](Global<const int> in, Global<int> out) {
+        auto index = (in[local_id(0)] + 3) & 63;
+        out[local_id(0)] = in[index];
+    });
+    const Listing listing(kernel, "h100");
+    const auto line_of = [&](const isa::Instruction* instruction) {
+        return listing.lowered.program.locations[instruction->location].line;
+    };
+    CHECK(line_of(listing.all(Opcode::add).at(0)) == line_of(listing.all(Opcode::load).at(1)));
+}
+
+TEST_CASE("an atomic add is aggregated only where all lanes share its address") {
+    const bool is_shared = GENERATE(false, true);
+    const Kernel kernel = record(
+        "test", "out", [&](Global<int> out) { atomic_add(&out[is_shared ? group_id(0) : local_id(0)], 1); });
+    CHECK((Listing(kernel, "h100").all(Opcode::atomic).at(0)->attributes.text == "aggregated") == is_shared);
+}
+
 TEST_CASE("vload4 is four loads, and an aligned vector is one") {
     const Kernel kernel = record("test", "in, out", [](Global<const int> in, Global<int> out) {
         pointer_cast<int4>(out)[local_id(0)] = vload4(local_id(0), in);
