@@ -7,16 +7,20 @@
 #include <stagesim/error.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <fmt/core.h>
 
 namespace stagesim::isa {
 namespace {
 
 const Language& language_of(const std::filesystem::path& path) {
-    if (path.extension() == ".cl") {
+    std::string extension = path.extension();
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    if (extension == ".cl") {
         return opencl_language();
     }
-    if (path.extension() == ".cu" || path.extension() == ".cuh") {
+    if (extension == ".cu" || extension == ".cuh") {
         return cuda_language();
     }
     throw Error(fmt::format("the language of {} is unknown: OpenCL C files end in .cl, and CUDA files in .cu",

@@ -1,6 +1,7 @@
 #include "tools/recording/compile.hpp"
 
 #include "tools/process/process.hpp"
+#include "tools/recording/misuse.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -52,29 +53,6 @@ std::vector<fs::path> read_dependencies(const fs::path& rule_file) {
         }
     }
     return files;
-}
-
-/// The language's own refusals come as failed assertions deep in its headers: this gives the user's line and
-/// the advice alone. Empty for any other error.
-std::string misuse_message(const std::string& diagnostics) {
-    constexpr std::string_view marker = ": stagesim: ";
-    std::string advice;
-    std::string place;
-    std::istringstream lines(diagnostics);
-    for (std::string line; std::getline(lines, line);) {
-        const std::size_t found = line.find(marker);
-        if (advice.empty() && found != std::string::npos && line.find("error: static") != std::string::npos) {
-            advice = line.substr(found + marker.size());
-        }
-        const bool is_request = line.find("required from") != std::string::npos ||
-                                line.find("requested here") != std::string::npos;
-        const bool is_library = line.find("include/stagesim/") != std::string::npos ||
-                                line.find("/include/c++/") != std::string::npos;
-        if (place.empty() && is_request && !is_library) {
-            place = line.substr(0, line.find(": "));
-        }
-    }
-    return advice.empty() || place.empty() ? "" : place + ": " + advice;
 }
 
 ProcessResult run_compiler(const std::vector<std::string>& command, const RecordOptions& options) {
@@ -147,9 +125,12 @@ Compiled compile(const fs::path& source, const fs::path& directory, const Record
                                 source.string(), options.compile_timeout.count()));
     }
     if (!result.succeeded()) {
-        const std::string misuse = misuse_message(result.errors);
-        throw Error(misuse.empty() ? source.string() + " does not compile:" + excerpt(result.errors)
-                                   : misuse);
+        if (const std::string misuse = misuse_message(result.errors); !misuse.empty()) {
+            throw Error(misuse);
+        }
+        const std::string_view remedy = remedy_for(result.errors);
+        throw Error(fmt::format("{} does not compile:{}{}{}", source.string(), excerpt(result.errors),
+                                remedy.empty() ? "" : "\n", remedy));
     }
     return {executable, options.uses_cache ? read_dependencies(rule) : std::vector<fs::path>()};
 }

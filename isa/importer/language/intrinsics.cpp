@@ -175,6 +175,10 @@ std::optional<Components> translate_common_call(Builder& builder, const Call& ca
     if (call.symbol == "printf") {
         return translate_printf(builder, call);
     }
+    if (call.name == "wait_ack" && call.arguments.empty()) {
+        builder.effect(Opcode::wait_ack);
+        return Components{};
+    }
     if (call.symbol == "__assert_fail" && !call.arguments.empty()) {
         builder.effect(Opcode::trap, {},
                        {.text = fmt::format("assert({})", call.arguments[0].text.value_or("..."))});

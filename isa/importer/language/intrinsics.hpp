@@ -4,8 +4,8 @@
 
 namespace stagesim::isa {
 
-/// The calls that mean the same in every language: LLVM's own intrinsics, `printf` and failed assertions.
-/// Gives nothing for any other call.
+/// The calls that mean the same in every language: LLVM's own intrinsics, `printf`, `wait_ack` and failed
+/// assertions. Gives nothing for any other call.
 std::optional<Components> translate_common_call(Builder& builder, const Call& call);
 
 /// Whether the function reads its string literals at compile time, so that they need no place in memory.

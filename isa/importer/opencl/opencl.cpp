@@ -9,8 +9,13 @@
 namespace stagesim::isa {
 namespace {
 
+/// After a static declaration, a file may declare or define `wait_ack` with any linkage.
+constexpr std::array<EmbeddedFile, 1> opencl_headers{
+    {{"stagesim.h", "#define __STAGESIM__ 1\nstatic void wait_ack(void);\n"}}};
+
 std::vector<std::string> opencl_arguments(std::string_view standard) {
     return {"-x", "cl", "--target=spir64", fmt::format("-cl-std={}", standard), "-D__OPENCL_VERSION__=300",
+            "-include", fmt::format("{}/{}", embedded_include_folder, opencl_headers.front().first),
             // Otherwise a float3 is accessed as a float4.
             "-Xclang", "-fpreserve-vec3-type",
             // Under C99's rules, a plain `inline` function has no body until it is optimised.
@@ -29,10 +34,12 @@ public:
 
     Dialect dialect(const ImportOptions& options) const override {
         if (!options.standard.empty()) {
-            return {.arguments = opencl_arguments(options.standard)};
+            return {.arguments = opencl_arguments(options.standard), .headers = opencl_headers};
         }
         // 3.0 takes nearly every older kernel, but has more keywords, and other rules for plain pointers.
-        return {.arguments = opencl_arguments("CL3.0"), .fallback_arguments = opencl_arguments("CL1.2")};
+        return {.arguments = opencl_arguments("CL3.0"),
+                .headers = opencl_headers,
+                .fallback_arguments = opencl_arguments("CL1.2")};
     }
 
     Space space(unsigned address_space) const override {

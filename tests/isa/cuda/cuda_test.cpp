@@ -116,6 +116,7 @@ TEST_CASE("What is not supported is refused by name and line, in the kernel that
     const auto [statement, name] = GENERATE(table<std::string, std::string>({
         {"cooperative_groups::this_grid().sync();", "grid_group::sync"},
         {"*p = clock64();", "clock64"},
+        {"*p = tex2D<float4>(cudaTextureObject_t{}, 0, 0).x;", "tex2D"},
         {"*p = __fma_rz(*p, 1, 1);", "__fma_rz"},
         {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
     }));

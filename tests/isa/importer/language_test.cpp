@@ -181,3 +181,18 @@ TEST_CASE("copies of any length and overlap are right") {
                                 "test.cu"),
                     6) == std::vector{0, 0, 1, 2, 0x01010101, 5});
 }
+
+TEST_CASE("wait_ack is built in, unless the file defines its own") {
+    const auto [path, own, acks] = GENERATE(table<std::string, std::string, std::size_t>({
+        {"test.cl", "", 1},
+        {"test.cl", "void wait_ack(void);", 1},
+        {"test.cl", "static inline void wait_ack() {}", 0},
+        {"test.cu", "", 1},
+        {"test.cu", "extern \"C\" __device__ void wait_ack();", 1},
+        {"test.cu", "static __device__ void wait_ack() {}", 0},
+    }));
+    CAPTURE(path, own);
+    const std::string kernel = path == "test.cl" ? "kernel" : "__global__";
+    const Kernel imported = import_text(own + kernel + " void k() { wait_ack(); }", path);
+    CHECK(instructions_with(imported, isa::Opcode::wait_ack).size() == acks);
+}

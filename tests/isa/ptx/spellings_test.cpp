@@ -40,6 +40,7 @@ TEST_CASE("Each spelling gives its opcode and order") {
         {"mbarrier.test_wait.parity.relaxed.cta.b64 p0, [a0], 1;", mbarrier_test_parity, relaxed},
         {"mbarrier.try_wait.parity.acquire.cta.shared::cta.b64 p0, [r0], r1, 1000;", mbarrier_test_parity,
          acquire},
+        {"mbarrier.pending_count.b64 r0, d0;", shift_right_unsigned, relaxed},
         {"bar.sync 0;", barrier, relaxed},
         {"barrier.cta.sync.aligned 0;", barrier, relaxed},
         {"barrier.sync 0;", named_barrier_sync, relaxed},

@@ -1,6 +1,7 @@
 #include "isa/program/program.hpp"
 #include "tools/process/process.hpp"
 #include "tools/process/temporary_directory.hpp"
+#include "tools/recording/misuse.hpp"
 #include "tools/recording/record_file.hpp"
 
 #include <catch2/catch.hpp>
@@ -162,7 +163,8 @@ TEST_CASE("each misuse that the compiler can see gets its advice") {
             const std::size_t error =
                 diagnostics.find("error:", diagnostics.find(file + ":" + std::to_string(number) + ":"));
             REQUIRE(error != std::string::npos);
-            CHECK_THAT(diagnostics.substr(error, diagnostics.find('\n', error) - error),
+            const std::string message = diagnostics.substr(error, diagnostics.find('\n', error) - error);
+            CHECK_THAT(message + std::string(tools::remedy_for(message)),
                        Contains(line.substr(found + marker.size())));
             ++misuses;
         }

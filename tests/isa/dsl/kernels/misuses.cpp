@@ -27,4 +27,11 @@ void misuses(Global<int> a, Global<const float> in, Global<float4> v, Global<dou
     copy_async(s, s);             // says: 4, 8 or 16 bytes
     Local<bool> flags("f", 2);    // says: Use uchar or int
     record("k", "n", [](int) {}); // says: Value<int> n
+    int table[4] = {};
+    a[0] = table[i];            // says: Private<T>
+    a[in[0]] = 0;               // says: a[cast<int>(x)]
+    table[0] += a[0];           // says: Var<T>
+    Local<float> sized("s", i); // says: Local<T> parameter
+    switch (i) {                // says: Else If
+    }
 }

@@ -51,6 +51,10 @@ __ON_DEVICE void __threadfence_system() {
     __stagesim::__fence(__stagesim::__seq_cst, __stagesim::__system_scope);
 }
 
+/// stagesim's own, for `--acks manual`. The importer knows it. As a template, it gives way to a user's own.
+template <class = void>
+__device__ void wait_ack();
+
 /// Zero is among the times that it may sleep for.
 __ON_DEVICE void __nanosleep(unsigned) {}
 
