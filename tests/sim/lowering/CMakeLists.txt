@@ -1,1 +1,4 @@
 stagesim_test(lowering USES lowering devices execution dsl)
+if(STAGESIM_IMPORTER)
+    add_subdirectory(kernels)
+endif()
