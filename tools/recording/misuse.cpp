@@ -61,7 +61,12 @@ std::string_view remedy_for(const std::string& diagnostics) {
         {{"else", "without a previous"}, "Write If(c) { } Else { }, with no semicolon before Else."},
     };
     const std::size_t start = std::min(diagnostics.find("error: "), diagnostics.size());
-    const std::string error = diagnostics.substr(start, diagnostics.find('\n', start) - start);
+    std::string error = diagnostics.substr(start, diagnostics.find('\n', start) - start);
+    // GCC may quote the whole expression, with all its other operators, before the types.
+    const std::size_t quotation = error.find(" in ");
+    if (const std::size_t types = error.find(" (operand types"); quotation < types && types < error.size()) {
+        error.erase(quotation, types - quotation);
+    }
     const auto found = std::ranges::find_if(
         remedies, [&](const Remedy& remedy) { return has_in_order(error, remedy.parts); });
     return found == remedies.end() ? std::string_view() : found->advice;

@@ -10,6 +10,21 @@
 
 namespace stagesim::isa {
 
+namespace {
+
+/// The launch may give a null pointer for a buffer.
+bool compares_buffer(const Program& program, Opcode opcode, const std::vector<Value>& operands) {
+    const auto is_buffer = [&](const Value& operand) {
+        const ArrayId array = array_of(operand.bits);
+        return operand.type == Type::pointer && operand.is_immediate() && array < program.arrays.size() &&
+               program.arrays[array].storage == Array::Storage::argument;
+    };
+    return (opcode == Opcode::equal || opcode == Opcode::not_equal) &&
+           std::ranges::any_of(operands, is_buffer);
+}
+
+} // namespace
+
 Value compute(Builder& builder, Opcode opcode, Type result, std::vector<Value> operands,
               Attributes attributes) {
     if (opcode == Opcode::select && operands[0].is_immediate()) {
@@ -17,7 +32,8 @@ Value compute(Builder& builder, Opcode opcode, Type result, std::vector<Value> o
     }
     const bool divides_by_zero =
         info(opcode).unit == Unit::divide && is_integer(result) && operands[1].bits == 0;
-    if (!is_pure(opcode) || divides_by_zero || !std::ranges::all_of(operands, &Value::is_immediate)) {
+    if (!is_pure(opcode) || divides_by_zero || compares_buffer(builder.program(), opcode, operands) ||
+        !std::ranges::all_of(operands, &Value::is_immediate)) {
         return builder.emit(opcode, result, std::move(operands), std::move(attributes));
     }
     std::vector<std::uint64_t> bits(operands.size());

@@ -5,7 +5,7 @@
 namespace stagesim::isa {
 
 /// Like Builder::emit, but a pure opcode on constants gives a constant. A division by zero stays, to be
-/// found.
+/// found, and so does the test of a buffer for null.
 Value compute(Builder& builder, Opcode opcode, Type result, std::vector<Value> operands,
               Attributes attributes = {});
 

@@ -21,7 +21,7 @@ std::vector<std::string> opencl_arguments(std::string_view standard) {
             // Under C99's rules, a plain `inline` function has no body until it is optimised.
             "-fgnu89-inline",
             // The compilers of older cards only warned of these.
-            "-Wno-int-conversion", "-Dregister=",
+            "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=",
             // Kernels test for these, and must take their portable path.
             "-Xclang",
             "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,-cl_intel_subgroups_short,"
