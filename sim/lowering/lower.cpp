@@ -44,6 +44,7 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"merge_accesses", lowering::merge_accesses},
     {"select_instructions", lowering::select_instructions},
     {"schedule", lowering::schedule},
+    {"scale_subnormals", lowering::scale_subnormals},
     {"aggregate_atomics", lowering::aggregate_atomics},
     {"add_set_up", lowering::add_set_up},
     {"place_wait_acks", lowering::place_wait_acks},

@@ -38,6 +38,9 @@ void select_instructions(Program& program, const LoweringOptions& options);
 /// Starts slow instructions early, as far as aliasing and the registers allow.
 void schedule(Program& program, const LoweringOptions& options);
 
+/// Adds markers for the instructions with which nvcc keeps subnormal floats from the special-function unit.
+void scale_subnormals(Program& program, const LoweringOptions& options);
+
 /// Adds markers for the instructions with which nvcc makes one atomic add of a whole warp's.
 void aggregate_atomics(Program& program, const LoweringOptions& options);
 

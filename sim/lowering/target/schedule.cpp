@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace stagesim::sim::lowering {
 namespace {
@@ -81,6 +82,7 @@ public:
             }
             for_each_register(position, [&](RegisterId id) { ++readers_left_[id]; });
         }
+        keep_barriers_behind_local_loads();
         measure_heights();
         keep_accesses_in_order();
     }
@@ -119,6 +121,28 @@ private:
         earlier.followers.push_back({position, dependence.is_data});
         ++node.blockers;
         node.depth = std::max(node.depth, earlier.depth + (dependence.is_data ? earlier.latency : 0));
+    }
+
+    /// A barrier moves up past arithmetic, but not past the first use of a local load, whose wait it would
+    /// take over.
+    void keep_barriers_behind_local_loads() {
+        std::vector<std::uint32_t> first_uses;
+        for (std::uint32_t position = 0; position < body_.size(); ++position) {
+            const Instruction& instruction = body_[position];
+            if (instruction.opcode == Opcode::load && instruction.attributes.space == Space::local) {
+                const std::vector<Dependence>& followers = nodes_[position].followers;
+                if (const auto use = std::ranges::find(followers, true, &Dependence::is_data);
+                    use != followers.end()) {
+                    first_uses.push_back(use->on);
+                }
+            } else if (info(instruction.opcode).unit == Unit::barrier) {
+                for (const std::uint32_t use : std::exchange(first_uses, {})) {
+                    if (use < position) {
+                        add_edge({use, false}, position);
+                    }
+                }
+            }
+        }
     }
 
     /// Of the components of a vector that is stored, ptxas computes the last one first.

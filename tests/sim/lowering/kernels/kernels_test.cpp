@@ -74,11 +74,14 @@ TEST_CASE("every kernel is lowered for every device, and a correct one keeps its
     for (const std::string& name : sim::builtin_device_names()) {
         devices.push_back(sim::load_device(name));
     }
+    const std::vector<const char*> folders =
+        asked == nullptr ? std::vector{"tests/cases/opencl", "tests/cases/cuda"} : std::vector{asked};
     unsigned compared = 0;
-    for (const auto& entry :
-         std::filesystem::recursive_directory_iterator(asked == nullptr ? "tests/cases" : asked)) {
-        if (entry.path().extension() == ".cl" || entry.path().extension() == ".cu") {
-            compared += check_kernel(entry.path(), devices);
+    for (const char* folder : folders) {
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+            if (entry.path().extension() == ".cl" || entry.path().extension() == ".cu") {
+                compared += check_kernel(entry.path(), devices);
+            }
         }
     }
     INFO(compared << " pairs of a kernel and a device were compared");
