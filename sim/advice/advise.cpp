@@ -121,7 +121,7 @@ std::optional<Advice> judge(const Baseline& baseline, std::string_view kind, con
                           Gain{timed.cycles, before.cycles - timed.cycles}};
         }
     }
-    if (idea.hint.empty() || (is_useless && helpful.empty())) {
+    if (idea.hint.empty() || (is_useless && helpful.empty() && !idea.is_partial)) {
         return std::nullopt;
     }
     return Advice{std::string(kind), idea.hint, idea.location};

@@ -104,7 +104,7 @@ private:
         Array& declared = program_.arrays[array - program_.arrays.data()];
         declared.alignment = std::max(declared.alignment, seen);
         widest_ = std::max(widest_, seen);
-        names_.insert(array->name);
+        names_.insert("'" + array->name + "'");
         locations_.insert(access.location);
         return true;
     }

@@ -25,6 +25,8 @@ struct Idea {
     std::vector<Variant> variants;
     /// What to say if there is no variant, or if each breaks the kernel; empty to say nothing then.
     std::string hint;
+    /// The variants do only part of what the hint asks, so it stands even if they do not help.
+    bool is_partial = false;
 };
 
 using Ideas = std::vector<Idea>;

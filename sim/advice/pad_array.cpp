@@ -50,9 +50,9 @@ Variant lengthen_rows(const Situation& situation, const Aliasing& aliasing, cons
     Array& padded = program.arrays[padding.array];
     padded.bytes = padding.moved(static_cast<std::int64_t>(original.bytes));
     padded.shape.back() += padding.gap_bytes / original.element.bytes;
-    std::string message = fmt::format(
-        "Declare {0} as {0}[{1}], not {0}[{2}], so that the cells of a column lie on different banks.",
-        original.name, fmt::join(padded.shape, "]["), fmt::join(original.shape, "]["));
+    std::string message =
+        fmt::format("Declare {0}[{1}], not {0}[{2}], so that the cells of a column lie on different banks.",
+                    original.name, fmt::join(padded.shape, "]["), fmt::join(original.shape, "]["));
     return {std::move(message), std::move(program)};
 }
 
@@ -79,7 +79,7 @@ Variant spread_indices(const Situation& situation, const Aliasing& aliasing, con
     padded.shape = {padded.bytes / element};
     const std::int64_t gap = padding.gap_bytes / element;
     std::string message = fmt::format(
-        "Give {0} {1} elements, and write {0}[i + i / {2}{3}] for each {0}[i], so that strided accesses lie "
+        "Declare {0}[{1}], and write {0}[i + i / {2}{3}] for each {0}[i], so that strided accesses lie "
         "on different banks.",
         original.name, padded.shape[0], padding.row_bytes / element,
         gap == 1 ? "" : fmt::format(" * {}", gap));
@@ -97,7 +97,7 @@ Idea padding_idea(const Situation& situation, const Aliasing& aliasing, ArrayId 
                   const Conflicts& conflicts) {
     const Array& array = situation.program.arrays[id];
     Idea idea{.location = situation.place(array.location),
-              .hint = fmt::format("Accesses to {} conflict on the banks. Pad its rows, or let neighbouring "
+              .hint = fmt::format("Accesses to '{}' conflict on the banks. Pad its rows, or let neighbouring "
                                   "work-items take neighbouring elements.",
                                   array.name)};
     if (array.storage != Array::Storage::declared || array.shape.empty() || array.element.bytes == 0) {

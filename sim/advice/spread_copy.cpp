@@ -48,27 +48,97 @@ bool admit_everyone(Program& program, const Loops& loops, const SimpleLoop& loop
     return has_admitted;
 }
 
-/// The loop's only variable, if it counts in fixed steps and the header tests it against a bound.
-std::optional<LoopVariable> lone_counter(const Program& program, const Loops& loops, const SimpleLoop& loop) {
-    const std::vector<Instruction>& header = program.blocks[loop.header].instructions;
-    if (header.back().opcode != Opcode::branch || header[0].opcode != Opcode::move ||
-        header[1].opcode == Opcode::move || !loops.step(loop, header[0].results[0])) {
+/// A variable that moves by the same amount in each pass: an index, or a pointer as in `*to++ = *from++`.
+struct Induction : LoopVariable {
+    Value step;
+    /// The bytes of a pointer's step; 0 for an integer.
+    std::int64_t stride = 0;
+
+    Value moved(Emitter& emitter, const Value& from, const Value& passes) const {
+        const Value distance = emitter.binary(Opcode::multiply, emitter.convert(passes, step.type), step);
+        return stride == 0 ? emitter.binary(Opcode::add, from, distance)
+                           : emitter.element_address(from, distance, stride);
+    }
+};
+
+std::optional<Induction> induction_of(const Loops& loops, const SimpleLoop& loop, const Value& value) {
+    const std::optional<LoopVariable> variable = loops.variable(loop, value);
+    if (!variable) {
         return std::nullopt;
     }
-    const Value counter = header[0].results[0];
-    const Instruction* test = loops.definitions.writer(header.back().operands[0]);
-    const bool has_bound = test != nullptr && test->opcode >= Opcode::less_signed &&
-                           test->opcode <= Opcode::less_equal_unsigned &&
-                           std::ranges::count(test->operands, counter) == 1;
-    return has_bound ? loops.variable(loop, counter) : std::nullopt;
+    if (const std::optional<Value> step = loops.step(loop, value)) {
+        return Induction{*variable, *step};
+    }
+    const Instruction* next = loops.definitions.writer(variable->next, Opcode::element_address);
+    if (next != nullptr && next->operands[0] == value && next->operands[1].is_immediate()) {
+        return Induction{*variable, next->operands[1], signed_value(next->operands[2])};
+    }
+    return std::nullopt;
 }
 
-/// Adds so many steps to the counter, on its way from this block to the loop's header.
-void add_steps(Program& program, BlockId block, const Value& counter, const Value& steps, const Value& step) {
+/// A loop that carries only inductions, and whose header tests one of them against a bound.
+struct CountedLoop {
+    const SimpleLoop* loop = nullptr;
+    std::vector<Induction> inductions;
+    Induction counter;
+    Value bound;
+};
+
+std::optional<CountedLoop> as_counted(const Program& program, const Loops& loops, const SimpleLoop& loop) {
+    const std::vector<Instruction>& header = program.blocks[loop.header].instructions;
+    const Instruction* test = header.back().opcode == Opcode::branch
+                                  ? loops.definitions.writer(header.back().operands[0])
+                                  : nullptr;
+    if (test == nullptr || test->opcode < Opcode::less_signed || test->opcode > Opcode::less_equal_unsigned) {
+        return std::nullopt;
+    }
+    std::vector<Induction> inductions;
+    for (auto move = header.begin(); move->opcode == Opcode::move; ++move) {
+        const std::optional<Induction> induction = induction_of(loops, loop, move->results[0]);
+        if (!induction) {
+            return std::nullopt;
+        }
+        inductions.push_back(*induction);
+    }
+    for (const unsigned side : {0, 1}) {
+        const auto counter = std::ranges::find(inductions, test->operands[side], &Induction::current);
+        if (counter != inductions.end() && counter->stride == 0) {
+            return CountedLoop{&loop, inductions, *counter, test->operands[1 - side]};
+        }
+    }
+    return std::nullopt;
+}
+
+/// What follows the loop sees each variable as the lone work-item left it, if the counter rises by one.
+void keep_final_values(Program& program, const Loops& loops, const CountedLoop& counted) {
+    if (!is_constant(counted.counter.step, 1) || !loops.is_invariant(*counted.loop, counted.bound)) {
+        return;
+    }
+    Block& entry = program.blocks[counted.loop->entry];
+    std::vector<Instruction> code;
+    Emitter emitter(program, code, entry.instructions.back().location);
+    const Value passes = emitter.binary(Opcode::subtract, counted.bound, counted.counter.initial);
+    for (const Induction& induction : counted.inductions) {
+        const Value last = induction.moved(emitter, induction.initial, passes);
+        for (BlockId block = 0; block < program.blocks.size(); ++block) {
+            if (loops.flow.contains(*counted.loop, block)) {
+                continue;
+            }
+            for (Instruction& instruction : program.blocks[block].instructions) {
+                std::ranges::replace(instruction.operands, induction.current, last);
+            }
+        }
+    }
+    insert_before_terminator(entry, std::move(code));
+}
+
+/// Moves the variables on by so many passes, on their way from this block to the loop's header.
+void skip_passes(Program& program, BlockId block, const CountedLoop& counted, const Value& passes) {
     std::vector<Instruction> code;
     Emitter emitter(program, code, program.blocks[block].instructions.back().location);
-    const Value distance = emitter.binary(Opcode::multiply, emitter.convert(steps, step.type), step);
-    emitter.assign(counter, emitter.binary(Opcode::add, counter, distance));
+    for (const Induction& induction : counted.inductions) {
+        emitter.assign(induction.merge, induction.moved(emitter, induction.merge, passes));
+    }
     insert_before_terminator(program.blocks[block], std::move(code));
 }
 
@@ -98,33 +168,54 @@ std::vector<Share> deal_shares(Program& program, const Situation& situation, std
     return shares;
 }
 
-/// Tries the innermost loop around the block, and then that loop with its parent.
-std::optional<Program> share_loops(const Situation& situation, const Loops& loops, BlockId block) {
-    std::vector<const SimpleLoop*> nest;
-    for (auto loop = loops.simple.rbegin(); loop != loops.simple.rend() && nest.size() < 2; ++loop) {
+/// `nest` is the loops to share, outermost first, and `guarded` the one that only one work-item enters.
+Variant share_loops(const Situation& situation, const Loops& loops, const SimpleLoop& guarded,
+                    std::span<const CountedLoop> nest) {
+    Program program = situation.simplified;
+    admit_everyone(program, loops, guarded);
+    keep_final_values(program, loops, nest.back());
+    const std::vector<Share> shares = deal_shares(program, situation, nest.size());
+    for (std::size_t level = 0; level < nest.size(); ++level) {
+        const SimpleLoop& loop = *nest[level].loop;
+        skip_passes(program, loop.entry, nest[level], shares[level].first);
+        skip_passes(program, loop.latch, nest[level], Value::i32(signed_value(shares[level].count) - 1));
+        program.blocks[loop.header].unroll = 1;
+    }
+    const std::int64_t rows = signed_value(shares.front().count);
+    const std::int64_t columns = signed_value(shares.back().count);
+    std::string message =
+        nest.size() == 1
+            ? fmt::format("Drop the test of its id, and let all {} share the {}loop: each starts at its own "
+                          "id, and steps by the group's size.",
+                          columns, nest[0].loop == &guarded ? "" : "inner ")
+            : fmt::format("Drop the test of its id, and share both loops: in a group of {0} rows and {1} "
+                          "columns, each starts at its own row and column, and steps by {0} and {1}.",
+                          rows, columns);
+    return {std::move(message), std::move(program)};
+}
+
+/// Shares the innermost loop around the block, and then that loop with its parent.
+void add_variants(Idea& idea, const Situation& situation, BlockId block) {
+    const Loops loops(situation.simplified);
+    std::vector<CountedLoop> nest;
+    bool is_counted = true;
+    for (auto loop = loops.simple.rbegin(); loop != loops.simple.rend(); ++loop) {
         if (!loops.flow.contains(*loop, block)) {
             continue;
         }
-        if (!lone_counter(situation.simplified, loops, *loop)) {
-            break;
+        const std::optional<CountedLoop> counted = as_counted(situation.simplified, loops, *loop);
+        is_counted = is_counted && counted && nest.size() < 2;
+        if (is_counted) {
+            nest.insert(nest.begin(), *counted);
         }
-        nest.insert(nest.begin(), &*loop);
-        Program program = situation.simplified;
-        if (!admit_everyone(program, loops, *loop)) {
-            continue;
+        if (Program probe = situation.simplified; admit_everyone(probe, loops, *loop)) {
+            idea.is_partial = !is_counted;
+            for (std::size_t depth = 1; depth <= nest.size(); ++depth) {
+                idea.variants.push_back(share_loops(situation, loops, *loop, std::span(nest).last(depth)));
+            }
+            return;
         }
-        const std::vector<Share> shares = deal_shares(program, situation, nest.size());
-        for (std::size_t level = 0; level < nest.size(); ++level) {
-            const LoopVariable counter = *lone_counter(situation.simplified, loops, *nest[level]);
-            const Value step = *loops.step(*nest[level], counter.current);
-            add_steps(program, nest[level]->entry, counter.merge, shares[level].first, step);
-            add_steps(program, nest[level]->latch, counter.merge,
-                      Value::i32(signed_value(shares[level].count) - 1), step);
-            program.blocks[nest[level]->header].unroll = 1;
-        }
-        return program;
     }
-    return std::nullopt;
 }
 
 } // namespace
@@ -153,16 +244,12 @@ Ideas spread_copy(const Situation& situation) {
                 continue;
             }
             const std::string problem =
-                fmt::format("One work-item copies to {} while the others idle.", array->name);
+                fmt::format("One work-item copies to '{}' while the others idle.", array->name);
             Idea idea{.location = situation.place(load->location),
                       .hint = problem + " Let each work-item copy a share."};
-            if (std::optional<Program> shared = share_loops(situation, Loops(program), block)) {
-                idea.variants.push_back(
-                    {fmt::format(
-                         "{} Drop the test of its id, and let all {} share the loop: each starts at its "
-                         "own id, and steps by the group's size.",
-                         problem, items),
-                     std::move(*shared)});
+            add_variants(idea, situation, block);
+            for (Variant& variant : idea.variants) {
+                variant.message.insert(0, problem + " ");
             }
             return {std::move(idea)};
         }

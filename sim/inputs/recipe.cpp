@@ -56,8 +56,11 @@ Recipe repeated(std::vector<std::byte> pattern, std::uint64_t bytes) {
 
 Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
     const isa::ElementType element = element_of(parameter);
-    if (text.ends_with(".npy")) {
+    if (extension_of(text) == ".npy") {
         return read_npy(text, element);
+    }
+    if (text == "null" && parameter.kind == isa::Parameter::Kind::buffer) {
+        return {.borrowed = std::span<std::byte>()};
     }
     const std::vector<std::string_view> words = split(text, ':');
     const auto is = [&](std::string_view form, std::size_t size) {
@@ -94,7 +97,7 @@ Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
                                 element.name, element.fields.size()));
     }
     throw Error(fmt::format("{} is a buffer of {}: give zeros:N, fill:N:V, iota:N, random:N, a list such as "
-                            "1,2,3, or a .npy file",
+                            "1,2,3, a .npy file or null",
                             parameter.name, element.name));
 }
 

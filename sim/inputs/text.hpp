@@ -15,6 +15,9 @@ std::ifstream open_file(const std::filesystem::path& path);
 /// The whole file, without a byte-order mark.
 std::string read_text(const std::filesystem::path& path);
 
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path& path);
+
 std::string_view trim(std::string_view text);
 
 /// The trimmed pieces between separators, empty ones included.

@@ -55,7 +55,8 @@ struct Cell {
     CellUsers writers;
     CellUsers readers;
     std::optional<CellRace> race;
-    /// It is read, and nothing has written it up to the next barrier.
+    /// It is read, and nothing writes it up to the next barrier. Where the checker found such a fault, a
+    /// write after the read does not count.
     bool is_read_unwritten = false;
 };
 

@@ -17,8 +17,13 @@ constexpr unsigned default_width = 32;
 using LinePair = std::pair<std::uint32_t, std::uint32_t>;
 
 /// Whether two accesses race is for the checker to say: it knows every kind of ordering.
-std::set<LinePair> racing_lines(std::span<const Finding> findings) {
-    std::set<LinePair> pairs;
+struct Faults {
+    std::set<LinePair> races;
+    bool has_unwritten_read = false;
+};
+
+Faults faults_of(std::span<const Finding> findings) {
+    Faults faults;
     for (const Finding& finding : findings) {
         std::vector<std::uint32_t> lines;
         for (const FindingLocation& place : finding.locations) {
@@ -27,10 +32,11 @@ std::set<LinePair> racing_lines(std::span<const Finding> findings) {
             }
         }
         if (finding.kind.ends_with("-race") && !lines.empty()) {
-            pairs.insert(std::minmax(lines.front(), lines[lines.size() > 1 ? 1 : 0]));
+            faults.races.insert(std::minmax(lines.front(), lines[lines.size() > 1 ? 1 : 0]));
         }
+        faults.has_unwritten_read |= finding.kind == "uninitialized-read";
     }
-    return pairs;
+    return faults;
 }
 
 struct Touch {
@@ -47,8 +53,8 @@ struct Touch {
 class HistoryWriter {
 public:
     HistoryWriter(const isa::Program& program, const Invocation& invocation, unsigned width,
-                  const std::set<LinePair>& races)
-        : program_(program), width_(width), races_(races),
+                  const Faults& faults)
+        : program_(program), width_(width), faults_(faults),
           phase_of_wavefront_((invocation.launch.local.count() + width - 1) / width) {
         history_.phases.emplace_back();
         for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
@@ -85,7 +91,7 @@ public:
                 if (cell.writers.count > 0) {
                     written.insert(place);
                 }
-                cell.is_read_unwritten = !written.contains(place);
+                cell.is_read_unwritten |= !written.contains(place);
             }
         }
         return std::move(history_);
@@ -174,7 +180,12 @@ private:
             if (users.count++ == 0) {
                 users = {item, now.line, 1};
             }
-            if (!races_.empty() && !cell->second.race) {
+            if (writes) {
+                written_so_far_.insert(cell->first);
+            } else if (faults_.has_unwritten_read && !written_so_far_.contains(cell->first)) {
+                cell->second.is_read_unwritten = true;
+            }
+            if (!faults_.races.empty() && !cell->second.race) {
                 cell->second.race = find_race(touches_[cell->first], now);
             }
         }
@@ -191,7 +202,7 @@ private:
             const bool conflicts = (old.writes || now.writes) && old.begin < now.end && now.begin < old.end;
             const bool is_other =
                 old.item != now.item || (old.item == CellUsers::copy && old.line != now.line);
-            if (conflicts && is_other && races_.contains(std::minmax(old.line, now.line))) {
+            if (conflicts && is_other && faults_.races.contains(std::minmax(old.line, now.line))) {
                 return CellRace{{old.item, old.line, old.writes}, {now.item, now.line, now.writes}};
             }
             alike += old.line == now.line && old.writes == now.writes && old.begin == now.begin ? 1 : 0;
@@ -205,7 +216,8 @@ private:
 
     const isa::Program& program_;
     unsigned width_;
-    const std::set<LinePair>& races_;
+    const Faults& faults_;
+    std::set<std::pair<isa::ArrayId, std::uint32_t>> written_so_far_;
     std::vector<std::size_t> phase_of_wavefront_;
     std::map<std::pair<isa::ArrayId, std::uint32_t>, std::vector<Touch>> touches_;
     std::size_t cells_ = 0;
@@ -229,16 +241,15 @@ LocalHistory follow_local_arrays(const isa::Program& as_written, const Invocatio
     }
     ExecutionOptions settings = execution;
     settings.wavefront_width = execution.wavefront_width == 0 ? default_width : execution.wavefront_width;
-    const std::set<LinePair> races = racing_lines(findings);
+    const Faults faults = faults_of(findings);
     const auto follow = [&](std::uint64_t group) {
-        HistoryWriter writer(as_written, invocation, settings.wavefront_width, races);
+        HistoryWriter writer(as_written, invocation, settings.wavefront_width, faults);
         const bool is_whole = watch_group(as_written, invocation, settings, group,
                                           [&](const Step& step) { return writer.see(step); });
         return writer.finish(group, is_whole);
     };
     LocalHistory first = follow(0);
-    const bool has_fault =
-        !races.empty() || std::ranges::count(findings, "uninitialized-read", &Finding::kind) > 0;
+    const bool has_fault = !faults.races.empty() || faults.has_unwritten_read;
     if (has_fault && !shows_fault(first)) {
         // From the end, where the ragged edge of a launch is.
         const std::uint64_t groups = invocation.launch.groups().count();

@@ -4,6 +4,7 @@
 #include "sim/devices/device.hpp"
 #include "sim/inspection/inspect.hpp"
 #include "sim/launch/validate.hpp"
+#include "sim/library/null_pointers.hpp"
 #include "sim/library/policy.hpp"
 #include "sim/timing/profile_launch.hpp"
 #include "sim/verification/check.hpp"
@@ -232,7 +233,8 @@ Report simulate(Task task, const Kernel& kernel, const Inputs& inputs, const Opt
     if (task == Task::check && has_budget(options.budgets)) {
         throw Error("a budget needs a profile: use 'run' or 'profile' in place of 'check'");
     }
-    return Simulation(kernel, options, choose_device(task, kernel.program(), options)).perform(task, inputs);
+    const Kernel bound = with_null_pointers(kernel, inputs.invocation());
+    return Simulation(bound, options, choose_device(task, kernel.program(), options)).perform(task, inputs);
 }
 
 } // namespace stagesim::sim

@@ -105,11 +105,7 @@ void Terminal::end_line() {
 }
 
 void Terminal::wrap(std::string_view text, Ink ink) {
-    hang(text, std::min(column_, terminal_columns / 2), ink);
-}
-
-void Terminal::hang(std::string_view text, std::size_t column, Ink ink) {
-    const std::string indent(column, ' ');
+    const std::string indent(std::min(column_, terminal_columns / 2), ' ');
     while (true) {
         const std::string_view paragraph = text.substr(0, text.find('\n'));
         std::size_t end = paragraph.size() - take_columns(paragraph, terminal_columns - column_).rest.size();
@@ -125,6 +121,14 @@ void Terminal::hang(std::string_view text, std::size_t column, Ink ink) {
         }
         write(indent);
     }
+}
+
+void Terminal::end_with(std::string_view text) {
+    if (!take_columns(text, terminal_columns - column_).rest.empty()) {
+        end_line();
+        write("  ");
+    }
+    wrap(text);
 }
 
 void Terminal::gap() {

@@ -26,8 +26,8 @@ public:
     void end_line();
     /// Adds to the current line and ends it. Further lines start in the column where this text did.
     void wrap(std::string_view text, Ink ink = Ink::plain);
-    /// The same, with further lines starting in this column.
-    void hang(std::string_view text, std::size_t column, Ink ink = Ink::plain);
+    /// Ends the current line with this text if all of it fits, and else gives it a line of its own.
+    void end_with(std::string_view text);
     /// One empty line, unless there is one already or nothing yet.
     void gap();
 

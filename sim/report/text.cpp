@@ -44,13 +44,15 @@ std::string idle_time_text(Stall reason, double share) {
                        awaited(reason));
 }
 
-void write_main_cause(Terminal& out, const Profile& profile) {
-    const MainCause cause = main_cause(profile);
+void write_main_cause(Terminal& out, const MainCause& cause) {
     write_row(out, "Main cause",
               cause.reason ? idle_time_text(*cause.reason, cause.share)
                            : fmt::format("issue: the schedulers are busy {} of the time, so only fewer "
                                          "instructions would help much",
                                          percent(cause.share)));
+}
+
+void write_leads(Terminal& out, const Profile& profile, const MainCause& cause) {
     if (cause.runner_up) {
         write_row(out, "Next cause", idle_time_text(*cause.runner_up, cause.runner_up_share));
     }
@@ -72,10 +74,14 @@ void write_main_cause(Terminal& out, const Profile& profile) {
     quote_line(out, cause.waiting.line, cause.waiting.source);
 }
 
-void write_answer(Terminal& out, const Report& report) {
+void write_answer(Terminal& out, const Report& report, bool is_brief) {
     if (report.profile) {
         write_time(out, *report.profile);
-        write_main_cause(out, *report.profile);
+        const MainCause cause = main_cause(*report.profile);
+        write_main_cause(out, cause);
+        if (!is_brief) {
+            write_leads(out, *report.profile, cause);
+        }
     } else if (!report.device_refusal.empty()) {
         write_row(out, "No profile", report.device_refusal);
     } else if (!report.finished && !report.interrupted) {
@@ -133,17 +139,18 @@ std::string stagesim::to_text(const Report& report, const TextOptions& options) 
     sim::Terminal out(options.uses_colour);
     sim::write_headline(out, report);
     const bool is_faulty = sim::is_faulty(report);
+    const bool is_brief = is_faulty && !options.is_full;
     if (is_faulty) {
         sim::write_findings(out, report, options);
         out.gap();
-        sim::write_answer(out, report);
+        sim::write_answer(out, report, is_brief);
         sim::write_advice(out, report);
     } else {
-        sim::write_answer(out, report);
+        sim::write_answer(out, report, is_brief);
         sim::write_advice(out, report);
         sim::write_findings(out, report, options);
     }
-    if (report.profile && is_faulty && !options.is_full) {
+    if (report.profile && is_brief) {
         out.wrap("--full adds the stalls of each instruction.", sim::Ink::faint);
     } else if (report.profile) {
         sim::write_details(out, report, options);

@@ -10,7 +10,7 @@ void write_advice(Terminal& out, const Report& report) {
         const FindingLocation& place = advice.location;
         out.gap();
         out.write(fmt::format("{}: {} ", advice.gain ? "advice" : "hint", advice.kind), Ink::green)
-            .hang(place.line == 0 ? "" : "at " + place_text(place.file, place.line), 2);
+            .end_with(place.line == 0 ? "" : "at " + place_text(place.file, place.line));
         out.write("  ").wrap(advice.message);
         if (place.line != 0) {
             quote_line(out, place.line, place.source);

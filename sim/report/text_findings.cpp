@@ -11,8 +11,8 @@
 namespace stagesim::sim {
 namespace {
 
-/// No further finding is begun once the report has filled a screen.
-constexpr std::ptrdiff_t screen_lines = 24;
+/// No further finding is begun once they have nearly filled a screen.
+constexpr std::ptrdiff_t screen_lines = 20;
 constexpr std::size_t most_places_shown = 6;
 
 void quote_places(Terminal& out, std::span<const FindingLocation> places) {
@@ -33,12 +33,12 @@ void quote_places(Terminal& out, std::span<const FindingLocation> places) {
 void write_finding(Terminal& out, const Finding& finding, bool explains, const TextOptions& options) {
     const std::vector<FindingLocation> all_places = distinct_places(finding);
     std::span<const FindingLocation> places = all_places;
-    std::string where = places.empty() ? "" : "at " + place_text(places[0].file, places[0].line);
-    if (finding.count > 1) {
-        where.insert(0, fmt::format("({}) ", counted(finding.count, "time")));
-    }
     const Ink ink = finding.severity == Severity::error ? Ink::red : Ink::yellow;
-    out.write(fmt::format("{}: {} ", name_of(finding.severity), finding.kind), ink).hang(where, 2);
+    out.write(fmt::format("{}: {} ", name_of(finding.severity), finding.kind), ink);
+    if (finding.count > 1) {
+        out.write(fmt::format("({}) ", counted(finding.count, "time")));
+    }
+    out.end_with(places.empty() ? "" : "at " + place_text(places[0].file, places[0].line));
     out.write("  ").wrap(finding.message);
     if (!options.is_full) {
         places = places.first(std::min(places.size(), most_places_shown));
@@ -79,8 +79,9 @@ std::string tally(std::span<const Finding> findings) {
 
 void write_findings(Terminal& out, const Report& report, const TextOptions& options) {
     const std::span<const Finding> findings = report.findings;
+    const std::size_t start = out.text().size();
     const auto has_room = [&] {
-        return options.is_full || std::ranges::count(out.text(), '\n') < screen_lines;
+        return options.is_full || std::ranges::count(out.text().substr(start), '\n') < screen_lines;
     };
     std::size_t shown = 0;
     std::set<std::string_view> explained{""};

@@ -1,4 +1,5 @@
 #include "sim/inputs/npy.hpp"
+#include "sim/inputs/text.hpp"
 #include "sim/library/simulate.hpp"
 #include "sim/report/terminal.hpp"
 #include "tools/command/subcommands.hpp"
@@ -47,7 +48,7 @@ void add_save(OutputFiles& files, const Assignment& save, const isa::Program& pr
     }
     const std::span<const std::byte> memory = inputs.invocation().arguments[position].memory;
     files.add(save.value, [=, element = sim::element_of(parameter)](std::ostream& stream) {
-        if (save.value.ends_with(".npy")) {
+        if (sim::extension_of(save.value) == ".npy") {
             sim::write_npy(stream, memory, element);
         } else {
             stream.write(reinterpret_cast<const char*>(memory.data()), std::ssize(memory));

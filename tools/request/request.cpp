@@ -82,12 +82,12 @@ Extent items_of_grid(const Extent& grid, const Extent& block) {
 } // namespace
 
 std::vector<LoadedKernel> load_kernels(const Request& request) {
-    const std::filesystem::path extension = std::filesystem::path(request.file).extension();
+    const std::string extension = sim::extension_of(request.file);
     sim::open_file(request.file);
     if (extension == ".cpp") {
         return load_recorded(request);
     }
-    if (extension == ".cl" || extension == ".cu") {
+    if (extension == ".cl" || extension == ".cu" || extension == ".cuh") {
         return {{load_imported(request, request.file, request.kernel)}};
     }
     if (extension == ".sim") {

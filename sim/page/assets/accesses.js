@@ -117,7 +117,7 @@ function accessPicture(access) {
     const verdict = access.count > access.ideal
         ? element("span.alarm", `${accessCost(access)}, where ${access.ideal} would do`)
         : element("span.good", `${accessCost(access)}, the fewest possible`);
-    return [element("h3", `The ${access.use} ${access.array}: `, verdict,
+    return [element("h3", `The ${access.use} '${access.array}': `, verdict,
         element("span.faint", ` (at its worst in work-group 0: wavefront ${access.wavefront})`)),
         element("p", button(`#${access.index}`, () => showView("source").showInstruction(access.index), "button.link"),
             instruction && [` on line ${instruction.line}: `, element("code", sourceLineOf(instruction).trim())]),
@@ -136,7 +136,7 @@ function buildAccesses(panel) {
     const rows = report.accesses.items.map((access) => {
         const instruction = instructions.get(access.index);
         const row = element("div.row", element("span.number", `#${access.index}`),
-            element("span.text", `${access.use} ${access.array}`, instruction && `, line ${instruction.line}`),
+            element("span.text", `${access.use} '${access.array}'`, instruction && `, line ${instruction.line}`),
             element(access.count > access.ideal ? "b.note.alarm" : "span.note.faint", accessCost(access)));
         row.item = access;
         return row;

@@ -36,7 +36,7 @@ function verdictCard() {
     let remark = report.checked ? "For this launch and these inputs." : "A profile does not look for races.";
     if (report.errors > 0) {
         look = ".alarm";
-        remark = report.finished ? "See below." : "The kernel cannot finish.";
+        remark = report.finished ? "Details are below." : "The kernel cannot finish.";
     }
     return card("Verdict", element(`div.figure${look}`, capitalised(chief)), element("p", others.join(", ")),
         element("p.faint", remark), report.refusal && element("p", `No profile: ${report.refusal}`));
@@ -81,7 +81,7 @@ function adviceCard() {
     const [best] = report.advice;
     const mendable = report.findings.items.find(({ severity, fix }) => severity === "error" && fix);
     if (mendable) {
-        return card("Best advice", element("div.figure", `Mend the ${mendable.kind}`), element("p", mendable.fix.message),
+        return card("Best advice", element("div.figure", "Mend the error first"), element("p", mendable.fix.message),
             element("p.faint", "The kernel was run with this change, and that error was gone."));
     }
     if (!best) {
@@ -106,7 +106,7 @@ function showAnswer() {
     const { profile, findings } = report;
     document.getElementById("title").append(report.kernel, report.device && ` on ${report.device}`);
     document.getElementById("launch").append(`${report.launch}.`,
-        profile ? ` They run ${profile.width} at a time, as the lanes of a wavefront (or warp).` : "");
+        profile ? ` A wavefront (or warp) runs up to ${profile.width} of them together, as its lanes.` : "");
     document.getElementById("answer").append(verdictCard(),
         ...(profile ? [timeCard(profile), causeCard(profile.cause), adviceCard()] : []));
     document.getElementById("findings").append(...findings.items.map(findingEntry),

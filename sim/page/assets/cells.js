@@ -3,7 +3,7 @@
 /* exported buildCells, firstFaultyCell */
 
 // In pixels, but for the last. `surround` is what the controls and the detail leave of the panel's height.
-const gridSizes = { margin: 30, surround: 200, largestCell: 40, smallestCell: 5, labelledCell: 18, mostLabelledRows: 64 };
+const gridSizes = { margin: 30, surround: 236, largestCell: 40, smallestCell: 5, labelledCell: 18, mostLabelledRows: 64 };
 
 function unpackCell([array, index, writer, writeLine, writes, reader, readLine, reads, isUnwritten, ...race]) {
     return {
@@ -63,7 +63,7 @@ function cellStory(name, cell, wasWritten) {
     }
     const earlier = wasWritten ? "Written before the last barrier. " : "Never written so far. ";
     return [element("b", `${name}: `), write ? `Written by ${by(write)}. ` : earlier, read && `Read by ${by(read)}. `,
-        isUnwritten && element("b.alarm", "The read gets whatever happened to lie there.")];
+        isUnwritten && element("b.alarm", "Nothing wrote it before the read, which gets whatever lay there.")];
 }
 
 function gridLegend() {
@@ -73,7 +73,7 @@ function gridLegend() {
         ["written-earlier", "written earlier"],
         ["paper", "never written"],
         ["vermilion", "\u00d7 race"],
-        ["purple", "? read, but never written"],
+        ["purple", "? read before any write"],
     ];
     return element("div.legend", entries.map(([name, text]) => element("span", swatch({ colour: name }), text)));
 }

@@ -62,7 +62,9 @@ function legend(cycles, leastShare = 0.01) {
 }
 
 function stallBar(cycles, fullBar) {
-    return element("span.bar", largestFirst(cycles).map(({ reason, cycles: length }) => {
+    // In one order for all bars, so that they can be compared.
+    const parts = largestFirst(cycles).sort((first, second) => reasons.indexOf(first.reason) - reasons.indexOf(second.reason));
+    return element("span.bar", parts.map(({ reason, cycles: length }) => {
         const piece = painted("span", reason);
         piece.style.width = `${(100 * length) / fullBar}%`;
         piece.title = `${reason.name}: ${reason.meaning}`;

@@ -39,6 +39,7 @@ TEST_CASE("The first advice is the known cure, with the time of the kernel that 
         {"pad-array", transposition},
         {"pad-array", {"flat_transpose", "fermi", 60, 256}},
         {"spread-copy", {"lone_loader", "g80", 32, 64}},
+        {"spread-copy", {"walking_loader", "g80", 32, 64}},
         {"wait-later", {"early_wait", "h100", 16, 128}},
         {"drop-barrier", {"needless_barrier", "h100", 16, 256}},
     }));

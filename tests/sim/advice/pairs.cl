@@ -113,6 +113,32 @@ __kernel void lone_loader(__global const int* in, __global int* out) {
     out[get_global_id(0)] = tile[255 - t];
 }
 
+// The pointers run on from row to row.
+__kernel void walking_loader(__global const int* in, __global int* out) {
+    __local int tile[8 * 48];
+    int t = get_local_id(0);
+    __global const int* from = in + get_group_id(0) * 512;
+    __local int* to = tile;
+#ifdef MENDED
+    for (int row = 0; row < 8; ++row, to += 48, from += 64) {
+#pragma unroll 1
+        for (int column = t; column < 48; column += 64) {
+            to[column] = from[column];
+        }
+    }
+#else
+    if (t == 0) {
+        for (int row = 0; row < 8; ++row, from += 16) {
+            for (int column = 0; column < 48; ++column) {
+                *to++ = *from++; // change
+            }
+        }
+    }
+#endif
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = tile[6 * t];
+}
+
 __kernel void early_wait(__global const int* in, __global int* out) {
     __local int tile[1024];
     event_t copied = async_work_group_copy(tile, in + get_group_id(0) * 1024, 1024, 0);

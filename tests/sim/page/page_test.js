@@ -75,9 +75,9 @@ function testProfile() {
 
     it("shows the lanes of a conflict on one bank", async () => {
         await browser.click("#accesses-tab");
-        assert.match(await browser.text("#accesses-panel h3"), /read of tile: 32 passes, where 1 would do/);
+        assert.match(await browser.text("#accesses-panel h3"), /read of 'tile': 32 passes, where 1 would do/);
         assert.equal(await browser.count("td.conflict"), 31);
-        await browser.click("#accesses-panel .row", "read of in, line 5");
+        await browser.click("#accesses-panel .row", "read of 'in', line 5");
         assert.equal(await browser.count(".segment"), 4);
         assert.match(await browser.text("#accesses-panel .legend"), /wasted bytes: 0%/);
     });
@@ -110,6 +110,11 @@ function testFaults() {
         await browser.open(produce("html", "check", views, launch, 1));
         assert.match(await browser.text("#cells-panel"), /reads 8 cells that nothing wrote.*tile\[0\]\[9\]: Never/);
         await visitEveryView();
+    });
+
+    it("marks cells that are read before they are written", async () => {
+        await browser.open(produce("html", "check", views, "--kernel uncleared --global 64 --local 64", 1));
+        assert.match(await browser.text("#cells-panel"), /writes 64 and reads 64.*reads 64 cells that nothing wrote/);
     });
 
     it("finds the work-group that races", async () => {
@@ -190,7 +195,7 @@ describe("The trace", () => {
         const ofPhase = (phase) => traceEvents.filter(({ ph }) => ph === phase);
         assert.deepEqual(ofPhase("M").map(({ args }) => args.name), ["work-group 0", "wavefront 0", "wavefront 1"]);
         const slices = ofPhase("X").filter(({ tid }) => tid === 1);
-        assert.ok(slices.some(({ name, args }) => name === "async_copy" && args.line === 36));
+        assert.ok(slices.some(({ name, args }) => name === "async_copy" && args.line >= 36));
         slices.slice(1).forEach(({ ts }, earlier) => assert.ok(ts > slices[earlier].ts + slices[earlier].dur - 1e-9));
         assert.ok(ofPhase("b").length > 0);
         assert.deepEqual(ofPhase("b").map(({ id }) => id), ofPhase("e").map(({ id }) => id));

@@ -76,8 +76,8 @@ TEST_CASE("many findings and a huge kernel still give a short report") {
         rows.back().line = index % 500;
     }
     const std::string text = to_text(report);
-    CHECK(std::ranges::count(text, '\n') < 45);
-    CHECK_THAT(text, Contains("Not shown: 4,996 data-race") && Contains("Main cause"));
+    CHECK(std::ranges::count(text, '\n') < 36);
+    CHECK_THAT(text, Contains("Not shown: 4,997 data-race") && Contains("Main cause"));
     report.findings.clear();
     CHECK(std::ranges::count(to_text(report), '\n') < 100);
     CHECK_THAT(to_text(report), Contains("5,003 instructions"));

@@ -49,8 +49,22 @@ TEST_CASE_METHOD(Workspace, "a launch file runs from any folder, and its buffers
     CHECK(result.status == 0);
     CHECK_THAT(result.output, Contains("Argument 'out': 16 bytes\n  out[0] = 41\n  out[1] = 31\n"));
     CHECK_THAT(
-        shell("mkdir sims && mv mirror.sim sims && stagesim profile sims/mirror.sim --arg bias=2").output,
+        shell("mkdir sims && mv mirror.sim 'sims/A B.SIM' && stagesim profile sims/A* --arg bias=2").output,
         Contains("out[0] = 42"));
+}
+
+TEST_CASE_METHOD(Workspace, "a buffer that is given as null is a null pointer") {
+    write("bias.cl", "__kernel void k(__global int* out, __global int* bias) { *out = bias ? *bias : -1; }");
+    write("bias.sim", "bias.cl k 1 1 1 1 1 1 <size=4 fill=0 dump> <null>");
+    CHECK_THAT(shell("stagesim run bias.sim --arg bias=fill:1:7").output, Contains("out[0] = 7"));
+    CHECK_THAT(shell("stagesim check bias.sim --arg out=null").output, Contains("The pointer is null"));
+}
+
+TEST_CASE_METHOD(Workspace, "a million racing accesses give one screen") {
+    const auto result = shell("stagesim run mirror.cl -DRACY --global 1048576 --local 128 --arg bias=0 "
+                              "--arg in=zeros:1048576 --arg out=zeros:1048576");
+    CHECK(result.status == 1);
+    CHECK(std::ranges::count(result.output, '\n') <= 30);
 }
 
 TEST_CASE_METHOD(Workspace, "bad input ends with status 2, its cause and its remedy") {

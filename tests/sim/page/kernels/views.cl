@@ -36,3 +36,10 @@ __kernel void copied(__global const float* in, __global float* out) {
     wait_group_events(1, &loaded);
     out[get_global_id(0) * 8] = tile[63 - get_local_id(0)];
 }
+
+// Nothing clears the sums.
+__kernel void uncleared(__global const float* in, __global float* out) {
+    __local float sums[64];
+    sums[get_local_id(0)] += in[get_local_id(0)];
+    out[get_local_id(0)] = sums[get_local_id(0)];
+}
