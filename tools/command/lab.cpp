@@ -106,17 +106,20 @@ void show_verdict_afresh(const StudentFolder& folder, const Lab& lab) {
 [[noreturn]] int watch_labs(const LabSettings& settings) {
     constexpr std::chrono::milliseconds interval{100};
     const StudentFolder folder;
-    std::map<std::string, std::string> digests;
+    std::map<std::string, std::string> last_marked;
     for (const Lab& lab : folder.labs()) {
-        digests[lab.name] = folder.digest(lab);
+        last_marked[lab.name] = folder.digest(lab);
     }
+    std::map<std::string, std::string> last_seen = last_marked;
     const Lab& first = folder.choose(settings.name);
     show_verdict_afresh(folder, first);
     while (true) {
         std::this_thread::sleep_for(interval);
         for (const Lab& lab : folder.labs()) {
             const std::string digest = folder.digest(lab);
-            if (std::exchange(digests[lab.name], digest) != digest &&
+            // A file that changed since the last look may be half written.
+            const bool has_settled = std::exchange(last_seen[lab.name], digest) == digest;
+            if (has_settled && std::exchange(last_marked[lab.name], digest) != digest &&
                 (settings.name.empty() || &lab == &first)) {
                 show_verdict_afresh(folder, lab);
             }

@@ -80,7 +80,7 @@ void Lab::copy_marking_files(const fs::path& to) const {
 }
 
 fs::path built_in_course() {
-    const fs::path installed =
+    fs::path installed =
         fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/stagesim/labs";
     if (fs::exists(installed)) {
         return installed;
