@@ -44,7 +44,7 @@ Value<float> compute_extra(Pointer<float> tile) {
     Var<float> sum = 0;
     If(local_id(0) < extras) {
         For(i, local_id(0), results, extras) {
-            sum = sum * 0.5F + sqrt(tile[i]);
+            sum = sum * 0.5F + exp(-tile[i]);
         }
     }
     return sum;

@@ -1,11 +1,12 @@
 // A 16x16 block applies a 7x7 filter, so it needs a 22x22 tile. Who should load it, on a G80?
 //
 // The G80 has no cache and no block copy, and coalesces only when 16 threads read 16 aligned words in order.
+// So staging matters most, and sharing the loading next; then the filter itself sets the time.
 // The block copy that the question's author wished for came with the H100.
 //
 //     stagesim run halo_tile.cpp --kernel one_thread
-//     stagesim run halo_tile.cpp --kernel all_threads
-//     stagesim run halo_tile.cpp --kernel block_copy
+//     stagesim compare halo_tile.cpp --kernel no_staging,one_thread,row_threads,all_threads,wide_pieces
+//     stagesim compare halo_tile.cpp --device h100
 #include <stagesim/dsl.hpp>
 
 #include <string>

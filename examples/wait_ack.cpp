@@ -74,7 +74,7 @@ STAGESIM_KERNEL(batched, Global<const int> in, Global<int> out) {
     sum_share(tile, out);
 }
 
-// vload4 and vstore4 batch in the same way.
+// vload4 and vstore4 batch too. But they are four accesses, each of which uses a quarter of what it touches.
 STAGESIM_KERNEL(vectorized, Global<const int> in, Global<int> out) {
     declare_defaults();
     Local<int> tile("tile", cells);

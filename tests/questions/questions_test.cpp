@@ -59,21 +59,34 @@ void check_same_output(const std::vector<Kernel>& kernels, std::size_t elements)
 
 } // namespace
 
-TEST_CASE("wait_ack: batching saves three acks in four, and vload16 loses more than it saves") {
+TEST_CASE("on rv730 batching saves three acks in four") {
     const Profile interleaved = timed(acks::interleaved);
     const Profile batched = timed(acks::batched);
-    const Profile vectorized = timed(acks::vectorized);
-    const Profile wide = timed(acks::wide);
     CHECK(executed(interleaved, "wait_ack") == Approx(4 * executed(batched, "wait_ack")).epsilon(0.06));
     CHECK(slowdown(interleaved, batched) > 1.5);
-    CHECK(executed(wide, "wait_ack") < executed(vectorized, "wait_ack"));
-    CHECK(slowdown(wide, vectorized) > 1.1);
+    CHECK(interleaved.main_cause->reason == Stall::wait_ack);
+}
+
+TEST_CASE("on rv730 vload16 has the fewest acks, and loses more in transactions than that saves") {
+    const Profile vectorized = timed(acks::vectorized);
+    const Profile wide = timed(acks::wide);
+    CHECK(executed(vectorized, "wait_ack") == executed(timed(acks::batched), "wait_ack"));
+    CHECK(3 * executed(wide, "wait_ack") < executed(vectorized, "wait_ack"));
+    CHECK(slowdown(wide, vectorized) > 2);
     CHECK(wide.total.global_transactions > 3 * vectorized.total.global_transactions);
-    for (const char* device : {"juniper", "cypress"}) {
-        CHECK(executed(timed(acks::interleaved, device), "wait_ack") == 0);
+    CHECK(wide.total.global_transactions > 10 * wide.total.ideal_global_transactions);
+    CHECK(wide.main_cause->reason == Stall::global_queue);
+}
+
+TEST_CASE("the four ways of filling a tile give one output, and no acks on an HD 5xxx") {
+    const std::vector<Kernel> kernels{acks::interleaved, acks::batched, acks::vectorized, acks::wide};
+    for (const Kernel& kernel : kernels) {
+        for (const char* device : {"juniper", "cypress"}) {
+            INFO(kernel.name() << " on " << device);
+            CHECK(executed(timed(kernel, device), "wait_ack") == 0);
+        }
     }
-    check_same_output<int>({acks::interleaved, acks::batched, acks::vectorized, acks::wide},
-                           acks::groups * acks::items);
+    check_same_output<int>(kernels, acks::groups * acks::items);
 }
 
 TEST_CASE("an asynchronous copy hardly helps on fermi, and overlaps on cell") {
@@ -106,14 +119,20 @@ TEST_CASE("four teams in a group beat a group of 16") {
     check_same_output<float>({one_team, four_teams, many_loaders}, tiles * cells);
 }
 
-TEST_CASE("on g80 all threads should load the halo tile, in aligned rows") {
+TEST_CASE("on g80 a halo tile must be staged by many threads, and on h100 it need not be staged") {
     using namespace halo_tile;
-    const Profile best = timed(all_threads);
-    CHECK(slowdown(timed(no_staging), best) > 10);
-    CHECK(slowdown(timed(one_thread), best) > 3);
-    CHECK(slowdown(timed(row_threads), best) > 1);
-    CHECK(slowdown(timed(wide_pieces), best) > 1);
-    CHECK(slowdown(timed(one_thread, "h100"), timed(block_copy)) > 1.5);
+    const Profile by_rows = timed(row_threads);
+    const Profile in_pieces = timed(wide_pieces);
+    CHECK(slowdown(timed(no_staging), by_rows) > 10);
+    CHECK(slowdown(timed(one_thread), by_rows) > 3);
+    CHECK(slowdown(timed(all_threads), by_rows) == Approx(1).margin(0.25));
+    CHECK(slowdown(in_pieces, by_rows) == Approx(1).margin(0.25));
+    CHECK(in_pieces.total.global_transactions > 2 * by_rows.total.global_transactions);
+
+    const Profile copied = timed(block_copy);
+    CHECK(slowdown(timed(one_thread, "h100"), copied) > 1.5);
+    CHECK(slowdown(timed(row_threads, "h100"), copied) == Approx(1).margin(0.25));
+    CHECK(slowdown(timed(no_staging, "h100"), copied) < 1.1);
     check_same_output<float>({no_staging, one_thread, row_threads, all_threads, wide_pieces, block_copy},
                              width * height);
 }

@@ -37,6 +37,8 @@ void promote_accumulators(Program& program, const LoweringOptions& options);
 /// Replaces an address that grows with a loop's counter by a pointer that steps.
 void reduce_strength(Program& program, const LoweringOptions& options);
 
+// The next three should run before `split_vectors`, or they may move a part of a vector.
+
 /// Does once, before or after a branch, what both of its arms begin or end with.
 void merge_branch_arms(Program& program, const LoweringOptions& options);
 

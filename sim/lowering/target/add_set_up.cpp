@@ -92,8 +92,14 @@ private:
     }
 
     void prepare_for(const Instruction& instruction, Emitter& emitter) {
-        if (instruction.opcode == Opcode::local_size || instruction.opcode == Opcode::group_count) {
+        const Opcode opcode = instruction.opcode;
+        if (opcode == Opcode::local_size || opcode == Opcode::group_count || opcode == Opcode::global_id) {
             emitter.append(marker("query: launch size"));
+        }
+        // The hardware has no global id: it costs what a CUDA kernel pays to compute one.
+        if (opcode == Opcode::global_id) {
+            emitter.append(marker("query: group id"));
+            emitter.append(marker("multiply: global id"));
         }
         for (const Value& operand : instruction.operands) {
             if (operand.kind == Value::Kind::parameter && fetched_parameters_.insert(operand.bits).second) {

@@ -102,6 +102,24 @@ TEST_CASE("an aligned vector of which three components are used stays one load")
     CHECK(Listing(kernel, "h100").widths(Opcode::load, isa::Space::global) == Widths{16});
 }
 
+TEST_CASE("a vector access stays whole where branches share or need a part of it") {
+    const Kernel kernel =
+        record("test", "in, out, n", [](Global<const int4> in, Global<int> out, Value<int> n) {
+            const Value<int4> four = in[local_id(0)];
+            If(four.x() > 0) {
+                If(n == 7) {
+                    pointer_cast<int4>(out)[local_id(0)] = four;
+                }
+                Else {
+                    vstore4(four, local_id(0), out);
+                }
+            }
+        });
+    const Listing listing(kernel, "h100");
+    CHECK(listing.widths(Opcode::load, isa::Space::global) == Widths{16});
+    CHECK(std::ranges::count(listing.widths(Opcode::store, isa::Space::global), 16U) == 1);
+}
+
 TEST_CASE("no load passes a function that branches to a slow path") {
     const bool is_precise = GENERATE(false, true);
     const Kernel kernel = record("test", "in, out", [&](Global<const float> in, Global<float> out) {
