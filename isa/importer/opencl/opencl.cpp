@@ -13,6 +13,11 @@ namespace {
 constexpr std::array<EmbeddedFile, 1> opencl_headers{
     {{"stagesim.h", "#define __STAGESIM__ 1\nstatic void wait_ack(void);\n"}}};
 
+/// Kernels test for these, and must take their portable path.
+constexpr const char* absent_extensions =
+    "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
+    "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation";
+
 std::vector<std::string> opencl_arguments(std::string_view standard) {
     return {"-x", "cl", "--target=spir64", fmt::format("-cl-std={}", standard), "-D__OPENCL_VERSION__=300",
             "-include", fmt::format("{}/{}", embedded_include_folder, opencl_headers.front().first),
@@ -21,11 +26,7 @@ std::vector<std::string> opencl_arguments(std::string_view standard) {
             // Under C99's rules, a plain `inline` function has no body until it is optimised.
             "-fgnu89-inline",
             // The compilers of older cards only warned of these.
-            "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=",
-            // Kernels test for these, and must take their portable path.
-            "-Xclang",
-            "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,-cl_intel_subgroups_short,"
-            "-cl_intel_device_side_avc_motion_estimation"};
+            "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=", "-Xclang", absent_extensions};
 }
 
 class OpenCl final : public Language {

@@ -61,10 +61,8 @@ Term select_bits(Arguments x) {
     return (first ^ (differing & x[2].bits())).reinterpret(x[0].type());
 }
 
-const ScalarFunctions& general_functions() {
-    constexpr double degrees_per_radian = 180 / std::numbers::pi;
+const ScalarFunctions& integer_functions() {
     static const ScalarFunctions table{
-        // Integer
         {"abs",
          [](Arguments x) {
              return x[0].abs();
@@ -118,7 +116,13 @@ const ScalarFunctions& general_functions() {
              return x[0].apply(Opcode::multiply_add, {x[1], x[2]});
          }},
         {"upsample", upsample},
-        // Common
+    };
+    return table;
+}
+
+const ScalarFunctions& common_functions() {
+    constexpr double degrees_per_radian = 180 / std::numbers::pi;
+    static const ScalarFunctions table{
         {"min",
          [](Arguments x) {
              return x[0].min(x[1]);
@@ -149,7 +153,12 @@ const ScalarFunctions& general_functions() {
          }},
         {"smoothstep", smooth_step},
         {"sign", sign_of},
-        // Relational
+    };
+    return table;
+}
+
+const ScalarFunctions& relational_functions() {
+    static const ScalarFunctions table{
         {"isequal",
          [](Arguments x) {
              return x[0].equals(x[1]);
@@ -252,7 +261,8 @@ std::optional<Components> scalar_function(const BuiltinCall& call) {
     if (const auto opcode = float_opcode_named(precision.is_approximate && name == "powr" ? "pow" : name)) {
         return for_each_component(call, [&](Arguments x) { return apply_to_all(*opcode, x, precision); });
     }
-    for (const ScalarFunctions* table : {&general_functions(), &math_functions()}) {
+    for (const ScalarFunctions* table :
+         {&integer_functions(), &common_functions(), &relational_functions(), &math_functions()}) {
         if (const auto found = table->find(name); found != table->end()) {
             return for_each_component(call, found->second);
         }
