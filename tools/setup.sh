@@ -12,7 +12,9 @@ command_packages=(
     libxxhash-dev nlohmann-json3-dev
     llvm-19-dev libclang-19-dev libclang-common-19-dev libclang-cpp19-dev
 )
-test_packages=(bubblewrap catch2 chromium clang-19 git ocl-icd-opencl-dev parallel pocl-opencl-icd)
+test_packages=(
+    bubblewrap catch2 chromium clang-19 eslint git nodejs ocl-icd-opencl-dev parallel pocl-opencl-icd unzip zip
+)
 
 # What could not be installed, since this is not Debian.
 packages_left_to_user=()

@@ -56,6 +56,14 @@ void FaultLog::absorb(FaultLog& later) {
     }
 }
 
+std::uint64_t FaultLog::racing_accesses() const {
+    std::uint64_t total = 0;
+    for (const Fault& fault : faults_) {
+        total += is_race(fault.kind) ? fault.count : 0;
+    }
+    return total;
+}
+
 std::vector<Fault> FaultLog::sorted() const {
     std::vector<Fault> faults;
     for (std::size_t kind = 0; kind < kind_table.size(); ++kind) {

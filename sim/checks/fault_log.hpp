@@ -56,6 +56,7 @@ public:
     /// Takes over the faults of work-groups that come after this log's, and leaves that log empty.
     void absorb(FaultLog& later);
 
+    std::uint64_t racing_accesses() const;
     bool is_empty() const { return faults_.empty(); }
     bool is_synchronization_broken() const { return is_synchronization_broken_; }
     /// Causes before their consequences.

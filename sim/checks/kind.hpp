@@ -64,6 +64,10 @@ inline constexpr auto kind_table = std::to_array<KindInfo>({
 });
 static_assert(kind_table.size() == static_cast<std::size_t>(Kind::redundant_ack) + 1);
 
+constexpr bool is_race(Kind kind) {
+    return kind == Kind::data_race || kind == Kind::copy_race;
+}
+
 constexpr const KindInfo& info(Kind kind) {
     return kind_table[static_cast<std::size_t>(kind)];
 }

@@ -13,6 +13,7 @@ bool orders_finely(const isa::Instruction* instruction) {
         return instruction->attributes.order != isa::Order::relaxed;
     case isa::Opcode::fence:
     case isa::Opcode::named_barrier_sync:
+    case isa::Opcode::named_barrier_arrive:
     case isa::Opcode::wavefront_barrier:
         return true;
     default:

@@ -2,6 +2,8 @@
 
 #include "sim/launch/invocation.hpp"
 
+#include <set>
+
 namespace stagesim::sim {
 
 /// How closely an array is watched for races. Each level either proves the array free of them, or asks for
@@ -33,6 +35,8 @@ struct Plan {
     std::vector<ArrayPlan> arrays;
     /// Work-groups communicate, so they run on one thread, in a defined order.
     bool is_sequential = false;
+    /// Lines, by Subject::line_key, whose races have been reported already. A screen lets them pass.
+    std::set<std::uint32_t> racing_lines;
 };
 
 } // namespace stagesim::sim

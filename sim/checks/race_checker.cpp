@@ -1,5 +1,7 @@
 #include "sim/checks/race_checker.hpp"
 
+#include "sim/memory/group_memory.hpp"
+
 namespace stagesim::sim {
 namespace {
 
@@ -13,7 +15,7 @@ bool commutes(isa::Operation operation) {
 }
 
 RaceChecker::RaceChecker(LaunchShadow& shadow, const Ordering& ordering, FaultLog& log,
-                         unsigned wavefront_width)
+                         unsigned wavefront_width, unsigned pack_size)
     : shadow_(shadow), subject_(shadow.subject), ordering_(ordering), log_(log),
       wavefront_width_(wavefront_width), locals_(shadow.plan.arrays.size()) {
     for (isa::ArrayId id = 0; id < locals_.size(); ++id) {
@@ -27,7 +29,7 @@ RaceChecker::RaceChecker(LaunchShadow& shadow, const Ordering& ordering, FaultLo
             locals_[id].history.emplace(bytes, plan.cell_shift, View::local, shadow.has_fine_ordering,
                                         shadow.byte_limit);
         } else {
-            locals_[id].screen.emplace(bytes, plan);
+            locals_[id].screen.emplace(member_stride(bytes) * pack_size, plan);
         }
     }
 }
@@ -37,12 +39,15 @@ void RaceChecker::begin_group() {
         if (locals_[id].history) {
             locals_[id].history->clear();
         } else {
-            locals_[id].screen->begin_epoch();
+            locals_[id].screen->begin_group();
         }
     }
     global_epoch_ = 0;
     last_barrier_ = {};
     in_flight_.clear();
+    for (std::vector<CopySide>& copies : item_copies_) {
+        copies.clear();
+    }
 }
 
 void RaceChecker::barrier(std::uint32_t instruction, std::uint32_t fences) {
@@ -65,6 +70,14 @@ History* RaceChecker::history_of(isa::ArrayId array) {
 bool RaceChecker::is_device_wide(const Access& access) const {
     return !is_atomic(access.use) ||
            subject_.instructions[access.instruction]->attributes.scope == isa::Scope::device;
+}
+
+void RaceChecker::require(isa::ArrayId array, Scrutiny scrutiny, std::uint32_t instruction) {
+    if (scrutiny != Scrutiny::exact || !shadow_.plan.racing_lines.contains(subject_.line_key(instruction))) {
+        shadow_.require(array, scrutiny);
+    } else if (!locals_[array].screen) {
+        shadow_.require_sequence();
+    }
 }
 
 void RaceChecker::avoid_copies_in_flight(isa::ArrayId array, ByteRange range, Use use) {
@@ -101,9 +114,10 @@ void RaceChecker::access(const Access& access) {
     }
     avoid_copies_in_flight(array, access.hull, access.use);
     std::optional<LocalScreen>& local = locals_[array].screen;
-    shadow_.require(array,
-                    local ? local->access(access)
-                          : shadow_[array].screen->access(access, group_epoch(), is_device_wide(access)));
+    require(array,
+            local ? local->access(access)
+                  : shadow_[array].screen->access(access, group_epoch(), is_device_wide(access)),
+            access.instruction);
 }
 
 void RaceChecker::note_global_atomic(const Access& access, bool is_result_used) {
@@ -126,7 +140,14 @@ void RaceChecker::screen_copy(const CopySide& side) {
         shadow_.require(array, global->start_copy(side.pieces, side.use, group_epoch()));
         return;
     }
-    // A screen cannot follow who has waited for what.
+    if (!global && writes(side.use) && side.copy == actors::async_copies_of(side.starter)) {
+        avoid_copies_in_flight(array, side.pieces.hull(), side.use);
+        shadow_.require(array, locals_[array].screen->start_item_copy(side.pieces.hull(), side.starter));
+        item_copies_.resize(subject_.invocation.launch.local.count());
+        item_copies_[side.starter].push_back(side);
+        return;
+    }
+    // A screen cannot follow who has heard of a bulk copy's end.
     if (side.starter != actors::whole_group || in_flight_.size() == most_screened_copies) {
         shadow_.require(array, Scrutiny::exact);
         return;
@@ -158,6 +179,19 @@ void RaceChecker::start_copy(const CopySide& side) {
         visit(*history, pieces.array, copy_visit,
               {pieces.offset_of(piece), pieces.offset_of(piece) + pieces.bytes});
     }
+}
+
+void RaceChecker::finish_item_copies(std::uint32_t item, std::uint64_t last_number) {
+    if (item_copies_.empty()) {
+        return;
+    }
+    std::vector<CopySide>& copies = item_copies_[item];
+    auto side = copies.begin();
+    for (; side != copies.end() && side->number <= last_number; ++side) {
+        const isa::ArrayId array = side->pieces.array;
+        shadow_.require(array, locals_[array].screen->finish_item_copy(side->pieces.hull(), item));
+    }
+    copies.erase(copies.begin(), side);
 }
 
 void RaceChecker::finish_group_copy(Actor copy) {

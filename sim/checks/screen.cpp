@@ -2,6 +2,7 @@
 
 #include "sim/memory/vector_targets.hpp"
 
+#include <cstring>
 #include <utility>
 
 namespace stagesim::sim {
@@ -150,7 +151,14 @@ private:
 } // namespace
 
 LocalScreen::LocalScreen(std::uint64_t bytes, ArrayPlan plan)
-    : plan_(plan), cells_((bytes >> plan.cell_shift) + 1) {}
+    : plan_(plan), cells_((bytes >> plan.cell_shift) + 1), in_flight_(cells_.size()) {}
+
+void LocalScreen::begin_group() {
+    if (std::exchange(cells_in_flight_, 0) != 0) {
+        std::ranges::fill(in_flight_, 0);
+    }
+    begin_epoch();
+}
 
 void LocalScreen::begin_epoch() {
     if (++epoch_ == epoch_count) {
@@ -160,7 +168,26 @@ void LocalScreen::begin_epoch() {
     read_ = read_without_cells_ = written_ = {};
 }
 
+bool LocalScreen::touches_copy_in_flight(const Access& access) const {
+    const unsigned shift = plan_.cell_shift;
+    const std::span<const std::uint8_t> hull(&in_flight_[access.hull.begin >> shift],
+                                             &in_flight_[access.hull.end >> shift]);
+    if (std::memchr(hull.data(), 1, hull.size()) == nullptr) {
+        return false;
+    }
+    std::uint8_t flags = 0;
+    for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
+        for (const unsigned lane : EachLane(access.lanes)) {
+            flags |= in_flight_[(access.offsets[lane] >> shift) + part];
+        }
+    }
+    return flags != 0;
+}
+
 Scrutiny LocalScreen::access(const Access& access) {
+    if (cells_in_flight_ != 0 && touches_copy_in_flight(access)) {
+        return Scrutiny::exact;
+    }
     if (access.use != Use::read) {
         written_.include(access.hull);
         if (access.hull.overlaps(read_without_cells_)) {
@@ -191,7 +218,32 @@ Scrutiny LocalScreen::access(const Access& access) {
 Scrutiny LocalScreen::start_copy(const Pieces& pieces, Use use) const {
     const bool may_conflict =
         pieces.hull().overlaps(written_) || (writes(use) && pieces.hull().overlaps(read_));
-    return may_conflict ? Scrutiny::exact : plan_.scrutiny;
+    return may_conflict || cells_in_flight_ != 0 ? Scrutiny::exact : plan_.scrutiny;
+}
+
+Scrutiny LocalScreen::write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight) {
+    written_.include(bytes);
+    const std::uint32_t use = item_use(epoch_, item, Use::write);
+    std::uint32_t by_others = 0;
+    for (std::uint64_t cell = bytes.begin >> plan_.cell_shift; cell < bytes.end >> plan_.cell_shift; ++cell) {
+        cells_[cell] = shared_among_items(cells_[cell], use, by_others);
+        by_others |= stays_in_flight && in_flight_[cell] != 0 ? was_written : 0;
+        in_flight_[cell] = stays_in_flight ? 1 : 0;
+    }
+    if ((by_others & use_mask) != 0) {
+        return Scrutiny::exact;
+    }
+    return bytes.overlaps(read_without_cells_) ? Scrutiny::screened : plan_.scrutiny;
+}
+
+Scrutiny LocalScreen::start_item_copy(ByteRange bytes, std::uint32_t item) {
+    cells_in_flight_ += (bytes.end - bytes.begin) >> plan_.cell_shift;
+    return write_by_copy(bytes, item, true);
+}
+
+Scrutiny LocalScreen::finish_item_copy(ByteRange bytes, std::uint32_t item) {
+    cells_in_flight_ -= (bytes.end - bytes.begin) >> plan_.cell_shift;
+    return write_by_copy(bytes, item, false);
 }
 
 std::uint64_t GlobalScreen::shadow_bytes(std::uint64_t bytes, ArrayPlan plan) {

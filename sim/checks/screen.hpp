@@ -16,15 +16,27 @@ class LocalScreen {
 public:
     LocalScreen(std::uint64_t bytes, ArrayPlan plan);
 
-    /// At a barrier, and between work-groups.
+    void begin_group();
+    /// At a barrier.
     void begin_epoch();
     Scrutiny access(const Access& access);
     /// A work-group copy starts: nothing unordered may have touched its bytes.
     Scrutiny start_copy(const Pieces& pieces, Use use) const;
 
+    /// One work-item's copy counts as its write when it starts and again when it is waited for. In between,
+    /// nobody may touch the bytes.
+    Scrutiny start_item_copy(ByteRange bytes, std::uint32_t item);
+    Scrutiny finish_item_copy(ByteRange bytes, std::uint32_t item);
+
 private:
+    Scrutiny write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight);
+    bool touches_copy_in_flight(const Access& access) const;
+
     ArrayPlan plan_;
     std::vector<std::uint32_t> cells_;
+    /// By cell, 1 while a work-item's copy is writing it.
+    std::vector<std::uint8_t> in_flight_;
+    std::uint64_t cells_in_flight_ = 0;
     std::uint32_t epoch_ = 0;
     ByteRange read_;
     ByteRange read_without_cells_;

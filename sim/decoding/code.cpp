@@ -1,6 +1,7 @@
 #include "sim/decoding/code.hpp"
 
 #include "sim/decoding/frame_layout.hpp"
+#include "sim/decoding/loop_control.hpp"
 
 #include <algorithm>
 
@@ -10,7 +11,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "kernels see the host's byte order, and GPUs are little-endian");
 
-/// Of an operation that is simulated lane by lane, and of one that calls a library for each.
+/// Of a load or a store, of an operation that goes lane by lane, and of one that calls a library for each.
+constexpr std::uint32_t access_weight = 6;
 constexpr std::uint32_t scalar_weight = 16;
 constexpr std::uint32_t library_weight = 64;
 
@@ -18,6 +20,9 @@ std::uint32_t weight_of(const Decoded& operation) {
     const isa::OpcodeInfo& opcode = isa::info(operation.instruction->opcode);
     if (opcode.domain == isa::Domain::library) {
         return library_weight;
+    }
+    if (operation.action == Action::access && operation.instruction->opcode != isa::Opcode::atomic) {
+        return access_weight * isa::component_count(*operation.instruction);
     }
     const bool is_vectorized =
         operation.loop != nullptr && opcode.unit != isa::Unit::divide && opcode.unit != isa::Unit::special;
@@ -66,6 +71,13 @@ public:
         }
         for (const isa::BlockId block : flow_.order) {
             link(block);
+        }
+        for (std::size_t number = 0; number < code_.loops.size(); ++number) {
+            if (DecodedLoop& loop = code_.loops[number]; !loop.parent) {
+                const std::span body(&code_.operations[loop.first_operation],
+                                     &code_.operations[latch_[number]]);
+                loop.controlling_slots = controlling_slots(body, code_.lasting_bytes);
+            }
         }
     }
 

@@ -79,6 +79,8 @@ struct DecodedLoop {
     std::optional<std::uint32_t> polling_instruction;
     /// The terminators that leave or repeat it.
     std::vector<std::uint32_t> branches;
+    /// See loop_control.hpp. Only for a loop that is inside no other.
+    std::optional<std::vector<Slot>> controlling_slots;
 };
 
 /// A program laid out for the interpreter, for one set of arguments and one wavefront width.

@@ -58,18 +58,21 @@ Use use_of(const isa::Instruction& instruction) {
 /// Carries out an access that lies within one array.
 class Accessor {
 public:
-    Accessor(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, const Access& access)
+    Accessor(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access)
         : group_(group), wavefront_(wavefront), operation_(operation), access_(access),
           region_(group.memory[access.array]), positions_(access.offsets) {}
 
     void run() {
         if (region_.space == isa::Space::private_memory) {
             for (const unsigned lane : EachLane(access_.lanes)) {
-                private_positions_[lane] =
+                own_positions_[lane] =
                     access_.offsets[lane] + (access_.first_item + lane) * region_.item_stride;
             }
-            positions_ = private_positions_.data();
+            positions_ = own_positions_.data();
         } else if (region_.space != isa::Space::constant) {
+            if (region_.member_stride != 0) {
+                separate_members();
+            }
             announce();
         }
         with_type_of_size(operation_.component_bytes, [&]<class T>(T /*tag*/) {
@@ -92,6 +95,30 @@ private:
         return isa::base_address(access_.array) + access_.offsets[lane];
     }
 
+    /// Moves each lane of a pack to its own work-group's copy of a local array.
+    void separate_members() {
+        const std::uint64_t* const offsets = access_.offsets;
+        const std::uint64_t stride = region_.member_stride;
+        for_each_lane(access_.lanes, [&](std::size_t lane) {
+            own_positions_[lane] = offsets[lane] + wavefront_.members[lane] * stride;
+        });
+        access_.offsets = positions_ = own_positions_.data();
+        access_.hull.end += (group_.attempt.pack_size - 1) * stride;
+        access_.is_dense = false;
+    }
+
+    /// What the checks cost for each lane, in plain instructions.
+    unsigned lane_weight() const {
+        const Scrutiny scrutiny = group_.attempt.shadow->plan.arrays[access_.array].scrutiny;
+        if (scrutiny == Scrutiny::exact || group_.acks) {
+            return slow_lane_weight;
+        }
+        return is_atomic(access_.use) ||
+                       (scrutiny == Scrutiny::screened && region_.space == isa::Space::global)
+                   ? 1
+                   : 0;
+    }
+
     void announce() {
         if (region_.space == isa::Space::global) {
             if (writes(access_.use)) {
@@ -102,6 +129,9 @@ private:
             group_.has_polled_global_memory |= may_poll && operation_.has_used_result;
         } else if (!group_.mbarriers.is_empty()) {
             group_.mbarriers.check_plain_access(access_);
+        }
+        if (group_.races) {
+            group_.charge(wavefront_, access_.lanes, lane_weight());
         }
         if (group_.races && !is_atomic(access_.use)) {
             group_.races->access(access_);
@@ -164,9 +194,11 @@ private:
     Taint taint_in_memory(unsigned lane, std::size_t displacement) const {
         const std::uint64_t position = positions_[lane] + displacement;
         Taint taint{0, operation_.index, address(lane) + displacement};
-        if (!group_.stored_shuffle_taints.empty()) {
-            const auto stored = group_.stored_shuffle_taints.find(region_.data + position);
-            taint = stored != group_.stored_shuffle_taints.end() ? stored->second : taint;
+        if (!group_.stored_taints.empty()) {
+            const auto stored = group_.stored_taints.find(region_.data + position);
+            if (stored != group_.stored_taints.end()) {
+                taint = {0, stored->second.origin, stored->second.source, 0, operation_.index};
+            }
         }
         taint.bytes = region_.unwritten_bytes(position, operation_.component_bytes);
         return taint;
@@ -179,6 +211,7 @@ private:
             gather<T>(static_cast<RegisterOf<T>*>(wavefront_.registers.write(result)),
                       region_.data + displacement);
             if (touches_unwritten<T>(displacement)) {
+                group_.charge(wavefront_, access_.lanes, 1);
                 for (const unsigned lane : EachLane(access_.lanes)) {
                     wavefront_.taints.set(result, lane, taint_in_memory(lane, displacement));
                 }
@@ -211,9 +244,7 @@ private:
         const std::uint64_t position = positions_[lane] + displacement;
         if (region_.space != isa::Space::global) {
             region_.set_unwritten_bytes(position, operation_.component_bytes, taint.bytes);
-            if (isa::info(group_.subject.instructions[taint.origin]->opcode).unit == isa::Unit::cross_lane) {
-                group_.stored_shuffle_taints[region_.data + position] = taint;
-            }
+            group_.stored_taints[region_.data + position] = taint;
             return;
         }
         for (const unsigned byte : EachLane(taint.bytes)) {
@@ -341,11 +372,11 @@ private:
     WorkGroup& group_;
     Wavefront& wavefront_;
     const Decoded& operation_;
-    const Access& access_;
+    Access& access_;
     Region& region_;
     /// By lane, from the start of the region's data.
     const std::uint64_t* positions_;
-    std::array<std::uint64_t, most_lanes> private_positions_;
+    std::array<std::uint64_t, most_lanes> own_positions_;
 };
 
 /// Reports what is wrong with one lane's address, and tells whether the access can still be made.
@@ -378,6 +409,7 @@ bool check_address(WorkGroup& group, const Decoded& operation, Use use, std::uin
                                            Access access) {
     std::array<std::uint64_t, most_lanes> offsets{};
     std::array<isa::ArrayId, most_lanes> arrays{};
+    group.charge(wavefront, access.lanes, slow_lane_weight);
     LaneMask valid = 0;
     for (const unsigned lane : EachLane(access.lanes)) {
         const std::uint64_t address = isa::widen_address(wavefront.registers.wide(operation.inputs[0])[lane] +

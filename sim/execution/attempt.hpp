@@ -13,8 +13,6 @@ struct Request {
     std::span<const std::uint64_t> groups;
     /// With an observer, races are not looked for.
     Observer* observer = nullptr;
-    /// Where the race checker starts from; a plan that an earlier run arrived at saves restarts.
-    std::optional<Plan> plan;
 
     // For trials, which ask what would happen:
     /// By instruction, the fence flags that a barrier is to do without.
@@ -31,11 +29,18 @@ struct Attempt {
     const ExecutionOptions& options;
     const Request& request;
     unsigned wavefront_width;
+    /// How many of the kernel's work-groups each of the subject's stands for.
+    unsigned pack_size;
     GlobalMemory& memory;
     /// Null when there is an observer.
     LaunchShadow* shadow;
     /// The place, in the order of work-groups, of the earliest that cannot finish. Later ones do not count.
     std::atomic<std::uint64_t> last_place = ~std::uint64_t{0};
+
+    /// Once this many accesses have raced, a large launch is cut short.
+    std::uint64_t enough_races = ~std::uint64_t{0};
+    /// How many work-groups it had taken, if it was.
+    std::optional<std::uint64_t> groups_until_enough_races;
 
     bool is_interrupted() const {
         return options.monitor != nullptr && options.monitor->stop_requested.load(std::memory_order_relaxed);

@@ -27,8 +27,12 @@ Description describe_unwritten(const WorkGroup& group, Actor actor, const Taint&
                             name.empty() ? "a variable" : fmt::format("'{}'", name), use),
                 "A variable holds leftovers until it is assigned. Give it a value on every path."};
     }
-    return {fmt::format("{} reads {} on line {}, which nothing wrote, and the value {}", who,
-                        group.subject.element_name(taint.source), group.subject.line(taint.origin), use),
+    const std::string element = group.subject.element_name(taint.source);
+    const std::uint32_t line = group.subject.line(taint.origin);
+    return {taint.reload ? fmt::format("line {} reads {}, which nothing wrote, and in {} the value {}", line,
+                                       element, who, use)
+                         : fmt::format("{} reads {} on line {}, which nothing wrote, and the value {}", who,
+                                       element, line, use),
             "Local and private memory hold leftovers until they are written. Write every element that is "
             "used, or keep "
             "the unwritten ones out of the result."};
@@ -46,8 +50,13 @@ bool is_padding(const isa::Array& array, std::uint64_t offset) {
 void report_unwritten(WorkGroup& group, std::uint32_t instruction, Actor actor, const Taint& taint,
                       std::string_view use) {
     if (isa::info(group.subject.instructions[taint.origin]->opcode).unit != isa::Unit::cross_lane) {
-        group.log.add(Kind::uninitialized_read, {taint.origin, "read"}, {instruction, "use"},
-                      [&] { return describe_unwritten(group, actor, taint, use); });
+        group.log.add(Kind::uninitialized_read, {taint.origin, "read"}, {instruction, "use"}, [&] {
+            Description description = describe_unwritten(group, actor, taint, use);
+            if (taint.reload) {
+                description.further_sites.push_back({*taint.reload, "read"});
+            }
+            return description;
+        });
         return;
     }
     group.log.add(Kind::shuffle_mask, {taint.origin, "shuffle"}, {instruction, "use"}, [&] {

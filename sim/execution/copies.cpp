@@ -8,6 +8,8 @@ namespace stagesim::sim {
 namespace {
 
 constexpr std::uint64_t bulk_alignment = 16;
+/// Toward the limit on instructions, moving this much counts as one.
+constexpr std::uint64_t bytes_per_instruction = 32;
 
 std::uint64_t saturated_product(std::uint64_t one, std::uint64_t other) {
     std::uint64_t product = 0;
@@ -23,8 +25,8 @@ void Copies::reset() {
     events_.clear();
     started_ = 0;
     delayed_.clear();
-    if (!commit_groups_.empty()) {
-        commit_groups_.clear();
+    for (auto& [actor, groups] : commit_groups_) {
+        groups.clear();
     }
 }
 
@@ -95,6 +97,8 @@ bool Copies::lands_late() {
 void Copies::start(const Decoded& operation, const End& to, const End& from, const Parties& parties) {
     Transfer transfer{resolve(operation, to, parties.starter, Use::write),
                       resolve(operation, from, parties.starter, Use::read), operation.index};
+    ++started_;
+    group_.work += transfer.to.count * transfer.to.bytes / bytes_per_instruction;
     if (group_.races) {
         const auto joined = [](const Pieces& pieces) {
             return pieces.stride == pieces.bytes
@@ -102,11 +106,10 @@ void Copies::start(const Decoded& operation, const End& to, const End& from, con
                        : pieces;
         };
         group_.races->start_copy(
-            {joined(transfer.from), Use::read, operation.index, parties.reader, parties.starter});
+            {joined(transfer.from), Use::read, operation.index, parties.reader, parties.starter, started_});
         group_.races->start_copy(
-            {joined(transfer.to), Use::write, operation.index, parties.writer, parties.starter});
+            {joined(transfer.to), Use::write, operation.index, parties.writer, parties.starter, started_});
     }
-    ++started_;
     if (lands_late()) {
         delayed_[parties.writer].push_back({transfer, started_});
     } else {
@@ -268,13 +271,16 @@ void Copies::commit(Actor actor) {
 }
 
 void Copies::wait(std::uint32_t item, Actor actor, std::uint64_t pending, Actor lands) {
-    std::deque<CommitGroup>& groups = commit_groups_[actor];
+    std::vector<CommitGroup>& groups = commit_groups_[actor];
     if (groups.size() <= pending) {
         return;
     }
     const auto end = groups.end() - static_cast<std::ptrdiff_t>(pending);
     land(lands, std::prev(end)->started);
     group_.ordering.acquire(item, 1, std::prev(end)->completion);
+    if (group_.races && actor == actors::async_copies_of(item)) {
+        group_.races->finish_item_copies(item, std::prev(end)->started);
+    }
     groups.erase(groups.begin(), end);
 }
 

@@ -90,7 +90,7 @@ private:
     std::map<std::uint64_t, Event> events_;
     std::uint64_t started_ = 0;
     std::map<Actor, std::deque<Delayed>> delayed_;
-    std::unordered_map<Actor, std::deque<CommitGroup>> commit_groups_;
+    std::unordered_map<Actor, std::vector<CommitGroup>> commit_groups_;
 };
 
 } // namespace stagesim::sim

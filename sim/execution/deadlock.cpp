@@ -88,7 +88,9 @@ void add_spinning(Waits& waits, const WorkGroup& group, const Wavefront& wavefro
     const DecodedLoop& loop = loop_of(group, spin.batch.position);
     const std::vector<Site> sites = loop_sites(group, loop);
     const std::uint32_t line = group.subject.line(sites.front().instruction);
-    std::string state = fmt::format("in the loop on line {}, in which nothing changes any more", line);
+    std::string state = fmt::format("in the loop on line {}, {}", line,
+                                    spin.is_endless ? "whose condition will always hold"
+                                                    : "in which nothing changes any more");
     if (loop.polling_instruction &&
         isa::info(group.subject.instructions[*loop.polling_instruction]->opcode).unit ==
             isa::Unit::mbarrier) {

@@ -48,6 +48,8 @@ public:
         group.begin(listed_.empty() ? (first_ + place * step_) % count_ : listed_[place], place);
     }
 
+    std::uint64_t chunk_groups() const { return (count_ + most_chunks - 1) / most_chunks; }
+
     void note_done(std::uint64_t groups) const {
         if (monitor_ != nullptr) {
             monitor_->groups_done.fetch_add(groups, std::memory_order_relaxed);
@@ -66,12 +68,22 @@ bool ends_trial(const Attempt& attempt, const WorkGroup& group) {
     return attempt.request.stops_at_first_fault && !group.log.is_empty();
 }
 
+/// Takes the harvest of the first `groups`. It decides at the end of a chunk, whichever way they are
+/// dispatched.
+bool has_enough_races(Attempt& attempt, const GroupOrder& order, const Harvest& harvest,
+                      std::uint64_t groups) {
+    if (groups % order.chunk_groups() == 0 && groups < order.count() / 2 &&
+        harvest.faults.racing_accesses() >= attempt.enough_races) {
+        attempt.groups_until_enough_races = groups;
+    }
+    return attempt.groups_until_enough_races.has_value();
+}
+
 /// For work-groups that do not communicate.
 class ParallelDispatch {
 public:
     ParallelDispatch(Attempt& attempt, Harvest& harvest)
-        : attempt_(attempt), harvest_(harvest), order_(attempt),
-          chunk_groups_((order_.count() + most_chunks - 1) / most_chunks) {}
+        : attempt_(attempt), harvest_(harvest), order_(attempt), chunk_groups_(order_.chunk_groups()) {}
 
     bool run() {
         const unsigned asked = attempt_.options.threads;
@@ -151,6 +163,10 @@ private:
         while (early_chunks_.contains(merged_chunks_) &&
                merged_chunks_ * chunk_groups_ <= attempt_.last_place) {
             harvest_.absorb(early_chunks_.extract(merged_chunks_++).mapped());
+            const std::uint64_t groups = merged_chunks_ * chunk_groups_;
+            if (groups <= attempt_.last_place && has_enough_races(attempt_, order_, harvest_, groups)) {
+                attempt_.last_place = groups - 1;
+            }
         }
     }
 
@@ -190,6 +206,14 @@ private:
     bool admit() {
         const std::size_t before = resident_.size();
         const std::size_t wanted = std::max<std::size_t>(has_finished_one_ ? before + 1 : 2 * before, 1);
+        // Work-groups that are slow to come to their wait must not put off the verdict on a deadlock.
+        std::uint64_t work = 0;
+        for (const auto& group : resident_) {
+            work += group->work;
+        }
+        if (!has_finished_one_ && work > attempt_.options.limits.instructions_per_wavefront / 2) {
+            return false;
+        }
         while (resident_.size() < wanted && next_place_ < order_.count() &&
                (resident_.empty() ||
                 resident_.size() * resident_.front()->wavefronts.size() < most_resident_wavefronts)) {
@@ -232,6 +256,7 @@ private:
             order_.note_done(1);
             spare_ = std::move(group);
             has_finished_one_ = true;
+            is_ended_ = is_ended_ || has_enough_races(attempt_, order_, harvest_, ++finished_);
         }
     }
 
@@ -239,6 +264,7 @@ private:
     Harvest& harvest_;
     GroupOrder order_;
     std::uint64_t next_place_ = 0;
+    std::uint64_t finished_ = 0;
     std::vector<std::unique_ptr<WorkGroup>> resident_;
     std::unique_ptr<WorkGroup> spare_;
     bool has_finished_one_ = false;

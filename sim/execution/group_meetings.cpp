@@ -164,6 +164,9 @@ private:
             fences &= ~ignored[operation_.index];
             group_.harvest.synchronizations.insert(operation_.index);
         }
+        if (group_.attempt.pack_size > 1) {
+            fences &= isa::local_fence;
+        }
         if (group_.races) {
             group_.races->barrier(operation_.index, fences);
         }

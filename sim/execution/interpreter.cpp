@@ -47,6 +47,9 @@ private:
         if (!wavefront_.taints.any()) {
             return;
         }
+        for (const Slot operand : operation.operands) {
+            group_.charge(wavefront_, active & wavefront_.taints.lanes(operand), slow_lane_weight);
+        }
         if (operation.is_guarded || operation.action == Action::branch) {
             const Slot condition = operation.is_guarded ? operation.guard : operation.inputs[0];
             require_written(group_, wavefront_, operation, condition, lanes, "decides a branch");
@@ -108,6 +111,7 @@ private:
                 execute_plain(group_, wavefront_, operation, unguarded(operation, batch.lanes));
                 break;
             case Action::meet_lanes:
+                group_.charge(wavefront_, batch.lanes, 1);
                 meet_lanes(group_, wavefront_, batch);
                 return;
             case Action::meet_group:
@@ -121,6 +125,8 @@ private:
                 continue;
             case Action::latch:
                 --executed_;
+                // A pass of many lanes takes about twice as long to simulate as one of a few.
+                work_ *= lanes_to_cover(batch.lanes) > chunk_lanes ? 2 : 1;
                 account();
                 if (!pass_latch(group_, wavefront_, operation, batch)) {
                     return;

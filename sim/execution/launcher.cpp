@@ -1,46 +1,90 @@
 #include "sim/execution/launcher.hpp"
 
 #include "sim/execution/dispatch.hpp"
+#include "sim/execution/packing.hpp"
 #include "sim/launch/validate.hpp"
+
+#include <fmt/core.h>
 
 namespace stagesim::sim {
 namespace {
 
 constexpr unsigned width_without_device = 32;
-
-/// Whether a race-free kernel could tell how its work-items are packed into wavefronts.
-bool notices_width(const isa::Instruction* instruction) {
-    switch (instruction->opcode) {
-    case isa::Opcode::lane_id:
-    case isa::Opcode::wavefront_id:
-    case isa::Opcode::wavefront_size:
-    case isa::Opcode::active_mask:
-    case isa::Opcode::print:
-        return true;
-    default:
-        return action_of(*instruction) == Action::meet_lanes;
-    }
-}
+constexpr unsigned pack_share_of_limit = 8;
+/// Counting this many racing accesses takes about as long as a small launch.
+constexpr std::uint64_t enough_races = 100'000;
 
 } // namespace
 
-Launcher::Launcher(const Subject& subject, const ExecutionOptions& options, GlobalMemory& memory)
-    : subject_(subject), options_(options), memory_(memory) {}
+Launcher::Launcher(const Subject& subject, const ExecutionOptions& options, GlobalMemory& memory,
+                   unsigned pack_size)
+    : subject_(subject), options_(options), memory_(memory), pack_size_(pack_size) {}
+
+bool Launcher::may_regroup_lanes(const Request& request) const {
+    return request.observer == nullptr && options_.acks == Acks::automatic &&
+           options_.schedule.order == Schedule::Order::forward;
+}
 
 unsigned Launcher::wavefront_width(const Request& request, const Plan& plan) const {
-    if (options_.wavefront_width != 0) {
-        return std::min(options_.wavefront_width, most_lanes);
+    // Wide wavefronts are quicker to simulate, but a race must show as it would on the device.
+    if (may_regroup_lanes(request) && !plan.has_exact_array() && plan.racing_lines.empty() &&
+        !notices_wavefront_width(subject_)) {
+        return most_lanes;
     }
-    // Wider wavefronts are quicker to simulate, but a race shows more plainly between narrow ones.
-    const bool is_plain = request.observer == nullptr && options_.acks == Acks::automatic &&
-                          options_.schedule.order == Schedule::Order::forward && !plan.has_exact_array();
-    return is_plain && std::ranges::none_of(subject_.instructions, notices_width) ? most_lanes
-                                                                                  : width_without_device;
+    return options_.wavefront_width != 0 ? std::min(options_.wavefront_width, most_lanes)
+                                         : width_without_device;
 }
 
 Run Launcher::run(const Request& request) {
-    Plan plan = request.plan.value_or(Plan(subject_.program));
+    const unsigned pack_size =
+        request.groups.empty() && may_regroup_lanes(request) ? groups_per_pack(subject_) : 1;
+    if (pack_size > 1) {
+        Invocation invocation = subject_.invocation;
+        invocation.launch.local.x *= pack_size;
+        const Subject packed(subject_.program, invocation);
+        Request trial = request;
+        trial.stops_at_first_fault = true;
+        // An endless loop should not run to the limit twice.
+        trial.work_cap =
+            std::min(trial.work_cap, options_.limits.instructions_per_wavefront / pack_share_of_limit);
+        Run run = Launcher(packed, options_, memory_, pack_size)
+                      .run_until_strict_enough(trial, Plan(subject_.program));
+        if (run.faults.empty() && (run.finished || run.interrupted)) {
+            return run;
+        }
+    }
+    Run run = run_until_strict_enough(request, Plan(subject_.program));
+    return run.groups_until_enough_races ? run_past_known_races(request, run) : run;
+}
+
+/// Naming races is slow, and further work-groups mostly repeat them. So the whole launch is only screened,
+/// for races on other lines.
+Run Launcher::run_past_known_races(const Request& request, const Run& beginning) {
+    std::vector<Fault> known = beginning.faults;
+    std::erase_if(known, [](const Fault& fault) { return !is_race(fault.kind); });
+    Plan plan(subject_.program);
+    for (const Fault& race : known) {
+        for (const Site& site : race.sites) {
+            plan.racing_lines.insert(subject_.line_key(site.instruction));
+        }
+    }
+    Run run = run_until_strict_enough(request, plan);
+    for (Fault& race : known) {
+        if (std::ranges::count(run.faults, race.key, &Fault::key) == 0) {
+            race.description.explanation += fmt::format(
+                " The count is that of the first {} of {} {}s.", *beginning.groups_until_enough_races,
+                subject_.invocation.launch.groups().count(), subject_.group_word());
+            run.faults.insert(std::ranges::upper_bound(run.faults, race.kind, {}, &Fault::kind), race);
+        }
+    }
+    return run;
+}
+
+Run Launcher::run_until_strict_enough(const Request& request, Plan plan) {
     while (true) {
+        if (pack_size_ > 1 && (plan.has_exact_array() || plan.is_sequential)) {
+            return {.finished = false};
+        }
         const unsigned width = wavefront_width(request, plan);
         if (std::exchange(code_width_, width) != width) {
             code_.emplace(subject_.program, subject_.invocation,
@@ -51,7 +95,11 @@ Run Launcher::run(const Request& request) {
         if (request.observer == nullptr) {
             shadow.emplace(subject_, plan, options_.limits.shadow_bytes);
         }
-        Attempt attempt{subject_, *code_, options_, request, width, memory_, shadow ? &*shadow : nullptr};
+        Attempt attempt{subject_, *code_,     options_, request,
+                        width,    pack_size_, memory_,  shadow ? &*shadow : nullptr};
+        if (plan.racing_lines.empty() && request.groups.empty()) {
+            attempt.enough_races = enough_races;
+        }
         Harvest harvest(subject_);
         const bool finished = dispatch(attempt, harvest);
         if (shadow && shadow->is_given_up() && !attempt.is_interrupted()) {
@@ -70,7 +118,7 @@ Run Launcher::run(const Request& request) {
                 harvest.work,
                 std::move(harvest.synchronizations),
                 std::move(harvest.acks_relied_on),
-                std::move(plan)};
+                attempt.groups_until_enough_races};
     }
 }
 

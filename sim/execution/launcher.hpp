@@ -19,25 +19,31 @@ struct Run {
     /// The `wait_ack` instructions that were executed, and in a trial the barriers.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;
-    /// The plan that proved strict enough.
-    Plan plan;
+    /// Set if it was cut short for that reason; Launcher::run never returns such a run.
+    std::optional<std::uint64_t> groups_until_enough_races;
 };
 
 /// Runs a launch, as often as the race checker asks, and each time from the same inputs.
 class Launcher {
 public:
-    Launcher(const Subject& subject, const ExecutionOptions& options, GlobalMemory& memory);
+    /// With a `pack_size` above 1, each of the subject's work-groups is a pack of so many (see packing.hpp).
+    Launcher(const Subject& subject, const ExecutionOptions& options, GlobalMemory& memory,
+             unsigned pack_size = 1);
 
     Run run(const Request& request);
 
     const Subject& subject() const { return subject_; }
 
 private:
+    Run run_until_strict_enough(const Request& request, Plan plan);
+    Run run_past_known_races(const Request& request, const Run& beginning);
+    bool may_regroup_lanes(const Request& request) const;
     unsigned wavefront_width(const Request& request, const Plan& plan) const;
 
     const Subject& subject_;
     const ExecutionOptions& options_;
     GlobalMemory& memory_;
+    unsigned pack_size_;
     /// For the width last used.
     std::optional<Code> code_;
     unsigned code_width_ = 0;

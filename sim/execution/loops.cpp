@@ -24,15 +24,36 @@ void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsi
     probe.registers.assign(wavefront.registers.lasting().begin(), wavefront.registers.lasting().end());
 }
 
-bool has_come_round(const WorkGroup& group, Wavefront& wavefront, Batch batch) {
-    SpinProbe& probe = wavefront.probe;
-    probe.passes_left = probe.changes == group.changes ? probe.passes_left : 0;
-    if (probe.passes_left == 0) {
-        return false;
+/// Whether all that decides the branches of the loop, and of those around it, is as it was.
+bool repeats_for_ever(const WorkGroup& group, const Wavefront& wavefront, const DecodedLoop& loop) {
+    const DecodedLoop* outermost = &loop;
+    while (outermost->parent) {
+        outermost = &group.code.loops[*outermost->parent];
     }
+    const auto is_unchanged = [&](Slot slot) {
+        const std::size_t bytes =
+            group.code.padded_lanes * (slot.is_wide ? sizeof(std::uint64_t) : sizeof(std::uint32_t));
+        return std::memcmp(&wavefront.probe.registers[slot.offset], wavefront.registers.read(slot), bytes) ==
+               0;
+    };
+    return outermost->controlling_slots && std::ranges::all_of(*outermost->controlling_slots, is_unchanged);
+}
+
+std::optional<Spin> spin_if_come_round(const WorkGroup& group, Wavefront& wavefront, const DecodedLoop& loop,
+                                       Batch batch) {
+    SpinProbe& probe = wavefront.probe;
     --probe.passes_left;
-    return probe.batch.position == batch.position && probe.batch.lanes == batch.lanes &&
-           std::ranges::equal(probe.registers, wavefront.registers.lasting());
+    if (probe.batch.position != batch.position || probe.batch.lanes != batch.lanes) {
+        return std::nullopt;
+    }
+    if (repeats_for_ever(group, wavefront, loop)) {
+        return Spin{batch, group.changes, true};
+    }
+    if (probe.changes == group.changes &&
+        std::ranges::equal(probe.registers, wavefront.registers.lasting())) {
+        return Spin{batch, group.changes};
+    }
+    return std::nullopt;
 }
 
 void count_pass(const WorkGroup& group, Wavefront& wavefront, const DecodedLoop& loop, LaneMask lanes) {
@@ -55,16 +76,19 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
         group.endless_item = wavefront.first_item + first_lane(batch.lanes);
         return false;
     }
-    if (has_come_round(group, wavefront, batch)) {
-        wavefront.probe.passes_left = 0;
-        wavefront.spinning.push_back({batch, group.changes});
-        return false;
+    if (wavefront.probe.passes_left != 0) {
+        if (const std::optional<Spin> spin = spin_if_come_round(group, wavefront, loop, batch)) {
+            wavefront.probe.passes_left = 0;
+            wavefront.spinning.push_back(*spin);
+            return false;
+        }
     }
     const bool is_polling = loop.polling_instruction.has_value();
     const bool was_quiet = std::exchange(wavefront.changes_at_last_latch, group.changes) == group.changes;
     if (++wavefront.loop_passes % passes_between_probes == 0) {
         start_probe(group, wavefront, batch, long_probe);
-    } else if (is_polling && was_quiet && wavefront.probe.passes_left == 0) {
+    } else if (is_polling && was_quiet &&
+               (wavefront.probe.passes_left == 0 || wavefront.probe.changes != group.changes)) {
         start_probe(group, wavefront, batch, short_probe);
     }
     if (loop.pass_counter) {

@@ -55,15 +55,16 @@ std::uint64_t uniform_answer(const WorkGroup& group, const Wavefront& wavefront,
                              const isa::Instruction& query, LaneMask lanes) {
     const Launch& launch = group.subject.invocation.launch;
     const unsigned dimension = query.attributes.dimension;
+    const unsigned pack_size = dimension == 0 ? group.attempt.pack_size : 1;
     switch (query.opcode) {
     case isa::Opcode::group_id:
-        return group.id[dimension];
+        return group.id[dimension] * pack_size;
     case isa::Opcode::global_id:
         return group.id[dimension] * launch.local[dimension];
     case isa::Opcode::local_size:
-        return launch.local[dimension];
+        return launch.local[dimension] / pack_size;
     case isa::Opcode::group_count:
-        return launch.global[dimension] / launch.local[dimension];
+        return launch.global[dimension] / launch.local[dimension] * pack_size;
     case isa::Opcode::global_size:
         return launch.global[dimension];
     case isa::Opcode::work_dimensions: {
@@ -91,6 +92,12 @@ const std::uint32_t* lane_answers(const Wavefront& wavefront, const isa::Instruc
         }
         return numbers;
     }();
+    if (query.attributes.dimension == 0 && query.opcode == isa::Opcode::group_id) {
+        return wavefront.members.data();
+    }
+    if (query.attributes.dimension == 0 && query.opcode == isa::Opcode::local_id) {
+        return wavefront.ids_in_member.data();
+    }
     if (query.opcode == isa::Opcode::local_id || query.opcode == isa::Opcode::global_id) {
         return wavefront.local_ids[query.attributes.dimension].data();
     }
@@ -184,6 +191,10 @@ void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
     const isa::Opcode opcode = operation.instruction->opcode;
     if (lanes == 0) {
         return;
+    }
+    if (operation.loop == nullptr && isa::info(opcode).unit != isa::Unit::query &&
+        opcode != isa::Opcode::marker) {
+        group.charge(wavefront, lanes, slow_lane_weight);
     }
     switch (isa::info(opcode).unit) {
     case isa::Unit::query:

@@ -27,22 +27,40 @@ std::uint8_t full_bytes(std::uint64_t bits) {
 struct TaintedOperands {
     std::array<std::uint64_t, 3> values{};
     std::array<std::uint8_t, 3> bytes{};
+    std::array<std::uint8_t, 3> masked{};
+
+    /// The bytes of one operand that were written, and hold all ones after `flip`.
+    std::uint8_t written_ones(unsigned side, std::uint64_t flip = 0) const {
+        return full_bytes(values[side] ^ flip) & ~bytes[side];
+    }
 };
 
-/// A defined 0 settles a bit of an `and`, and a defined 1 that of an `or`. A byte with any settled bit counts
-/// as written, or setting one bit-field beside unwritten ones would raise a false alarm.
+/// A written byte of zeros settles a byte of an `and`, and one of ones that of an `or`.
 std::uint8_t bitwise_taint(const isa::Instruction& instruction, const TaintedOperands& operands) {
-    const std::uint64_t flip = instruction.opcode == isa::Opcode::bit_or ? ~std::uint64_t{0} : 0;
+    const std::uint8_t either = operands.bytes[0] | operands.bytes[1];
+    if (instruction.opcode == isa::Opcode::bit_and) {
+        constexpr std::uint64_t ones = ~std::uint64_t{0};
+        return either & ~operands.written_ones(0, ones) & ~operands.written_ones(1, ones);
+    }
     const std::uint64_t unused_bits = ~isa::value_mask(instruction.results[0].type);
-    const auto leaves_open = [&](unsigned side) {
-        return operands.bytes[side] | full_bytes((operands.values[side] ^ flip) | unused_bits);
-    };
-    return (operands.bytes[0] | operands.bytes[1]) & leaves_open(0) & leaves_open(1);
+    const std::uint8_t settled =
+        operands.written_ones(0, unused_bits) | operands.written_ones(1, unused_bits);
+    const std::uint8_t filled_in =
+        (operands.masked[0] & ~operands.bytes[1]) | (operands.masked[1] & ~operands.bytes[0]);
+    return either & ~settled & ~filled_in;
+}
+
+/// The bytes in which an `and` with a written operand clears some bits.
+std::uint8_t masked_bytes(const isa::Instruction& instruction, const TaintedOperands& operands) {
+    if (instruction.opcode != isa::Opcode::bit_and || instruction.results[0].type == isa::Type::predicate) {
+        return 0;
+    }
+    return (operands.bytes[0] ^ operands.bytes[1]) & ~operands.written_ones(0) & ~operands.written_ones(1);
 }
 
 std::uint8_t tainted_result_bytes(const isa::Instruction& instruction, const TaintedOperands& operands) {
     using isa::Opcode;
-    const auto& [values, bytes] = operands;
+    const auto& [values, bytes, masked] = operands;
     constexpr std::uint8_t everything = byte_ones;
     switch (instruction.opcode) {
     case Opcode::move:
@@ -74,16 +92,20 @@ std::uint8_t tainted_result_bytes(const isa::Instruction& instruction, const Tai
 
 } // namespace
 
+Taints::ByLane& Taints::details_of(Slot slot) {
+    std::unique_ptr<ByLane>& details = details_[slot.number];
+    if (!details) {
+        details = std::make_unique<ByLane>();
+    }
+    return *details;
+}
+
 void Taints::set(Slot slot, unsigned lane, const Taint& taint) {
     if (taint.bytes == 0) {
         clear(slot, lane_bit(lane));
         return;
     }
-    auto& detail = details_[slot.number];
-    if (!detail) {
-        detail = std::make_unique<std::array<Taint, most_lanes>>();
-    }
-    (*detail)[lane] = taint;
+    details_of(slot)[lane] = taint;
     set_lanes(slot, lanes(slot) | lane_bit(lane));
 }
 
@@ -94,10 +116,29 @@ void Taints::clear() {
     }
 }
 
+/// The short cut for floats, where any unwritten byte spoils the whole result.
+void Taints::spread_over_result(const Decoded& operation, LaneMask tainted) {
+    const std::uint8_t bytes = all_bytes_of(operation.instruction->results[0].type);
+    ByLane& result = details_of(operation.result);
+    LaneMask left = tainted;
+    for (const Slot operand : operation.operands) {
+        for (const unsigned lane : EachLane(left & lanes(operand))) {
+            result[lane] = (*details_[operand.number])[lane];
+            result[lane].bytes = bytes;
+        }
+        left &= ~lanes(operand);
+    }
+    set_lanes(operation.result, lanes(operation.result) | tainted);
+}
+
 void Taints::propagate(const Decoded& operation, const Registers& registers, LaneMask active) {
     const LaneMask tainted =
         active & (lanes(operation.inputs[0]) | lanes(operation.inputs[1]) | lanes(operation.inputs[2]));
     clear(operation.result, active & ~tainted);
+    if (tainted != 0 && isa::info(operation.instruction->opcode).domain >= isa::Domain::floating) {
+        spread_over_result(operation, tainted);
+        return;
+    }
     for (const unsigned lane : EachLane(tainted)) {
         TaintedOperands operands;
         Taint result;
@@ -105,10 +146,12 @@ void Taints::propagate(const Decoded& operation, const Registers& registers, Lan
             const Taint taint = get(operation.operands[position], lane);
             operands.values[position] = registers.get(operation.operands[position], lane);
             operands.bytes[position] = taint.bytes;
+            operands.masked[position] = taint.masked;
             result = result.bytes == 0 ? taint : result;
         }
         result.bytes = tainted_result_bytes(*operation.instruction, operands) &
                        all_bytes_of(operation.instruction->results[0].type);
+        result.masked = masked_bytes(*operation.instruction, operands) & result.bytes;
         set(operation.result, lane, result);
     }
 }

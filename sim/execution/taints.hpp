@@ -14,6 +14,11 @@ struct Taint {
     std::uint32_t origin = 0;
     /// What the load read, or the lane that the shuffle did.
     std::uint64_t source = 0;
+    /// Those of `bytes` in which an `and` has just cleared some bits. If an `or` follows, a bit-field is
+    /// being set beside unwritten ones, and the byte counts as written.
+    std::uint8_t masked = 0;
+    /// The last load of it, if it has been stored since its origin.
+    std::optional<std::uint32_t> reload;
 };
 
 constexpr std::uint8_t all_bytes_of(isa::Type type) {
@@ -39,13 +44,17 @@ public:
     void propagate(const Decoded& operation, const Registers& registers, LaneMask active);
 
 private:
+    using ByLane = std::array<Taint, most_lanes>;
+
+    ByLane& details_of(Slot slot);
+    void spread_over_result(const Decoded& operation, LaneMask tainted);
     void set_lanes(Slot slot, LaneMask tainted) {
         tainted_slots_ += static_cast<int>(tainted != 0) - static_cast<int>(lanes_[slot.number] != 0);
         lanes_[slot.number] = tainted;
     }
 
     std::vector<LaneMask> lanes_;
-    std::vector<std::unique_ptr<std::array<Taint, most_lanes>>> details_;
+    std::vector<std::unique_ptr<ByLane>> details_;
     int tainted_slots_ = 0;
 };
 

@@ -4,7 +4,8 @@
 
 namespace stagesim::sim {
 
-Wavefront::Wavefront(const Code& code, const Extent& group_size, std::uint32_t number, unsigned width)
+Wavefront::Wavefront(const Code& code, const Extent& group_size, std::uint32_t number, unsigned width,
+                     unsigned pack_size)
     : number(number), first_item(number * width),
       existing(first_lanes(std::min<std::uint64_t>(width, group_size.count() - first_item))), registers(code),
       taints(code) {
@@ -13,6 +14,8 @@ Wavefront::Wavefront(const Code& code, const Extent& group_size, std::uint32_t n
         for (unsigned dimension = 0; dimension < position.size(); ++dimension) {
             local_ids[dimension][lane] = position[dimension];
         }
+        members[lane] = position[0] / (group_size.x / pack_size);
+        ids_in_member[lane] = position[0] % (group_size.x / pack_size);
     }
 }
 

@@ -17,11 +17,13 @@ struct LaneWait {
     LaneMask members = 0;
 };
 
-/// Lanes whose loop came round without changing anything. Only a change by others can end it.
+/// Lanes whose loop came round without changing anything. Only a change by others can end it, if anything
+/// can.
 struct Spin {
     Batch batch;
     /// WorkGroup::changes at that time.
     std::uint64_t changes = 0;
+    bool is_endless = false;
 };
 
 /// A snapshot at a loop's latch, to see whether the loop comes back to it.
@@ -36,7 +38,8 @@ struct SpinProbe {
 /// The state of one wavefront. Its lanes park one by one: each live lane is in exactly one of the lists, or
 /// is running, or waits at a named barrier.
 struct Wavefront {
-    Wavefront(const Code& code, const Extent& group_size, std::uint32_t number, unsigned width);
+    Wavefront(const Code& code, const Extent& group_size, std::uint32_t number, unsigned width,
+              unsigned pack_size);
 
     void reset();
     /// Merges the lanes with any that are ready at the same position.
@@ -47,7 +50,11 @@ struct Wavefront {
     std::uint32_t first_item;
     /// The last wavefront of a work-group may be short.
     LaneMask existing;
-    std::array<std::array<std::uint32_t, most_lanes>, 3> local_ids{};
+    using ByLane = std::array<std::uint32_t, most_lanes>;
+    std::array<ByLane, 3> local_ids{};
+    /// In a pack of work-groups: the lane's group, and its local id along x within that.
+    ByLane members{};
+    ByLane ids_in_member{};
 
     Registers registers;
     Taints taints;

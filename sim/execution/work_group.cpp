@@ -12,7 +12,7 @@ std::vector<Wavefront> make_wavefronts(const Attempt& attempt) {
     const Extent& size = attempt.subject.invocation.launch.local;
     std::vector<Wavefront> wavefronts;
     for (std::uint32_t number = 0; number * attempt.wavefront_width < size.count(); ++number) {
-        wavefronts.emplace_back(attempt.code, size, number, attempt.wavefront_width);
+        wavefronts.emplace_back(attempt.code, size, number, attempt.wavefront_width, attempt.pack_size);
     }
     return wavefronts;
 }
@@ -53,12 +53,13 @@ void Harvest::absorb(Harvest& later) {
 
 WorkGroup::WorkGroup(Attempt& attempt)
     : attempt(attempt), subject(attempt.subject), code(attempt.code), tools(lane_tools()),
-      wavefronts(make_wavefronts(attempt)), memory(subject.program, subject.invocation, attempt.memory),
-      copies(*this), mbarriers(*this), named_barriers(*this), harvest(subject), log(harvest.faults),
+      wavefronts(make_wavefronts(attempt)),
+      memory(subject.program, subject.invocation, attempt.memory, attempt.pack_size), copies(*this),
+      mbarriers(*this), named_barriers(*this), harvest(subject), log(harvest.faults),
       ordering(make_ordering(attempt)),
       fibers_(wavefronts.size(), [this](std::size_t wavefront) { interpret(*this, wavefronts[wavefront]); }) {
     if (attempt.shadow != nullptr) {
-        races.emplace(*attempt.shadow, ordering, log, attempt.wavefront_width);
+        races.emplace(*attempt.shadow, ordering, log, attempt.wavefront_width, attempt.pack_size);
     }
     if (attempt.options.acks == Acks::manual && attempt.shadow != nullptr) {
         acks.emplace(subject, log, attempt.wavefront_width);
@@ -84,8 +85,8 @@ void WorkGroup::begin(std::uint64_t group_number, std::uint64_t group_place) {
     if (acks) {
         acks->begin_group(number);
     }
-    if (!stored_shuffle_taints.empty()) {
-        stored_shuffle_taints.clear();
+    if (!stored_taints.empty()) {
+        stored_taints.clear();
     }
     changes = work = 0;
     has_polled_global_memory = false;
@@ -94,11 +95,12 @@ void WorkGroup::begin(std::uint64_t group_number, std::uint64_t group_place) {
 }
 
 std::uint64_t WorkGroup::random() {
-    // Knuth's 64-bit linear congruential generator, of which the high half is good.
-    constexpr std::uint64_t multiplier = 6364136223846793005;
-    constexpr std::uint64_t increment = 1442695040888963407;
-    random_state_ = random_state_ * multiplier + increment;
-    return random_state_ >> 32;
+    // Steele, Lea and Flood's SplitMix64: unlike the standard engines it is quick to seed, and neighbouring
+    // seeds give unrelated numbers.
+    std::uint64_t bits = random_state_ += 0x9e3779b97f4a7c15;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31);
 }
 
 bool WorkGroup::run_ready_wavefronts() {
@@ -130,12 +132,15 @@ bool WorkGroup::run_ready_wavefronts() {
 bool WorkGroup::wake_spinning_lanes() {
     bool has_woken = false;
     for (Wavefront& wavefront : wavefronts) {
-        has_woken |= 0 != std::erase_if(wavefront.spinning, [&](const Spin& spin) {
-                         if (spin.changes != changes) {
-                             wake(*this, wavefront, spin.batch);
-                         }
-                         return spin.changes != changes;
-                     });
+        const auto wakes = [&](const Spin& spin) {
+            return spin.changes != changes && !spin.is_endless;
+        };
+        for (const Spin& spin : wavefront.spinning) {
+            if (wakes(spin)) {
+                wake(*this, wavefront, spin.batch);
+            }
+        }
+        has_woken |= std::erase_if(wavefront.spinning, wakes) != 0;
     }
     return has_woken;
 }
@@ -171,6 +176,9 @@ WorkGroup::Status WorkGroup::run() {
         return *halt;
     }
     if (std::ranges::any_of(wavefronts, [](const Wavefront& wavefront) { return wavefront.live != 0; })) {
+        for (const Wavefront& wavefront : wavefronts) {
+            has_polled_global_memory &= std::ranges::none_of(wavefront.spinning, &Spin::is_endless);
+        }
         return Status::blocked;
     }
     copies.finish();

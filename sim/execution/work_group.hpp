@@ -11,6 +11,9 @@
 
 namespace stagesim::sim {
 
+/// What one lane's turn on a slow path costs to simulate, in plain instructions.
+inline constexpr unsigned slow_lane_weight = 3;
+
 /// What work-groups have done, beside their writes to memory.
 struct Harvest {
     /// A kernel's printf output is cut off here.
@@ -55,6 +58,14 @@ public:
     /// Tells the observer, if there is one.
     void observe(const Wavefront& wavefront, const Decoded& operation, LaneMask lanes,
                  std::optional<std::uint64_t> outcome = std::nullopt) const;
+    /// Counts work that goes lane by lane toward the limit, so that a slow endless loop ends as soon as a
+    /// quick one.
+    void charge(Wavefront& wavefront, LaneMask lanes, unsigned weight_per_lane) {
+        const std::uint64_t weight = std::popcount(lanes) * weight_per_lane;
+        wavefront.work += weight;
+        work += weight;
+        harvest.work += weight;
+    }
     /// Ends the run if it is past a limit or no longer wanted, and tells whether it has ended.
     bool must_halt(const Wavefront& wavefront);
     std::string item_name(std::uint32_t item) const { return subject.item_name(number, item); }
@@ -80,8 +91,8 @@ public:
     Ordering ordering;
     std::optional<RaceChecker> races;
     std::optional<AckChecker> acks;
-    /// Values from outside a shuffle's mask that were put in memory, by where they lie in the host's.
-    std::unordered_map<const std::byte*, Taint> stored_shuffle_taints;
+    /// Where the unwritten values came from that were put in memory, by where they lie in the host's.
+    std::unordered_map<const std::byte*, Taint> stored_taints;
 
     /// Goes up whenever something happens that a spinning lane might see.
     std::uint64_t changes = 0;

@@ -3,16 +3,6 @@
 #include <cstring>
 
 namespace stagesim::sim {
-namespace {
-
-std::uint64_t bytes_in_group(const Region& region, std::uint64_t items) {
-    if (region.space == isa::Space::private_memory) {
-        return region.bytes * items;
-    }
-    return region.space == isa::Space::local ? region.bytes : 0;
-}
-
-} // namespace
 
 unsigned Region::unwritten_bytes(std::uint64_t position, unsigned size) const {
     unsigned bits = 0;
@@ -43,21 +33,31 @@ void Region::mark_written(std::uint64_t position, std::uint64_t size) {
     }
 }
 
-GroupMemory::GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global)
-    : global_(global), items_(invocation.launch.local.count()) {
+std::uint64_t GroupMemory::bytes_in_group(const Region& region) const {
+    if (region.space == isa::Space::private_memory) {
+        return region.bytes * items_;
+    }
+    return region.space == isa::Space::local ? std::max(region.bytes, region.member_stride * pack_size_) : 0;
+}
+
+GroupMemory::GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global,
+                         unsigned pack_size)
+    : global_(global), items_(invocation.launch.local.count()), pack_size_(pack_size) {
     std::uint64_t total = 0;
     for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
         Region region{program.arrays[id].space, global.bytes(id).data(),
                       array_bytes(program, invocation, id)};
         region.item_stride = region.space == isa::Space::private_memory ? region.bytes : 0;
-        total += bytes_in_group(region, items_);
+        region.member_stride =
+            region.space == isa::Space::local && pack_size > 1 ? member_stride(region.bytes) : 0;
+        total += bytes_in_group(region);
         regions_.push_back(region);
     }
     storage_.resize(total);
     unwritten_.resize(total);
     std::uint64_t position = 0;
     for (Region& region : regions_) {
-        if (const std::uint64_t bytes = bytes_in_group(region, items_); bytes != 0) {
+        if (const std::uint64_t bytes = bytes_in_group(region); bytes != 0) {
             region.data = &storage_[position];
             region.unwritten = &unwritten_[position];
             position += bytes;
@@ -73,7 +73,7 @@ void GroupMemory::reset() {
     std::memset(storage_.data(), 0, storage_.size());
     std::memset(unwritten_.data(), 1, unwritten_.size());
     for (Region& region : regions_) {
-        region.unwritten_count = bytes_in_group(region, items_);
+        region.unwritten_count = bytes_in_group(region);
     }
 }
 

@@ -12,6 +12,12 @@ constexpr std::uint64_t count_flags(std::uint64_t word) {
     return word * one_in_each_byte >> top_byte;
 }
 
+/// What a local array takes for each member of a pack of work-groups. Every member's stays aligned.
+constexpr std::uint64_t member_stride(std::uint64_t bytes) {
+    constexpr std::uint64_t widest_cell = 16;
+    return (bytes + widest_cell - 1) / widest_cell * widest_cell;
+}
+
 /// An array as one work-group sees it.
 struct Region {
     isa::Space space = isa::Space::global;
@@ -20,6 +26,8 @@ struct Region {
     std::uint64_t bytes = 0;
     /// From one work-item's bytes to the next one's; 0 unless the array is private.
     std::uint64_t item_stride = 0;
+    /// The same from one member of a pack of work-groups to the next; 0 unless the array is local to a pack.
+    std::uint64_t member_stride = 0;
     /// Beside each byte of a local or private array, 1 while nothing has written it.
     std::uint8_t* unwritten = nullptr;
     std::uint64_t unwritten_count = 0;
@@ -37,7 +45,8 @@ struct Region {
 /// The memory that one work-group can reach: its own local and private arrays, and the launch's global ones.
 class GroupMemory {
 public:
-    GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global);
+    GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global,
+                unsigned pack_size);
 
     /// Readies the local and private arrays for another work-group.
     void reset();
@@ -48,8 +57,11 @@ public:
     GlobalMemory& global() { return global_; }
 
 private:
+    std::uint64_t bytes_in_group(const Region& region) const;
+
     GlobalMemory& global_;
     std::uint64_t items_;
+    unsigned pack_size_;
     std::vector<Region> regions_;
     std::vector<std::byte> storage_;
     std::vector<std::uint8_t> unwritten_;

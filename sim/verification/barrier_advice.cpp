@@ -70,8 +70,9 @@ public:
                 add_warnings(run);
                 return run;
             }
-            if (run.faults.empty()) {
-                break;
+            // The weaker order makes no difference to a stop request or to a kernel that cannot finish.
+            if (run.faults.empty() || (run.faults.size() == 1 && run.faults[0].kind == Kind::deadlock)) {
+                return run;
             }
             refuted = ignored_;
             if (std::ranges::count(sample_, run.faults.front().group) == 0) {

@@ -33,8 +33,7 @@ Signatures signatures_of(const Subject& subject, const Run& run) {
 }
 
 bool has_remedies(const Fault& fault) {
-    return fault.kind == Kind::data_race || fault.kind == Kind::copy_race || fault.kind == Kind::ack_hazard ||
-           fault.kind == Kind::copy_unwaited;
+    return is_race(fault.kind) || fault.kind == Kind::ack_hazard || fault.kind == Kind::copy_unwaited;
 }
 
 class FixSearch {

@@ -44,7 +44,7 @@ public:
             add_anywhere({"wait_ack()", {{Opcode::wait_ack}}});
         } else if (fault_.kind == Kind::copy_unwaited) {
             wait_before_leaving();
-        } else if (fault_.kind == Kind::copy_race || fault_.kind == Kind::data_race) {
+        } else if (is_race(fault_.kind)) {
             mend_race();
         }
         return std::move(remedies_);
@@ -115,6 +115,12 @@ private:
     }
 
     void add_anywhere(const Addition& addition) {
+        // CUDA allows a barrier in a branch if the other threads exit, but that is a last resort.
+        const bool adds_cuda_barrier =
+            subject_.is_cuda() && addition.instructions.back().opcode == Opcode::barrier;
+        for (const Statement* place : std::span(places_).first(adds_cuda_barrier ? places_.size() : 0)) {
+            add_before(*place, addition).needs_whole_group = true;
+        }
         for (const Statement* place : places_) {
             add_before(*place, addition);
         }
@@ -221,6 +227,7 @@ std::vector<Remedy> propose_remedies(const Subject& subject, const Statements& s
 
 isa::Program apply_remedy(const isa::Program& program, const Remedy& remedy) {
     isa::Program mended = program;
+    mended.rules = remedy.needs_whole_group ? isa::Rules::opencl : program.rules;
     std::uint32_t index = 0;
     for (isa::Block& block : mended.blocks) {
         for (isa::Instruction& instruction : std::exchange(block.instructions, {})) {

@@ -12,6 +12,8 @@ struct Remedy {
     Fix fix;
     std::map<std::uint32_t, std::vector<isa::Instruction>> inserted_before;
     std::vector<std::uint32_t> removed;
+    /// Try it by OpenCL's rules, under which every work-item must reach a barrier.
+    bool needs_whole_group = false;
 };
 
 /// What is worth trying against the fault, the smallest changes first.

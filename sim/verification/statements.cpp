@@ -93,6 +93,8 @@ std::vector<const Statement*> Statements::between(std::uint32_t earlier, std::ui
     for (std::size_t distance = 0; distance < farthest_place; ++distance) {
         add(starts_up_to_[later] - 1 - distance);
         add(starts_up_to_[earlier] + distance);
+        // Another wavefront may have run ahead, so the earlier access can stand later in the program.
+        add(starts_up_to_[earlier] - 1 - distance);
     }
     return places;
 }

@@ -15,8 +15,7 @@ class Statements {
 public:
     explicit Statements(const Subject& subject);
 
-    /// The places for something that must come between two instructions, the most natural first: from the
-    /// later one backward, and by turns from the earlier one forward.
+    /// The places for something that must come between two instructions, the nearest first.
     std::vector<const Statement*> between(std::uint32_t earlier, std::uint32_t later) const;
 
 private:
