@@ -1,6 +1,5 @@
-#include "sim/inputs/text.hpp"
 #include "tests/sim/checks/verdicts.hpp"
-#include "tools/request/request_flags.hpp"
+#include "tests/support/launch_line.hpp"
 
 #include <boost/crc.hpp>
 #include <catch2/catch.hpp>
@@ -11,33 +10,8 @@
 namespace stagesim::checks_test {
 namespace {
 
-/// What follows `prefix` on each line that has it, by line number.
-std::map<unsigned, std::string> texts_after(const std::string& source, std::string_view prefix) {
-    std::map<unsigned, std::string> texts;
-    unsigned number = 0;
-    for (const std::string_view line : sim::split(source, '\n')) {
-        ++number;
-        if (const std::size_t start = line.find(prefix); start != std::string_view::npos) {
-            texts[number] = sim::trim(line.substr(start + prefix.size()));
-        }
-    }
-    return texts;
-}
-
-tools::Request request_for(const std::filesystem::path& path, const std::string& flags) {
-    tools::Request request{.file = path};
-    const tools::Command parser{.name = "case",
-                                .groups = {{"Kernel", {tools::kernel_flag(request)}},
-                                           tools::launch_flags(request),
-                                           tools::compiler_flags(request),
-                                           tools::simulation_flags(request)},
-                                .run = [] {
-                                    return 0;
-                                }};
-    const std::vector<std::string_view> words = sim::split(flags, ' ');
-    tools::dispatch(parser, "", std::vector<std::string>(words.begin(), words.end()));
-    return request;
-}
+using test_support::request_for;
+using test_support::texts_after;
 
 struct Case {
     explicit Case(const std::filesystem::path& path)

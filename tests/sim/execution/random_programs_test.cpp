@@ -30,7 +30,7 @@ class RandomProgram {
 public:
     explicit RandomProgram(unsigned seed) : random_(seed), builder_(program) {
         const std::uint64_t items = one_of(std::array{1, 7, 16, 32, 33, 64, 100});
-        launch = Launch::grid({1 + below(3)}, {items});
+        launch = Launch::grid({1 + below(4)}, {items});
         const isa::ElementType word = isa::element_type(Type::i32);
         const Value out =
             builder_.add_array_parameter("out", isa::Parameter::Kind::buffer, isa::Space::global, word);
@@ -122,6 +122,10 @@ private:
         const Type type = info.domain >= isa::Domain::floating ? one_of(float_types) : one_of(integer_types);
         std::vector<Value> operands(info.signature.size() - 2);
         std::ranges::generate(operands, [&] { return operand(type); });
+        if (info.unit == isa::Unit::divide && isa::is_integer(type) && !divides_by_zero_) {
+            operands[1] =
+                builder_.emit(Opcode::maximum_unsigned, type, {operands[1], Value::immediate(type, 1)});
+        }
         keep(builder_.emit(opcode, info.signature[0] == 'p' ? Type::predicate : type, operands));
     }
 
@@ -192,6 +196,8 @@ private:
 
     std::mt19937 random_;
     isa::Builder builder_;
+    /// Launches with and without a finding take different ways through the executor.
+    bool divides_by_zero_ = below(2) == 0;
     std::map<Type, std::vector<Value>> variables_;
     std::vector<Value> shares_;
     Value tile_;
@@ -213,7 +219,7 @@ TEST_CASE("random programs give what they give one work-item at a time") {
         for (const unsigned width : {0, 1, 32}) {
             INFO("seed " << seed << ", wavefronts of " << width);
             std::vector<std::byte> results(expected.size());
-            const Schedule schedule{width == 32 ? Schedule::Order::random : Schedule::Order::forward, seed};
+            const Schedule schedule{width == 0 ? Schedule::Order::forward : Schedule::Order::random, seed};
             const sim::Outcome outcome =
                 sim::check_launch(random.program, {random.launch, {{.memory = results}}},
                                   {{.wavefront_width = width, .schedule = schedule}, false});
