@@ -155,6 +155,9 @@ std::array<Stall, stall_reasons.size()> largest_first(const Stalls& stalls) {
 }
 
 std::string verdict(const Report& report) {
+    if (report.interrupted && !report.checked && report.findings.empty()) {
+        return "interrupted: this report is partial";
+    }
     const std::size_t errors = report.count(Severity::error);
     const std::size_t warnings = report.count(Severity::warning);
     std::string text = report.checked ? "no errors" : "not checked";

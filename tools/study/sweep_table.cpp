@@ -46,7 +46,7 @@ void write_best(sim::Terminal& out, const SweepResults& results, std::optional<s
         out.write("Best: ", sim::Ink::strong);
         out.wrap(fmt::format("{}, {}.", results.label(*best),
                              sim::duration_text(results.measurements.at(*best).seconds)));
-    } else {
+    } else if (!results.measurements.empty()) {
         out.wrap("No point ran without errors.", sim::Ink::red);
     }
     out.gap();

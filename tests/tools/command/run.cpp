@@ -56,6 +56,9 @@ TEST_CASE_METHOD(Workspace, "a launch file runs from any folder, and its buffers
 TEST_CASE_METHOD(Workspace, "a buffer that is given as null is a null pointer") {
     write("bias.cl", "__kernel void k(__global int* out, __global int* bias) { *out = bias ? *bias : -1; }");
     write("bias.sim", "bias.cl k 1 1 1 1 1 1 <size=4 fill=0 dump> <null>");
+    const auto without = shell("stagesim run bias.sim");
+    CHECK(without.status == 0);
+    CHECK_THAT(without.output, Contains("out[0] = -1"));
     CHECK_THAT(shell("stagesim run bias.sim --arg bias=fill:1:7").output, Contains("out[0] = 7"));
     CHECK_THAT(shell("stagesim check bias.sim --arg out=null").output, Contains("The pointer is null"));
 }
