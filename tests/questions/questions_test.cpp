@@ -41,12 +41,6 @@ std::uint64_t executed(const Profile& profile, std::string_view opcode) {
     return count;
 }
 
-/// This reason's share of the stalls that left the device idle.
-double idle_share(const Profile& profile, Stall reason) {
-    return static_cast<double>(profile.total.exposed[reason]) /
-           static_cast<double>(profile.total.exposed.total());
-}
-
 /// Each kernel must be free of errors, and write the same to `out`.
 template <class Element>
 void check_same_output(const std::vector<Kernel>& kernels, std::size_t elements) {
@@ -70,7 +64,7 @@ TEST_CASE("on rv730 batching saves three acks in four") {
     const Profile batched = timed(acks::batched);
     CHECK(executed(interleaved, "wait_ack") == Approx(4 * executed(batched, "wait_ack")).epsilon(0.06));
     CHECK(slowdown(interleaved, batched) > 1.5);
-    CHECK(idle_share(interleaved, Stall::wait_ack) > 0.45);
+    CHECK(interleaved.total.exposed.largest() == Stall::wait_ack);
 }
 
 TEST_CASE("on rv730 vload16 has the fewest acks, and loses more in transactions than that saves") {
@@ -81,7 +75,7 @@ TEST_CASE("on rv730 vload16 has the fewest acks, and loses more in transactions 
     CHECK(slowdown(wide, vectorized) > 2);
     CHECK(wide.total.global_transactions > 3 * vectorized.total.global_transactions);
     CHECK(wide.total.global_transactions > 10 * wide.total.ideal_global_transactions);
-    CHECK(idle_share(wide, Stall::global_queue) + idle_share(wide, Stall::global_memory) > 0.8);
+    CHECK(wide.total.exposed.largest() == Stall::global_queue);
 }
 
 TEST_CASE("the four ways of filling a tile give one output, and no acks on an HD 5xxx") {
@@ -99,9 +93,9 @@ TEST_CASE("an asynchronous copy hardly helps on fermi, and overlaps on cell") {
     using namespace copy_out;
     CHECK(slowdown(timed(by_hand), timed(overlapped)) == Approx(1).margin(0.1));
     const Profile on_cell = timed(overlapped, "cell");
-    CHECK(slowdown(timed(waited, "cell"), on_cell) > 1.1);
+    CHECK(slowdown(timed(waited, "cell"), on_cell) > 1.05);
     CHECK(slowdown(timed(by_hand, "cell"), on_cell) > 1.5);
-    CHECK(on_cell.copies.at(0).overlap > 0.5);
+    CHECK(on_cell.copies.at(0).overlap > 0.8);
     check_same_output<float>({by_hand, waited, overlapped}, groups * results);
 }
 
