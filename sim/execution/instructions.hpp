@@ -15,6 +15,9 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
 void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning);
 
 // accesses.cpp
+void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access);
+
+// addresses.cpp
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
 // plain_instructions.cpp

@@ -112,7 +112,8 @@ TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
                 kinds.erase(std::string(kind));
             }
         }
-        CHECK(kinds == std::set<std::string>{});
+        CAPTURE(kinds);
+        CHECK(kinds.empty());
         for (const auto& [line, kind] : texts_after(sample.source, "// <-")) {
             INFO("line " << line);
             CHECK(names_line(outcome, sim::split(kind, ' ').front(), line));
@@ -141,7 +142,7 @@ TEST_CASE("a clean case is clean under every schedule") {
             INFO(path << ", seed " << schedule.seed);
             const sim::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
                                                     {.threads = 1, .schedule = schedule});
-            CHECK(error_kinds(outcome) == std::set<std::string>{});
+            CHECK(error_kinds(outcome).empty());
         }
     }
 }

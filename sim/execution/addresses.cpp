@@ -1,0 +1,119 @@
+#include "sim/execution/instructions.hpp"
+
+#include <fmt/core.h>
+
+// From the pointers of a load, a store or an atomic to accesses that each lie within one array.
+namespace stagesim::sim {
+namespace {
+
+Use use_of(const isa::Instruction& instruction) {
+    if (instruction.opcode == isa::Opcode::atomic) {
+        return instruction.attributes.operation == isa::Operation::load ? Use::atomic_read
+                                                                        : Use::atomic_write;
+    }
+    return instruction.opcode == isa::Opcode::load ? Use::read : Use::write;
+}
+
+/// Reports what is wrong with one lane's address, and tells whether the access can still be made.
+bool check_address(WorkGroup& group, const Decoded& operation, Use use, std::uint32_t item,
+                   std::uint64_t address) {
+    const Site site{operation.index, writes(use) ? "write" : "read"};
+    const Region* region = group.memory.find(isa::array_of(address));
+    if (region == nullptr || !region->holds(isa::offset_of(address), operation.access_bytes)) {
+        report_out_of_bounds(group, site, item, address, operation.access_bytes);
+        return false;
+    }
+    if (writes(use) && region->space == isa::Space::constant) {
+        group.log.add(Kind::constant_write, site, [&] {
+            return Description{
+                fmt::format("{} writes {}, which is constant", group.item_name(item),
+                            group.subject.element_name(address)),
+                "A kernel cannot change constant memory. Pass the array in global memory instead."};
+        });
+        return false;
+    }
+    if (const std::uint32_t alignment = operation.instruction->attributes.alignment;
+        address % alignment != 0) {
+        report_misaligned(group, site, item, address, alignment);
+    }
+    return true;
+}
+
+/// For lanes that go to different arrays, or astray.
+[[gnu::noinline]] void access_lane_by_lane(WorkGroup& group, Wavefront& wavefront, const Decoded& operation,
+                                           Access access) {
+    std::array<std::uint64_t, most_lanes> offsets{};
+    std::array<isa::ArrayId, most_lanes> arrays{};
+    group.charge(wavefront, access.lanes, slow_lane_weight);
+    LaneMask valid = 0;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        const std::uint64_t address = isa::widen_address(wavefront.registers.wide(operation.inputs[0])[lane] +
+                                                         operation.instruction->attributes.offset);
+        arrays[lane] = isa::array_of(address);
+        offsets[lane] = isa::offset_of(address);
+        if (check_address(group, operation, access.use, wavefront.first_item + lane, address)) {
+            valid |= lane_bit(lane);
+            continue;
+        }
+        for (const Slot result : operation.results) {
+            wavefront.registers.set(result, lane, 0);
+            wavefront.taints.clear(result, lane_bit(lane));
+        }
+    }
+    for (; valid != 0; valid &= ~access.lanes) {
+        access = {arrays[first_lane(valid)],
+                  access.use,
+                  access.instruction,
+                  access.first_item,
+                  0,
+                  offsets.data(),
+                  access.bytes};
+        for (const unsigned lane : EachLane(valid)) {
+            if (arrays[lane] == access.array) {
+                access.lanes |= lane_bit(lane);
+                access.hull.include({offsets[lane], offsets[lane] + access.bytes});
+                access.offset_bits |= offsets[lane];
+            }
+        }
+        perform_access(group, wavefront, operation, access);
+    }
+}
+
+} // namespace
+
+void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    if (lanes == 0) {
+        return;
+    }
+    if (wavefront.taints.any()) {
+        require_written(group, wavefront, operation, operation.inputs[0], lanes, "becomes an address");
+    }
+    const isa::Attributes& attributes = operation.instruction->attributes;
+    const std::uint64_t* const pointers = wavefront.registers.wide(operation.inputs[0]);
+    alignas(Code::Line) std::array<std::uint64_t, most_lanes> offsets;
+    Access access{isa::array_of(pointers[first_lane(lanes)] + attributes.offset),
+                  use_of(*operation.instruction),
+                  operation.index,
+                  wavefront.first_item,
+                  lanes,
+                  offsets.data(),
+                  operation.access_bytes};
+
+    // Nearly always, every lane is within one array and aligned, which one vector loop shows.
+    const Region* region = group.memory.find(access.array);
+    const OffsetSummary summary =
+        group.tools.locate(offsets.data(), pointers, isa::base_address(access.array) - attributes.offset,
+                           access.bytes, lanes, lanes_to_cover(lanes));
+    if (region == nullptr || !region->holds(summary.highest, access.bytes) ||
+        (summary.bits & (attributes.alignment - 1)) != 0 ||
+        (region->space == isa::Space::constant && writes(access.use))) [[unlikely]] {
+        access_lane_by_lane(group, wavefront, operation, access);
+        return;
+    }
+    access.hull = {summary.lowest, summary.highest + access.bytes};
+    access.offset_bits = summary.bits;
+    access.is_dense = summary.is_dense && region->space != isa::Space::private_memory;
+    perform_access(group, wavefront, operation, access);
+}
+
+} // namespace stagesim::sim
