@@ -24,6 +24,9 @@ std::string unindented_source(const Profile& profile, const std::string& path, u
     return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size())));
 }
 
+/// Some waits, such as those for a queue, mostly have no single cause. A line has to explain this share.
+constexpr double least_explained_share = 0.25;
+
 /// The line whose instructions `waiting` spent most cycles on for this reason.
 const LineProfile& most_awaited(const std::vector<LineProfile>& lines, const LineProfile& waiting,
                                 Stall reason) {
@@ -45,7 +48,7 @@ const LineProfile& most_awaited(const std::vector<LineProfile>& lines, const Lin
             worst = &line;
         }
     }
-    return *worst;
+    return share_of(most, waiting.stalls[reason]) >= least_explained_share ? *worst : waiting;
 }
 
 } // namespace
@@ -132,7 +135,9 @@ const InstructionProfile* most_awaited_instruction(const Profile& profile, const
             most = &awaited;
         }
     }
-    return most;
+    const bool explains = most != nullptr && share_of(cycles_by_line[most->line], waiting.stalls[reason]) >=
+                                                 least_explained_share;
+    return explains ? most : nullptr;
 }
 
 std::vector<FindingLocation> distinct_places(const Finding& finding) {

@@ -39,7 +39,7 @@ MainCause main_cause(const Profile& profile);
 /// if there is none. Busy schedulers are the main cause instead.
 std::string bottleneck(const Profile& profile);
 
-/// What an instruction mostly waited for, for this reason; null if nothing is known. The copies of an
+/// What an instruction mostly waited for, for this reason; null if no line stands out. The copies of an
 /// unrolled line count together.
 const InstructionProfile* most_awaited_instruction(const Profile& profile, const InstructionProfile& waiting,
                                                    Stall reason);

@@ -13,6 +13,8 @@ const adviceTitles = {
     "coalesce-access": "Coalesce the access",
 };
 
+const validationWords = { estimated: "estimates", fitted: "published figures", measured: "a real card" };
+
 function lineLink(place) {
     return button(`line ${place.line}`, () => showView("source").showLine(place), "button.link");
 }
@@ -46,7 +48,7 @@ function timeCard({ time, cycles, overheadCycles, validation }) {
     const overhead = overheadCycles > cycles / 4 && `, ${percent(overheadCycles / cycles)} of it launch overhead`;
     return card("Predicted time", element("div.figure", time.replace("us", "\u00b5s")),
         element("p", counted(cycles, "cycle"), overhead),
-        element("p.faint", "The model is ", button(validation, () => showView("figures"), "button.link"), "."));
+        element("p.faint", "Based on ", button(validationWords[validation], () => showView("figures"), "button.link"), "."));
 }
 
 function causeCard({ name, share, runnerUp, runnerUpShare, bottleneck, waiting, awaited }) {

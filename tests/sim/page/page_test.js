@@ -1,4 +1,5 @@
 // Usage: node page_test.js PATH_OF_STAGESIM
+/* global report, timelineRows */
 "use strict";
 
 const assert = require("node:assert/strict");
@@ -156,6 +157,11 @@ function testSizes() {
         assert.ok(fs.statSync(page).size < largestPage);
         await browser.open(page);
         await visitEveryView();
+        // Two groups of this size fit on a unit, and the later ones take their rows.
+        const slots = await browser.call(() =>
+            timelineRows(report.profile.timeline).filter(({ groups }) => groups).map(({ groups }) => groups.length));
+        assert.equal(slots.length, 2);
+        assert.ok(slots[0] > 1);
     });
 
     it("stays small for a long source and a long kernel", async () => {

@@ -102,6 +102,8 @@ TEST_CASE("the main cause is the stall that nothing hid, unless the schedulers a
     CHECK(cause.share == 0.9);
     CHECK(cause.waiting.line == 5);
     CHECK(cause.awaited.source == "int value = in[get_global_id(0)];");
+    profile.instructions[1].causes[0].cycles = 10;
+    CHECK(sim::main_cause(profile).awaited.line == 5);
     profile.utilization = {{"issue", 0.9}};
     CHECK(sim::main_cause(profile).name() == "issue");
 }

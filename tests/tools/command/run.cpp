@@ -179,8 +179,13 @@ TEST_CASE_METHOD(Workspace, "a DSL file's kernels are chosen by name, or compare
     REQUIRE(shell("cp $ROOT/examples/wait_ack.cpp .").status == 0);
     CHECK_THAT(shell("stagesim run wait_ack.cpp").errors, Contains("interleaved, batched, vectorized, wide"));
     CHECK_THAT(shell("stagesim run wait_ack.cpp --kernel fast").errors, Contains("no kernel named 'fast'"));
-    CHECK_THAT(shell("stagesim profile wait_ack.cpp --kernel batched --grid 8").output,
+    CHECK_THAT(shell("stagesim profile wait_ack.cpp --kernel batched --grid 8 --json fast.json").output,
                StartsWith("batched on rv730"));
+    shell("stagesim run wait_ack.cpp --kernel interleaved --grid 8 --json slow.json");
+    const nlohmann::json advice = json("slow.json")["advice"][0];
+    CHECK(advice["kind"] == "batch-reads");
+    CHECK(advice["cycles"].get<double>() ==
+          Approx(json("fast.json")["profile"]["cycles"].get<double>()).epsilon(0.1));
     CHECK(shell("stagesim export wait_ack.cpp --kernel wide --to opencl -o wide.cl && "
                 "stagesim check wide.cl --global 64 --local 64")
               .status == 0);
