@@ -83,6 +83,7 @@ private:
         const std::size_t comment = command.rfind(marker);
         const int expected =
             comment == std::string::npos ? 0 : std::stoi(command.substr(comment + marker.size()));
+        // A `cd` must outlast its shell.
         const tools::ProcessResult result = workspace_.shell(fmt::format(
             R"(top=$PWD; trap 'realpath --relative-to "$top" . >"$top/.folder"' EXIT; cd '{}'; {})",
             folder_.string(), command));

@@ -42,7 +42,8 @@ TEST_CASE("a student goes from a wrong output to the next lab") {
                Contains("passed, 7 of 7") && Contains("Next: 03-"));
     CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("Passed: 1 of 2"));
     CHECK_THAT(room.run("cd mine && stagesim lab check --report", 1),
-               Contains("data-race") && Contains("Occupancy"));
+               Contains("data-race") && Contains("Main cause"));
+    CHECK_THAT(room.run("cd mine && stagesim lab check --full", 1), Contains("ld.local"));
 }
 
 TEST_CASE("an answer that cannot be marked is told why") {
