@@ -29,6 +29,7 @@ public:
     void run() {
         // Only a loop that counts gives up its loads: another may be polling a flag that lacks `volatile`.
         std::vector<bool> counts;
+        counts.reserve(loops_.simple.size());
         for (const SimpleLoop& loop : loops_.simple) {
             counts.push_back(tests_a_sum(loop));
         }

@@ -3,7 +3,7 @@
 #include "sim/lowering/target/passes.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 // The counts and places are those of nvcc's code for sm_90, which fetches each thing just before its first
 // use.
@@ -11,6 +11,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
+constexpr unsigned constant_fetch_bytes = 8;
 constexpr unsigned local_base_instructions = 2;
 /// Loads of local memory in which no lane takes part. They keep a run of copies behind earlier accesses.
 constexpr unsigned copy_guard_instructions = 3;
@@ -24,6 +25,7 @@ public:
         for (BlockId block = 0; block < program_.blocks.size(); ++block) {
             std::vector<Instruction> in_front;
             bool is_in_run_of_copies = false;
+            place_ = outside_loops(block);
             rewrite_block(program_, block, [&](Instruction& instruction, Emitter& emitter) {
                 Emitter early(program_, in_front, instruction.location);
                 // Moves into merge registers stay last in their block, so theirs goes in front of them.
@@ -40,7 +42,7 @@ public:
                 }
                 emitter.append(std::move(instruction));
             });
-            append_to_body(program_.blocks[outside_loops(block)], in_front);
+            append_to_body(program_.blocks[place_], in_front);
         }
         std::vector<Instruction>& entry = program_.blocks[0].instructions;
         Instruction stack = marker("query: stack");
@@ -101,38 +103,48 @@ private:
             emitter.append(marker("query: group id"));
             emitter.append(marker("multiply: global id"));
         }
+        if (is_constant_operand(instruction) && instruction.attributes.offset % constant_fetch_bytes == 0) {
+            emitter.append(marker("set-up: constants"));
+        }
         for (const Value& operand : instruction.operands) {
-            if (operand.kind == Value::Kind::parameter && fetched_parameters_.insert(operand.bits).second) {
-                emitter.append(marker("set-up: " + program_.parameters[operand.bits].name));
+            if (operand.kind == Value::Kind::parameter) {
+                emit_once("set-up: " + program_.parameters[operand.bits].name, emitter);
             } else if (operand.is_immediate() && operand.type == Type::pointer &&
                        array_of(operand.bits) < program_.arrays.size()) {
-                prepare_array(array_of(operand.bits), emitter);
+                prepare_array(program_.arrays[array_of(operand.bits)], emitter);
             }
         }
     }
 
-    void prepare_array(ArrayId id, Emitter& emitter) {
-        const Array& array = program_.arrays[id];
-        const bool is_first_of_space = prepared_spaces_.insert(array.space).second;
-        if (array.space == Space::local && is_first_of_space) {
-            emitter.append(marker("query: local memory"));
+    void prepare_array(const Array& array, Emitter& emitter) {
+        if (array.space == Space::local && emit_once("query: local memory", emitter)) {
             repeat(marker("set-up: local memory"), local_base_instructions, emitter);
         }
-        if (array.space == Space::global && is_first_of_space) {
-            emitter.append(marker("set-up: global memory"));
+        if (array.space == Space::global) {
+            emit_once("set-up: global memory", emitter);
+            emit_once("query: " + array.name, emitter);
         }
-        if (array.space == Space::global && fetched_arrays_.insert(id).second) {
-            emitter.append(marker("query: " + array.name));
+    }
+
+    /// Returns false, and emits nothing, if every path to here has passed the last such marker.
+    bool emit_once(const std::string& text, Emitter& emitter) {
+        const auto [last, is_first] = last_places_.try_emplace(text, place_);
+        if (!is_first && dominators_.dominates(last->second, place_)) {
+            return false;
         }
+        last->second = place_;
+        emitter.append(marker(text));
+        return true;
     }
 
     Program& program_;
     const Aliasing aliasing_;
     const ControlFlow flow_;
     const Dominators dominators_;
-    std::set<std::uint64_t> fetched_parameters_;
-    std::set<ArrayId> fetched_arrays_;
-    std::set<Space> prepared_spaces_;
+    /// The block that takes the set-up of the one in hand.
+    BlockId place_ = 0;
+    /// By a marker's text.
+    std::map<std::string, BlockId> last_places_;
 };
 
 } // namespace
