@@ -102,6 +102,7 @@ void write_spelled(Writer& writer, const Instruction& instruction) {
     const std::vector<Term> operands =
         flags.empty() ? read_operands(writer, instruction) : std::vector<Term>();
     std::vector<std::string> texts;
+    texts.reserve(operands.size());
     for (const Term& operand : operands) {
         texts.push_back(operand.within(Precedence::unary));
     }

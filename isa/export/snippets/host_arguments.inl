@@ -41,12 +41,12 @@ struct Maker {
         }
         return argument;
     }
-    Argument fill(std::size_t count, std::vector<std::string> numbers, Argument::Kind kind = Argument::buffer) const {
+    Argument fill(std::size_t count, const std::vector<std::string>& numbers, Argument::Kind kind = Argument::buffer) const {
         std::vector<T> values;
         for (const std::string& number : numbers) values.push_back(static_cast<T>(std::stold(number)));
         return make(count, [&](std::size_t i, std::size_t k) { return values[(i * components + k) % values.size()]; }, kind);
     }
-    Argument value(std::vector<std::string> numbers) const { return fill(1, numbers, Argument::value); }
+    Argument value(const std::vector<std::string>& numbers) const { return fill(1, numbers, Argument::value); }
     Argument zeros(std::size_t count) const { return fill(count, {"0"}); }
     Argument local(std::size_t count) const { return fill(count, {"0"}, Argument::local); }
     Argument iota(std::size_t count) const {

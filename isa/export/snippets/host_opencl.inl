@@ -44,7 +44,7 @@ inline double run(const char* source, const char* name, const char* options, con
         if (arguments[i].kind == Argument::buffer) {
             buffers[i] = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data(), &status);
             check(status, "making a buffer");
-            status = clSetKernelArg(kernel, i, sizeof(cl_mem), &buffers[i]);
+            status = clSetKernelArg(kernel, i, sizeof(cl_mem), static_cast<const void*>(&buffers[i]));
         } else {
             status = clSetKernelArg(kernel, i, bytes.size(), arguments[i].kind == Argument::value ? bytes.data() : nullptr);
         }

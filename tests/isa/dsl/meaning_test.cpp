@@ -84,7 +84,7 @@ TEST_CASE("a copy of a variable is independent of it") {
               a[1] = variable;
               a[2] = value;
               a[3] = converted;
-              a[4] = n++;
+              a[4] = n++; // NOLINT(bugprone-inc-dec-in-conditions): this is no condition
               a[5] = n;
               Var<uchar> small = 250;
               small += 10;

@@ -108,6 +108,7 @@ private:
             return;
         case 6:
         case 7:
+            // NOLINTNEXTLINE(bugprone-branch-clone): each call draws another block.
             If(condition(1)) {
                 block(depth - 1, is_in_loop);
             }

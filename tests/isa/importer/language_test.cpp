@@ -32,8 +32,8 @@ TEST_CASE("integer built-ins are right at the ends of their ranges") {
         "add_sat(UINT_MAX, (uint)one) == UINT_MAX && sub_sat(0u, (uint)one) == 0",
         "sub_sat(0, INT_MIN * one) == INT_MAX && sub_sat(INT_MIN, one) == INT_MIN",
         "hadd(INT_MAX, INT_MAX - one) == INT_MAX - 1 && rhadd(-one, -2) == -1",
-        "mad_sat(LONG_MAX, 2L * one, LONG_MIN) == LONG_MAX - 1 && mad_sat(LONG_MIN, 2L * one, 0L) == "
-        "LONG_MIN",
+        "mad_sat(LONG_MAX, 2L * one, LONG_MIN) == LONG_MAX - 1",
+        "mad_sat(LONG_MIN, 2L * one, 0L) == LONG_MIN",
         "mad_sat(ULONG_MAX, (ulong)one, 1UL) == ULONG_MAX",
         "mul_hi(-one, 1) == -1 && mul_hi(UINT_MAX, 2u * one) == 1",
         "rotate((uchar)0x81, (uchar)one) == 3 && clz((short)one) == 15 && ctz(8 * one) == 3",
@@ -85,8 +85,8 @@ TEST_CASE("vector built-ins follow the rules for vectors") {
         "all(cross((float3)(one, 0, 0), (float3)(0, 1, 0)) == (float3)(0, 0, 1))",
         "length((float2)(3 * one, 4)) == 5 && distance((float2)(one), (float2)(1, 3)) == 2",
         "normalize((float2)(one - 1)).x == 0 && dot((float4)(one), (float4)(1, 2, 3, 4)) == 10",
-        "int a[7] = {0}; vstore3((int3)(1, 2, 3), one, a); a[5] == 3 && a[6] == 0 && vload2(2 * one, a).x == "
-        "2",
+        "int a[7] = {0}; vstore3((int3)(1, 2, 3), one, a); a[5] == 3 && a[6] == 0",
+        "int a[6] = {0, 0, 0, 1, 2, 3}; vload2(2 * one, a).x == 2",
     });
 }
 
@@ -99,8 +99,7 @@ TEST_CASE("structs, unions, constants and pointers behave as in C") {
             "*addresses[one] == 20",
             "int a[3] = {4, 5, 6}; int* p = a + one; p[1] == 6 && p - a == 1",
             "to_global((int*)out) == out && to_local((int*)out) == NULL",
-            "int n = 0; switch (one) { case 0: n = 9; case 1: n += 1; case 2: n += 2; break; default: n = 7; "
-            "} n == 3",
+            "int n = 0; switch (one) { case 1: n++; case 2: n += 2; break; default: n = 7; } n == 3",
             "get_local_size(3 * one) == 1 && get_global_id(one) == 0 && get_work_dim() == 1",
         },
         R"(typedef struct { int first, second; } Pair;

@@ -168,7 +168,7 @@ void vstore(const detail::As<vec<detail::Stored<P>, N>>& value, const detail::In
         return vload<N>(offset, std::forward<P>(pointer), where);                                            \
     }                                                                                                        \
     template <detail::PointerValue P>                                                                        \
-    void vstore##N(const detail::As<vec<detail::Stored<P>, N>>& value, const detail::Index& offset,          \
+    void vstore##N(const detail::As<vec<detail::Stored<P>, (N)>>& value, const detail::Index& offset,        \
                    P&& pointer, detail::Where where = detail::Where::current()) {                            \
         vstore<N>(value, offset, std::forward<P>(pointer), where);                                           \
     }

@@ -145,7 +145,7 @@ consteval Scalar scalar_of() {
     if (std::is_same_v<T, bool>) {
         return Scalar::boolean;
     }
-    if (std::is_integral_v<T> || std::is_enum_v<T>) {
+    if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
         return integer_scalar<T>();
     }
     if (std::is_floating_point_v<T>) {
