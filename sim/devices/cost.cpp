@@ -107,6 +107,10 @@ CostClass cost_class(const isa::Instruction& instruction) {
     case isa::Unit::integer:
         return is_wide ? CostClass::integer64 : CostClass::integer;
     case isa::Unit::multiply:
+        if (!is_wide &&
+            (opcode == Opcode::multiply_high_signed || opcode == Opcode::multiply_high_unsigned)) {
+            return CostClass::multiply_high;
+        }
         return is_wide ? CostClass::multiply64 : CostClass::multiply;
     case isa::Unit::divide:
         if (opcode == Opcode::float_divide) {

@@ -14,6 +14,7 @@ enum class CostClass : std::uint8_t {
     logic,
     integer64,
     multiply,
+    multiply_high,
     multiply64,
     divide,
     divide64,
@@ -33,9 +34,10 @@ enum class CostClass : std::uint8_t {
 };
 
 inline constexpr auto cost_class_names = std::to_array<std::string_view>(
-    {"move",     "integer", "logic",        "integer64",     "multiply", "multiply64",    "divide",
-     "divide64", "float",   "float_divide", "square_root",   "double",   "double_divide", "double_routine",
-     "convert",  "special", "fast_routine", "short_routine", "routine",  "long_routine",  "query"});
+    {"move",          "integer",       "logic",          "integer64", "multiply",     "multiply_high",
+     "multiply64",    "divide",        "divide64",       "float",     "float_divide", "square_root",
+     "double",        "double_divide", "double_routine", "convert",   "special",      "fast_routine",
+     "short_routine", "routine",       "long_routine",   "query"});
 
 /// The arithmetic units behind one scheduler.
 enum class Pipe : std::uint8_t { main, integer, multiply, double_precision, special };

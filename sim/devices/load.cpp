@@ -141,13 +141,12 @@ void fit_copy_passes(Device& device) {
     }
 }
 
-/// Logic costs what other integer operations do, unless the file sets it apart.
-void price_logic(Device& device) {
-    const auto is_about_logic = [](const auto& field) {
-        return field.first.starts_with("cost.logic.");
-    };
-    if (std::ranges::none_of(device.provenance, is_about_logic)) {
-        device.costs[static_cast<unsigned>(CostClass::logic)] = device.cost(CostClass::integer);
+/// Gives a class the price of the wider one that it is part of, unless a file sets it apart.
+void inherit_price(Device& device, CostClass part, CostClass whole) {
+    const std::string prefix = fmt::format("cost.{}.", cost_class_names[static_cast<unsigned>(part)]);
+    if (std::ranges::none_of(device.provenance,
+                             [&](const auto& field) { return field.first.starts_with(prefix); })) {
+        device.costs[static_cast<unsigned>(part)] = device.cost(whole);
     }
 }
 
@@ -202,7 +201,8 @@ public:
             throw Error(fmt::format("{}: {}", path, error.what()));
         }
         fit_copy_passes(device_);
-        price_logic(device_);
+        inherit_price(device_, CostClass::logic, CostClass::integer);
+        inherit_price(device_, CostClass::multiply_high, CostClass::multiply);
         device_.lowering.local_is_global = device_.local_in_global_memory;
         return device_;
     }

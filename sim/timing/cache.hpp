@@ -35,7 +35,7 @@ public:
     /// The line with this number, empty if it was not there. `evicted` gets the one that made room for it.
     Line& touch(std::uint64_t number, Line& evicted) {
         // Each set is kept in the order of use, so a hit is usually found at once.
-        Line* const set = &lines_[((scramble(number) >> 32) * sets_ >> 32) * ways];
+        Line* const set = set_of(number);
         unsigned way = 0;
         while (way + 1 < ways && set[way].number != number && set[way].number != 0) {
             ++way;
@@ -49,7 +49,16 @@ public:
         return *set = line;
     }
 
+    /// Null if it is not there. This does not count as a use.
+    Line* find(std::uint64_t number) {
+        const std::span set(set_of(number), ways);
+        const auto line = std::ranges::find(set, number, &Line::number);
+        return line == set.end() ? nullptr : &*line;
+    }
+
 private:
+    Line* set_of(std::uint64_t number) { return &lines_[((scramble(number) >> 32) * sets_ >> 32) * ways]; }
+
     std::uint64_t sets_;
     std::vector<Line> lines_;
 };

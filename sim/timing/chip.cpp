@@ -1,16 +1,23 @@
 #include "sim/timing/chip.hpp"
 
 namespace stagesim::sim {
+namespace {
 
-Chip::Chip(const TimedLaunch& launch, const ChipShare& share, Ledger& ledger)
-    : device_(launch.device), share_(share), memory_(device_, share, launch.timed.needs_slow_path),
-      place_count_(std::size_t{share.compute_units} * launch.unit_groups),
+/// A unit that runs on alone stays in the host's cache. It comes back this often, so that a stop is heard.
+constexpr Cycle longest_run_ahead = 4096;
+
+} // namespace
+
+Chip::Chip(const TimedLaunch& launch, const ChipShare& share, Ledger& ledger, const Monitor* monitor)
+    : device_(launch.device), share_(share), monitor_(monitor),
+      memory_(device_, share, launch.timed.needs_slow_path),
+      place_count_(std::size_t{share.compute_units} * launch.unit_groups), free_times_(share.compute_units),
       events_(2 * std::bit_ceil(share.compute_units)) {
     for (unsigned unit = 0; unit < share.compute_units; ++unit) {
         units_.emplace_back(launch, memory_, ledger, unit == 0 && ledger.timeline_room != 0);
     }
     for (; next_order_ < place_count_; ++next_order_) {
-        places_.push({0, next_order_, static_cast<unsigned>(next_order_ % share.compute_units)});
+        add_place({0, next_order_, static_cast<unsigned>(next_order_ % share.compute_units)});
     }
 }
 
@@ -19,13 +26,22 @@ void Chip::submit(GroupTrace group) {
         return std::max({places_.top().free_at, static_cast<Cycle>(dispatcher_.free_at()), now_});
     };
     while (places_.empty() || events_[1].time < start_time()) {
+        if (is_stopped()) {
+            return;
+        }
         handle_next_event();
     }
     const Place place = places_.top();
     now_ = start_time();
     places_.pop();
-    dispatcher_.book(static_cast<double>(now_), device_.launch_group_interval / share_.bandwidth);
-    starts_.push_back({now_, (starts_.empty() ? 0 : starts_.back().work_ended) + place.work});
+    free_times_[place.unit].erase(free_times_[place.unit].begin());
+    dispatcher_.book(static_cast<double>(now_),
+                     std::max(device_.launch_group_interval, static_cast<double>(group.wavefronts.size()) *
+                                                                 device_.launch_dispatch_interval) /
+                         share_.bandwidth);
+    const Start before = starts_.empty() ? Start{} : starts_.back();
+    starts_.push_back({now_, before.work_started + group.work, before.work_ended + place.work});
+    work_left_out_ = group.work_left_out;
     units_[place.unit].start(std::move(group), now_);
     note_progress(place.unit);
 }
@@ -34,7 +50,11 @@ void Chip::handle_next_event() {
     const Event event = events_[1];
     if (event.time != never) {
         now_ = event.time;
-        units_[event.unit].advance(now_, ended_);
+        Cycle limit = now_ + longest_run_ahead;
+        if (const std::multiset<Cycle>& free = free_times_[event.unit]; !free.empty() && !has_all_groups_) {
+            limit = std::min(limit, std::max(*free.begin(), static_cast<Cycle>(dispatcher_.free_at())));
+        }
+        units_[event.unit].advance(now_, limit, ended_);
         note_progress(event.unit);
         return;
     }
@@ -44,12 +64,17 @@ void Chip::handle_next_event() {
     }
 }
 
+void Chip::add_place(const Place& place) {
+    places_.push(place);
+    free_times_[place.unit].insert(place.free_at);
+}
+
 void Chip::note_progress(unsigned unit) {
-    for (const ComputeUnit::EndedGroup& group : ended_) {
-        places_.push({group.time + device_.launch_group_latency, next_order_++, unit, group.work});
+    for (const ComputeUnit::EndedGroup& group : std::span(ended_).subspan(noted_ends_)) {
+        add_place({group.time + device_.launch_group_latency, next_order_++, unit, group.work});
         last_end_ = std::max(last_end_, group.time);
     }
-    ended_.clear();
+    noted_ends_ = ended_.size();
     std::size_t node = events_.size() / 2 + unit;
     events_[node] = {units_[unit].next_event(), unit};
     for (node /= 2; node > 0; node /= 2) {
@@ -65,16 +90,32 @@ double Chip::steady_cycles_per_work() const {
     }
     const Start& first = starts_[starts_.size() - 1 - (rounds - 1) * place_count_];
     const Start& last = starts_.back();
-    return static_cast<double>(last.time - first.time) /
-           static_cast<double>(std::max<std::uint64_t>(last.work_ended - first.work_ended, 1));
+    // The groups that are running count as half done.
+    const auto progress = [](const Start& start) {
+        return static_cast<double>(start.work_started + start.work_ended) / 2;
+    };
+    return static_cast<double>(last.time - first.time) / std::max(progress(last) - progress(first), 1.0);
+}
+
+double Chip::end_of_all_work() const {
+    const double rate = steady_cycles_per_work();
+    double end = std::max(
+        memory_.quiet_at() > static_cast<double>(last_end_) ? memory_.quiet_at() + rate * work_left_out_ : 0,
+        1.0);
+    // What comes after a long group runs beside it, and does not delay it.
+    for (const ComputeUnit::EndedGroup& group : ended_) {
+        end = std::max(end, static_cast<double>(group.time) + rate * group.work_left_out);
+    }
+    return end;
 }
 
 ChipRun Chip::finish() {
-    while (places_.size() < place_count_) {
+    has_all_groups_ = true;
+    while (places_.size() < place_count_ && !is_stopped()) {
         handle_next_event();
     }
-    ChipRun run{std::max({static_cast<double>(last_end_), memory_.quiet_at(), 1.0}),
-                steady_cycles_per_work()};
+    const double timed_cycles = std::max({static_cast<double>(last_end_), memory_.quiet_at(), 1.0});
+    ChipRun run{end_of_all_work()};
     run.dram_read_bytes = memory_.read_bytes();
     run.dram_written_bytes = memory_.written_bytes();
 
@@ -94,7 +135,7 @@ ChipRun Chip::finish() {
                        {"dram", memory_.dram_busy_cycles()},
                        {"dispatch", dispatcher_.busy_cycles()}};
     for (Utilization& part : run.utilization) {
-        part.share = std::min(part.share / run.cycles, 1.0);
+        part.share = std::min(part.share / timed_cycles, 1.0);
     }
     std::ranges::sort(run.utilization, std::greater{}, &Utilization::share);
     return run;

@@ -2,16 +2,18 @@
 
 #include "sim/timing/compute_unit.hpp"
 
+#include <stagesim/settings.hpp>
+
 #include <deque>
 #include <queue>
+#include <set>
 
 namespace stagesim::sim {
 
 /// The course of the timed work-groups on the timed compute units.
 struct ChipRun {
+    /// With the work that was left out, at the rate of the steady state.
     double cycles = 0;
-    /// In the steady state, the cycles for one unit of GroupTrace::work; 0 if the run had none.
-    double cycles_per_work = 0;
     /// On a unit that has any.
     double mean_resident_wavefronts = 0;
     double dram_read_bytes = 0;
@@ -23,11 +25,13 @@ struct ChipRun {
 /// from one event to the next.
 class Chip {
 public:
-    Chip(const TimedLaunch& launch, const ChipShare& share, Ledger& ledger);
+    Chip(const TimedLaunch& launch, const ChipShare& share, Ledger& ledger, const Monitor* monitor);
 
     /// Runs until the group has started.
     void submit(GroupTrace group);
     ChipRun finish();
+    /// After a request to stop, both return at once, and the times mean nothing.
+    bool is_stopped() const { return monitor_ != nullptr && monitor_->stop_requested; }
 
 private:
     /// Room for one work-group.
@@ -42,6 +46,7 @@ private:
     };
     struct Start {
         Cycle time = 0;
+        std::uint64_t work_started = 0;
         std::uint64_t work_ended = 0;
     };
     struct Event {
@@ -50,21 +55,31 @@ private:
     };
 
     void handle_next_event();
+    void add_place(const Place& place);
     void note_progress(unsigned unit);
+    /// 0 if the run had no steady state.
     double steady_cycles_per_work() const;
+    double end_of_all_work() const;
 
     const Device& device_;
     const ChipShare& share_;
+    const Monitor* monitor_;
     MemorySystem memory_;
     std::deque<ComputeUnit> units_;
     std::size_t place_count_;
     std::priority_queue<Place, std::vector<Place>, std::greater<>> places_;
+    /// By unit: when its empty places came free. It cannot run ahead of a group that may start there.
+    std::vector<std::multiset<Cycle>> free_times_;
     /// A tournament over the units' next events: the leaves are the upper half, and the earliest is at 1.
     std::vector<Event> events_;
     Server dispatcher_;
     std::vector<Start> starts_;
     std::vector<ComputeUnit::EndedGroup> ended_;
+    /// How many of those have given back their places.
+    std::size_t noted_ends_ = 0;
+    double work_left_out_ = 0;
     std::uint64_t next_order_ = 0;
+    bool has_all_groups_ = false;
     Cycle now_ = 0;
     Cycle last_end_ = 0;
 };

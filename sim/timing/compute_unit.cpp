@@ -13,7 +13,6 @@ Resource resource_of(Action action, const TimedOperation& operation) {
     case Action::shuffle:
     case Action::local_access:
     case Action::retried_atomic:
-    case Action::constant_load:
     case Action::item_copy:
     case Action::mbarrier_update:
         return Resource::local_queue;
@@ -23,6 +22,9 @@ Resource resource_of(Action action, const TimedOperation& operation) {
     case Action::private_store:
     case Action::global_atomic:
         return Resource::global_queue;
+    case Action::read_argument:
+    case Action::constant_load:
+        return Resource::constant_queue;
     case Action::barrier:
     case Action::barrier_arrive:
         return Resource::barrier_queue;
@@ -35,8 +37,13 @@ bool is_queue(Resource resource) {
     return resource == Resource::local_queue || resource == Resource::global_queue;
 }
 
+bool leaves_unit(Action action) {
+    return (action >= Action::cached_load && action <= Action::global_atomic) ||
+           action == Action::item_copy || action == Action::group_copy || action == Action::bulk_copy;
+}
+
 Stall stall_for(Resource resource) {
-    if (resource == Resource::barrier_queue) {
+    if (resource == Resource::barrier_queue || resource == Resource::constant_queue) {
         return Stall::local_queue;
     }
     return resource == Resource::global_queue ? Stall::global_queue : Stall::pipe_busy;
@@ -80,7 +87,7 @@ void ComputeUnit::start(GroupTrace trace, Cycle now) {
         wavefront.start =
             static_cast<Cycle>(launcher_.book(static_cast<double>(now), device_.launch_wavefront_interval));
         wavefront.explained = wavefront.start;
-        wavefront.last_issue = wavefront.start;
+        wavefront.last_issue = wavefront.start - 1;
         wavefront.hold = {.until = *warm_at_, .reason = Stall::control};
         Scheduler& scheduler = schedulers_[wavefront.scheduler];
         wavefront.scheduler_issued = scheduler.issued;
@@ -97,19 +104,23 @@ Cycle ComputeUnit::next_event() const {
     return next;
 }
 
-void ComputeUnit::advance(Cycle now, std::vector<EndedGroup>& ended) {
-    now_ = now;
-    for (Scheduler& scheduler : schedulers_) {
-        if (scheduler.next_event <= now) {
-            select(scheduler, now);
+void ComputeUnit::advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended) {
+    for (Cycle time = now; time == now || time < limit; time = next_event()) {
+        now_ = time;
+        const bool has_issued = std::ranges::all_of(schedulers_, [&](Scheduler& scheduler) {
+            return scheduler.next_event > time || select(scheduler, time, time > now);
+        });
+        if (has_ended_groups_) {
+            collect_ended(ended);
+            return;
         }
-    }
-    if (has_ended_groups_) {
-        collect_ended(ended);
+        if (!has_issued) {
+            return;
+        }
     }
 }
 
-void ComputeUnit::select(Scheduler& scheduler, Cycle now) {
+bool ComputeUnit::select(Scheduler& scheduler, Cycle now, bool is_ahead) {
     ResidentWavefront* chosen = nullptr;
     unsigned candidates = 0;
     Cycle next = never;
@@ -125,9 +136,12 @@ void ComputeUnit::select(Scheduler& scheduler, Cycle now) {
             chosen = wavefront;
         }
     }
+    if (is_ahead && chosen != nullptr && leaves_unit(chosen->step->action)) {
+        return false;
+    }
     scheduler.next_event = candidates > 1 ? now : next;
     if (chosen == nullptr) {
-        return;
+        return true;
     }
     if (candidates > 1) {
         const Cycle cycles = launch_.timed.operations[chosen->step->index].issue_cycles;
@@ -138,6 +152,7 @@ void ComputeUnit::select(Scheduler& scheduler, Cycle now) {
     }
     issue(*chosen, now);
     scheduler.next_event = std::max(scheduler.next_event, scheduler.busy_until);
+    return true;
 }
 
 void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
@@ -147,7 +162,11 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
 
     // Since its operands were ready it has waited for a resource, or for its turn.
     const Cycle resource_free = now - std::exchange(wavefront.passed_over, 0);
-    if (wavefront.resource == Resource::local_queue && resource_free > wavefront.explained) {
+    const bool is_behind_local =
+        wavefront.resource == Resource::local_queue ||
+        (wavefront.resource == Resource::global_queue && device_.global_needs_local_queue &&
+         scheduler.local_queue.has_room_at() > scheduler.global_queue.has_room_at());
+    if (is_behind_local && resource_free > wavefront.explained) {
         const auto conflicts = static_cast<Cycle>(path_.conflict_share() *
                                                   static_cast<double>(resource_free - wavefront.explained));
         wavefront.stall(step.index, no_instruction, Stall::local_queue, resource_free - conflicts);
@@ -203,6 +222,9 @@ void ComputeUnit::prepare(ResidentWavefront& wavefront) {
             wavefront.stall(step.index, no_instruction, Stall::dependency, wavefront.next_memory_issue);
         }
         wavefront.stall(step.index, operand);
+        if (step.action != Action::arithmetic && step.action != Action::read_argument) {
+            wavefront.stall(step.index, wavefront.deferred);
+        }
         if (wavefront.resource == Resource::none && step.action != Action::branch) {
             const std::optional<Wait> wait = condition(wavefront);
             if (!wait) {
@@ -250,7 +272,7 @@ void ComputeUnit::retire(ResidentWavefront& wavefront) {
 void ComputeUnit::collect_ended(std::vector<EndedGroup>& ended) {
     for (const ResidentGroup& group : groups_) {
         if (group.running == 0) {
-            ended.push_back({group.end, group.trace.work});
+            ended.push_back({group.end, group.trace.work, group.trace.work_left_out});
             active_cycles_ += std::max<Cycle>(group.end - active_until_, 0);
             active_until_ = std::max(active_until_, group.end);
         }

@@ -16,6 +16,7 @@ public:
     struct EndedGroup {
         Cycle time = 0;
         std::uint64_t work = 0;
+        double work_left_out = 0;
     };
 
     ComputeUnit(const TimedLaunch& launch, MemorySystem& memory, Ledger& ledger, bool writes_timeline);
@@ -23,8 +24,9 @@ public:
     void start(GroupTrace trace, Cycle now);
     /// When a wavefront may next issue.
     Cycle next_event() const;
-    /// Lets every scheduler issue that can, and appends the work-groups that end.
-    void advance(Cycle now, std::vector<EndedGroup>& ended);
+    /// Lets every scheduler issue that can, and appends the work-groups that end. It goes on alone, up to
+    /// `limit`, until a work-group ends or a step needs what the units share.
+    void advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended);
     /// Lets go of wavefronts that wait for something that will never come, which is the case where a trace
     /// was cut short or the kernel misuses a barrier.
     void release_stuck(Cycle now, std::vector<EndedGroup>& ended);
@@ -39,7 +41,7 @@ private:
     struct Scheduler {
         explicit Scheduler(const Device& device)
             : local_queue(device.local_queue), global_queue(device.global_queue),
-              barrier_queue(device.barrier_queue) {}
+              constant_queue(device.constant_queue), barrier_queue(device.barrier_queue) {}
 
         Cycle& free_at(Resource resource) { return free[static_cast<unsigned>(resource)]; }
 
@@ -52,13 +54,15 @@ private:
         std::array<Server, pipe_names.size()> pipes;
         BoundedQueue local_queue;
         BoundedQueue global_queue;
+        BoundedQueue constant_queue;
         BoundedQueue barrier_queue;
         /// When the newest entry of the local queue leaves it.
         Cycle local_tail = 0;
     };
 
     // compute_unit.cpp
-    void select(Scheduler& scheduler, Cycle now);
+    /// False if nothing was done, because the step needs what the units share and they may still be behind.
+    bool select(Scheduler& scheduler, Cycle now, bool is_ahead);
     void issue(ResidentWavefront& wavefront, Cycle now);
     /// Works out when the next step can issue, or ends the wavefront.
     void prepare(ResidentWavefront& wavefront);

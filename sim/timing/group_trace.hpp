@@ -57,6 +57,8 @@ struct GroupTrace {
     std::vector<WavefrontTrace> wavefronts;
     /// Steps and requests: a measure of its length, and of the cost of timing it.
     std::uint64_t work = 0;
+    /// The work that a sample leaves out on its units, up to this group.
+    double work_left_out = 0;
     /// All the steps that it took, over those that were kept.
     double stretch = 1;
 };

@@ -20,7 +20,12 @@ std::uint64_t l1_lines(const Device& device, std::uint64_t local_bytes) {
 MemoryPath::MemoryPath(const Device& device, MemorySystem& memory, std::uint64_t local_bytes)
     : device_(device), memory_(memory), shape_(device), l1_(l1_lines(device, local_bytes)),
       local_pipeline_(device.local_pipeline), global_pipeline_(device.global_pipeline),
-      engine_queue_(device.copy_queue) {}
+      engine_queue_(device.copy_queue) {
+    if (device.l1_pending_lines != 0) {
+        pending_lines_.emplace(
+            std::clamp<std::uint64_t>(l1_lines(device, local_bytes), 1, device.l1_pending_lines));
+    }
+}
 
 Passage MemoryPath::local(const TraceStep& step, Cycle now, double pass_cycles) {
     if (step.passes == 0) {
@@ -54,12 +59,17 @@ Passage MemoryPath::constant(const TraceStep& step, Cycle now) {
     return {whole(start), whole(start), whole(start + (step.passes - 1) * cycles) + device_.constant_latency};
 }
 
+double MemoryPath::global_cycles(const TraceStep& step) const {
+    return std::max({device_.global_instruction_cycles, step.count * device_.global_line_cycles,
+                     step.passes * device_.local_pass_cycles}) +
+           (step.action == Action::item_copy ? device_.local_copy_cycles : 0);
+}
+
 double MemoryPath::enter_global_path(const TraceStep& step, Cycle now) {
-    const double cycles =
-        std::max({device_.global_instruction_cycles, step.count * device_.global_line_cycles,
-                  step.passes * device_.local_pass_cycles});
-    return global_path().book(static_cast<double>(now),
-                              cycles + (step.action == Action::item_copy ? device_.local_copy_cycles : 0));
+    const double cycles = global_cycles(step);
+    const double banks_free =
+        device_.l1_shares_local_memory ? banks_.book(static_cast<double>(now), cycles) : 0;
+    return global_path_.book(std::max(static_cast<double>(now), banks_free), cycles);
 }
 
 Passage MemoryPath::global_passage(Cycle now, double start, double done) {
@@ -69,8 +79,11 @@ Passage MemoryPath::global_passage(Cycle now, double start, double done) {
 Passage MemoryPath::load(const TraceStep& step, std::span<const Request> requests, Cycle now, bool uses_l1) {
     const auto booked = static_cast<double>(now);
     const double start = enter_global_path(step, now);
-    const double last_pass = std::max(start, global_path().free_at() - device_.global_instruction_cycles);
+    const double last_pass = std::max(start, global_path_.free_at() - device_.global_instruction_cycles);
+    const double fill_wait =
+        device_.l1_fill_wait * std::clamp<double>(banks_.free_at() - booked, 0, device_.l2_latency);
     double done = last_pass + device_.l1_latency;
+    double fill_cycles = 0;
     for (Request request : requests) {
         Cache::Line* line = nullptr;
         if (uses_l1 && l1_.exists()) {
@@ -84,19 +97,27 @@ Passage MemoryPath::load(const TraceStep& step, std::span<const Request> request
                 (device_.l1_fills_lines ? shape_.all_sectors() : request.sectors) & ~line->valid;
             line->valid |= request.sectors;
         }
+        const double room = pending_lines_ ? static_cast<double>(pending_lines_->has_room_at()) : 0;
+        global_path_.block_until(room);
         const double sent = outgoing_.book(booked, device_.global_request_cycles);
         const double received =
             incoming_.book(booked, shape_.bytes_of(request.sectors) / device_.global_read_bytes_per_cycle);
-        const double arrived = memory_.read(request, {booked, std::max({last_pass, sent, received})},
+        const double arrived = memory_.read(request, {booked, std::max({last_pass, sent, received, room})},
                                             uses_l1 || !device_.l1_read_only) +
-                               device_.l1_fill_wait * (start - booked);
-        global_path().book(booked, device_.l1_fill_cycles);
+                               fill_wait;
+        fill_cycles += device_.l1_fill_cycles;
+        if (pending_lines_) {
+            pending_lines_->push(whole(arrived));
+        }
         if (line != nullptr) {
             line->filled = std::max(line->filled, whole(arrived));
         }
         done = std::max(done, arrived);
     }
-    global_path().block_until(outgoing_.free_at() - device_.global_write_backlog);
+    // Lines come in while the further passes of a conflict are made.
+    fill_cycles -= std::max(step.passes - 1, 0) * device_.local_pass_cycles;
+    (device_.l1_shares_local_memory ? banks_ : global_path_).book(booked, std::max(fill_cycles, 0.0));
+    global_path_.block_until(outgoing_.free_at() - device_.global_write_backlog);
     return global_passage(now, start, done);
 }
 
@@ -119,7 +140,7 @@ Passage MemoryPath::store(const TraceStep& step, std::span<const Request> reques
             taken,
             memory_.write(request, {booked, send_write(memory_.write_packet_bytes(request), booked, start)}));
     }
-    global_path().block_until(taken - device_.global_write_backlog);
+    global_path_.block_until(taken - device_.global_write_backlog);
     return global_passage(now, start, taken);
 }
 
@@ -136,7 +157,7 @@ Passage MemoryPath::atomic(const TraceStep& step, std::span<const Request> reque
                                        {booked, send_write(shape_.bytes_of(request.sectors), booked, start)},
                                        round_cycles));
     }
-    global_path().block_until(done - device_.dram_latency - device_.global_write_backlog);
+    global_path_.block_until(done - device_.dram_latency - device_.global_write_backlog);
     return global_passage(now, start, done + device_.global_atomic_latency);
 }
 

@@ -61,7 +61,7 @@ public:
     double busy_cycles() const { return std::max(banks_.busy_cycles(), global_path_.busy_cycles()); }
 
 private:
-    Server& global_path() { return device_.l1_shares_local_memory ? banks_ : global_path_; }
+    double global_cycles(const TraceStep& step) const;
     /// Returns when the access starts.
     double enter_global_path(const TraceStep& step, Cycle now);
     Passage global_passage(Cycle now, double start, double done);
@@ -79,6 +79,8 @@ private:
     /// The two directions of the port.
     Server outgoing_;
     Server incoming_;
+    /// When each of the lines that were last asked for is there.
+    std::optional<BoundedQueue> pending_lines_;
     Server engine_;
     BoundedQueue engine_queue_;
     double conflict_share_ = 0;

@@ -1,14 +1,18 @@
 #include "sim/timing/memory_system.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace stagesim::sim {
 namespace {
 
 /// Enough that two busy lines seldom meet in one.
 constexpr std::size_t atomic_unit_count = 4096;
-/// The cycles over which DRAM's load is averaged.
-constexpr double load_window = 1000;
+/// A line that few groups share is mostly a neighbour's, and still on its way: this much of DRAM's latency is
+/// left. Found by comparing sampled launches of stencils with whole ones.
+constexpr double wait_for_neighbours = 0.6;
+/// The requests that can reach a channel together before they wait in a sample; see use_channel.
+constexpr double absorbed_requests = 4;
 
 enum class Lot : std::uint8_t { distance, fetcher, delay, count };
 
@@ -20,14 +24,15 @@ double line_lot(std::uint64_t line, Lot purpose) {
            two_to_the_32;
 }
 
-std::uint64_t l2_lines(const Device& device, const ChipShare& share) {
-    return static_cast<std::uint64_t>(std::ceil(device.l2_bytes * share.capacity / device.global_line_bytes));
+std::uint64_t share_in_lines(unsigned bytes, const Device& device, const ChipShare& share) {
+    return static_cast<std::uint64_t>(std::ceil(bytes * share.capacity / device.global_line_bytes));
 }
 
 } // namespace
 
 MemorySystem::MemorySystem(const Device& device, const ChipShare& share, bool uses_slow_path)
-    : device_(device), share_(share), shape_(device), l2_(l2_lines(device, share)),
+    : device_(device), share_(share), shape_(device), l2_(share_in_lines(device.l2_bytes, device, share)),
+      most_dirty_lines_(share_in_lines(device.l2_dirty_bytes, device, share)),
       channels_(device.dram_channels), atomic_units_(atomic_unit_count),
       byte_cycles_(device.dram_channels * device.chip_clock_mhz / (device.dram_gigabytes_per_second * 1e3)),
       slow_word_cycles_(uses_slow_path ? device.global_slow_path_cycles : 0) {}
@@ -39,14 +44,16 @@ double MemorySystem::read(const Request& request, Departure time, bool is_cached
     const double cycles =
         std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
     const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles / share_.bandwidth));
-    return fill(request, time.booked, served);
+    l2_load_.add(time.booked, cycles / share_.bandwidth);
+    return fill(request, time.booked, served) + device_.l2_loaded_latency * l2_load_.congestion();
 }
 
 double MemorySystem::fill(const Request& request, double now, double served) {
     const double distance = device_.l2_latency_spread * (2 * line_lot(request.line, Lot::distance) - 1);
     const double hit = served + device_.l2_latency + distance;
     if (is_fetched_by_others(request.line)) {
-        return hit;
+        return hit + wait_for_neighbours * share_of(request.line).fetched *
+                         (static_cast<double>(device_.dram_latency) - device_.l2_latency);
     }
     double written_back = 0;
     Cache::Line& line = allocate(request.line, now, written_back);
@@ -67,6 +74,10 @@ double MemorySystem::write(const Request& request, Departure time) {
         taken = std::max(taken, book_write(write_packet_bytes(request), time.booked));
         if (!is_fetched_by_others(request.line)) {
             Cache::Line& line = allocate(request.line, time.booked, taken);
+            if (line.dirty == 0 && most_dirty_lines_ != 0) {
+                dirty_lines_.push(request.line);
+                taken = std::max(taken, clean_oldest(time.booked));
+            }
             line.dirty |= request.sectors;
             line.written_bytes += request.bytes;
         }
@@ -114,17 +125,36 @@ Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& writ
     Cache::Line evicted;
     Cache::Line& found = l2_.touch(line, evicted);
     if (evicted.dirty != 0) {
-        const Request old{evicted.number, evicted.dirty};
-        double cycles = channel_cycles(old, Direction::write);
-        // A sector that was written in part has to be completed from DRAM first.
-        if (evicted.written_bytes < shape_.bytes_of(evicted.dirty & ~evicted.valid)) {
-            use_channel(old, now, Direction::read);
-            cycles += channel_cycles(old, Direction::read);
-        }
-        quiet_at_ = std::max(quiet_at_, use_channel(old, now, Direction::write));
-        written_back = std::max(written_back, write_backs_.book(now, cycles / device_.dram_channels));
+        written_back = std::max(written_back, write_back(evicted, now));
     }
     return found;
+}
+
+double MemorySystem::write_back(const Cache::Line& line, double now) {
+    const Request request{line.number, line.dirty};
+    double cycles = channel_cycles(request, Direction::write);
+    // A sector that was written in part has to be completed from DRAM first.
+    if (line.written_bytes < shape_.bytes_of(line.dirty & ~line.valid)) {
+        use_channel(request, now, Direction::read);
+        cycles += channel_cycles(request, Direction::read);
+    }
+    quiet_at_ = std::max(quiet_at_, use_channel(request, now, Direction::write));
+    return write_backs_.book(now, cycles / device_.dram_channels);
+}
+
+double MemorySystem::clean_oldest(double now) {
+    if (dirty_lines_.size() <= most_dirty_lines_) {
+        return now;
+    }
+    Cache::Line* const line = l2_.find(dirty_lines_.front());
+    dirty_lines_.pop();
+    if (line == nullptr || line->dirty == 0) {
+        return now;
+    }
+    const double taken = write_back(*line, now);
+    line->valid |= std::exchange(line->dirty, 0);
+    line->written_bytes = 0;
+    return taken;
 }
 
 Server& MemorySystem::channel_of(std::uint64_t line) {
@@ -147,18 +177,18 @@ double MemorySystem::use_channel(const Request& request, double now, Direction d
     (direction == Direction::read ? read_bytes_ : written_bytes_) +=
         shape_.bytes_of(shape_.whole_bursts(request.sectors));
     const double cycles = channel_cycles(request, direction);
-    load_ = load_ * load_window / (load_window + now - load_time_) +
-            cycles / (load_window * device_.dram_channels);
-    load_time_ = now;
-    return channel_of(request.line).book(now, cycles);
+    dram_load_.add(now, cycles / device_.dram_channels);
+    // A sample's few requests each take longer, so chance meetings would cost it more than the whole launch.
+    return std::max(now, channel_of(request.line).book(now, cycles) -
+                             absorbed_requests * cycles * (1 - share_.bandwidth));
 }
 
 double MemorySystem::read_dram(const Request& request, double now, double ready) {
     const double queued = std::max(use_channel(request, now, Direction::read) - ready, 0.0);
-    const double load = std::min(load_, 1.0);
-    const double added = queued + device_.dram_loaded_latency * load * load;
+    const double added = queued + device_.dram_loaded_latency * dram_load_.congestion();
     const double mean = ready + device_.dram_latency + added;
-    const double scatter = device_.dram_latency_scatter + device_.dram_loaded_scatter * added;
+    const double scatter = device_.dram_latency_scatter +
+                           device_.dram_loaded_scatter * std::min<double>(added, device_.dram_latency);
     if (scatter == 0) {
         return mean;
     }

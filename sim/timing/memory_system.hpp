@@ -4,6 +4,7 @@
 #include "sim/timing/cache.hpp"
 
 #include <bit>
+#include <queue>
 
 namespace stagesim::sim {
 
@@ -84,6 +85,10 @@ private:
     bool is_fetched_by_others(std::uint64_t line) const;
     /// Finds the line in the cache, and writes back the one that it replaces.
     Cache::Line& allocate(std::uint64_t line, double now, double& written_back);
+    /// Returns when DRAM takes it.
+    double write_back(const Cache::Line& line, double now);
+    /// Makes room for one more written line; returns when there is.
+    double clean_oldest(double now);
     double fill(const Request& request, double now, double served);
     double book_write(unsigned bytes, double now);
     Server& channel_of(std::uint64_t line);
@@ -97,6 +102,9 @@ private:
     const ChipShare& share_;
     LineShape shape_;
     Cache l2_;
+    /// The lines that were written, oldest first; kept only where their number is limited.
+    std::queue<std::uint64_t> dirty_lines_;
+    std::uint64_t most_dirty_lines_;
     Server l2_reads_;
     Server l2_writes_;
     /// DRAM as the write-backs see it: they are buffered, and so do not wait for reads.
@@ -106,9 +114,8 @@ private:
     /// A channel's cycles for a byte at the peak rate, and for a word on the slow path.
     double byte_cycles_;
     double slow_word_cycles_;
-    /// The recent share of time for which DRAM was busy, as of `load_time_`.
-    double load_ = 0;
-    double load_time_ = 0;
+    Load l2_load_;
+    Load dram_load_;
     double quiet_at_ = 0;
     double read_bytes_ = 0;
     double written_bytes_ = 0;

@@ -16,7 +16,7 @@ Action action_of(const isa::Instruction& instruction, const Device& device) {
             return Action::local_access;
         }
         return cost_class(instruction) == CostClass::query && device.issue_ids_use_local_queue
-                   ? Action::read_id
+                   ? Action::read_argument
                    : Action::arithmetic;
     case Opcode::wait_ack:
         return Action::wait_writes;
@@ -203,8 +203,11 @@ std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots
                     operation.operands.push_back(slot);
                 }
             }
-            const bool is_access = isa::info(instruction.opcode).unit == isa::Unit::memory ||
-                                   operation.action == Action::item_copy;
+            const bool is_local_load =
+                instruction.opcode == isa::Opcode::load && instruction.attributes.space == isa::Space::local;
+            const bool is_access =
+                (isa::info(instruction.opcode).unit == isa::Unit::memory && !is_local_load) ||
+                operation.action == Action::item_copy;
             for (const isa::Value& operand : instruction.operands) {
                 if (is_first_round && is_access && operand.is_register()) {
                     last_reader[operand.id()] = &operation;
@@ -227,8 +230,7 @@ TimedOperation priced(const isa::Instruction& instruction, Issue issue, const De
         operation.issue_cycles *= cost.instructions;
         operation.busy = cost.busy;
     }
-    const bool has_effects = operation.action != Action::arithmetic && operation.action != Action::branch &&
-                             operation.action != Action::read_id && instruction.opcode != isa::Opcode::load;
+    const bool has_effects = operation.action > Action::read_id && instruction.opcode != isa::Opcode::load;
     if (issue == Issue::clause) {
         operation.action = Action::clause;
     } else if (issue == Issue::folded && !has_effects) {

@@ -16,6 +16,7 @@ enum class Action : std::uint8_t {
 
     arithmetic,
     branch,
+    read_argument,
     read_id,
     shuffle,
     local_access,

@@ -2,6 +2,7 @@
 
 #include "sim/execution/execute.hpp"
 #include "sim/launch/validate.hpp"
+#include "sim/timing/census.hpp"
 #include "sim/timing/chip.hpp"
 #include "sim/timing/footprint.hpp"
 #include "sim/timing/occupancy.hpp"
@@ -17,6 +18,8 @@ namespace {
 /// A sample whose mean work is less certain than this is taken again, this many times as large.
 constexpr double tolerated_sampling_error = 0.005;
 constexpr double larger_sample = 5;
+/// The groups of a launch are counted only up to this many samples' worth of work.
+constexpr double largest_census = 32;
 
 struct Timing {
     Ledger ledger;
@@ -45,6 +48,13 @@ double sampling_error(const std::vector<GroupTrace>& traces) {
     return std::sqrt(variance) / std::max(work, 1.0);
 }
 
+/// Whether a group takes over twice the mean.
+bool has_outliers(std::span<const double> lengths) {
+    const double sum = std::reduce(lengths.begin(), lengths.end());
+    return std::ranges::any_of(
+        lengths, [&](double length) { return length * static_cast<double>(lengths.size()) > 2 * sum; });
+}
+
 class LaunchTimer {
 public:
     LaunchTimer(const TimedLaunch& launch, const ProfileOptions& options)
@@ -67,13 +77,13 @@ private:
         return timing;
     }
 
-    Outcome run(std::span<const std::uint64_t> groups, TraceRecorder recorder) const {
+    Outcome run(std::span<const std::uint64_t> groups, auto&& observer) const {
         const ExecutionOptions execution{.wavefront_width = launch_.device.chip_wavefront_width,
                                          .threads = 1,
                                          .limits = options_.limits,
                                          .monitor = options_.monitor,
                                          .keeps_results = false};
-        return trace(launch_.program, launch_.invocation, execution, groups, recorder);
+        return trace(launch_.program, launch_.invocation, execution, groups, observer);
     }
 
     /// Each group is timed as soon as it is traced, so only the resident ones are held in memory.
@@ -81,14 +91,15 @@ private:
         Timing timing = blank();
         const ChipShare share{static_cast<unsigned>(
             std::min<std::uint64_t>(launch_.device.chip_compute_units, groups_.count()))};
-        Chip chip(launch_, share, timing.ledger);
+        Chip chip(launch_, share, timing.ledger, options_.monitor);
         double stretch = 1;
         const auto submit = [&](GroupTrace group) {
             stretch = std::max(stretch, group.stretch);
             chip.submit(std::move(group));
         };
-        timing.outcome = run({}, {launch_, timing.ledger, [](std::uint64_t) { return 1.0; }, submit});
-        timing.run = chip.finish();
+        timing.outcome =
+            run({}, TraceRecorder{launch_, timing.ledger, [](std::uint64_t) { return 1.0; }, submit});
+        finish(chip, timing);
         scale(timing, stretch, 1);
         return timing;
     }
@@ -104,7 +115,8 @@ private:
             by_group.at(group.group)->work = static_cast<double>(group.work);
         };
         return classes.empty() ||
-               run(keys_of(by_group), {launch_, unused, [](std::uint64_t) { return 1.0; }, note}).finished;
+               run(keys_of(by_group), TraceRecorder{launch_, unused, [](std::uint64_t) { return 1.0; }, note})
+                   .finished;
     }
 
     static std::vector<std::uint64_t> keys_of(const auto& map) {
@@ -113,6 +125,15 @@ private:
             keys.push_back(key);
         }
         return keys;
+    }
+
+    /// By group; empty if they cannot differ much, or if counting would take too long.
+    std::vector<double> count_steps(double samples_worth) const {
+        if (samples_worth > largest_census || !may_have_uneven_groups(launch_.program)) {
+            return {};
+        }
+        Census census(groups_.count());
+        return run({}, census).finished ? std::move(census.steps) : std::vector<double>{};
     }
 
     /// Nothing if the launch is small, or if its groups need each other to finish.
@@ -129,19 +150,24 @@ private:
         if (!probe(std::span(classes).subspan(1))) {
             return std::nullopt;
         }
+        const std::vector<double> lengths =
+            count_steps(mean_work(classes) * static_cast<double>(groups_.count()) / budget);
         for (const double size : {1.0, larger_sample}) {
-            const std::optional<Sample> sample = choose_sample(launch_, classes, budget * size);
+            if (size != larger_sample && has_outliers(lengths)) {
+                continue;
+            }
+            const std::optional<Sample> sample = choose_sample(launch_, classes, lengths, budget * size);
             if (!sample) {
                 break;
             }
             Timing timing = blank();
             std::vector<GroupTrace> traces;
-            timing.outcome =
-                run(keys_of(sample->weights),
-                    {launch_, timing.ledger, [&](std::uint64_t group) { return sample->weights.at(group); },
-                     [&](GroupTrace group) {
-                         traces.push_back(std::move(group));
-                     }});
+            timing.outcome = run(keys_of(sample->weights),
+                                 TraceRecorder{launch_, timing.ledger,
+                                               [&](std::uint64_t group) { return sample->weights.at(group); },
+                                               [&](GroupTrace group) {
+                                                   traces.push_back(std::move(group));
+                                               }});
             if (!timing.outcome.finished) {
                 break;
             }
@@ -155,18 +181,23 @@ private:
 
     void replay(const Sample& sample, std::vector<GroupTrace> traces, Timing& timing) const {
         const ChipShare share = share_of_chip(launch_, sample, traces);
-        Chip chip(launch_, share, timing.ledger);
+        Chip chip(launch_, share, timing.ledger, options_.monitor);
         double untimed_work = 0;
         double stretch = 1;
         for (GroupTrace& group : traces) {
             untimed_work += static_cast<double>(group.work) * (group.weight * sample.share - 1);
+            group.work_left_out = untimed_work;
             stretch = std::max(stretch, group.stretch);
             chip.submit(std::move(group));
         }
-        timing.run = chip.finish();
-        timing.run.cycles += untimed_work * timing.run.cycles_per_work;
+        finish(chip, timing);
         timing.sampling.timed_groups = traces.size();
         scale(timing, stretch, static_cast<double>(groups_.count()) / static_cast<double>(traces.size()));
+    }
+
+    static void finish(Chip& chip, Timing& timing) {
+        timing.run = chip.finish();
+        timing.outcome.finished = timing.outcome.finished && !chip.is_stopped();
     }
 
     static void scale(Timing& timing, double stretch, double groups_per_timed) {

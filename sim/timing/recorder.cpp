@@ -21,6 +21,13 @@ unsigned first_lane(const Step& step) {
     return std::countr_zero(step.lanes);
 }
 
+/// How many of a store's lines the next store still finds. A buffer that overflows soon keeps none, since the
+/// lines that miss it push out those that would have hit.
+std::size_t lines_kept(std::size_t lines, std::size_t capacity) {
+    const std::size_t excess = lines - std::min(lines, capacity);
+    return lines - std::min(lines, 3 * excess);
+}
+
 /// An atomic load or store takes the path of a plain one.
 isa::Opcode access_kind(const isa::Instruction& access) {
     if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::load) {
@@ -320,9 +327,9 @@ void TraceRecorder::combine_writes(Entry& entry) {
     const std::size_t own = requests.size() - entry.record.count;
     const bool follows_at_once =
         step - std::exchange(progress.last_store, step) <= combining_steps && own == progress.open_end;
-    if (!follows_at_once || progress.open_end - progress.open_begin > launch_.device.global_combined_lines) {
-        progress.open_begin = own;
-    }
+    progress.open_begin =
+        own -
+        (follows_at_once ? lines_kept(own - progress.open_begin, launch_.device.global_combined_lines) : 0);
     const std::span open = std::span(requests).first(own).subspan(progress.open_begin);
     const auto merges = [&](const Request& request) {
         const auto earlier = std::ranges::find(open, request.line, &Request::line);

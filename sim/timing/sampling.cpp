@@ -2,12 +2,15 @@
 
 #include <cmath>
 #include <numbers>
+#include <set>
 
 namespace stagesim::sim {
 namespace {
 
 /// With fewer rounds of work-groups than this on a unit, the steady state cannot be told from start and end.
 constexpr std::uint64_t least_rounds = 8;
+/// The budget goes on this many rounds before it goes on more units.
+constexpr std::uint64_t preferred_rounds = 32;
 /// More units than this tell nothing new, so the budget goes on more rounds.
 constexpr std::uint64_t most_sampled_units = 24;
 /// An edge whose work differs by less is sampled with the interior.
@@ -83,6 +86,40 @@ std::map<std::uint64_t, double> pick_groups(const Extent& groups, const std::vec
     return weights;
 }
 
+double mean_of(std::span<const double> values) {
+    return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+/// Picks from each band of lengths apart, and weighs the picks so that they stand for all of its steps.
+std::map<std::uint64_t, double> pick_by_length(std::span<const double> lengths, std::uint64_t count,
+                                               std::uint64_t run) {
+    const double mean = mean_of(lengths);
+    std::map<long, std::vector<std::uint64_t>> bands;
+    for (std::uint64_t group = 0; group < lengths.size(); ++group) {
+        bands[std::lround(std::log2(lengths[group] / mean))].push_back(group);
+    }
+    std::map<std::uint64_t, double> weights;
+    for (const auto& [doublings, members] : bands) {
+        const std::uint64_t picks =
+            std::max<std::uint64_t>((members.size() * count + lengths.size() / 2) / lengths.size(), 1);
+        std::set<std::uint64_t> chosen;
+        for (std::uint64_t n = 0; n < picks; ++n) {
+            // The last of the long groups may well be what ends the launch.
+            const bool takes_last = doublings > 0 && n + 1 == picks;
+            chosen.insert(takes_last ? members.back() : members[spread(n, picks, members.size(), run)]);
+        }
+        const auto add_length = [&](double sum, std::uint64_t group) {
+            return sum + lengths[group];
+        };
+        const double weight = std::accumulate(members.begin(), members.end(), 0.0, add_length) /
+                              std::accumulate(chosen.begin(), chosen.end(), 0.0, add_length);
+        for (const std::uint64_t group : chosen) {
+            weights[group] = weight;
+        }
+    }
+    return weights;
+}
+
 } // namespace
 
 std::uint64_t EdgeClass::group(const Extent& groups, std::uint64_t position) const {
@@ -125,17 +162,22 @@ std::vector<EdgeClass> edge_classes(const Extent& groups) {
     return classes;
 }
 
-std::optional<Sample> choose_sample(const TimedLaunch& launch, std::vector<EdgeClass> classes,
-                                    double budget) {
-    const Extent groups = launch.invocation.launch.groups();
-    const std::uint64_t total = groups.count();
+double mean_work(std::span<const EdgeClass> classes) {
     double work = 0;
     double population = 0;
     for (const EdgeClass& edge : classes) {
         work += edge.work * static_cast<double>(edge.size.count());
         population += static_cast<double>(edge.size.count());
     }
-    const auto affordable = static_cast<std::uint64_t>(budget * population / std::max(work, population));
+    return std::max(work / population, 1.0);
+}
+
+std::optional<Sample> choose_sample(const TimedLaunch& launch, std::vector<EdgeClass> classes,
+                                    std::span<const double> lengths, double budget) {
+    const Extent groups = launch.invocation.launch.groups();
+    const std::uint64_t total = groups.count();
+    const double work = lengths.empty() ? mean_work(classes) : std::max(mean_of(lengths), 1.0);
+    const auto affordable = static_cast<std::uint64_t>(budget / work);
     if (total <= affordable + affordable / 2) {
         return std::nullopt;
     }
@@ -143,8 +185,9 @@ std::optional<Sample> choose_sample(const TimedLaunch& launch, std::vector<EdgeC
     const std::uint64_t all_units = std::min<std::uint64_t>(launch.device.chip_compute_units, total);
     const std::uint64_t unit_groups =
         std::min(divide_up(total, all_units), least_rounds * launch.unit_groups);
-    const std::uint64_t units =
-        std::clamp<std::uint64_t>(affordable / unit_groups, 1, std::min(all_units, most_sampled_units));
+    const std::uint64_t units = std::clamp<std::uint64_t>(
+        affordable / std::min(divide_up(total, all_units), preferred_rounds * launch.unit_groups), 1,
+        std::min(all_units, most_sampled_units));
     const std::uint64_t their_groups = divide_up(total * units, all_units);
     // Only whole rounds are left out, so that the last one is as full as the launch's.
     const std::uint64_t round = units * launch.unit_groups;
@@ -158,9 +201,9 @@ std::optional<Sample> choose_sample(const TimedLaunch& launch, std::vector<EdgeC
     // Where the address picks the channel, it matters that neighbouring groups run at the same time.
     const std::uint64_t run =
         launch.device.dram_channels > 1 ? std::clamp<std::uint64_t>(count / least_rounds, 1, round) : 1;
-    return Sample{static_cast<unsigned>(units),
-                  static_cast<double>(their_groups) / static_cast<double>(total),
-                  pick_groups(groups, classes, count, run)};
+    return Sample{
+        static_cast<unsigned>(units), static_cast<double>(their_groups) / static_cast<double>(total),
+        lengths.empty() ? pick_groups(groups, classes, count, run) : pick_by_length(lengths, count, run)};
 }
 
 } // namespace stagesim::sim

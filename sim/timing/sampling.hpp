@@ -29,7 +29,12 @@ struct Sample {
     std::map<std::uint64_t, double> weights;
 };
 
-/// A sample of about this much work, or nothing if the whole launch has little more.
-std::optional<Sample> choose_sample(const TimedLaunch& launch, std::vector<EdgeClass> classes, double budget);
+/// A sample of about this much work, or nothing if the whole launch has little more. `lengths` has the steps
+/// of every group, or is empty if they were not counted.
+std::optional<Sample> choose_sample(const TimedLaunch& launch, std::vector<EdgeClass> classes,
+                                    std::span<const double> lengths, double budget);
+
+/// GroupTrace::work of a group, on average.
+double mean_work(std::span<const EdgeClass> classes);
 
 } // namespace stagesim::sim

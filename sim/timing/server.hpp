@@ -31,6 +31,23 @@ private:
     double busy_ = 0;
 };
 
+/// The share of the recent past for which a resource was busy.
+class Load {
+public:
+    void add(double now, double cycles) {
+        load_ = load_ * window / (window + now - time_) + cycles / window;
+        time_ = now;
+    }
+    /// The share of the loaded latency that applies; it grows slowly at first, as the wait in a queue does.
+    double congestion() const { return std::min(load_ * load_, 1.0); }
+
+private:
+    static constexpr double window = 1000;
+
+    double load_ = 0;
+    double time_ = 0;
+};
+
 /// The places of a queue, each with the time at which its entry leaves. It has at least one.
 class BoundedQueue {
 public:

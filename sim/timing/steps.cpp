@@ -50,6 +50,7 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const TimedOperation& op
         wavefront.hold.keep_later({now + latency, step.index, Stall::control});
         break;
     }
+    case Action::read_argument:
     case Action::read_id:
     case Action::shuffle:
     case Action::local_access:
@@ -66,9 +67,6 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const TimedOperation& op
     case Action::barrier:
     case Action::barrier_arrive:
         arrive(wavefront, now);
-        break;
-    case Action::wait_copies:
-        wavefront.hold.keep_later(wavefront.deferred);
         break;
     case Action::commit_copies:
         wavefront.item_copies.commits += 1;
@@ -93,9 +91,16 @@ void ComputeUnit::enqueue(ResidentWavefront& wavefront, const Passage& passage, 
     const TraceStep& step = *wavefront.step;
     Scheduler& scheduler = schedulers_[wavefront.scheduler];
     const bool is_local = wavefront.resource == Resource::local_queue;
-    BoundedQueue& queue = is_local ? scheduler.local_queue : scheduler.global_queue;
-    queue.push(passage.dequeued);
-    scheduler.free_at(wavefront.resource) = queue.has_room_at();
+    if (wavefront.resource == Resource::constant_queue) {
+        scheduler.constant_queue.push(passage.dequeued);
+        scheduler.free_at(Resource::constant_queue) = scheduler.constant_queue.has_room_at();
+        return;
+    }
+    (is_local ? scheduler.local_queue : scheduler.global_queue).push(passage.dequeued);
+    scheduler.free_at(Resource::local_queue) = scheduler.local_queue.has_room_at();
+    scheduler.free_at(Resource::global_queue) =
+        std::max(scheduler.global_queue.has_room_at(),
+                 device_.global_needs_local_queue ? scheduler.local_queue.has_room_at() : 0);
     if (is_local) {
         scheduler.local_tail = std::max(scheduler.local_tail, passage.dequeued);
     }
@@ -116,6 +121,8 @@ Wait ComputeUnit::perform_local(ResidentWavefront& wavefront, const TimedOperati
     Passage passage;
     if (step.action == Action::read_id) {
         passage = path_.read_id(now, schedulers_[wavefront.scheduler].local_tail, operation.latency);
+    } else if (step.action == Action::read_argument) {
+        passage = path_.read_id(now, now, operation.latency);
     } else if (step.action == Action::shuffle) {
         passage = path_.through_banks(now, step.passes * device_.local_shuffle_cycles,
                                       step.passes * device_.local_shuffle_latency);

@@ -45,6 +45,7 @@ enum class Resource : std::uint8_t {
     first_pipe = 0,
     local_queue = pipe_names.size(),
     global_queue,
+    constant_queue,
     barrier_queue,
     none
 };
@@ -97,7 +98,7 @@ struct ResidentWavefront {
 
     /// What the last instruction imposes on the next.
     Wait hold;
-    /// What the next one will impose, as a wait that issues at once.
+    /// A wait that has issued, and that the next step other than arithmetic has to sit out.
     Wait deferred;
     std::optional<Arrival> arrival;
     Cycle next_memory_issue = 0;

@@ -137,6 +137,75 @@ TEST_CASE("A wait leaves the newest commit groups in flight") {
     CHECK(waited(0) == 98);
 }
 
+TEST_CASE("Where a wait issues at once, the next access sits it out") {
+    Bench bench;
+    bench.builder.effect(Opcode::copy_async, {bench.tile, bench.data, Value::i32(4)},
+                         {.space = Space::local, .alignment = 4, .element_bytes = 4}); // @0, done at 100
+    bench.builder.effect(Opcode::copy_commit);
+    bench.builder.effect(Opcode::copy_wait, {Value::i32(0)}); // @2
+    bench.store(bench.data, Value::i32(1));
+    const Profile profile = bench.profile({{1}, {1}}, paper_device({"issue.waits_hold_next=true"}));
+    CHECK(row_of(profile, "st").causes == std::vector<StallCause>{{0, Stall::async_copy, 97}});
+    CHECK(profile.cycles == 102);
+}
+
+TEST_CASE("The wavefronts of the oldest group take turns, where the device says so") {
+    const auto wait_of_second = [](const char* order) {
+        Bench bench;
+        bench.store(bench.data, bench.compute(bench.id(), 10));
+        return bench.profile(two_wavefronts, paper_device({order}))
+            .instructions.front()
+            .stalls[Stall::not_selected];
+    };
+    CHECK(wait_of_second("issue.order=oldest") == 13);
+    CHECK(wait_of_second("issue.order=oldest_group") == 1);
+}
+
+TEST_CASE("Stores that follow each other at once are combined") {
+    const auto written = [](int gap) {
+        Bench bench;
+        const Value id = bench.id();
+        const Value pair = bench.at(bench.data, id, 2);
+        bench.store(pair, id);
+        bench.store(bench.at(pair, Value::i32(1)), bench.compute(id, gap));
+        return bench.profile(one_wavefront, paper_device({"global.combined_lines=2"}))
+            .bandwidth.written_bytes;
+    };
+    CHECK(written(1) == 256);
+    CHECK(written(20) == 512);
+}
+
+TEST_CASE("L2 keeps only so many written lines from DRAM") {
+    Bench bench;
+    bench.store(bench.at(bench.data, bench.id(Opcode::global_id)), Value::i32(1));
+    const Device device = paper_device({"l2.bytes=1048576", "l2.dirty_bytes=4096"});
+    CHECK(bench.profile({{8192}, {256}}, device).bandwidth.written_bytes == 4 * 8192 - 4096);
+}
+
+TEST_CASE("Local memory that the launch asks for takes room, though no array lies in it") {
+    Bench bench;
+    load_and_use(bench);
+    CHECK(bench.profile({{320}, {32}, 4096}).occupancy.groups == 2);
+    CHECK_THROWS_WITH(bench.profile({{32}, {32}, 16384}), Catch::Contains("needs 20480"));
+}
+
+TEST_CASE("A function that only computes is charged to its call, and one that loads to its own line") {
+    Bench bench;
+    const auto enter = [&](unsigned call_line, unsigned line) {
+        const isa::LocationId call = bench.builder.intern({.line = call_line});
+        bench.builder.set_location(bench.builder.intern({.line = line, .caller = call}));
+    };
+    enter(20, 5);
+    const Value loaded = bench.load(bench.data);
+    enter(21, 10);
+    const Value result = bench.compute(loaded, 1);
+    enter(22, 15);
+    bench.store(bench.data, result);
+    const Profile profile = bench.profile(one_wavefront);
+    CHECK(row_of(profile, "ld").line == 5);
+    CHECK(row_of(profile, "mulhi").line == 21);
+}
+
 TEST_CASE("Work-groups that do not fit wait for a place") {
     Bench bench;
     load_and_use(bench);

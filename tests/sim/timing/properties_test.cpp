@@ -55,7 +55,7 @@ void check_sampling(const char* device_name, const std::function<Value(Bench&, V
 
     const Device device = load_device(device_name);
     const Launch launch{{Bench::data_words}, {32}};
-    const Profile sampled = bench.profile(launch, device, {.sample_instructions = 20'000});
+    const Profile sampled = bench.profile(launch, device, {.sample_instructions = 30'000});
     const Profile whole = bench.profile(launch, device, {.times_all_groups = true});
     INFO(device_name << ": " << sampled.sampling.timed_groups << " groups");
     CHECK(sampled.sampling.is_sampled());
@@ -99,6 +99,14 @@ TEST_CASE("Sampled cycles are within 3% of unsampled ones") {
     SECTION("with lengths that repeat") {
         check_sampling(device, [](Bench& bench, Value group) {
             return bench.apply(Opcode::bit_and, group, Value::i32(15));
+        });
+    }
+    SECTION("with one long group in the interior") {
+        check_sampling(device, [](Bench& bench, Value group) {
+            const Value is_long =
+                bench.builder.emit(Opcode::equal, isa::Type::predicate, {group, Value::i32(7001)});
+            return bench.builder.emit(Opcode::select, isa::Type::i32,
+                                      {is_long, Value::i32(1000), Value::i32(6)});
         });
     }
     SECTION("with one long group at the end") {
