@@ -1,5 +1,5 @@
 // Where the lanes of one access go: to the banks of local memory, or to segments of global memory.
-/* global report, element, button, grouped, counted, percent, choiceList, showView, instructions, swatch */
+/* global report, element, link, grouped, counted, percent, choiceList, showView, instructions, swatch */
 /* global sourceLineOf */
 /* exported buildAccesses */
 
@@ -119,7 +119,7 @@ function accessPicture(access) {
         : element("span.good", `${accessCost(access)}, the fewest possible`);
     return [element("h3", `The ${access.use} '${access.array}': `, verdict,
         element("span.faint", ` (at its worst in work-group 0: wavefront ${access.wavefront})`)),
-        element("p", button(`#${access.index}`, () => showView("source").showInstruction(access.index), "button.link"),
+        element("p", link(`#${access.index}`, () => showView("source").showInstruction(access.index)),
             instruction && [` on line ${instruction.line}: `, element("code", sourceLineOf(instruction).trim())]),
         ...accessExplanation(access),
         element("div.scroller", windows.map((lanes) => [

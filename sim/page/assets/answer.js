@@ -1,5 +1,5 @@
 // What comes first: verdict, time, main cause and best advice. Then the findings, and the view of all advice.
-/* global report, element, button, counted, percent, reasons, swatch, showView */
+/* global report, element, link, counted, percent, reasons, swatch, showView */
 /* exported showAnswer, buildAdvice, lineLink */
 
 const adviceTitles = {
@@ -16,7 +16,7 @@ const adviceTitles = {
 const validationWords = { estimated: "estimates", fitted: "published figures", measured: "a real card" };
 
 function lineLink(place) {
-    return button(`line ${place.line}`, () => showView("source").showLine(place), "button.link");
+    return link(`line ${place.line}`, () => showView("source").showLine(place));
 }
 
 function quotedLine(place) {
@@ -48,7 +48,7 @@ function timeCard({ time, cycles, overheadCycles, validation }) {
     const overhead = overheadCycles > cycles / 4 && `, ${percent(overheadCycles / cycles)} of it launch overhead`;
     return card("Predicted time", element("div.figure", time.replace("us", "\u00b5s")),
         element("p", counted(cycles, "cycle"), overhead),
-        element("p.faint", "Based on ", button(validationWords[validation], () => showView("figures"), "button.link"), "."));
+        element("p.faint", "Based on ", link(validationWords[validation], () => showView("figures")), "."));
 }
 
 function causeCard({ name, share, runnerUp, runnerUpShare, bottleneck, waiting, awaited }) {

@@ -1,5 +1,5 @@
 // What every view builds on: the report, elements, and the spelling of numbers.
-/* exported report, element, button, keyedCanvas, detailBox, grouped, counted, percent, colour, sizeCanvas, choiceList */
+/* exported report, element, button, link, keyedCanvas, detailBox, grouped, counted, percent, colour, sizeCanvas, choiceList */
 
 const report = JSON.parse(document.getElementById("data").textContent);
 
@@ -12,7 +12,7 @@ function element(name, ...children) {
     return made;
 }
 
-function button(label, action, name = "button") {
+function clickable(name, label, action) {
     const made = element(name, label);
     made.addEventListener("click", (event) => {
         event.stopPropagation();
@@ -20,6 +20,15 @@ function button(label, action, name = "button") {
         action();
     });
     return made;
+}
+
+function button(label, action) {
+    return clickable("button", label, action);
+}
+
+// To another place on the page. Unlike a button, it flows with the text around it.
+function link(label, action) {
+    return Object.assign(clickable("a.link", label, action), { href: "#" });
 }
 
 // A canvas that takes the keys that its label names.

@@ -1,5 +1,5 @@
 // The source beside the listing, linked both ways, with a bar of cycles on each line and instruction.
-/* global report, element, button, detailBox, counted, percent, choiceList, showView */
+/* global report, element, link, detailBox, counted, percent, choiceList, showView */
 /* global reasons, cyclesOf, legend, stallBar, breakdown */
 /* exported instructions, sourceLineOf, buildSource */
 
@@ -113,7 +113,7 @@ class SourceView {
     }
 
     instructionLink(label, index) {
-        return button(label, () => this.showInstruction(index), "button.link");
+        return link(label, () => this.showInstruction(index));
     }
 
     // By reason, for a line or an instruction.
@@ -166,14 +166,15 @@ class SourceView {
     describe(title, item, waiting) {
         const parts = [element("h3", title, ": ", element("code", item.text.trim()))];
         if (report.profile && waiting) {
-            const causes = waiting.causes.filter(({ index }) => instructions.has(index)).map(({ index, reason }, position) => [
+            const isWorthLink = ({ index, cycles }) => instructions.has(index) && cycles >= waiting.causes[0].cycles / 10;
+            const causes = waiting.causes.filter(isWorthLink).map(({ index, reason }, position) => [
                 position > 0 ? ", " : " ", this.instructionLink(`#${index} on line ${instructions.get(index).line}`, index),
                 ` (${reasons[reason].name})`]);
             const indices = (item.instructions || [item]).map(({ index }) => index);
             const access = report.accesses && report.accesses.items.find(({ index }) => indices.includes(index));
             parts.push(breakdown(this.cycles(item), sumOf(this.cycles(report.profile))),
                 element("p", causes.length > 0 && [`#${waiting.index} waits for`, causes, ". "],
-                    access && button("See where its lanes go", () => showView("accesses").showAccess(access), "button.link")));
+                    access && link("See where its lanes go", () => showView("accesses").showAccess(access))));
         }
         this.detail.replaceChildren(element("div", parts));
     }
