@@ -1,6 +1,12 @@
 #include "sim/lowering/analysis/aliasing.hpp"
 
 namespace stagesim::sim::lowering {
+namespace {
+
+/// The text of a load whose source promises that the kernel never writes its place, as `__ldg` does.
+constexpr std::string_view read_only_load = "read_only";
+
+} // namespace
 
 Aliasing::Aliasing(const Program& program, const LoweringOptions& options, View view)
     : program_(program), options_(options), view_(view), origins_(program.registers.size()) {
@@ -96,15 +102,14 @@ bool Aliasing::may_overlap(const Instruction& first, const Instruction& second) 
 
 bool Aliasing::is_unchanging(const Instruction& load) const {
     const Array* source = array(load.operands[0]);
-    return source != nullptr &&
-           (source->space == Space::constant || (source->is_read_only && source->is_restrict));
+    return load.attributes.text == read_only_load ||
+           (source != nullptr &&
+            (source->space == Space::constant || (source->is_read_only && source->is_restrict)));
 }
 
 bool Aliasing::may_change(const Instruction& load, const Instruction& instruction) const {
-    if (orders_memory(instruction)) {
-        return !is_unchanging(load);
-    }
-    return is_access(instruction) && instruction.opcode != Opcode::load && may_overlap(load, instruction);
+    const bool writes = is_access(instruction) && instruction.opcode != Opcode::load;
+    return !is_unchanging(load) && (orders_memory(instruction) || (writes && may_overlap(load, instruction)));
 }
 
 bool is_same_place(const Instruction& first, const Instruction& second) {
