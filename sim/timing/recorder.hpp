@@ -3,7 +3,9 @@
 #include "sim/execution/observer.hpp"
 #include "sim/timing/group_trace.hpp"
 #include "sim/timing/ledger.hpp"
+#include "sim/timing/placement.hpp"
 
+#include <bit>
 #include <functional>
 #include <map>
 
@@ -21,7 +23,7 @@ struct TimedLaunch {
 };
 
 /// Turns the executor's steps into a trace for each work-group, and counts instructions, passes and
-/// transactions on the way.
+/// transactions on the way. recorder_copies.cpp has the copies and the mbarriers.
 class TraceRecorder final : public Observer {
 public:
     using WeightOf = std::function<double(std::uint64_t group)>;
@@ -62,6 +64,8 @@ private:
     };
     using Addresses = std::array<std::uint64_t, 64>;
 
+    static unsigned first_lane(const Step& step) { return std::countr_zero(step.lanes); }
+
     OpenGroup& open(std::uint64_t group);
     void describe(Entry& entry);
     void describe_access(Entry& entry);
@@ -87,6 +91,7 @@ private:
     Sink sink_;
     BankRules banks_;
     CoalescingRules coalescing_;
+    Placement placement_;
     /// By array: the size, and a local array's offset in its work-group's local memory.
     std::vector<std::uint64_t> array_bytes_;
     std::vector<std::uint64_t> local_offsets_;

@@ -25,13 +25,13 @@ void check_accuracy(const std::vector<KernelScore>& kernels, std::size_t count, 
 TEST_CASE("The staging kernels are predicted as the card ran them") {
     check_accuracy(
         score_kernels("staging"), 51,
-        {.error = 0.06, .pairs = 0.95, .reasons = 0.91, .lines = 0.87, .passes = 0.99, .sectors = 0.99});
+        {.error = 0.05, .pairs = 0.98, .reasons = 0.92, .lines = 0.88, .passes = 0.99, .sectors = 0.99});
 }
 
 TEST_CASE("So are the kernels that nothing was fitted to") {
     check_accuracy(
         score_kernels("held_out"), 28,
-        {.error = 0.18, .pairs = 0.9, .reasons = 0.8, .lines = 0.7, .passes = 0.8, .sectors = 0.9});
+        {.error = 0.08, .pairs = 0.92, .reasons = 0.89, .lines = 0.79, .passes = 0.99, .sectors = 0.99});
 }
 
 TEST_CASE("Each mechanism that those do not reach is within 12% on its microbenchmark") {

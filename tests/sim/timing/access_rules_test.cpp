@@ -1,4 +1,5 @@
 #include "sim/timing/access_rules.hpp"
+#include "sim/timing/placement.hpp"
 
 #include <catch2/catch.hpp>
 
@@ -59,6 +60,20 @@ TEST_CASE("An offset costs one sector on h100, and all coalescing on g80") {
     CHECK(transactions("g80", 16, 0x0f0f0f0f).count == 2);
     CHECK(transactions("g80", 1).count == 32);
     CHECK(transactions("g80", 1).ideal == 2);
+}
+
+TEST_CASE("A buffer lies at the same place whether or not a local array was declared before it") {
+    constexpr unsigned line_bytes = 128;
+    const auto place = [](isa::ArrayId buffer) {
+        isa::Program program;
+        program.arrays.resize(2);
+        program.parameters.push_back({.kind = isa::Parameter::Kind::buffer, .array = buffer});
+        std::array requests{Request{isa::base_address(buffer) / line_bytes + 5}};
+        Placement(program, line_bytes).apply(requests);
+        return requests[0].line;
+    };
+    CHECK(place(0) == isa::base_address(0) / line_bytes + 5);
+    CHECK(place(1) == place(0));
 }
 
 } // namespace stagesim::sim::test
