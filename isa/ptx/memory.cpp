@@ -21,7 +21,7 @@ Access take_access(Translation& instruction) {
     if (access.type.type == Type::predicate) {
         instruction.fail("cannot move a predicate to or from memory");
     }
-    instruction.skip({"weak", "mmio", "nc", "noftz", "ca", "cs", "lu", "wb", "wt", "L1::evict_normal",
+    instruction.skip({"weak", "mmio", "noftz", "ca", "cs", "lu", "wb", "wt", "L1::evict_normal",
                       "L1::evict_unchanged", "L1::evict_first", "L1::evict_last"});
     instruction.skip_cache_hints();
     access.attributes = {.space = instruction.take_space().value_or(Space::generic),
@@ -31,6 +31,9 @@ Access take_access(Translation& instruction) {
                          .is_volatile = instruction.take("volatile"),
                          .bypasses_l1 = instruction.take("cg") || instruction.take("cv") ||
                                         instruction.take("L1::no_allocate")};
+    if (instruction.take("nc")) {
+        access.attributes.text = "read_only";
+    }
     return access;
 }
 

@@ -83,6 +83,7 @@ TEST_CASE("A load with a cache hint stays one access") {
         CHECK(load.attributes.alignment == 16);
     }
     CHECK_FALSE(loads[0].attributes.bypasses_l1);
+    CHECK(loads[0].attributes.text == "read_only");
     CHECK(loads[1].attributes.bypasses_l1);
 }
 

@@ -40,11 +40,21 @@ struct __registers<_Type, decltype(void(&_Type::x))> {
     using type = _Component __attribute__((ext_vector_type(sizeof(_Type) / sizeof(_Component))));
 };
 
+template <class _Type, class... _Attributes>
+__ON_DEVICE _Type __load(const _Type* _address, const char* _description, _Attributes... _attributes) {
+    using _Registers = typename __registers<_Type>::type;
+    return __same_bits<_Type>(__instruction<_Registers>(_description, _attributes..., alignof(_Type), _address));
+}
+
 template <class _Type>
 __ON_DEVICE _Type __load_past_l1(const _Type* _address) {
-    using _Registers = typename __registers<_Type>::type;
-    return __same_bits<_Type>(
-        __instruction<_Registers>("load bypasses_l1 alignment=", alignof(_Type), _address));
+    return __load(_address, "load bypasses_l1 alignment=");
+}
+
+/// The caller promises that the kernel does not write there, so timing may move the load above stores.
+template <class _Type>
+__ON_DEVICE _Type __load_read_only(const _Type* _address) {
+    return __load(_address, "load text= alignment=", "read_only");
 }
 
 } // namespace __stagesim
@@ -61,7 +71,7 @@ __ON_DEVICE _Type __load_past_l1(const _Type* _address) {
         *_address = _value;                                                                                  \
     }
 
-__LOAD(__ldg, *)
+__LOAD(__ldg, __stagesim::__load_read_only)
 __LOAD(__ldca, *)
 __LOAD(__ldcs, *)
 __LOAD(__ldlu, *)
