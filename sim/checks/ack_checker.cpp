@@ -42,7 +42,7 @@ void AckChecker::write(const Access& access, const Region& region) {
     }
 }
 
-void AckChecker::read(const Access& access, unsigned lane, std::span<std::byte> bytes) {
+bool AckChecker::read(const Access& access, unsigned lane, std::span<std::byte> bytes) {
     const Waits& own_waits = waits_of(access.first_item);
     bool is_reported = false;
     for (std::size_t position = 0; position < bytes.size(); ++position) {
@@ -65,6 +65,7 @@ void AckChecker::read(const Access& access, unsigned lane, std::span<std::byte> 
             is_reported = true;
         }
     }
+    return is_reported;
 }
 
 void AckChecker::report(const Access& access, unsigned lane, const WrittenByte& written) {

@@ -17,8 +17,9 @@ public:
     void wait_ack(std::uint32_t instruction, std::uint32_t first_item);
     /// Comes before the memory changes.
     void write(const Access& access, const Region& region);
-    /// Reports one lane's read of unacknowledged bytes, and puts their stale values into `bytes`.
-    void read(const Access& access, unsigned lane, std::span<std::byte> bytes);
+    /// Reports one lane's read of unacknowledged bytes, and puts their stale values into `bytes`. Tells
+    /// whether there were any.
+    bool read(const Access& access, unsigned lane, std::span<std::byte> bytes);
 
     /// The `wait_ack` instructions that some read has relied on, over all work-groups so far.
     const std::set<std::uint32_t>& relied_on() const { return relied_on_; }

@@ -90,6 +90,9 @@ void History::find_conflicts(Link& list, const Search& search) {
                                                                           earlier.moment))) {
                 add_once_per_line(search.conflicts, {earlier, search.offset, is_ordered});
             }
+            if (is_ordered && earlier.has_observed) {
+                return;
+            }
             // Whatever races with a record that is dropped here also races with this access, or follows a
             // race that has been reported.
             is_needed = position < short_list || (is_ordered && visit.record.use != Use::write);
@@ -106,7 +109,8 @@ void History::find_conflicts(Link& list, const Search& search) {
 void History::remember(Link& list, const Visit& visit, const Ordering& ordering) {
     const Record& record = visit.record;
     // A second unordered write has been reported, so more of those tell nothing new.
-    const bool keeps_all = keeps_every_reader_ && record.use != Use::write;
+    const bool is_copy = actors::is_copy(record.moment.actor);
+    const bool keeps_all = (keeps_every_reader_ || is_copy) && record.use != Use::write;
     unsigned from_this_group = 0;
     unsigned from_other_groups = 0;
     unsigned position = 0;
@@ -114,7 +118,8 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
         const Record& earlier = nodes_[*link].record;
         bool is_needed = true;
         if (earlier.line == record.line && earlier.use == record.use &&
-            earlier.is_device_wide == record.is_device_wide) {
+            earlier.is_device_wide == record.is_device_wide &&
+            actors::is_copy(earlier.moment.actor) == is_copy) {
             const bool is_replaced = (earlier.moment.group == record.moment.group &&
                                       earlier.moment.actor == record.moment.actor) ||
                                      ordering.knows(visit.viewer, view_, earlier.moment);

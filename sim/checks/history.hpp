@@ -15,6 +15,9 @@ struct Record {
     Use use = Use::read;
     /// False for an atomic that is atomic only within its work-group.
     bool is_device_wide = true;
+    /// An atomic that has observed all earlier ones on its cell. By PTX's rules, whatever follows it follows
+    /// them.
+    bool has_observed = false;
 };
 
 /// An earlier access that a new one races with.
@@ -29,7 +32,7 @@ struct Conflict {
 /// race with. It keeps some from every source line, so that each racing pair of lines is found.
 class History {
 public:
-    /// With `keeps_every_reader` false, barriers must be the only ordering: two readers then stand for all.
+    /// With `keeps_every_reader` false, only barriers may order work-items: two readers then stand for all.
     History(std::uint64_t bytes, unsigned cell_shift, View view, bool keeps_every_reader,
             std::uint64_t byte_limit);
 

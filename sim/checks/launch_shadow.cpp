@@ -7,28 +7,46 @@ bool uses_mbarrier(const isa::Instruction* instruction) {
     return isa::info(instruction->opcode).unit == isa::Unit::mbarrier;
 }
 
-bool orders_finely(const isa::Instruction* instruction) {
-    switch (instruction->opcode) {
-    case isa::Opcode::atomic:
-        return instruction->attributes.order != isa::Order::relaxed;
-    case isa::Opcode::fence:
-    case isa::Opcode::named_barrier_sync:
-    case isa::Opcode::named_barrier_arrive:
-    case isa::Opcode::wavefront_barrier:
-        return true;
-    default:
-        return uses_mbarrier(instruction) || isa::info(instruction->opcode).unit == isa::Unit::copy;
-    }
+bool is_copy_instruction(const isa::Instruction* instruction) {
+    return isa::info(instruction->opcode).unit == isa::Unit::copy;
+}
+
+bool has_opcode(const Subject& subject, isa::Opcode opcode) {
+    return std::ranges::count(subject.instructions, opcode, &isa::Instruction::opcode) > 0;
+}
+
+bool loads_volatile_globals(const Subject& subject) {
+    return std::ranges::any_of(subject.instructions, [](const isa::Instruction* load) {
+        return load->opcode == isa::Opcode::load && load->attributes.is_volatile &&
+               load->attributes.space != isa::Space::local;
+    });
 }
 
 } // namespace
 
+bool hands_over_memory(const Subject& subject) {
+    const bool has_fence = has_opcode(subject, isa::Opcode::fence);
+    return std::ranges::any_of(subject.instructions, [&](const isa::Instruction* instruction) {
+        switch (instruction->opcode) {
+        case isa::Opcode::atomic:
+            return has_fence || instruction->attributes.order != isa::Order::relaxed;
+        case isa::Opcode::named_barrier_sync:
+        case isa::Opcode::named_barrier_arrive:
+        case isa::Opcode::wavefront_barrier:
+        case isa::Opcode::bulk_copy:
+            return true;
+        default:
+            return uses_mbarrier(instruction);
+        }
+    });
+}
+
 LaunchShadow::LaunchShadow(const Subject& subject, const Plan& plan, std::uint64_t byte_limit)
-    : subject(subject), plan(plan), byte_limit(byte_limit),
-      has_fine_ordering(std::ranges::any_of(subject.instructions, orders_finely)),
-      needs_ordering(has_fine_ordering &&
+    : subject(subject), plan(plan), byte_limit(byte_limit), has_fine_ordering(hands_over_memory(subject)),
+      needs_ordering((has_fine_ordering || std::ranges::any_of(subject.instructions, is_copy_instruction)) &&
                      (plan.has_exact_array() || std::ranges::any_of(subject.instructions, uses_mbarrier))),
-      arrays_(plan.arrays.size()), next_plan_(plan) {
+      all_atomics_acquire(subject.is_cuda() && loads_volatile_globals(subject)), arrays_(plan.arrays.size()),
+      next_plan_(plan) {
     std::uint64_t screen_bytes = 0;
     for (isa::ArrayId id = 0; id < arrays_.size(); ++id) {
         const isa::Array& array = subject.program.arrays[id];

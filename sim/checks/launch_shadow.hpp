@@ -8,6 +8,9 @@
 
 namespace stagesim::sim {
 
+/// Whether something other than a barrier can order one work-item's accesses before another's.
+bool hands_over_memory(const Subject& subject);
+
 /// What the race checkers of all work-groups share during one attempt at a launch: the shadow of global
 /// memory, and the stricter plan that a further attempt will need.
 class LaunchShadow {
@@ -24,10 +27,13 @@ public:
     const Subject& subject;
     const Plan plan;
     const std::uint64_t byte_limit;
-    /// Something other than a barrier can order accesses in this program.
+    /// See hands_over_memory.
     const bool has_fine_ordering;
     /// Whether anything will ask what happens before what.
     const bool needs_ordering;
+    /// CUDA's programming guide hands data over with a fence before the atomic, and volatile loads in place
+    /// of a fence after it.
+    const bool all_atomics_acquire;
     Releases device_releases;
 
     GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }

@@ -177,13 +177,13 @@ bool Ordering::reaches_device(isa::Space space, const isa::Attributes& attribute
 }
 
 void Ordering::read_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
-                           const isa::Attributes& attributes) {
+                           const isa::Attributes& attributes, bool acquires) {
     if (!is_active_ || attributes.operation == isa::Operation::store) {
         return;
     }
     const auto observe = [&](const Releases& releases, Knowledge& observed) {
         if (const auto released = releases.find(address); released != releases.end()) {
-            (isa::acquires(attributes.order) ? known_[item] : observed).join(released->second);
+            (acquires ? known_[item] : observed).join(released->second);
         }
     };
     observe(group_releases_, fencing(item).observed_in_group);

@@ -80,7 +80,7 @@ public:
     void proxy_fence(std::uint32_t first_item, LaneMask lanes);
     /// The two halves of an atomic. The access itself lies between them.
     void read_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
-                     const isa::Attributes& attributes);
+                     const isa::Attributes& attributes, bool acquires);
     void write_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
                       const isa::Attributes& attributes);
 

@@ -106,6 +106,8 @@ void RaceChecker::access(const Access& access) {
         History::Visit lane_visit{{ordering_.now(0), access.instruction,
                                    subject_.line_key(access.instruction), access.use,
                                    is_device_wide(access)}};
+        lane_visit.record.has_observed = access.has_used_result && subject_.is_cuda() &&
+                                         shadow_.has_fine_ordering && is_device_wide(access);
         for (const unsigned lane : EachLane(access.lanes)) {
             lane_visit.viewer = lane_visit.record.moment.actor = access.first_item + lane;
             visit(*history, array, lane_visit, {access.offsets[lane], access.offsets[lane] + access.bytes});

@@ -11,16 +11,12 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "kernels see the host's byte order, and GPUs are little-endian");
 
-/// Of a load or a store, of an operation that goes lane by lane, and of one that calls a library for each.
+/// Of a load or a store, and of an operation that goes lane by lane.
 constexpr std::uint32_t access_weight = 6;
 constexpr std::uint32_t scalar_weight = 16;
-constexpr std::uint32_t library_weight = 64;
 
 std::uint32_t weight_of(const Decoded& operation) {
     const isa::OpcodeInfo& opcode = isa::info(operation.instruction->opcode);
-    if (opcode.domain == isa::Domain::library) {
-        return library_weight;
-    }
     if (operation.action == Action::access && operation.instruction->opcode != isa::Opcode::atomic) {
         return access_weight * isa::component_count(*operation.instruction);
     }
@@ -154,7 +150,9 @@ private:
         for (std::size_t position = 0; position < computation.operands.size(); ++position) {
             operation.inputs[position] = layout_.slot(computation.operands[position]);
         }
-        if (operation.loop != nullptr && !operation.is_guarded && !operation.checks_divisor) {
+        operation.calls_library = isa::info(instruction.opcode).domain == isa::Domain::library;
+        if (operation.loop != nullptr && !operation.is_guarded && !operation.checks_divisor &&
+            !operation.calls_library) {
             operation.action =
                 layout_.is_temporary(instruction.results[0]) ? Action::compute : Action::compute_and_blend;
         }
@@ -213,6 +211,12 @@ Action action_of(const isa::Instruction& instruction) {
     case Opcode::named_barrier_arrive:
     case Opcode::wavefront_barrier:
         return Action::meet_lanes;
+    case Opcode::mbarrier_arrive:
+    case Opcode::mbarrier_arrive_drop:
+    case Opcode::mbarrier_complete:
+    case Opcode::mbarrier_track_copies:
+    case Opcode::bulk_copy:
+        return Action::signal;
     case Opcode::jump:
         return Action::jump;
     case Opcode::branch:

@@ -24,6 +24,8 @@ enum class Action : std::uint8_t {
     /// A lane loop that must keep the inactive lanes' values.
     compute_and_blend,
     access,
+    /// It may end an mbarrier's phase, and then the lanes step aside.
+    signal,
     /// Anything else that lets the lanes go on.
     other,
     /// The lanes wait for others of their wavefront.
@@ -43,6 +45,7 @@ struct Decoded {
     bool is_guarded = false;
     /// The divisor might be zero.
     bool checks_divisor = false;
+    bool calls_library = false;
     /// Something reads the result.
     bool has_used_result = false;
     /// Roughly the time it takes to simulate, in plain instructions.

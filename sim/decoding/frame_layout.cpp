@@ -12,7 +12,7 @@ constexpr std::uint64_t largest_frame = std::uint64_t{1} << 30;
 
 bool parks_lanes(const isa::Instruction& instruction) {
     const Action action = action_of(instruction);
-    return action == Action::meet_lanes || action == Action::meet_group;
+    return action == Action::meet_lanes || action == Action::meet_group || action == Action::signal;
 }
 
 void check_frame_size(std::uint64_t bytes) {

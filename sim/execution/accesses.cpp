@@ -145,7 +145,8 @@ private:
             return false;
         }
         if (is_one_block<T>()) {
-            return std::memchr(region_.unwritten + access_.hull.begin, 1, hull_bytes()) != nullptr;
+            static constexpr std::array<T, most_lanes> none{};
+            return std::memcmp(region_.unwritten + access_.hull.begin, none.data(), hull_bytes()) != 0;
         }
         T flags = 0;
         const std::uint8_t* const unwritten = region_.unwritten + displacement;
@@ -182,16 +183,8 @@ private:
     }
 
     Taint taint_in_memory(unsigned lane, std::size_t displacement) const {
-        const std::uint64_t position = positions_[lane] + displacement;
-        Taint taint{0, operation_.index, address(lane) + displacement};
-        if (!group_.stored_taints.empty()) {
-            const auto stored = group_.stored_taints.find(region_.data + position);
-            if (stored != group_.stored_taints.end()) {
-                taint = {0, stored->second.origin, stored->second.source, 0, operation_.index};
-            }
-        }
-        taint.bytes = region_.unwritten_bytes(position, operation_.component_bytes);
-        return taint;
+        return taint_at(group_, region_, positions_[lane] + displacement, operation_.component_bytes,
+                        {.origin = operation_.index, .source = address(lane) + displacement});
     }
 
     template <class T>
@@ -219,12 +212,14 @@ private:
         std::vector<std::byte> bytes(access_.bytes);
         for (const unsigned lane : EachLane(access_.lanes)) {
             std::memcpy(bytes.data(), region_.data + positions_[lane], bytes.size());
-            group_.acks->read(access_, lane, bytes);
+            if (!group_.acks->read(access_, lane, bytes)) {
+                continue;
+            }
             for (std::size_t component = 0; component < operation_.results.size(); ++component) {
                 std::uint64_t bits = 0;
                 std::memcpy(&bits, &bytes[component * operation_.component_bytes],
                             operation_.component_bytes);
-                wavefront_.registers.set(operation_.results[component], lane, bits);
+                make_up_result(wavefront_, operation_, component, lane, bits);
             }
         }
     }
@@ -233,16 +228,12 @@ private:
     void store_taint(unsigned lane, std::size_t displacement, const Taint& taint) {
         const std::uint64_t position = positions_[lane] + displacement;
         if (region_.space != isa::Space::global) {
-            region_.set_unwritten_bytes(position, operation_.component_bytes, taint.bytes);
+            region_.set_unwritten_bits(position, operation_.component_bytes, taint.bits);
             group_.stored_taints[region_.data + position] = taint;
             return;
         }
-        for (const unsigned byte : EachLane(taint.bytes)) {
-            if (!is_padding(group_.subject.program.arrays[access_.array], position + byte)) {
-                report_unwritten(group_, operation_.index, access_.first_item + lane, taint,
-                                 "reaches an output");
-                return;
-            }
+        if (reaches_field(group_.subject, access_.array, position, taint)) {
+            report_unwritten(group_, operation_.index, access_.first_item + lane, taint, "reaches an output");
         }
     }
 
@@ -256,7 +247,7 @@ private:
         const std::uint64_t* const positions = positions_;
         std::uint64_t newly_written = 0;
         for_each_lane(access_.lanes, [&](std::size_t lane) {
-            newly_written += count_flags(read_as<T>(unwritten + positions[lane]));
+            newly_written += count_nonzero_bytes(read_as<T>(unwritten + positions[lane]));
             std::memset(unwritten + positions[lane], 0, sizeof(T));
         });
         region_.unwritten_count -= newly_written;
@@ -290,12 +281,12 @@ private:
         Taint merged =
             operation == isa::Operation::exchange || operation == isa::Operation::store ? Taint{} : old;
         for (const Slot operand : std::span(operation_.operands).subspan(1)) {
-            merged = merged.bytes != 0 ? merged : wavefront_.taints.get(operand, lane);
+            merged = merged.bits != 0 ? merged : wavefront_.taints.get(operand, lane);
         }
         if (!operation_.results.empty()) {
             wavefront_.taints.set(operation_.result, lane, old);
         }
-        if (merged.bytes != 0) {
+        if (merged.bits != 0) {
             store_taint(lane, 0, merged);
         } else {
             region_.mark_written(positions_[lane], access_.bytes);
@@ -348,8 +339,10 @@ private:
             if (is_checked_by_lane) {
                 Access own = access_;
                 own.lanes = lane_bit(lane);
-                group_.ordering.read_atomic(access_.first_item + lane, region_.space, address(lane),
-                                            attributes);
+                own.has_used_result = operation_.has_used_result;
+                group_.ordering.read_atomic(
+                    access_.first_item + lane, region_.space, address(lane), attributes,
+                    isa::acquires(attributes.order) || group_.attempt.shadow->all_atomics_acquire);
                 group_.races->access(own);
                 if (has_written) {
                     group_.ordering.write_atomic(access_.first_item + lane, region_.space, address(lane),

@@ -39,6 +39,12 @@ bool check_address(WorkGroup& group, const Decoded& operation, Use use, std::uin
     return true;
 }
 
+void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) {
+    for (std::size_t position = 0; position < operation.results.size(); ++position) {
+        make_up_result(wavefront, operation, position, lane, 0);
+    }
+}
+
 /// For lanes that go to different arrays, or astray.
 [[gnu::noinline]] void access_lane_by_lane(WorkGroup& group, Wavefront& wavefront, const Decoded& operation,
                                            Access access) {
@@ -55,10 +61,7 @@ bool check_address(WorkGroup& group, const Decoded& operation, Use use, std::uin
             valid |= lane_bit(lane);
             continue;
         }
-        for (const Slot result : operation.results) {
-            wavefront.registers.set(result, lane, 0);
-            wavefront.taints.clear(result, lane_bit(lane));
-        }
+        drop_access(wavefront, operation, lane);
     }
     for (; valid != 0; valid &= ~access.lanes) {
         access = {arrays[first_lane(valid)],
@@ -82,11 +85,17 @@ bool check_address(WorkGroup& group, const Decoded& operation, Use use, std::uin
 } // namespace
 
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    if (const LaneMask astray = lanes & wavefront.taints.lanes(operation.inputs[0]); astray != 0)
+        [[unlikely]] {
+        // Where such an address points is chance, and would only lead to further findings.
+        require_written(group, wavefront, operation, operation.inputs[0], astray, "becomes an address");
+        lanes &= ~astray;
+        for (const unsigned lane : EachLane(astray)) {
+            drop_access(wavefront, operation, lane);
+        }
+    }
     if (lanes == 0) {
         return;
-    }
-    if (wavefront.taints.any()) {
-        require_written(group, wavefront, operation, operation.inputs[0], lanes, "becomes an address");
     }
     const isa::Attributes& attributes = operation.instruction->attributes;
     const std::uint64_t* const pointers = wavefront.registers.wide(operation.inputs[0]);

@@ -38,8 +38,6 @@ Description describe_unwritten(const WorkGroup& group, Actor actor, const Taint&
             "the unwritten ones out of the result."};
 }
 
-} // namespace
-
 bool is_padding(const isa::Array& array, std::uint64_t offset) {
     const isa::ElementType& element = array.element;
     return !element.fields.empty() && std::ranges::none_of(element.fields, [&](const isa::Field& field) {
@@ -47,8 +45,50 @@ bool is_padding(const isa::Array& array, std::uint64_t offset) {
     });
 }
 
+} // namespace
+
+Taint taint_at(const WorkGroup& group, const Region& region, std::uint64_t position, unsigned bytes,
+               Taint first_read) {
+    Taint taint = first_read;
+    const std::uint64_t bits = region.unwritten_bits(position, bytes);
+    if (const auto stored = group.stored_taints.find(region.data + position);
+        bits != 0 && stored != group.stored_taints.end()) {
+        taint = stored->second;
+        taint.reload = first_read.origin;
+    }
+    taint.bits = bits;
+    return taint;
+}
+
+bool reaches_field(const Subject& subject, isa::ArrayId array, std::uint64_t offset, const Taint& taint) {
+    // Where a variable's bit-fields leave some bits of a byte over, those are padding too.
+    const isa::Instruction& origin = *subject.instructions[taint.origin];
+    const bool is_variable =
+        origin.opcode == isa::Opcode::undefined || origin.attributes.space == isa::Space::private_memory;
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, sizeof taint.bits>>(taint.bits);
+    for (std::size_t byte = 0; byte < bytes.size(); ++byte) {
+        const bool counts =
+            is_variable ? bytes[byte] == std::numeric_limits<std::uint8_t>::max() : bytes[byte] != 0;
+        if (counts && !is_padding(subject.program.arrays[array], offset + byte)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void make_up_result(Wavefront& wavefront, const Decoded& operation, std::size_t position, unsigned lane,
+                    std::uint64_t bits) {
+    const isa::Type type = operation.instruction->results[position].type;
+    wavefront.registers.set(operation.results[position], lane, bits);
+    wavefront.taints.set(operation.results[position], lane,
+                         {.bits = isa::value_mask(type), .origin = operation.index, .is_reported = true});
+}
+
 void report_unwritten(WorkGroup& group, std::uint32_t instruction, Actor actor, const Taint& taint,
                       std::string_view use) {
+    if (taint.is_reported) {
+        return;
+    }
     if (isa::info(group.subject.instructions[taint.origin]->opcode).unit != isa::Unit::cross_lane) {
         group.log.add(Kind::uninitialized_read, {taint.origin, "read"}, {instruction, "use"}, [&] {
             Description description = describe_unwritten(group, actor, taint, use);

@@ -23,8 +23,8 @@ inline void combine_in_place(const isa::Instruction& instruction, std::span<Cont
         const Contribution before = total;
         total.bits =
             &value == values.data() ? value.bits : isa::combine(operation, type, total.bits, value.bits);
-        if (total.taint.bytes == 0 && value.taint.bytes != 0) {
-            total.taint = {all_bytes_of(type), value.taint.origin, value.taint.source};
+        if (total.taint.bits == 0 && value.taint.bits != 0) {
+            total.taint = value.taint.spread_over(type);
         }
         value = is_exclusive ? before : total;
     }

@@ -97,6 +97,12 @@ bool Copies::lands_late() {
 void Copies::start(const Decoded& operation, const End& to, const End& from, const Parties& parties) {
     Transfer transfer{resolve(operation, to, parties.starter, Use::write),
                       resolve(operation, from, parties.starter, Use::read), operation.index};
+    if (!transfer.to.is_empty() && !group_.mbarriers.is_empty()) {
+        const ByteRange range = transfer.to.hull();
+        group_.mbarriers.check_plain_access({transfer.to.array, Use::write, operation.index,
+                                             parties.starter % actors::whole_group, 1, &range.begin,
+                                             static_cast<std::uint32_t>(range.end - range.begin), range});
+    }
     ++started_;
     group_.work += transfer.to.count * transfer.to.bytes / bytes_per_instruction;
     if (group_.races) {
@@ -153,9 +159,13 @@ void Copies::move(const Transfer& transfer) {
             std::memmove(target, source.data + from.offset_of(piece), bytes);
             for (std::uint64_t byte = 0; byte < bytes && source.unwritten_count != 0; ++byte) {
                 const std::uint64_t position = from.offset_of(piece) + byte;
-                if (source.unwritten[position] != 0 &&
-                    !is_padding(group_.subject.program.arrays[from.array], position)) {
-                    const Taint taint{1, transfer.instruction, isa::base_address(from.array) + position};
+                if (source.unwritten[position] == 0) {
+                    continue;
+                }
+                const Taint taint = taint_at(
+                    group_, source, position, 1,
+                    {.origin = transfer.instruction, .source = isa::base_address(from.array) + position});
+                if (reaches_field(group_.subject, from.array, position, taint)) {
                     report_unwritten(group_, transfer.instruction, actors::whole_group, taint,
                                      "reaches an output");
                     break;

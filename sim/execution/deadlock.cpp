@@ -74,13 +74,13 @@ void report_endless(WorkGroup& group) {
         std::ranges::copy(loop_sites(group, group.code.loops[*loop]), std::back_inserter(sites));
     }
     group.log.add(Kind::deadlock, sites.front(), [&] {
-        return Description{
-            fmt::format("{} is still looping at the limit of {} instructions for a wavefront",
-                        group.item_name(group.endless_item),
-                        group.attempt.options.limits.instructions_per_wavefront),
-            "Check that the loop's condition can become false. If the kernel really runs this long, raise "
-            "--max-instructions.",
-            sites};
+        return Description{fmt::format("{} is still looping at the limit of {} instructions for a wavefront",
+                                       group.item_name(group.endless_item),
+                                       group.attempt.options.limits.instructions_per_wavefront),
+                           "Instructions that are slow to simulate count as several. Check that the loop's "
+                           "condition can become false. If the kernel really runs this long, raise "
+                           "--max-instructions.",
+                           sites};
     });
 }
 
@@ -103,6 +103,9 @@ void add_spinning(Waits& waits, const WorkGroup& group, const Wavefront& wavefro
 } // namespace
 
 void report_deadlock(WorkGroup& group) {
+    if (group.has_branched_blindly) {
+        return;
+    }
     if (group.halt == WorkGroup::Status::endless) {
         report_endless(group);
         return;

@@ -151,7 +151,7 @@ private:
                     isa::offset_of(address) + (wavefront.first_item + lane) * region->item_stride;
                 std::uint64_t stored = 0;
                 std::memcpy(&stored, region->data + position, event_bytes);
-                return region->unwritten_bytes(position, event_bytes) != 0 ? unwritten_event : stored;
+                return region->unwritten_bits(position, event_bytes) != 0 ? unwritten_event : stored;
             });
             events.insert(events.end(), is_in_bounds ? 1 : 0, event);
         }
@@ -179,7 +179,7 @@ private:
     void give_to_all(const Contribution& result) {
         for_each_item([&](Wavefront& wavefront, unsigned lane) {
             wavefront.registers.set(operation_.result, lane, result.bits);
-            if (result.taint.bytes != 0 || wavefront.taints.any()) {
+            if (result.taint.bits != 0 || wavefront.taints.any()) {
                 wavefront.taints.set(operation_.result, lane, result.taint);
             }
         });
@@ -198,7 +198,7 @@ private:
         Contribution count;
         for (const Contribution& predicate : contributions()) {
             count.bits += predicate.bits;
-            count.taint = predicate.taint.bytes != 0 ? predicate.taint : count.taint;
+            count.taint = predicate.taint.bits != 0 ? predicate.taint : count.taint;
         }
         give_to_all(count);
     }
@@ -215,8 +215,8 @@ private:
         std::vector<Contribution> values = contributions();
         if (operation_.instruction->opcode == isa::Opcode::group_broadcast) {
             const std::uint64_t source = uniform_operand(1);
-            const Taint from_nobody{all_bytes_of(operation_.instruction->results[0].type), operation_.index,
-                                    source};
+            const Taint from_nobody{isa::value_mask(operation_.instruction->results[0].type),
+                                    operation_.index, source};
             give_to_all(source < values.size() ? values[source] : Contribution{0, from_nobody});
             return;
         }

@@ -50,8 +50,14 @@ void report_out_of_bounds(WorkGroup& group, Site site, Actor actor, std::uint64_
                           std::uint64_t bytes);
 void report_misaligned(WorkGroup& group, Site site, Actor actor, std::uint64_t address,
                        std::uint64_t alignment);
-/// Whether a byte of the array belongs to no field of its element.
-bool is_padding(const isa::Array& array, std::uint64_t offset);
+/// The taint of a value in memory. `first_read` describes this read, in case no earlier one brought it there.
+Taint taint_at(const WorkGroup& group, const Region& region, std::uint64_t position, unsigned bytes,
+               Taint first_read);
+/// Whether a value at this offset of an array has unwritten bits that are not padding.
+bool reaches_field(const Subject& subject, isa::ArrayId array, std::uint64_t offset, const Taint& taint);
+/// Gives a lane a result after its fault has been reported.
+void make_up_result(Wavefront& wavefront, const Decoded& operation, std::size_t position, unsigned lane,
+                    std::uint64_t bits);
 
 // print.cpp
 /// What printf makes of a format and its arguments' bits.

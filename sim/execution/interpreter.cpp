@@ -47,12 +47,11 @@ private:
         if (!wavefront_.taints.any()) {
             return;
         }
-        for (const Slot operand : operation.operands) {
-            group_.charge(wavefront_, active & wavefront_.taints.lanes(operand), slow_lane_weight);
-        }
+        group_.charge(wavefront_, active & wavefront_.taints.lanes(operation.result), 1);
         if (operation.is_guarded || operation.action == Action::branch) {
             const Slot condition = operation.is_guarded ? operation.guard : operation.inputs[0];
             require_written(group_, wavefront_, operation, condition, lanes, "decides a branch");
+            group_.has_branched_blindly |= (lanes & wavefront_.taints.lanes(condition)) != 0;
         }
         if (operation.action == Action::compute || operation.action == Action::compute_and_blend) {
             wavefront_.taints.propagate(operation, registers_, active);
@@ -110,6 +109,13 @@ private:
             case Action::other:
                 execute_plain(group_, wavefront_, operation, unguarded(operation, batch.lanes));
                 break;
+            case Action::signal:
+                execute_plain(group_, wavefront_, operation, unguarded(operation, batch.lanes));
+                if (std::exchange(group_.has_ended_phase, false)) {
+                    group_.step_aside(wavefront_, {batch.position + 1, batch.lanes});
+                    return;
+                }
+                break;
             case Action::meet_lanes:
                 group_.charge(wavefront_, batch.lanes, 1);
                 meet_lanes(group_, wavefront_, batch);
@@ -125,8 +131,8 @@ private:
                 continue;
             case Action::latch:
                 --executed_;
-                // A pass of many lanes takes about twice as long to simulate as one of a few.
-                work_ *= lanes_to_cover(batch.lanes) > chunk_lanes ? 2 : 1;
+                // Weights are for 32 lanes, and a pass takes longer the more lanes it covers.
+                work_ = work_ * lanes_to_cover(batch.lanes) / (2 * chunk_lanes);
                 account();
                 if (!pass_latch(group_, wavefront_, operation, batch)) {
                     return;

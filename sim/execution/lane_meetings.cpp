@@ -63,7 +63,7 @@ private:
             const isa::Type type = operation.instruction->results[0].type;
             for (const unsigned lane : EachLane(batch.lanes)) {
                 Contribution result = is_shuffle ? shuffle(operation, lane) : values_[lane];
-                result.taint.bytes &= all_bytes_of(type);
+                result.taint.bits &= isa::value_mask(type);
                 wavefront_.registers.set(operation.result, lane, result.bits & isa::value_mask(type));
                 wavefront_.taints.set(operation.result, lane, result.taint);
             }
@@ -92,11 +92,15 @@ private:
 
     void vote(isa::Opcode opcode) {
         Contribution outcome{lanes_with(1)};
+        LaneMask unwritten = 0;
         for (const unsigned lane : EachLane(present_)) {
-            if (values_[lane].taint.bytes != 0) {
-                outcome.taint = {all_bytes_of(isa::Type::i64), values_[lane].taint.origin,
-                                 values_[lane].taint.source};
+            if (values_[lane].taint.bits != 0) {
+                outcome.taint = values_[lane].taint.spread_over(isa::Type::i64);
+                unwritten |= lane_bit(lane);
             }
+        }
+        if (opcode == isa::Opcode::ballot) {
+            outcome.taint.bits = unwritten;
         }
         if (opcode == isa::Opcode::vote_any || opcode == isa::Opcode::vote_all) {
             outcome.bits =
@@ -136,12 +140,12 @@ private:
     Contribution shuffle(const Decoded& operation, unsigned lane) {
         const std::optional<unsigned> source = source_lane(operation, lane);
         Contribution result = values_[lane];
-        if (const Taint taint = wavefront_.taints.get(operation.operands[2], lane); taint.bytes != 0) {
-            result.taint = {all_bytes_of(isa::Type::i64), taint.origin, taint.source};
+        if (const Taint taint = wavefront_.taints.get(operation.operands[2], lane); taint.bits != 0) {
+            result.taint = taint.spread_over(isa::Type::i64);
         } else if (source && has_lane(present_, *source)) {
             result = values_[*source];
         } else if (source && !is_excused_) {
-            result.taint = {all_bytes_of(isa::Type::i64), operation.index, *source};
+            result.taint = {isa::value_mask(isa::Type::i64), operation.index, *source};
         }
         if (operation.results.size() > 1) {
             wavefront_.registers.set(operation.results[1], lane, source ? 1 : 0);

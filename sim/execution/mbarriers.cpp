@@ -87,6 +87,7 @@ void Mbarriers::initialize(const Call& call, std::uint64_t count) {
 void Mbarriers::advance_if_complete(State& state) {
     if (state.pending == 0 && state.pending_bytes == 0) {
         ++state.phase;
+        group_.has_ended_phase = true;
         state.pending = state.expected;
         state.published = state.gathered;
         group_.copies.land(state.copies);
@@ -123,6 +124,8 @@ std::uint64_t Mbarriers::execute_lane(const Call& call, std::uint64_t first, std
         return 1;
     }
     const std::uint64_t phase = state->phase;
+    // PTX's mbarrier.pending_count reads the upper half.
+    const std::uint64_t token = phase % 2 | static_cast<std::uint64_t>(state->pending) << 32U;
     switch (instruction.opcode) {
     case isa::Opcode::mbarrier_invalidate:
         group_.copies.land(state->copies);
@@ -159,7 +162,7 @@ std::uint64_t Mbarriers::execute_lane(const Call& call, std::uint64_t first, std
             add_bytes(call, *state, static_cast<std::int64_t>(second));
         }
         arrive(call, *state, static_cast<std::int64_t>(first));
-        return phase;
+        return token;
     }
 }
 

@@ -26,14 +26,23 @@ void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches)
     const std::uint64_t expected = wavefront.registers.get(first.operands[1], lane);
     const unsigned width = group_.attempt.wavefront_width;
     Barrier& barrier = barriers_[name % count];
-    if (name >= count || expected % width != 0 || (barrier.arrived != 0 && barrier.expected != expected)) {
+    bool do_lanes_agree = true;
+    for (const Batch& batch : batches) {
+        const Decoded& operation = group_.code.operations[batch.position];
+        for (const unsigned other : EachLane(batch.lanes)) {
+            do_lanes_agree &= wavefront.registers.get(operation.operands[0], other) == name &&
+                              wavefront.registers.get(operation.operands[1], other) == expected;
+        }
+    }
+    if (!do_lanes_agree || name >= count || expected % width != 0 ||
+        (barrier.arrived != 0 && barrier.expected != expected)) {
         group_.log.add(Kind::barrier_divergence, {first.index, "barrier"}, [&] {
-            return Description{
-                fmt::format("{} comes to barrier {} with a count of {}",
-                            group_.item_name(wavefront.first_item + lane), name, expected),
-                fmt::format("Barriers are named 0 to {}. The count must be a multiple of {}, and the same "
-                            "for all that take part.",
-                            count - 1, width)};
+            return Description{fmt::format("{} comes to barrier {} with a count of {}",
+                                           group_.item_name(wavefront.first_item + lane), name, expected),
+                               fmt::format("Barriers are named 0 to {}, and a whole warp must name the same "
+                                           "one. The count must be a multiple of {}, and the same "
+                                           "for all that take part.",
+                                           count - 1, width)};
         });
     }
     barrier.expected = expected;
@@ -41,7 +50,7 @@ void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches)
     for (const Batch& batch : batches) {
         const Decoded& operation = group_.code.operations[batch.position];
         if (operation.instruction->opcode == isa::Opcode::named_barrier_arrive) {
-            wavefront.make_ready({batch.position + 1, batch.lanes});
+            group_.step_aside(wavefront, {batch.position + 1, batch.lanes});
             continue;
         }
         for (const unsigned voter : EachLane(operation.operands.size() > 2 ? batch.lanes : 0)) {

@@ -38,6 +38,7 @@ void execute_pure(WorkGroup& group, Wavefront& wavefront, const Decoded& operati
         wavefront.taints.propagate(operation, wavefront.registers, lanes);
     }
     if (operation.loop != nullptr) {
+        group.charge(wavefront, lanes, operation.calls_library ? 1 : 0);
         compute_and_blend(group, wavefront, operation, lanes);
         return;
     }
@@ -161,7 +162,7 @@ void execute_print(WorkGroup& group, const Wavefront& wavefront, const Decoded& 
 }
 
 void make_undefined(Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
-    const Taint taint{all_bytes_of(operation.instruction->results[0].type), operation.index};
+    const Taint taint{isa::value_mask(operation.instruction->results[0].type), operation.index};
     for (const unsigned lane : EachLane(lanes)) {
         wavefront.registers.set(operation.result, lane, 0);
         wavefront.taints.set(operation.result, lane, taint);

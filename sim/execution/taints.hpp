@@ -8,22 +8,23 @@ namespace stagesim::sim {
 
 /// The part of one lane's value that nothing ever wrote, and where that came from.
 struct Taint {
-    /// A bit for each byte.
-    std::uint8_t bytes = 0;
+    std::uint64_t bits = 0;
     /// A load, a shuffle or an `undefined`.
     std::uint32_t origin = 0;
     /// What the load read, or the lane that the shuffle did.
     std::uint64_t source = 0;
-    /// Those of `bytes` in which an `and` has just cleared some bits. If an `or` follows, a bit-field is
-    /// being set beside unwritten ones, and the byte counts as written.
-    std::uint8_t masked = 0;
     /// The last load of it, if it has been stored since its origin.
     std::optional<std::uint32_t> reload;
-};
+    /// The value was made up after a fault that has been reported, so whatever it leads to is not.
+    bool is_reported = false;
 
-constexpr std::uint8_t all_bytes_of(isa::Type type) {
-    return static_cast<std::uint8_t>((1U << isa::size_of(type)) - 1);
-}
+    /// What a result of this type has if the taint spoils all of it.
+    Taint spread_over(isa::Type type) const {
+        Taint result = *this;
+        result.bits = bits != 0 ? isa::value_mask(type) : 0;
+        return result;
+    }
+};
 
 /// The taints of a wavefront's registers. While there is none, the interpreter skips all work on them.
 class Taints {

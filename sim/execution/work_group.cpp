@@ -89,7 +89,7 @@ void WorkGroup::begin(std::uint64_t group_number, std::uint64_t group_place) {
         stored_taints.clear();
     }
     changes = work = 0;
-    has_polled_global_memory = false;
+    has_polled_global_memory = has_branched_blindly = has_ended_phase = false;
     halt.reset();
     random_state_ = attempt.options.schedule.seed ^ (number << 32);
 }
@@ -189,6 +189,15 @@ WorkGroup::Status WorkGroup::run() {
         attempt.request.observer->on_group_end(number);
     }
     return Status::finished;
+}
+
+void WorkGroup::step_aside(Wavefront& wavefront, Batch batch) const {
+    // It costs the lanes their reconvergence, which a trace must not show.
+    if (races) {
+        wavefront.yielded.push_back(batch);
+    } else {
+        wavefront.make_ready(batch);
+    }
 }
 
 bool WorkGroup::must_halt(const Wavefront& wavefront) {

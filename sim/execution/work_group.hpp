@@ -66,6 +66,9 @@ public:
         work += weight;
         harvest.work += weight;
     }
+    /// Lets those whom the lanes have just signalled run first. A producer that ran on would pass several
+    /// phases unseen, and the race that it lacks a wait for would show only as a deadlock.
+    void step_aside(Wavefront& wavefront, Batch batch) const;
     /// Ends the run if it is past a limit or no longer wanted, and tells whether it has ended.
     bool must_halt(const Wavefront& wavefront);
     std::string item_name(std::uint32_t item) const { return subject.item_name(number, item); }
@@ -96,6 +99,11 @@ public:
 
     /// Goes up whenever something happens that a spinning lane might see.
     std::uint64_t changes = 0;
+    /// A value that nothing wrote has decided a branch, which has been reported and may explain an endless
+    /// loop.
+    bool has_branched_blindly = false;
+    /// An mbarrier's phase has ended since the interpreter last looked.
+    bool has_ended_phase = false;
     /// Another work-group could end its wait.
     bool has_polled_global_memory = false;
     std::uint64_t work = 0;

@@ -46,6 +46,7 @@ struct Access {
     std::uint64_t offset_bits = 0;
     /// The lanes are neighbours, and fill the hull in their order.
     bool is_dense = false;
+    bool has_used_result = false;
 };
 
 /// One side of an asynchronous copy, all of it in bounds: `count` pieces, `stride` bytes apart.

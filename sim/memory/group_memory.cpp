@@ -4,20 +4,17 @@
 
 namespace stagesim::sim {
 
-unsigned Region::unwritten_bytes(std::uint64_t position, unsigned size) const {
-    unsigned bits = 0;
-    for (unsigned byte = 0; byte < size && unwritten_count != 0; ++byte) {
-        bits |= static_cast<unsigned>(unwritten[position + byte]) << byte;
+std::uint64_t Region::unwritten_bits(std::uint64_t position, unsigned size) const {
+    std::uint64_t bits = 0;
+    if (unwritten_count != 0) {
+        std::memcpy(&bits, unwritten + position, size);
     }
     return bits;
 }
 
-void Region::set_unwritten_bytes(std::uint64_t position, unsigned size, unsigned bits) {
-    for (unsigned byte = 0; byte < size; ++byte) {
-        const std::uint8_t flag = bits >> byte & 1U;
-        unwritten_count = unwritten_count + flag - unwritten[position + byte];
-        unwritten[position + byte] = flag;
-    }
+void Region::set_unwritten_bits(std::uint64_t position, unsigned size, std::uint64_t bits) {
+    unwritten_count += count_nonzero_bytes(bits) - count_nonzero_bytes(unwritten_bits(position, size));
+    std::memcpy(unwritten + position, &bits, size);
 }
 
 void Region::mark_written(std::uint64_t position, std::uint64_t size) {
@@ -26,9 +23,9 @@ void Region::mark_written(std::uint64_t position, std::uint64_t size) {
         std::uint64_t done = 0;
         for (std::uint64_t word = 0; done + sizeof word <= size; done += sizeof word) {
             std::memcpy(&word, flags + done, sizeof word);
-            unwritten_count -= count_flags(word);
+            unwritten_count -= count_nonzero_bytes(word);
         }
-        unwritten_count -= std::count(flags + done, flags + size, 1);
+        unwritten_count -= count_nonzero_bytes(unwritten_bits(position + done, size - done));
         std::memset(flags, 0, size);
     }
 }
@@ -71,7 +68,7 @@ void GroupMemory::reset() {
     }
     // Leftovers would make a faulty kernel's results depend on which thread ran which group.
     std::memset(storage_.data(), 0, storage_.size());
-    std::memset(unwritten_.data(), 1, unwritten_.size());
+    std::memset(unwritten_.data(), ~0, unwritten_.size());
     for (Region& region : regions_) {
         region.unwritten_count = bytes_in_group(region);
     }

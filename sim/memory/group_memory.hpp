@@ -4,12 +4,12 @@
 
 namespace stagesim::sim {
 
-/// Counts the bytes of a word that are 1, where the others are 0: the product gathers their sum in its top
-/// byte.
-constexpr std::uint64_t count_flags(std::uint64_t word) {
-    constexpr std::uint64_t one_in_each_byte = 0x0101010101010101;
-    constexpr unsigned top_byte = 56;
-    return word * one_in_each_byte >> top_byte;
+constexpr std::uint64_t count_nonzero_bytes(std::uint64_t word) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    constexpr std::uint64_t low_bits = 0x7f * ones;
+    // The sum carries any low bit into its byte's highest, and the product adds those up in its top byte.
+    const std::uint64_t flags = (((word & low_bits) + low_bits) | word) >> 7 & ones;
+    return flags * ones >> 56;
 }
 
 /// What a local array takes for each member of a pack of work-groups. Every member's stays aligned.
@@ -28,17 +28,18 @@ struct Region {
     std::uint64_t item_stride = 0;
     /// The same from one member of a pack of work-groups to the next; 0 unless the array is local to a pack.
     std::uint64_t member_stride = 0;
-    /// Beside each byte of a local or private array, 1 while nothing has written it.
+    /// Beside each byte of a local or private array, the bits of it that nothing has written.
     std::uint8_t* unwritten = nullptr;
+    /// How many bytes have such bits.
     std::uint64_t unwritten_count = 0;
 
     bool holds(std::uint64_t offset, std::uint64_t size) const {
         return size <= bytes && offset <= bytes - size;
     }
 
-    /// A bit for each unwritten byte of a value, which has at most eight.
-    unsigned unwritten_bytes(std::uint64_t position, unsigned size) const;
-    void set_unwritten_bytes(std::uint64_t position, unsigned size, unsigned bits);
+    /// Of a value, which has at most eight bytes.
+    std::uint64_t unwritten_bits(std::uint64_t position, unsigned size) const;
+    void set_unwritten_bits(std::uint64_t position, unsigned size, std::uint64_t bits);
     void mark_written(std::uint64_t position, std::uint64_t size);
 };
 

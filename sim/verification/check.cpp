@@ -4,8 +4,31 @@
 #include "sim/verification/ack_advice.hpp"
 #include "sim/verification/barrier_advice.hpp"
 #include "sim/verification/fixes.hpp"
+#include "sim/verification/other_schedule.hpp"
+
+#include <algorithm>
 
 namespace stagesim::sim {
+namespace {
+
+/// A read that races with a write finds the bytes unwritten or not, by luck. The race says all there is to
+/// say.
+void drop_reads_that_lost_a_race(const Subject& subject, Run& run) {
+    std::set<std::uint32_t> racing_lines;
+    for (const Fault& race : run.faults) {
+        for (const Site& site : race.sites) {
+            if (is_race(race.kind)) {
+                racing_lines.insert(subject.line_key(site.instruction));
+            }
+        }
+    }
+    std::erase_if(run.faults, [&](const Fault& fault) {
+        return fault.kind == Kind::uninitialized_read &&
+               racing_lines.contains(subject.line_key(fault.sites.front().instruction));
+    });
+}
+
+} // namespace
 
 Outcome check_launch(const isa::Program& program, const Invocation& invocation, const CheckOptions& options) {
     validate(program, invocation, options.execution.limits);
@@ -13,6 +36,8 @@ Outcome check_launch(const isa::Program& program, const Invocation& invocation, 
     GlobalMemory memory(program, invocation);
     Launcher launcher(subject, options.execution, memory);
     Run run = options.advises ? run_with_barrier_advice(launcher) : launcher.run({});
+    add_races_of_other_schedule(subject, options.execution, memory, run);
+    drop_reads_that_lost_a_race(subject, run);
     if (run.finished) {
         add_ack_advice(subject, run);
     }

@@ -27,7 +27,10 @@ Signature signature_of(const Subject& subject, const Fault& fault) {
 Signatures signatures_of(const Subject& subject, const Run& run) {
     Signatures signatures;
     for (const Fault& fault : run.faults) {
-        signatures.insert(signature_of(subject, fault));
+        // Which reads come too early changes with the order, until every race is mended.
+        if (fault.kind != Kind::uninitialized_read) {
+            signatures.insert(signature_of(subject, fault));
+        }
     }
     return signatures;
 }

@@ -84,6 +84,95 @@ TEST_CASE("masking an unwritten value does not make it written, but setting a bi
                IsClean());
 }
 
+TEST_CASE("unwritten values are followed bit by bit") {
+    const auto storing = [](const std::string& value) {
+        return checked("__global__ void bits(int* out) { __shared__ int cells[64]; int i = threadIdx.x;"
+                       "if (i % 32 < 8) cells[i] = i; out[blockIdx.x * 64 + i] = " +
+                       value + "; }");
+    };
+    CHECK_THAT(storing("(cells[i] & 15) | (i << 4)"), HasFinding("uninitialized-read"));
+    CHECK_THAT(storing("(cells[i] | 1) & 1"), IsClean());
+    CHECK_THAT(storing("__ballot_sync(~0u, cells[i] > 3) & 0xff"), IsClean());
+}
+
+TEST_CASE("a value that was made up after a fault leads to no other finding") {
+    const auto [body, kind] = GENERATE(table<std::string, std::string>({
+        {"out[i] = 100 / in[i + 1];", "out-of-bounds"},
+        {"out[in[i + 64] + 128 * (i < 64)] = 1;", "out-of-bounds"},
+        {"local int index[64]; out[index[get_local_id(0)]] = 1;", "uninitialized-read"},
+        {"local int step; for (int k = 0; k < 8; k += step) out[i] = 1;", "uninitialized-read"},
+    }));
+    const Report report = checked(
+        "kernel void follow(global int* in, global int* out) { int i = get_global_id(0); " + body + "}",
+        {{"in", "iota:128"}});
+    CHECK(kinds_in(report) == std::vector{kind});
+}
+
+TEST_CASE("a race is found that the forward order would hide") {
+    CHECK_THAT(checked(R"(__global__ void last_by_number(int* parts, int* tickets, int* total) {
+        if (threadIdx.x != 0) return;
+        parts[blockIdx.x] = 1;
+        __threadfence();
+        atomicAdd(tickets, 1);
+        __threadfence();
+        if (blockIdx.x == gridDim.x - 1) *total = parts[0];
+    })"),
+               HasFinding("data-race", 7));
+
+    CHECK_THAT(checked(R"(__global__ void never_drained(int* out) {
+        __shared__ int cells[32];
+        for (int k = 0; k < 4; ++k) {
+            if (threadIdx.x < 32) {
+                cells[threadIdx.x] = k;
+                asm volatile("bar.arrive 1, 64;");
+            } else {
+                asm volatile("bar.sync 1, 64;");
+                out[blockIdx.x * 64 + threadIdx.x] += cells[threadIdx.x - 32];
+            }
+        }
+    })"),
+               HasFinding("data-race", 5));
+
+    CHECK_THAT(checked(R"(#include <cuda/barrier>
+    __global__ void count_too_low(int* out) {
+        __shared__ cuda::barrier<cuda::thread_scope_block> filled;
+        __shared__ int cells[64];
+        if (threadIdx.x == 0) init(&filled, 32);
+        __syncthreads();
+        if (threadIdx.x < 64) {
+            cells[threadIdx.x] = 1;
+            (void)filled.arrive();
+        } else {
+            filled.wait_parity(false);
+            out[threadIdx.x] = cells[threadIdx.x - 64] + cells[threadIdx.x - 32];
+        }
+    })",
+                       {}, {.launch = Launch::grid({1}, {96})}),
+               HasFinding("data-race", 12));
+}
+
+TEST_CASE("the last block may read through volatile loads, and reset its counter") {
+    const std::string source = R"(__device__ unsigned tickets;
+    __global__ void last_block(QUALIFIER int* parts, int* total) {
+        if (threadIdx.x != 0) return;
+        parts[blockIdx.x] = 1;
+        __threadfence();
+        if (atomicAdd(&tickets, 1) == gridDim.x - 1) {
+            *total = parts[0] + parts[1];
+            tickets = 0;
+        }
+    })";
+    CHECK_THAT(checked("#define QUALIFIER volatile\n" + source), IsClean());
+    CHECK_THAT(checked("#define QUALIFIER\n" + source), HasFinding("data-race", 8));
+}
+
+TEST_CASE("a warp's lanes must name one barrier") {
+    CHECK_THAT(
+        checked(
+            R"(__global__ void split() { asm volatile("barrier.sync %0, 64;" ::"r"(1 + threadIdx.x % 2)); })"),
+        HasFinding("barrier-divergence"));
+}
+
 TEST_CASE("a warp at __syncthreads meets those that call barrier 0 by its name") {
     CHECK_THAT(checked(R"(__global__ void specialized(int* out) {
         __shared__ int cell;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sim/execution/launcher.hpp"
+
+namespace stagesim::sim {
+
+/// Where atomics, mbarriers or named barriers order things, the order depends on who came first, and luck can
+/// hide a race. So a small launch without one is run again in other orders, and their races are added. The
+/// memory is left as it was.
+void add_races_of_other_schedule(const Subject& subject, const ExecutionOptions& options,
+                                 GlobalMemory& memory, Run& run);
+
+} // namespace stagesim::sim
