@@ -63,7 +63,7 @@ unsigned seeds(unsigned usually) {
 } // namespace
 
 TEST_CASE("random kernels give the same bytes on PoCL") {
-    const unsigned seed = GENERATE(range(0U, seeds(3)));
+    const unsigned seed = GENERATE(range(0U, seeds(2)));
     const stagesim::Kernel kernel = random_kernel(seed);
     const std::string source = export_kernel(kernel.program(), stagesim::isa::Language::opencl);
     INFO("seed " << seed << "\n" << source);

@@ -105,14 +105,14 @@ TEST_CASE("a file as people save it is compiled once for each content") {
 
 TEST_CASE("host code that goes wrong is an error that says how") {
     const Workspace workspace;
-    const auto file = workspace.write("k.cpp", preamble + R"(#include <cstdlib>
+    const auto file = workspace.write("k.cpp", preamble + R"(#include <unistd.h>
         STAGESIM_KERNEL(k, Global<int> a) {
             const char* fault = std::getenv("FAULT");
             switch (fault == nullptr ? ' ' : *fault) {
                 case 'c': std::abort();
                 case 'e': std::exit(0);
                 case 't': throw std::out_of_range("too far");
-                case 'h': for (volatile bool on = true; on;) {}
+                case 'h': for (;;) pause();
                 case 'u': for (;;) a[0] = 1;
             }
         })");
