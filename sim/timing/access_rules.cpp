@@ -47,6 +47,22 @@ unsigned passes_of_busiest_bank(const Words& words, unsigned banks, bool shares_
     return passes;
 }
 
+/// The usual case, found quickly: no two of these lanes want different words of one bank.
+bool is_free_of_conflicts(const BankRules& rules, const LaneAccess& access, std::uint64_t lanes) {
+    const unsigned word_shift = std::countr_zero(rules.bank_bytes);
+    std::array<std::uint64_t, most_lanes> last_word; // NOLINT: read only where it was written
+    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+        const std::uint64_t word = access.addresses[std::countr_zero(rest)] >> word_shift;
+        last_word[word & (rules.banks - 1)] = word;
+    }
+    std::uint64_t differences = 0;
+    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+        const std::uint64_t word = access.addresses[std::countr_zero(rest)] >> word_shift;
+        differences |= last_word[word & (rules.banks - 1)] ^ word;
+    }
+    return differences == 0;
+}
+
 /// Each pass serves every lane on one word, and one lane in each other bank.
 unsigned passes_with_one_broadcast(Words& words, unsigned banks) {
     unsigned passes = 0;
@@ -189,6 +205,11 @@ Passes bank_passes(const BankRules& rules, const LaneAccess& access, BankUse use
     Words words;
     for (unsigned first = 0; first < most_lanes && (access.lanes >> first) != 0; first += window) {
         const std::uint64_t lanes = access.lanes & lane_window(first, window);
+        if (lanes != 0 && lane_words == 1 && use != BankUse::atomic && !rules.broadcasts_one_word &&
+            is_free_of_conflicts(rules, access, lanes)) {
+            passes = {passes.count + 1, passes.ideal + 1};
+            continue;
+        }
         for (unsigned part = 0; lanes != 0 && part < lane_words; part += words_at_once) {
             words.clear();
             for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {

@@ -121,35 +121,34 @@ void ComputeUnit::advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended
 }
 
 bool ComputeUnit::select(Scheduler& scheduler, Cycle now, bool is_ahead) {
-    ResidentWavefront* chosen = nullptr;
-    unsigned candidates = 0;
+    // Who is ready cannot be predicted, so this loop has no branch.
+    candidates_.resize(std::max(candidates_.size(), scheduler.wavefronts.size()));
+    std::size_t count = 0;
     Cycle next = never;
     for (ResidentWavefront* const wavefront : scheduler.wavefronts) {
         const Cycle possible = std::max(wavefront->ready, scheduler.free_at(wavefront->resource));
-        if (possible > now) {
-            next = std::min(next, possible);
-            continue;
-        }
-        ++candidates;
-        if (chosen == nullptr || (takes_turns_ && wavefront->group == chosen->group &&
-                                  wavefront->last_issue < chosen->last_issue)) {
-            chosen = wavefront;
-        }
+        candidates_[count] = wavefront;
+        count += possible <= now ? 1 : 0;
+        next = std::min(next, possible <= now ? never : possible);
     }
-    if (is_ahead && chosen != nullptr && leaves_unit(chosen->step->action)) {
-        return false;
-    }
-    scheduler.next_event = candidates > 1 ? now : next;
-    if (chosen == nullptr) {
+    if (count == 0) {
+        scheduler.next_event = next;
         return true;
     }
-    if (candidates > 1) {
-        const Cycle cycles = launch_.timed.operations[chosen->step->index].issue_cycles;
-        for (ResidentWavefront* const wavefront : scheduler.wavefronts) {
-            const bool is_ready = std::max(wavefront->ready, scheduler.free_at(wavefront->resource)) <= now;
-            wavefront->passed_over += is_ready && wavefront != chosen ? cycles : 0;
-        }
+    const std::span ready = std::span(candidates_).first(count);
+    ResidentWavefront* chosen = ready.front();
+    for (std::size_t other = 1; takes_turns_ && other < count && ready[other]->group == chosen->group;
+         ++other) {
+        chosen = ready[other]->last_issue < chosen->last_issue ? ready[other] : chosen;
     }
+    if (is_ahead && leaves_unit(chosen->step->action)) {
+        return false;
+    }
+    const Cycle cycles = launch_.timed.operations[chosen->step->index].issue_cycles;
+    for (ResidentWavefront* const wavefront : ready) {
+        wavefront->passed_over += wavefront == chosen ? 0 : cycles;
+    }
+    scheduler.next_event = count > 1 ? now : next;
     issue(*chosen, now);
     scheduler.next_event = std::max(scheduler.next_event, scheduler.busy_until);
     return true;

@@ -103,6 +103,8 @@ private:
     MemoryPath path_;
     std::vector<Scheduler> schedulers_;
     std::list<ResidentGroup> groups_;
+    /// Room for select() to list the ready wavefronts.
+    std::vector<ResidentWavefront*> candidates_;
     Server launcher_;
     Server barrier_unit_;
     bool takes_turns_;

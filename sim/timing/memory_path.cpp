@@ -21,9 +21,9 @@ MemoryPath::MemoryPath(const Device& device, MemorySystem& memory, std::uint64_t
     : device_(device), memory_(memory), shape_(device), l1_(l1_lines(device, local_bytes)),
       local_pipeline_(device.local_pipeline), global_pipeline_(device.global_pipeline),
       engine_queue_(device.copy_queue) {
-    if (device.l1_pending_lines != 0) {
-        pending_lines_.emplace(
-            std::clamp<std::uint64_t>(l1_lines(device, local_bytes), 1, device.l1_pending_lines));
+    const std::uint64_t lines = l1_lines(device, local_bytes);
+    if (device.l1_pending_lines != 0 && lines != 0) {
+        pending_lines_.emplace(std::min<std::uint64_t>(lines, device.l1_pending_lines));
     }
 }
 

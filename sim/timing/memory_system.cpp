@@ -8,9 +8,11 @@ namespace {
 
 /// Enough that two busy lines seldom meet in one.
 constexpr std::size_t atomic_unit_count = 4096;
-/// A line that few groups share is mostly a neighbour's, and still on its way: this much of DRAM's latency is
-/// left. Found by comparing sampled launches of stencils with whole ones.
-constexpr double wait_for_neighbours = 0.6;
+/// The fewer groups share a line, the likelier it is that a neighbour's fetch is still on its way. These give
+/// the share of DRAM's latency that is left; they come from comparing sampled launches of stencils with whole
+/// ones.
+constexpr double wait_for_neighbours = 1.3;
+constexpr double most_left_to_wait = 0.4;
 /// The requests that can reach a channel together before they wait in a sample; see use_channel.
 constexpr double absorbed_requests = 4;
 
@@ -52,8 +54,9 @@ double MemorySystem::fill(const Request& request, double now, double served) {
     const double distance = device_.l2_latency_spread * (2 * line_lot(request.line, Lot::distance) - 1);
     const double hit = served + device_.l2_latency + distance;
     if (is_fetched_by_others(request.line)) {
-        return hit + wait_for_neighbours * share_of(request.line).fetched *
-                         (static_cast<double>(device_.dram_latency) - device_.l2_latency);
+        const double fetched = share_of(request.line).fetched;
+        const double left = std::min(wait_for_neighbours * fetched * fetched, most_left_to_wait);
+        return hit + left * (static_cast<double>(device_.dram_latency) - device_.l2_latency);
     }
     double written_back = 0;
     Cache::Line& line = allocate(request.line, now, written_back);

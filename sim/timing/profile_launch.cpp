@@ -121,6 +121,7 @@ private:
 
     static std::vector<std::uint64_t> keys_of(const auto& map) {
         std::vector<std::uint64_t> keys;
+        keys.reserve(map.size());
         for (const auto& [key, value] : map) {
             keys.push_back(key);
         }

@@ -9,9 +9,9 @@ namespace {
 constexpr std::uint64_t whole_warp = 0xffffffff;
 
 std::vector<std::uint64_t> elements(unsigned bytes, const std::function<unsigned(unsigned)>& index) {
-    std::vector<std::uint64_t> addresses;
-    for (unsigned lane = 0; lane < 32; ++lane) {
-        addresses.push_back(std::uint64_t{bytes} * index(lane));
+    std::vector<std::uint64_t> addresses(32);
+    for (unsigned lane = 0; lane < addresses.size(); ++lane) {
+        addresses[lane] = std::uint64_t{bytes} * index(lane);
     }
     return addresses;
 }

@@ -175,6 +175,16 @@ TEST_CASE("Stores that follow each other at once are combined") {
     CHECK(written(20) == 512);
 }
 
+TEST_CASE("Misses wait for a line of L1, unless there is no L1") {
+    const auto cycles = [](const char* bytes) {
+        Bench bench;
+        bench.store(bench.tile, bench.load(bench.at(bench.data, bench.id(), 32)), Space::local);
+        return bench.profile(one_wavefront, paper_device({bytes, "l1.pending_lines=1024"})).cycles;
+    };
+    CHECK(cycles("l1.bytes=2048") == cycles("l1.bytes=4096") + 100); // 32 lines come in two halves
+    CHECK(cycles("l1.bytes=0") == cycles("l1.bytes=4096"));
+}
+
 TEST_CASE("L2 keeps only so many written lines from DRAM") {
     Bench bench;
     bench.store(bench.at(bench.data, bench.id(Opcode::global_id)), Value::i32(1));
