@@ -188,6 +188,16 @@ TEST_CASE("loads pass stores only where they cannot alias") {
     CHECK(Listing(copy_kernel(true), "h100").accesses() == "LLLSSS");
 }
 
+TEST_CASE("a read-only load, such as __ldg, passes any store") {
+    isa::Program program = copy_kernel(false).program();
+    for (isa::Block& block : program.blocks) {
+        for (isa::Instruction& instruction : block.instructions) {
+            instruction.attributes.text = instruction.opcode == Opcode::load ? "read_only" : "";
+        }
+    }
+    CHECK(Listing(Kernel(program), "h100").accesses() == "LLLSSS");
+}
+
 TEST_CASE("loads start early only as far as the registers allow") {
     const Kernel kernel = record("test", "in, out", [](Global<const float> in, Global<float> out) {
         Var<float> sum = 0;
