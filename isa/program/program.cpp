@@ -27,19 +27,22 @@ std::vector<const Instruction*> flatten(const Program& program) {
     return instructions;
 }
 
+std::string_view take_line(std::string_view& text) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+    return line;
+}
+
 std::string_view source_line(const Program& program, const Location& location) {
     if (location.file >= program.files.size() || location.line == 0) {
         return {};
     }
     std::string_view rest = program.files[location.file].text;
-    for (std::uint32_t line = 1; line < location.line; ++line) {
-        const std::size_t end = rest.find('\n');
-        if (end == std::string_view::npos) {
-            return {};
-        }
-        rest.remove_prefix(end + 1);
+    for (std::uint32_t line = 1; line < location.line && !rest.empty(); ++line) {
+        take_line(rest);
     }
-    return rest.substr(0, rest.find_first_of("\r\n"));
+    return take_line(rest);
 }
 
 std::string element_name(const Array& array, std::int64_t offset) {

@@ -149,6 +149,9 @@ struct Program {
 /// Every instruction, block after block. A position in this list is the instruction's index in reports.
 std::vector<const Instruction*> flatten(const Program& program);
 
+/// Removes the first line from the text, and returns it without its ending: LF, CRLF or CR.
+std::string_view take_line(std::string_view& text);
+
 /// The source text of a location's line, without its line ending; empty where unknown.
 std::string_view source_line(const Program& program, const Location& location);
 

@@ -36,12 +36,11 @@ std::string source_elements(const isa::Program& program) {
         // The parser drops a newline that follows the tag.
         elements += fmt::format("<pre data-path=\"{}\">\n", markup_text(program.files[file].path));
         for (std::uint32_t line = 1; !rest.empty() && elements.size() < source_bytes; ++line) {
-            const std::string_view text = rest.substr(0, rest.find('\n'));
+            const std::string_view text = isa::take_line(rest);
             if (is_whole || kept.contains(line)) {
-                elements += markup_text(text.substr(0, std::min(text.find('\r'), longest_source_line)));
+                elements += markup_text(text.substr(0, longest_source_line));
             }
             elements += '\n';
-            rest.remove_prefix(std::min(text.size() + 1, rest.size()));
         }
         elements += "</pre>\n";
     }

@@ -95,6 +95,14 @@ TEST_CASE("an element is named by its indices") {
     CHECK(element_name(tile, 16 * 17 * 4) == "tile[16][0]");
 }
 
+TEST_CASE("a line is quoted whatever ends it") {
+    const Program program{.files = {{"mixed.cl", "one\ntwo\r\nthree\rfour"}}};
+    CHECK(source_line(program, {0, 2}) == "two");
+    CHECK(source_line(program, {0, 3}) == "three");
+    CHECK(source_line(program, {0, 4}) == "four");
+    CHECK(source_line(program, {0, 5}).empty());
+}
+
 TEST_CASE("the listing shows each instruction with its line") {
     CHECK_THAT(listing(small_program()),
                Catch::Contains("global float out[]") && Catch::Contains("%1 = lea &out, %0, 4") &&
