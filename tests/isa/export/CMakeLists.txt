@@ -6,7 +6,9 @@ endif()
 find_package(OpenCL REQUIRED)
 add_executable(opencl_runner runner/main.cpp)
 stagesim_configure(opencl_runner)
-target_compile_options(opencl_runner PRIVATE -O0)
+# It holds no code of stagesim's, and PoCL leaks.
+target_compile_options(opencl_runner PRIVATE -O0 -fno-sanitize=all)
+target_link_options(opencl_runner PRIVATE -fno-sanitize=all)
 target_link_libraries(opencl_runner PRIVATE OpenCL::OpenCL)
 
 stagesim_test(export USES export dsl importer library process)

@@ -45,6 +45,8 @@ const std::string preamble = "#include <stagesim/dsl.hpp>\nusing namespace stage
 
 } // namespace
 
+// One process cannot hold the sanitizer runtimes of both compilers.
+#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("GCC and Clang give one listing, and the language reaches every opcode") {
     const std::string file = "tests/isa/dsl/kernels/everything.cpp";
     const auto by_gcc = record_file(file, {.compiler = "g++", .uses_cache = false});
@@ -62,6 +64,7 @@ TEST_CASE("GCC and Clang give one listing, and the language reaches every opcode
         CHECK(reached.contains(static_cast<isa::Opcode>(opcode)));
     }
 }
+#endif
 
 TEST_CASE("a file as people save it is compiled once for each content") {
     const Workspace workspace;
