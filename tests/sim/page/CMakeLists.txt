@@ -1,5 +1,5 @@
 # Node.js, Chromium and ESLint are looked up on the PATH when the tests run.
-add_test(NAME page_lint COMMAND eslint sim/page tests/sim/page WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
+add_test(NAME page_lint COMMAND eslint --format unix sim/page tests/sim/page WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
 # Only Debian's own Node.js knows where Debian's ESLint keeps its modules.
 set_tests_properties(page_lint PROPERTIES ENVIRONMENT NODE_PATH=/usr/share/nodejs)
 
