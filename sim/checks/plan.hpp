@@ -10,8 +10,7 @@ namespace stagesim::sim {
 /// the launch to be run again at a higher one; only the last reports any.
 enum class Scrutiny : std::uint8_t {
     /// In local memory the screen notes only the range that reads went to, which is enough while no write
-    /// comes
-    /// near. A global array must be only read, or only used by atomics, or have each cell written once.
+    /// comes near. A global array must be only read, or only used by atomics, or have each cell written once.
     summarized,
     /// The screen notes every access, and counts on barriers alone to order them.
     screened,

@@ -16,6 +16,24 @@ constexpr std::uint64_t enough_races = 100'000;
 
 } // namespace
 
+void Run::add(Fault fault) {
+    const auto place = std::ranges::upper_bound(faults, fault.kind, {}, &Fault::kind);
+    faults.insert(place, std::move(fault));
+}
+
+std::set<std::uint32_t> Run::racing_lines(const Subject& subject) const {
+    std::set<std::uint32_t> lines;
+    for (const Fault& fault : faults) {
+        if (!is_race(fault.kind)) {
+            continue;
+        }
+        for (const Site& site : fault.sites) {
+            lines.insert(subject.line_key(site.instruction));
+        }
+    }
+    return lines;
+}
+
 Launcher::Launcher(const Subject& subject, const ExecutionOptions& options, GlobalMemory& memory,
                    unsigned pack_size)
     : subject_(subject), options_(options), memory_(memory), pack_size_(pack_size) {}
@@ -60,21 +78,16 @@ Run Launcher::run(const Request& request) {
 /// Naming races is slow, and further work-groups mostly repeat them. So the whole launch is only screened,
 /// for races on other lines.
 Run Launcher::run_past_known_races(const Request& request, const Run& beginning) {
-    std::vector<Fault> known = beginning.faults;
-    std::erase_if(known, [](const Fault& fault) { return !is_race(fault.kind); });
     Plan plan(subject_.program);
-    for (const Fault& race : known) {
-        for (const Site& site : race.sites) {
-            plan.racing_lines.insert(subject_.line_key(site.instruction));
-        }
-    }
+    plan.racing_lines = beginning.racing_lines(subject_);
     Run run = run_until_strict_enough(request, plan);
-    for (Fault& race : known) {
-        if (std::ranges::count(run.faults, race.key, &Fault::key) == 0) {
+    for (const Fault& known : beginning.faults) {
+        if (is_race(known.kind) && std::ranges::count(run.faults, known.key, &Fault::key) == 0) {
+            Fault race = known;
             race.description.explanation += fmt::format(
                 " The count is that of the first {} of {} {}s.", *beginning.groups_until_enough_races,
                 subject_.invocation.launch.groups().count(), subject_.group_word());
-            run.faults.insert(std::ranges::upper_bound(run.faults, race.kind, {}, &Fault::kind), race);
+            run.add(std::move(race));
         }
     }
     return run;

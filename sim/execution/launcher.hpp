@@ -21,6 +21,11 @@ struct Run {
     std::set<std::uint32_t> acks_relied_on;
     /// Set if it was cut short for that reason; Launcher::run never returns such a run.
     std::optional<std::uint64_t> groups_until_enough_races;
+
+    /// Adds a fault from another run, keeping causes before their consequences.
+    void add(Fault fault);
+    /// By Subject::line_key.
+    std::set<std::uint32_t> racing_lines(const Subject& subject) const;
 };
 
 /// Runs a launch, as often as the race checker asks, and each time from the same inputs.

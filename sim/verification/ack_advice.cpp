@@ -21,8 +21,7 @@ void add_ack_advice(const Subject& subject, Run& run) {
             return Description{
                 fmt::format("the wait_ack on line {} guards nothing in this launch", subject.line(wait)),
                 "Nothing reads the bytes that it is the first to acknowledge, so it only costs time. That "
-                "holds "
-                "for this launch and these inputs."};
+                "holds for this launch and these inputs."};
         });
     }
     std::ranges::move(log.sorted(), std::back_inserter(run.faults));

@@ -14,14 +14,7 @@ namespace {
 /// A read that races with a write finds the bytes unwritten or not, by luck. The race says all there is to
 /// say.
 void drop_reads_that_lost_a_race(const Subject& subject, Run& run) {
-    std::set<std::uint32_t> racing_lines;
-    for (const Fault& race : run.faults) {
-        for (const Site& site : race.sites) {
-            if (is_race(race.kind)) {
-                racing_lines.insert(subject.line_key(site.instruction));
-            }
-        }
-    }
+    const std::set<std::uint32_t> racing_lines = run.racing_lines(subject);
     std::erase_if(run.faults, [&](const Fault& fault) {
         return fault.kind == Kind::uninitialized_read &&
                racing_lines.contains(subject.line_key(fault.sites.front().instruction));

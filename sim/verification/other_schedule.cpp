@@ -34,7 +34,7 @@ void take_races(Run& run, Run& again, const Schedule& schedule) {
         std::erase_if(run.faults,
                       [](const Fault& fault) { return info(fault.kind).severity == Severity::warning; });
         race.description.explanation += fmt::format(" It shows with --schedule {}.", flag_value(schedule));
-        run.faults.insert(std::ranges::upper_bound(run.faults, race.kind, {}, &Fault::kind), std::move(race));
+        run.add(std::move(race));
     }
 }
 
