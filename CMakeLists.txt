@@ -13,7 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
-find_package(Boost 1.74 REQUIRED COMPONENTS fiber context)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS fiber context)
 
 include(tools/cmake/embed.cmake)
 include(tools/cmake/modules.cmake)

@@ -1,2 +1,2 @@
-find_package(Catch2 2.13 REQUIRED)
+find_package(Catch2 REQUIRED)
 stagesim_add_folders()

@@ -2,7 +2,7 @@
 #include "isa/dsl/operation.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::dsl::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include "isa/dsl/source_text.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::dsl {
 namespace detail {

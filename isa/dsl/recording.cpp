@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utility>
 
 namespace stagesim::dsl::detail {

@@ -2,7 +2,7 @@
 #include "isa/export/instructions.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // An atomic with an order becomes a relaxed one between fences, which both languages have in every version.
 namespace stagesim::isa::exporting {

@@ -3,7 +3,7 @@
 #include "isa/export/instructions.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <span>
 
 namespace stagesim::isa::exporting {

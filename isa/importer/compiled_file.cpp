@@ -8,7 +8,7 @@
 
 #include <algorithm>
 #include <cctype>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::isa {
 namespace {

@@ -3,6 +3,7 @@
 #include "isa/program/evaluate.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stagesim::isa {
 namespace {

@@ -1,7 +1,7 @@
 #include "isa/program/program.hpp"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::isa {
 namespace {

@@ -3,7 +3,7 @@
 #include <stagesim/error.hpp>
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::isa {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -122,6 +122,13 @@ public:
     }
 
 private:
+    template <class Content>
+    void add(Content content) {
+        Statement& added = fragment_.statements.emplace_back();
+        added.braces = braces_;
+        added.content.emplace<Content>(std::move(content));
+    }
+
     void statement() {
         std::optional<Operand> guard;
         if (lexer_.accept("@")) {
@@ -129,7 +136,7 @@ private:
         }
         std::string spelling = word("an instruction");
         if (!guard && lexer_.accept(":")) {
-            fragment_.statements.push_back({braces_, Label{std::move(spelling)}});
+            add(Label{std::move(spelling)});
             return;
         }
         while (lexer_.peek().starts_with('.')) {
@@ -137,13 +144,13 @@ private:
         }
         constexpr std::string_view declares = ".reg.";
         if (spelling.starts_with(declares)) {
-            fragment_.statements.push_back({braces_, declaration(spelling.substr(declares.size()))});
+            add(declaration(spelling.substr(declares.size())));
         } else if (spelling == ".pragma") {
             skip_statement();
         } else if (spelling.starts_with('.')) {
             throw Error(fmt::format("inline PTX: the directive '{}' is not supported", spelling));
         } else {
-            fragment_.statements.push_back({braces_, Mnemonic{guard, std::move(spelling), operands()}});
+            add(Mnemonic{guard, std::move(spelling), operands()});
         }
         if (!at_end_of_statement()) {
             lexer_.fail("';'");

@@ -4,7 +4,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tuple>
 
 // The format is the heading, then every field in the order of `fields_of`. A number is 7 bits a byte, lowest

@@ -5,6 +5,7 @@
 #include "sim/lowering/target/passes.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 #include "sim/advice/read_batching.hpp"
 #include "sim/lowering/optimizer/passes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Read, write, read, write: each read waits for the write before it, or is at least started late.
 namespace stagesim::sim::advice {

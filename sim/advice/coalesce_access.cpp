@@ -1,7 +1,7 @@
 #include "sim/advice/idea.hpp"
 #include "sim/report/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Scattered accesses to global memory. The cure is another algorithm, so this is only ever a hint.
 namespace stagesim::sim::advice {

@@ -1,7 +1,7 @@
 #include "sim/advice/idea.hpp"
 #include "sim/report/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Groups that leave lanes, wavefront slots or whole compute units empty.
 namespace stagesim::sim::advice {

@@ -2,7 +2,7 @@
 #include "sim/lowering/analysis/aliasing.hpp"
 #include "sim/lowering/analysis/loops.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 #include "sim/lowering/analysis/aliasing.hpp"
 #include "sim/lowering/analysis/definitions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "sim/checks/ack_checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 

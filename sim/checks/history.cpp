@@ -3,7 +3,7 @@
 #include <stagesim/error.hpp>
 
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "sim/checks/race_description.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 namespace {

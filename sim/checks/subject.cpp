@@ -1,6 +1,6 @@
 #include "sim/checks/subject.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <map>
 
 namespace stagesim::sim {

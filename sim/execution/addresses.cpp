@@ -1,6 +1,6 @@
 #include "sim/execution/instructions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // From the pointers of a load, a store or an atomic to accesses that each lie within one array.
 namespace stagesim::sim {

@@ -1,6 +1,6 @@
 #include "sim/execution/instructions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Findings about addresses and values, whichever instruction meets them.
 namespace stagesim::sim {

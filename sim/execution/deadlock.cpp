@@ -1,6 +1,7 @@
 #include "sim/execution/instructions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stagesim::sim {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/execution/divergence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 namespace {

@@ -1,7 +1,7 @@
 #include "sim/execution/combining.hpp"
 #include "sim/execution/instructions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // Shuffles, votes and wavefront barriers. As on Volta and later, lanes meet if they name the same mask at the
 // same kind of instruction, even in different places of the program.

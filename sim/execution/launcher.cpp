@@ -4,7 +4,7 @@
 #include "sim/execution/packing.hpp"
 #include "sim/launch/validate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 namespace {

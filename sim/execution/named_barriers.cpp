@@ -2,7 +2,7 @@
 
 #include "sim/execution/instructions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 

@@ -1,7 +1,7 @@
 #include "isa/program/evaluate.hpp"
 #include "sim/execution/instructions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 namespace {

@@ -6,6 +6,7 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -8,7 +8,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

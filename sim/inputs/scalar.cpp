@@ -7,7 +7,7 @@
 #include <stagesim/arguments.hpp>
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -3,7 +3,7 @@
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 namespace {

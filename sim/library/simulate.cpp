@@ -9,7 +9,7 @@
 #include "sim/timing/profile_launch.hpp"
 #include "sim/verification/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 namespace {

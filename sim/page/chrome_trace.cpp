@@ -2,7 +2,7 @@
 
 #include <stagesim/report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -2,7 +2,7 @@
 #include "sim/page/page_data.hpp"
 #include "sim/report/escaping.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -4,6 +4,7 @@
 #include "sim/report/wording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stagesim::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include "isa/program/program.hpp"
 #include "sim/report/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

@@ -1,7 +1,7 @@
 #include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::sim {
 

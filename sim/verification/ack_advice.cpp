@@ -1,6 +1,6 @@
 #include "sim/verification/ack_advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "sim/verification/atomic_order.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -2,7 +2,7 @@
 
 #include "sim/checks/launch_shadow.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

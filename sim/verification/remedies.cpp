@@ -1,6 +1,6 @@
 #include "sim/verification/remedies.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -7,10 +7,11 @@
 // - One below the line "<!-- not run -->" is left out.
 #include "sim/inputs/text.hpp"
 #include "tests/docs/page.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/tools/command/workspace.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stagesim::tests {
 namespace {

@@ -1,8 +1,8 @@
 // The bounds lie a little below the figures in docs/accuracy.md. A change that improves those should tighten
 // these.
 #include "tests/h100/score.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 
 namespace stagesim::test {

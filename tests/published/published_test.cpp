@@ -1,9 +1,10 @@
 // Holds the older devices to figures that their makers published. `test_published -s` prints the predictions.
+#include "tests/support/catch.hpp"
+
 #include <stagesim/import.hpp>
 #include <stagesim/stagesim.hpp>
 
-#include <catch2/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim {
 namespace {

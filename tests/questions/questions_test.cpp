@@ -1,8 +1,9 @@
 // The answers that the pages in docs/questions give.
+#include "tests/support/catch.hpp"
+
 #include <stagesim/dsl.hpp>
 #include <stagesim/stagesim.hpp>
 
-#include <catch2/catch.hpp>
 #include <string>
 
 // Each example is a file of its own, with names that the others use too. Its headers are included above.
@@ -20,7 +21,7 @@ namespace vector_store {
 }
 namespace acks {
 #include "examples/wait_ack.cpp"
-}
+} // namespace acks
 
 namespace stagesim {
 namespace {

@@ -11,7 +11,10 @@ set_target_properties(stagesim_shared PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 set_target_properties(stagesim PROPERTIES EXPORT_NAME command)
-set_target_properties(stagesim stagesim_shared stagesim_recorder PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(stagesim_shared PROPERTIES STAGESIM_STATIC_CLANG ON)
+# A program that uses the library may have another LLVM, such as its OpenCL driver's.
+target_link_options(stagesim_shared PRIVATE LINKER:--exclude-libs,ALL)
+stagesim_find_bundled_libraries(stagesim_shared stagesim)
 # Whoever has built the command can install.
 add_dependencies(stagesim stagesim_shared)
 

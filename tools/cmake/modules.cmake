@@ -26,6 +26,15 @@ function(stagesim_configure target)
     target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
 
+# stagesim_find_bundled_libraries(TARGET PATH)
+# Lets a binary find the libraries of a bundle, in the folder at PATH from its own. The older kind of search path
+# is used, since only that kind also serves the libraries' own dependencies.
+function(stagesim_find_bundled_libraries target path)
+    set_target_properties(${target} PROPERTIES
+        BUILD_RPATH "$ORIGIN/${path}" INSTALL_RPATH "$ORIGIN/${path}" INSTALL_RPATH_USE_LINK_PATH ON)
+    target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+endfunction()
+
 # stagesim_module(NAME [HOT] [USES module...] [LIBRARIES target...])
 # Builds the current folder's sources as stagesim_NAME. A HOT module is optimised in every build type.
 function(stagesim_module name)
@@ -39,10 +48,10 @@ function(stagesim_module name)
     set_property(GLOBAL APPEND PROPERTY STAGESIM_MODULES stagesim_${name})
 endfunction()
 
-# stagesim_test(NAME [USES module...] [LIBRARIES target...])
-# Builds the current folder's sources as the Catch2 suite test_NAME.
+# stagesim_test(NAME [USES module...] [LIBRARIES target...] [NEEDS need...])
+# Builds the current folder's sources as the Catch2 suite test_NAME. Its cases with the tag [needs_NEED] run apart.
 function(stagesim_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "USES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "USES;LIBRARIES;NEEDS")
     file(GLOB sources CONFIGURE_DEPENDS *.cpp)
     add_executable(test_${name} ${sources})
     stagesim_configure(test_${name})
@@ -50,7 +59,19 @@ function(stagesim_test name)
     target_link_libraries(test_${name} PRIVATE stagesim_test_main ${suite_USES} ${suite_LIBRARIES})
     # Tests spend their time in the modules, and compile several times faster unoptimised.
     target_compile_options(test_${name} PRIVATE -O0)
-    add_test(NAME ${name} COMMAND test_${name} WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
+    list(TRANSFORM suite_NEEDS REPLACE ".+" "~[needs_\\0]" OUTPUT_VARIABLE exclusions)
+    add_test(NAME ${name} COMMAND test_${name} ${exclusions} WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
+    foreach(need IN LISTS suite_NEEDS)
+        stagesim_test_needing(${need} ${name} "$<TARGET_FILE:test_${name}>" "[needs_${need}]")
+    endforeach()
+endfunction()
+
+# stagesim_test_needing(NEED NAME COMMAND...)
+# Adds the test NAME_with_NEED, which is skipped on a system that lacks NEED: see tests/support/needs.sh.
+function(stagesim_test_needing need name)
+    add_test(NAME ${name}_with_${need} COMMAND bash tests/support/needs.sh ${need} ${ARGN}
+        WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
+    set_tests_properties(${name}_with_${need} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
 # The same, for a suite that types commands in a scratch folder: see tests/tools/command/workspace.hpp.

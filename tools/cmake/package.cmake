@@ -1,5 +1,8 @@
-# The Debian package, which `cpack` makes in the build folder.
+# What `cpack` makes in the build folder: the Debian package, or with `-G TGZ` the archive.
 set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_FILE_NAME "stagesim-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/complete_archive.cmake")
+set(CPACK_STAGESIM_COMMAND "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/stagesim")
 set(CPACK_PACKAGE_CONTACT "The stagesim authors")
 set(CPACK_PACKAGE_DESCRIPTION
     "It runs kernels written in a C++ DSL, OpenCL C or CUDA without a GPU, reports

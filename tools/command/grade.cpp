@@ -5,12 +5,13 @@
 #include "tools/command/teaching.hpp"
 #include "tools/console/console.hpp"
 #include "tools/console/output_files.hpp"
+#include "tools/installation/bundle.hpp"
 #include "tools/lab/grading/formats.hpp"
 #include "tools/lab/sandbox/untrusted.hpp"
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools {
 namespace {
@@ -161,9 +162,17 @@ Command worker_command() {
         .run = [settings] {
             return lab::hand_over_kernel(settings->file, settings->kernel);
         }};
+    const Command pack{
+        .name = "bundle",
+        .summary = "Complete a prefix, so that it runs on a machine without stagesim's packages",
+        .groups = {{"Options", {required(text_flag("PREFIX", "", "A folder", settings->file))}}},
+        .run = [settings] {
+            bundle(settings->file);
+            return status_clean;
+        }};
     return {.name = "worker",
-            .summary = "The processes that 'stagesim grade' starts",
-            .subcommands = {mark, compile},
+            .summary = "The processes that 'stagesim grade' and CPack start",
+            .subcommands = {mark, compile, pack},
             .is_hidden = true};
 }
 

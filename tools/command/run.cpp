@@ -8,7 +8,7 @@
 #include "tools/request/request_flags.hpp"
 #include "tools/request/values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ostream>
 

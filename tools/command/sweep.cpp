@@ -10,7 +10,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // `sweep`, and `merge`, which joins its shards.
 namespace stagesim::tools {

@@ -4,13 +4,14 @@
 #include "sim/report/terminal.hpp"
 #include "sim/report/wording.hpp"
 #include "tools/console/console.hpp"
+#include "tools/installation/installation.hpp"
 #include "tools/lab/grading/autograder.hpp"
 #include "tools/lab/grading/verify.hpp"
 #include "tools/lab/marking/marker.hpp"
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools {
 namespace {
@@ -49,7 +50,7 @@ FlagGroup CourseChoice::flags() {
 }
 
 std::filesystem::path CourseChoice::path() const {
-    return folder.empty() ? lab::built_in_course() : std::filesystem::path(folder);
+    return folder.empty() ? built_in_course() : std::filesystem::path(folder);
 }
 
 std::vector<lab::Lab> CourseChoice::read() const {

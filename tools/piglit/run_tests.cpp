@@ -8,7 +8,7 @@
 #include <stagesim/error.hpp>
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools::piglit {
 namespace {

@@ -8,7 +8,7 @@
 #include <stagesim/error.hpp>
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iterator>
 #include <sstream>
 

@@ -3,4 +3,5 @@
 add_library(stagesim_recorder MODULE main.cpp)
 stagesim_configure(stagesim_recorder)
 target_link_libraries(stagesim_recorder PRIVATE stagesim_dsl stagesim_serialization)
+stagesim_find_bundled_libraries(stagesim_recorder .)
 install(TARGETS stagesim_recorder LIBRARY DESTINATION lib/stagesim)

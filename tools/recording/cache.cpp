@@ -3,7 +3,7 @@
 #include "tools/process/temporary_directory.hpp"
 
 #include <cstdlib>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <iterator>
 #include <sstream>

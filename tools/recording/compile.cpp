@@ -1,12 +1,13 @@
 #include "tools/recording/compile.hpp"
 
+#include "tools/installation/installation.hpp"
 #include "tools/process/process.hpp"
 #include "tools/recording/misuse.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <cstdlib>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <iterator>
 #include <sstream>
@@ -15,28 +16,6 @@ namespace stagesim::tools {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Toolkit {
-    std::vector<fs::path> headers;
-    fs::path recorder;
-};
-
-/// Beside an installed program, or else where it was built.
-Toolkit find_toolkit() {
-    const fs::path built = STAGESIM_BUILT_RECORDER;
-    const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
-    if (const fs::path installed = prefix / "lib/stagesim" / built.filename(); fs::exists(installed)) {
-        return {{prefix / "include"}, installed};
-    }
-    if (!fs::exists(built)) {
-        throw Error(fmt::format(
-            "running a DSL file needs {}/lib/stagesim/{}. Install stagesim with 'cmake --install' "
-            "rather than copying the program alone.",
-            prefix.string(), built.filename().string()));
-    }
-    const fs::path source = STAGESIM_SOURCE_DIRECTORY;
-    return {{source / "isa/include", source / "sim/include"}, built};
-}
 
 /// The files after the colon of a Makefile rule.
 std::vector<fs::path> read_dependencies(const fs::path& rule_file) {
@@ -66,12 +45,6 @@ ProcessResult run_compiler(const std::vector<std::string>& command, const Record
 
 } // namespace
 
-std::vector<fs::path> recording_paths() {
-    Toolkit toolkit = find_toolkit();
-    toolkit.headers.push_back(toolkit.recorder.parent_path());
-    return toolkit.headers;
-}
-
 std::string excerpt(const std::string& printed) {
     constexpr std::size_t most_bytes = 3000;
     std::string text = printed.substr(0, most_bytes);
@@ -88,19 +61,21 @@ std::vector<std::string> compile_command(const fs::path& source, const RecordOpt
         command.assign(std::istream_iterator<std::string>(words), {});
     }
     if (command.empty()) {
-        command.push_back(options.compiler.empty() ? STAGESIM_DEFAULT_COMPILER : options.compiler);
+        command.push_back(options.compiler.empty() ? default_compiler().string() : options.compiler);
     }
     // The file's own main() is dropped, and with it whatever only that refers to.
     command.insert(command.end(),
                    {"-std=c++20", "-O0", "-w", "-Wfatal-errors", "-pipe", "-s", "-ffunction-sections",
                     "-fdata-sections", "-Wl,--gc-sections,--wrap=main"});
+    // The recorder finds its own libraries when it is loaded. Not every linker looks where it does.
+    command.emplace_back("-Wl,--allow-shlib-undefined");
     if (!std::string_view(STAGESIM_SANITIZER).empty()) {
         command.emplace_back(STAGESIM_SANITIZER);
     }
     for (const std::string& define : options.defines) {
         command.insert(command.end(), {"-D", define});
     }
-    const Toolkit toolkit = find_toolkit();
+    const DslToolkit toolkit = dsl_toolkit();
     for (const std::vector<fs::path>& directories : {options.include_directories, toolkit.headers}) {
         for (const fs::path& directory : directories) {
             command.insert(command.end(), {"-I", directory});

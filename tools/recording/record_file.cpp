@@ -9,7 +9,7 @@
 #include <stagesim/error.hpp>
 
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools {
 namespace {

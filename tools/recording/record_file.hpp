@@ -16,12 +16,12 @@ struct RecordOptions {
     std::vector<std::filesystem::path> include_directories;
     Limits limits;
 
-    /// Empty for $CXX, or else `c++`.
+    /// Empty for $CXX, or else the `default_compiler()`.
     std::string compiler;
     std::chrono::seconds compile_timeout{120};
     std::chrono::seconds record_timeout{10};
     /// Words put before the compiler's command and the recording program's, such as a sandbox's. The commands
-    /// read the source, `recording_paths()` and the system's files, and write only in `work_directory`.
+    /// read the source, the `dsl_toolkit()` and the system's files, and write only in `work_directory`.
     std::vector<std::string> command_prefix;
     /// An existing folder for the compiled program; empty for a temporary one.
     std::filesystem::path work_directory;
@@ -32,8 +32,5 @@ struct RecordOptions {
 /// The kernels of a DSL file, in the order of their definitions. The file's code runs in a child process, and
 /// only records. Throws an Error if it does not compile, crashes, hangs or defines no kernel.
 std::vector<Kernel> record_file(const std::filesystem::path& path, const RecordOptions& options = {});
-
-/// The folders of stagesim's headers and of its recorder library, which a sandbox must let the child read.
-std::vector<std::filesystem::path> recording_paths();
 
 } // namespace stagesim::tools

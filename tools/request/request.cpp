@@ -8,6 +8,7 @@
 #include <stagesim/import.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stagesim::tools {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools {
 namespace {

@@ -5,6 +5,7 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 #include <charconv>

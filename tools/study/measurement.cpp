@@ -4,7 +4,7 @@
 #include "sim/report/summary.hpp"
 #include "tools/console/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 namespace stagesim::tools {

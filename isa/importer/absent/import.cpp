@@ -1,9 +1,15 @@
+#include "isa/importer/clang_headers.hpp"
+
 #include <stagesim/error.hpp>
 #include <stagesim/import.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim {
+
+std::filesystem::path isa::clang_headers() {
+    return {};
+}
 
 Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& /*options*/) {
     throw Error(

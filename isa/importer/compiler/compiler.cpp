@@ -1,5 +1,6 @@
 #include "isa/importer/compiler/compiler.hpp"
 
+#include "isa/importer/clang_headers.hpp"
 #include "isa/importer/compiler/as_written.hpp"
 #include "isa/importer/compiler/leniency.hpp"
 
@@ -11,11 +12,12 @@
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <future>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CrashRecoveryContext.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
@@ -85,7 +87,12 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> file_system_with(std::span<const
 
 std::vector<std::string> command_line(const std::string& path, const ImportOptions& options,
                                       const std::vector<std::string>& language_arguments) {
-    std::vector<std::string> line{STAGESIM_CLANG_DRIVER, "-isystem", std::string(embedded_include_folder)};
+    std::vector<std::string> line{STAGESIM_CLANG_DRIVER, "-resource-dir", clang_headers().parent_path(),
+                                  "-isystem", std::string(embedded_include_folder)};
+    // The Clang of conda-forge has a C library of its own, and the system may have no headers at all.
+    if (llvm::sys::fs::is_directory(STAGESIM_CLANG_SYSROOT)) {
+        line.insert(line.end(), {"--sysroot", STAGESIM_CLANG_SYSROOT});
+    }
     line.insert(line.end(), common_arguments.begin(), common_arguments.end());
     line.insert(line.end(), language_arguments.begin(), language_arguments.end());
     for (const std::string& define : options.defines) {

@@ -3,7 +3,7 @@
 #include "isa/importer/cuda/calls.hpp"
 #include "isa/importer/cuda/headers/headers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::isa {
 namespace {

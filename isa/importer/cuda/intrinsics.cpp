@@ -1,6 +1,6 @@
 #include "isa/importer/cuda/calls.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

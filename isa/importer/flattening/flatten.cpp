@@ -4,7 +4,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 

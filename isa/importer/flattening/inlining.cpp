@@ -3,7 +3,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/CFG.h>

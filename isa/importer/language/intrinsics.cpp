@@ -3,7 +3,7 @@
 #include "isa/importer/language/printing.hpp"
 #include "isa/importer/language/term.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <set>
 
 namespace stagesim::isa {

@@ -5,7 +5,7 @@
 #include <stagesim/error.hpp>
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <limits>
 
 namespace stagesim::isa {

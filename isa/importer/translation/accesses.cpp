@@ -4,7 +4,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::isa::translation {
 namespace {

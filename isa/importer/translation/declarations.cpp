@@ -8,7 +8,7 @@
 #include <stagesim/error.hpp>
 
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>

@@ -1,19 +1,18 @@
 #pragma once
 
+#include <stagesim/detail/catch2.hpp>
 #include <stagesim/report.hpp>
-
-#include <catch2/catch.hpp>
 
 #include <functional>
 
-// Matchers for Catch2 2.x. A failure prints the whole report.
+// Matchers for Catch2, version 2 or 3. A failure prints the whole report.
 //
 //     REQUIRE_THAT(stagesim::run(kernel), IsClean() && StallsBelow(Stall::bank_conflict, 0.05));
 namespace stagesim {
 
 namespace detail {
 
-class ReportMatcher : public Catch::MatcherBase<Report> {
+class ReportMatcher : public Catch2MatcherBase<Report> {
 public:
     ReportMatcher(std::string description, std::function<bool(const Report&)> test)
         : description_(std::move(description)), test_(std::move(test)) {}

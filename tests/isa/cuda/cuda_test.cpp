@@ -1,10 +1,9 @@
 // What CUDA files import as. What they compute, and what the checker makes of them, is in tests/cases.
 
 #include "isa/program/program.hpp"
+#include "tests/support/catch.hpp"
 
 #include <stagesim/import.hpp>
-
-#include <catch2/catch.hpp>
 
 #include <algorithm>
 
@@ -47,7 +46,7 @@ TEST_CASE("A template is instantiated by name, with typedefs and default argumen
     };
     CHECK(tile_bytes("sums::reduce<float, 256>") == 1024);
     CHECK(tile_bytes("sums::reduce<sums::Real>") == 64);
-    CHECK_THROWS_WITH(tile_bytes("sums::reduce<256>"), Catch::Contains("--kernel"));
+    CHECK_THROWS_WITH(tile_bytes("sums::reduce<256>"), ContainsSubstring("--kernel"));
 }
 
 TEST_CASE("Atomics and fences have the order and scope that CUDA promises") {
@@ -110,7 +109,7 @@ TEST_CASE("Host code may use parts of the runtime that are not declared, but no 
         return import_cuda("__global__ void k() {}\nint main() {\n" + statement + "\n}");
     };
     CHECK_NOTHROW(with_host_code("cudaLaunchConfig_t launch{}; cudaLaunchKernelEx(&launch, k);"));
-    CHECK_THROWS_WITH(with_host_code("misspelt();"), Catch::Contains("kernel.cu:3"));
+    CHECK_THROWS_WITH(with_host_code("misspelt();"), ContainsSubstring("kernel.cu:3"));
 }
 
 TEST_CASE("What is not supported is refused by name and line, in the kernel that uses it") {
@@ -124,7 +123,7 @@ TEST_CASE("What is not supported is refused by name and line, in the kernel that
     const std::string text = "#include <cooperative_groups.h>\n__global__ void bad(int* p) {\n" + statement +
                              "\n}\n__global__ void good() {}";
     CHECK_THROWS_WITH(import_cuda(text, {.kernel = "bad"}),
-                      Catch::Contains("kernel.cu:3") && Catch::Contains(name));
+                      ContainsSubstring("kernel.cu:3") && ContainsSubstring(name));
     CHECK_NOTHROW(import_cuda(text, {.kernel = "good"}));
 }
 

@@ -1,8 +1,9 @@
+#include "tests/support/catch.hpp"
+
 #include <stagesim/dsl.hpp>
 #include <stagesim/stagesim.hpp>
 
 #include <bit>
-#include <catch2/catch.hpp>
 #include <numeric>
 #include <random>
 

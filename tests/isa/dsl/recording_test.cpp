@@ -1,14 +1,13 @@
 #include "isa/dsl/source_text.hpp"
 #include "isa/program/listing.hpp"
+#include "tests/support/catch.hpp"
 
 #include <stagesim/dsl.hpp>
 
-#include <catch2/catch.hpp>
 #include <optional>
 
 namespace {
 
-using Catch::Contains;
 using namespace stagesim::dsl;
 
 /// The mnemonics, without address arithmetic and the final exit.
@@ -58,8 +57,9 @@ TEST_CASE("vector accesses keep their width and alignment") {
                                     wide[0] = wide[1];
                                     wide[2].z() = wide[3].y();
                                 }).listing();
-    CHECK_THAT(listing, Contains("ld.global.v4.f32 [&a+16]") && Contains("ld.global.f32 [&a+48+4]") &&
-                            Contains("st.global.f32 [&a+32+8]"));
+    CHECK_THAT(listing, ContainsSubstring("ld.global.v4.f32 [&a+16]") &&
+                            ContainsSubstring("ld.global.f32 [&a+48+4]") &&
+                            ContainsSubstring("st.global.f32 [&a+32+8]"));
 }
 
 TEST_CASE("a product is fused within its expression, and only there") {
@@ -117,9 +117,11 @@ TEST_CASE("a value cannot leave its block or its kernel") {
         }
         a[2] = *escaped;
     };
-    CHECK_THROWS_WITH(mnemonics(leaves_block), Contains(where) && Contains("Declare a Var before"));
-    CHECK_THROWS_WITH(mnemonics([&](Global<int> a) { a[0] = *escaped; }), Contains("another kernel"));
-    CHECK_THROWS_WITH(local_id(0), Contains(line(0)) && Contains("inside a kernel"));
+    CHECK_THROWS_WITH(mnemonics(leaves_block),
+                      ContainsSubstring(where) && ContainsSubstring("Declare a Var before"));
+    CHECK_THROWS_WITH(mnemonics([&](Global<int> a) { a[0] = *escaped; }),
+                      ContainsSubstring("another kernel"));
+    CHECK_THROWS_WITH(local_id(0), ContainsSubstring(line(0)) && ContainsSubstring("inside a kernel"));
 }
 
 TEST_CASE("C++ jumps out of a block are refused") {
@@ -144,25 +146,32 @@ TEST_CASE("C++ jumps out of a block are refused") {
             a[i] = 1;
         }
     };
-    CHECK_THROWS_WITH(mnemonics(returns), Contains(where) && Contains("Write Return"));
-    CHECK_THROWS_WITH(mnemonics(breaks), Contains("Break"));
-    CHECK_THROWS_WITH(mnemonics(continues), Contains("write Continue"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int>) { Break; }), Contains("need a For or a While"));
+    CHECK_THROWS_WITH(mnemonics(returns), ContainsSubstring(where) && ContainsSubstring("Write Return"));
+    CHECK_THROWS_WITH(mnemonics(breaks), ContainsSubstring("Break"));
+    CHECK_THROWS_WITH(mnemonics(continues), ContainsSubstring("write Continue"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int>) { Break; }), ContainsSubstring("need a For or a While"));
     CHECK_FALSE(
         detail::has_stray_continue(detail::lines_of("If(c) { // continue\n x = 1;\n}\nif (h) continue;")));
     CHECK_FALSE(detail::has_stray_continue(detail::lines_of("If(c) {\n for (;;) continue;\n}")));
 }
 
 TEST_CASE("constants and declarations that cannot be meant are refused") {
-    CHECK_THROWS_WITH(mnemonics([](Global<float> a) { a[0] *= 0.1; }), Contains("0.1f"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int> a) { a[0] = a[1] + (1L << 40); }), Contains("cast<long>(x)"));
-    CHECK_THROWS_WITH(mnemonics([](Global<uchar> a) { a[0] = 256; }), Contains("does not fit in uchar"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int4> a) { a[0] = {1, 2, 3}; }), Contains("needs 4 components"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int4> a) { a[0].s(4) = 1; }), Contains("no such component"));
-    CHECK_THROWS_WITH(mnemonics([](Global<float> a) { atomic_xor(a, 1); }), Contains("integers only"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int>) { local_id(3); }), Contains("0, 1 or 2"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int>) { Local<int> none("none", 0); }), Contains("positive size"));
-    CHECK_THROWS_WITH(mnemonics([](Global<int>) { default_argument("b", "1"); }), Contains("It has: a"));
+    CHECK_THROWS_WITH(mnemonics([](Global<float> a) { a[0] *= 0.1; }), ContainsSubstring("0.1f"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int> a) { a[0] = a[1] + (1L << 40); }),
+                      ContainsSubstring("cast<long>(x)"));
+    CHECK_THROWS_WITH(mnemonics([](Global<uchar> a) { a[0] = 256; }),
+                      ContainsSubstring("does not fit in uchar"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int4> a) { a[0] = {1, 2, 3}; }),
+                      ContainsSubstring("needs 4 components"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int4> a) { a[0].s(4) = 1; }),
+                      ContainsSubstring("no such component"));
+    CHECK_THROWS_WITH(mnemonics([](Global<float> a) { atomic_xor(a, 1); }),
+                      ContainsSubstring("integers only"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int>) { local_id(3); }), ContainsSubstring("0, 1 or 2"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int>) { Local<int> none("none", 0); }),
+                      ContainsSubstring("positive size"));
+    CHECK_THROWS_WITH(mnemonics([](Global<int>) { default_argument("b", "1"); }),
+                      ContainsSubstring("It has: a"));
 }
 
 TEST_CASE("runaway unrolling is charged to the line that records most") {
@@ -174,6 +183,7 @@ TEST_CASE("runaway unrolling is charged to the line that records most") {
         }
     };
     for (std::uint64_t limit = 100; limit < 110; ++limit) {
-        CHECK_THROWS_WITH(record("k", "a", unrolls, limit), Contains(where) && Contains("For(i, 0, n)"));
+        CHECK_THROWS_WITH(record("k", "a", unrolls, limit),
+                          ContainsSubstring(where) && ContainsSubstring("For(i, 0, n)"));
     }
 }

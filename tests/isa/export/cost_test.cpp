@@ -1,8 +1,8 @@
+#include "tests/support/catch.hpp"
+
 #include <stagesim/dsl.hpp>
 #include <stagesim/import.hpp>
 #include <stagesim/stagesim.hpp>
-
-#include <catch2/catch.hpp>
 
 // One kernel, written separately in each language. It has a loop, a guard, a bank conflict and a strided
 // read.

@@ -1,12 +1,12 @@
 #include "tests/isa/export/random_kernel.hpp"
 #include "tests/isa/export/random_launch.hpp"
 #include "tests/isa/export/support.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/process/process.hpp"
 #include "tools/process/temporary_directory.hpp"
 
 #include <stagesim/stagesim.hpp>
 
-#include <catch2/catch.hpp>
 #include <cstdlib>
 #include <fstream>
 #include <random>

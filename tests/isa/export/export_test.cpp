@@ -1,17 +1,16 @@
 #include "tests/isa/dsl/kernels/everything.cpp"
 #include "tests/isa/export/support.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/process/process.hpp"
 #include "tools/process/temporary_directory.hpp"
 
 #include <stagesim/stagesim.hpp>
 
-#include <catch2/catch.hpp>
 #include <fstream>
 #include <numeric>
 
 namespace {
 
-using Catch::Contains;
 using stagesim::Kernel;
 using stagesim::isa::Language;
 
@@ -101,8 +100,9 @@ TEST_CASE("every part of the language is exported as source that compiles") {
         INFO(export_kernel(kernel.program(), Language::opencl));
         CHECK_NOTHROW(imported_back(kernel, Language::opencl));
     }
-    CHECK_THROWS_WITH(imported_back(copies, Language::opencl),
-                      Contains("everything.cpp:") && Contains("copy_async") && Contains("--to cuda"));
+    CHECK_THROWS_WITH(imported_back(copies, Language::opencl), ContainsSubstring("everything.cpp:") &&
+                                                                   ContainsSubstring("copy_async") &&
+                                                                   ContainsSubstring("--to cuda"));
 }
 
 TEST_CASE("functions across lanes and groups mean the same in both languages") {
@@ -145,7 +145,7 @@ TEST_CASE("a graph that is no nest of loops is exported with gotos") {
         done:
             a[i] = n * i;
         })"});
-    CHECK_THAT(export_kernel(kernel.program(), Language::cuda), Contains("goto"));
+    CHECK_THAT(export_kernel(kernel.program(), Language::cuda), ContainsSubstring("goto"));
     check_round_trip(kernel, Language::opencl);
     check_round_trip(kernel, Language::cuda);
 }
@@ -175,7 +175,7 @@ TEST_CASE("the CUDA host program compiles, and a missing argument is asked for")
     CHECK_NOTHROW(stagesim::import_kernel(
         "host.cu", {.text = export_host_program(kernel.program(), Language::cuda, launch, {})}));
     CHECK_THROWS_WITH(export_host_program(everything::control.record().program(), Language::cuda, launch, {}),
-                      Contains("--arg a="));
+                      ContainsSubstring("--arg a="));
     CHECK_THROWS_WITH(export_host_program(kernel.program(), Language::cuda, launch, {"data.npy"}),
-                      Contains("data.npy"));
+                      ContainsSubstring("data.npy"));
 }

@@ -1,7 +1,7 @@
 #include "tests/isa/importer/kernels.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <random>
 
 // Random graphs of gotos that shuffle a few variables. They make loops with several entries, and phis that

@@ -1,6 +1,5 @@
 #include "tests/isa/importer/kernels.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 using namespace stagesim;
 using namespace stagesim::test;

@@ -1,12 +1,10 @@
 #include "tests/isa/importer/kernels.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace stagesim;
 using namespace stagesim::test;
-using Catch::Contains;
-
 TEST_CASE("what cannot be imported is refused by name and line") {
     const auto [text, cause] = GENERATE(table<std::string, std::string>({
         {"kernel void k(void) {\n missing = 1; }", "undeclared identifier 'missing'"},
@@ -20,7 +18,7 @@ TEST_CASE("what cannot be imported is refused by name and line") {
          "memory order"},
         {"kernel void k(void) {\n printf(\"%d %d\", 1); }", "fewer arguments"},
     }));
-    CHECK_THROWS_WITH(import_text(text), Contains("test.cl:2:") && Contains(cause));
+    CHECK_THROWS_WITH(import_text(text), ContainsSubstring("test.cl:2:") && ContainsSubstring(cause));
 }
 
 TEST_CASE("a pointer to a function is followed if it is constant, and refused otherwise") {
@@ -30,21 +28,22 @@ TEST_CASE("a pointer to a function is followed if it is constant, and refused ot
                     1) == std::vector{2});
     CHECK_THROWS_WITH(
         import_text(functions + "__global__ void k(int* out) { *out = call(*out ? one : two); }", "test.cu"),
-        Contains("test.cu:") && Contains("pointers to functions"));
+        ContainsSubstring("test.cu:") && ContainsSubstring("pointers to functions"));
 }
 
 TEST_CASE("a kernel is chosen by its name") {
     const std::string text = "kernel void first(void) {} kernel void second(void) {} void helper(void) {}";
     CHECK(import_kernel("two.cl", {.kernel = "second", .text = text}).name() == "second");
-    CHECK_THROWS_WITH(import_text(text), Contains("several") && Contains("first") && Contains("second"));
+    CHECK_THROWS_WITH(import_text(text), ContainsSubstring("several") && ContainsSubstring("first") &&
+                                             ContainsSubstring("second"));
     CHECK_THROWS_WITH(import_kernel("two.cl", {.kernel = "helper", .text = text}),
-                      Contains("no kernel named helper") && Contains("first"));
-    CHECK_THROWS_WITH(import_text(""), Contains("has no kernel"));
+                      ContainsSubstring("no kernel named helper") && ContainsSubstring("first"));
+    CHECK_THROWS_WITH(import_text(""), ContainsSubstring("has no kernel"));
 }
 
 TEST_CASE("a path that is no source file is refused") {
-    CHECK_THROWS_WITH(import_kernel("absent.cl"), Contains("cannot read absent.cl"));
-    CHECK_THROWS_WITH(import_kernel("README.md"), Contains(".cl") && Contains(".cu"));
+    CHECK_THROWS_WITH(import_kernel("absent.cl"), ContainsSubstring("cannot read absent.cl"));
+    CHECK_THROWS_WITH(import_kernel("README.md"), ContainsSubstring(".cl") && ContainsSubstring(".cu"));
 }
 
 TEST_CASE("a kernel that inlining would blow up is refused at once") {
@@ -52,10 +51,11 @@ TEST_CASE("a kernel that inlining would blow up is refused at once") {
     for (int level = 1; level <= 80; ++level) {
         text += fmt::format("void f{0}(void) {{ f{1}(); f{1}(); }}\n", level, level - 1);
     }
-    CHECK_THROWS_WITH(import_text(text + "kernel void k(void) { f80(); }"), Contains("--max-program-size"));
+    CHECK_THROWS_WITH(import_text(text + "kernel void k(void) { f80(); }"),
+                      ContainsSubstring("--max-program-size"));
     CHECK_THROWS_WITH(
         import_kernel("small.cl", {.text = text + "kernel void k(void) { f3(); }", .max_program_size = 8}),
-        Contains("--max-program-size"));
+        ContainsSubstring("--max-program-size"));
 }
 
 TEST_CASE("a very long expression does not overflow the stack") {
@@ -85,7 +85,7 @@ TEST_CASE("defines and included files reach the compiler, and reports can quote 
     const isa::Location& store =
         program.locations[instructions_with(kernel, isa::Opcode::store).at(0).location];
     CHECK(program.files[store.file].path == "tests/isa/importer/include/scale.h");
-    CHECK_THAT(std::string(isa::source_line(program, store)), Contains("FACTOR"));
+    CHECK_THAT(std::string(isa::source_line(program, store)), ContainsSubstring("FACTOR"));
     CHECK(output_of(kernel, 1) == std::vector{21});
 }
 

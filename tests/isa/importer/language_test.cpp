@@ -1,7 +1,7 @@
 #include "tests/isa/importer/kernels.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace stagesim;
 using namespace stagesim::test;

@@ -3,8 +3,7 @@
 #include "isa/program/evaluate.hpp"
 #include "isa/program/listing.hpp"
 #include "isa/program/verifier.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include <cmath>
 #include <random>
@@ -105,8 +104,8 @@ TEST_CASE("a line is quoted whatever ends it") {
 
 TEST_CASE("the listing shows each instruction with its line") {
     CHECK_THAT(listing(small_program()),
-               Catch::Contains("global float out[]") && Catch::Contains("%1 = lea &out, %0, 4") &&
-                   Catch::Contains("st.global.f32 [%1], 1.5") && Catch::Contains("; line 3"));
+               ContainsSubstring("global float out[]") && ContainsSubstring("%1 = lea &out, %0, 4") &&
+                   ContainsSubstring("st.global.f32 [%1], 1.5") && ContainsSubstring("; line 3"));
 }
 
 TEST_CASE("the verifier names what is malformed") {
@@ -135,7 +134,7 @@ TEST_CASE("the verifier names what is malformed") {
         program.parameters[0].array = 7;
         problem = "array does not exist";
     }
-    CHECK_THROWS_WITH(verify(program), Catch::Contains(problem));
+    CHECK_THROWS_WITH(verify(program), ContainsSubstring(problem));
 }
 
 TEST_CASE("in any graph, only an edge to the header of an enclosing loop goes backward") {

@@ -3,8 +3,7 @@
 #include "isa/program/evaluate.hpp"
 #include "isa/program/verifier.hpp"
 #include "tests/isa/ptx/registers.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include <algorithm>
 

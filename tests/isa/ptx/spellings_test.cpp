@@ -123,7 +123,7 @@ TEST_CASE("What is malformed or unsupported is refused by name") {
     }));
     CAPTURE(text);
     CHECK_THROWS_AS(Snippet(text), Error);
-    CHECK_THROWS_WITH(Snippet(text), Catch::Contains(message));
+    CHECK_THROWS_WITH(Snippet(text), ContainsSubstring(message));
 }
 
 } // namespace

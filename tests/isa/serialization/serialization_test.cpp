@@ -1,8 +1,8 @@
 #include "isa/serialization/serialization.hpp"
+#include "tests/support/catch.hpp"
 
 #include <stagesim/dsl.hpp>
 
-#include <catch2/catch.hpp>
 #include <random>
 
 namespace {
@@ -43,7 +43,7 @@ TEST_CASE("bytes cut short, with a tail or of another version are refused") {
     }
     CHECK_THROWS_AS(isa::deserialize(bytes + '\0'), Error);
     bytes[bytes.find('1')] = '9';
-    CHECK_THROWS_WITH(isa::deserialize(bytes), Catch::Contains("version"));
+    CHECK_THROWS_WITH(isa::deserialize(bytes), ContainsSubstring("version"));
 }
 
 TEST_CASE("a false length is refused without its memory being taken") {

@@ -1,7 +1,7 @@
+#include "tests/support/catch.hpp"
+
 #include <stagesim/import.hpp>
 #include <stagesim/stagesim.hpp>
-
-#include <catch2/catch.hpp>
 
 namespace stagesim {
 namespace {
@@ -95,7 +95,7 @@ TEST_CASE("What cannot be applied is a hint with no figure") {
     REQUIRE(hint != report.advice.end());
     CHECK_FALSE(has_figure(*hint));
     CHECK(names_marked_line(*hint));
-    CHECK_THAT(to_text(report), Catch::Contains("hint: " + kind));
+    CHECK_THAT(to_text(report), ContainsSubstring("hint: " + kind));
 }
 
 TEST_CASE("A kernel with errors gets no advice, even from a profile") {
@@ -103,7 +103,7 @@ TEST_CASE("A kernel with errors gets no advice, even from a profile") {
     CHECK_FALSE(racy.simulate().advised);
     const Report profiled = racy.simulate({}, {}, profile);
     CHECK_FALSE(profiled.advised);
-    CHECK_THAT(to_text(profiled), Catch::Contains("the kernel has errors"));
+    CHECK_THAT(to_text(profiled), ContainsSubstring("the kernel has errors"));
 }
 
 TEST_CASE("A profile advises a small launch, and a large one if asked") {
@@ -113,7 +113,7 @@ TEST_CASE("A profile advises a small launch, and a large one if asked") {
     const Scenario large{"needless_barrier", "h100", 600, 256};
     const Report quick = large.simulate({"MENDED"}, {}, profile);
     CHECK_FALSE(quick.advised);
-    CHECK_THAT(to_text(quick), Catch::Contains("--advise"));
+    CHECK_THAT(to_text(quick), ContainsSubstring("--advise"));
     CHECK(large.simulate({"MENDED"}, {.advises_large_launches = true}, profile).advised);
 }
 
@@ -126,8 +126,8 @@ TEST_CASE("Trying changes leaves the caller's buffers with the kernel's own resu
     check(kernel, {{"in", "iota:61440"}, {"out", expected}}, options);
     CHECK(results == expected);
     CHECK_THAT(to_json(report),
-               Catch::Contains(R"("kind": "pad-array")") && Catch::Contains(R"("cycles_saved")"));
-    CHECK_THAT(to_text(report), Catch::Contains("tile[32][33]"));
+               ContainsSubstring(R"("kind": "pad-array")") && ContainsSubstring(R"("cycles_saved")"));
+    CHECK_THAT(to_text(report), ContainsSubstring("tile[32][33]"));
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 #include "tests/sim/checks/verdicts.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/launch_line.hpp"
 
 #include <boost/crc.hpp>
-#include <catch2/catch.hpp>
 #include <fmt/format.h>
 
 // Every kernel under tests/cases carries its launch and its right answer; tests/cases/README.md has the

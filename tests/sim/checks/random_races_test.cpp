@@ -2,8 +2,8 @@
 #include "isa/program/listing.hpp"
 #include "isa/program/verifier.hpp"
 #include "tests/sim/checks/verdicts.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <fmt/ranges.h>
 
 #include <random>
@@ -262,7 +262,7 @@ TEST_CASE("on random kernels the checker and the oracle agree") {
     unsigned racy = 0;
     unsigned incomplete = 0;
     for (unsigned number = 0; number < random_kernels; ++number) {
-        const unsigned seed = Catch::rngSeed() * random_kernels + number;
+        const unsigned seed = Catch::getSeed() * random_kernels + number;
         const RandomKernel kernel(seed);
         const LinePairs found = racing_lines(verdict_on(kernel.program, kernel.invocation));
         const LinePairs all = races_by_oracle(kernel.program, kernel.invocation).value();

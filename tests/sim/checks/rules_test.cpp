@@ -14,7 +14,7 @@ TEST_CASE("a loop that provably never ends is found without running to the limit
         checked("kernel void endless(global int* data) { int i = get_global_id(0); " + loop + "}", {},
                 {.limits = {.instructions_per_wavefront = 10'000'000}});
     REQUIRE_THAT(report, HasFinding("deadlock"));
-    CHECK_THAT(report.findings.front().message, Catch::Contains("cannot finish"));
+    CHECK_THAT(report.findings.front().message, ContainsSubstring("cannot finish"));
 }
 
 TEST_CASE("any other endless loop stops at the limit, with the buffers as they were") {
@@ -23,7 +23,7 @@ TEST_CASE("any other endless loop stops at the limit, with the buffers as they w
                                   "1) data[get_global_id(0)] += 2; }",
                                   {{"data", data}}, {.limits = {.instructions_per_wavefront = 100'000}});
     REQUIRE_THAT(report, HasFinding("deadlock"));
-    CHECK_THAT(report.findings.front().explanation, Catch::Contains("--max-instructions"));
+    CHECK_THAT(report.findings.front().explanation, ContainsSubstring("--max-instructions"));
     CHECK(data == std::vector<int>(128, 7));
 }
 

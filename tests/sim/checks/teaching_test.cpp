@@ -7,7 +7,6 @@
 namespace stagesim::checks_test {
 namespace {
 
-using Catch::Contains;
 using Kinds = std::vector<std::string>;
 
 const std::string racy_mirror = R"(kernel void mirror(global int* data) {
@@ -48,10 +47,10 @@ TEST_CASE("a race is one finding, with its count, a witness, both lines and the 
     REQUIRE(kinds_in(report) == Kinds{"data-race"});
     const Finding& race = report.findings.front();
     CHECK(race.count == 64'000);
-    CHECK_THAT(race.message, Contains("work-item 31 of group 0 reads tile[2][0] on line 7") &&
-                                 Contains("work-item 32 of group 0 writes it on line 6"));
-    CHECK_THAT(race.explanation, Contains("No barrier lies between them"));
-    CHECK_THAT(race.locations.at(1).source, Contains("= data[get_global_id(0)]"));
+    CHECK_THAT(race.message, ContainsSubstring("work-item 31 of group 0 reads tile[2][0] on line 7") &&
+                                 ContainsSubstring("work-item 32 of group 0 writes it on line 6"));
+    CHECK_THAT(race.explanation, ContainsSubstring("No barrier lies between them"));
+    CHECK_THAT(race.locations.at(1).source, ContainsSubstring("= data[get_global_id(0)]"));
 }
 
 TEST_CASE("a flood of races is counted in the first work-groups, and a race on other lines is still found") {
@@ -66,7 +65,7 @@ TEST_CASE("a flood of races is counted in the first work-groups, and a race on o
     REQUIRE(kinds_in(report) == Kinds{"data-race", "data-race"});
     CHECK_THAT(report, HasFinding("data-race", 4) && HasFinding("data-race", 5));
     CHECK_THAT(report.find("data-race", 4)->explanation,
-               Contains("The count is that of the first 1580 of 10000 groups"));
+               ContainsSubstring("The count is that of the first 1580 of 10000 groups"));
     CHECK(checked(source, {}, {.launch = launch, .threads = 7}).findings == report.findings);
 }
 
@@ -77,7 +76,8 @@ TEST_CASE("an unwritten value is traced to its first read") {
         data[get_global_id(0)] = sums[get_local_id(0)];
     })");
     REQUIRE_THAT(report, HasFinding("uninitialized-read", 3) && HasFinding("uninitialized-read", 4));
-    CHECK_THAT(report.findings.front().message, Contains("line 3 reads sums[0], which nothing wrote"));
+    CHECK_THAT(report.findings.front().message,
+               ContainsSubstring("line 3 reads sums[0], which nothing wrote"));
 }
 
 TEST_CASE("a fix names a place where it was tried and worked") {

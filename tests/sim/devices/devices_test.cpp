@@ -1,11 +1,8 @@
 #include "sim/devices/device.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 namespace stagesim::sim {
 namespace {
-
-using Catch::Contains;
 
 Device extended(const std::string& fields) {
     return parse_device("format = 1\nextends = \"fermi\"\n" + fields, "mine.toml");
@@ -76,22 +73,27 @@ TEST_CASE("The copy hardware decides how copies are lowered") {
 }
 
 TEST_CASE("A mistake in a device is refused by name") {
-    CHECK_THROWS_WITH(load_device("h200"), Contains("unknown device 'h200'") && Contains("h100"));
+    CHECK_THROWS_WITH(load_device("h200"),
+                      ContainsSubstring("unknown device 'h200'") && ContainsSubstring("h100"));
     CHECK_THROWS_WITH(extended("local.bnaks = 16"),
-                      Contains("mine.toml:3") && Contains("nearest is 'local.banks'"));
-    CHECK_THROWS_WITH(extended("local.banks = 12"), Contains("local.banks must be a power of two"));
+                      ContainsSubstring("mine.toml:3") && ContainsSubstring("nearest is 'local.banks'"));
+    CHECK_THROWS_WITH(extended("local.banks = 12"), ContainsSubstring("local.banks must be a power of two"));
     CHECK_THROWS_WITH(extended("chip.compute_units = -1"),
-                      Contains("chip.compute_units must be a whole number"));
-    CHECK_THROWS_WITH(extended("chip.clock_mhz = nan"), Contains("chip.clock_mhz must be a number"));
-    CHECK_THROWS_WITH(extended("copy.engine = 1"), Contains("true or false"));
-    CHECK_THROWS_WITH(extended("lowering.passes = [\"guess\"]"), Contains("lowering.passes must be from"));
-    CHECK_THROWS_WITH(extended("local.banks = { source = \"here\" }"), Contains("has no `value`"));
-    CHECK_THROWS_WITH(extended("local.group_bytes = 100000"), Contains("local.group_bytes must be at most"));
-    CHECK_THROWS_WITH(extended("[local"), Contains("mine.toml:3: not valid TOML"));
-    CHECK_THROWS_WITH(parse_device("format = 2", "mine.toml"), Contains("format = 1"));
-    CHECK_THROWS_WITH(parse_device("format = 1", "mine.toml"), Contains("chip.clock_mhz is missing"));
-    CHECK_THROWS_WITH(load_device("tests/sim/devices/circle.toml"), Contains("goes round in a circle"));
-    CHECK_THROWS_WITH(load_device("h100", {"local.banks"}), Contains("KEY=VALUE"));
+                      ContainsSubstring("chip.compute_units must be a whole number"));
+    CHECK_THROWS_WITH(extended("chip.clock_mhz = nan"), ContainsSubstring("chip.clock_mhz must be a number"));
+    CHECK_THROWS_WITH(extended("copy.engine = 1"), ContainsSubstring("true or false"));
+    CHECK_THROWS_WITH(extended("lowering.passes = [\"guess\"]"),
+                      ContainsSubstring("lowering.passes must be from"));
+    CHECK_THROWS_WITH(extended("local.banks = { source = \"here\" }"), ContainsSubstring("has no `value`"));
+    CHECK_THROWS_WITH(extended("local.group_bytes = 100000"),
+                      ContainsSubstring("local.group_bytes must be at most"));
+    CHECK_THROWS_WITH(extended("[local"), ContainsSubstring("mine.toml:3: not valid TOML"));
+    CHECK_THROWS_WITH(parse_device("format = 2", "mine.toml"), ContainsSubstring("format = 1"));
+    CHECK_THROWS_WITH(parse_device("format = 1", "mine.toml"),
+                      ContainsSubstring("chip.clock_mhz is missing"));
+    CHECK_THROWS_WITH(load_device("tests/sim/devices/circle.toml"),
+                      ContainsSubstring("goes round in a circle"));
+    CHECK_THROWS_WITH(load_device("h100", {"local.banks"}), ContainsSubstring("KEY=VALUE"));
 }
 
 } // namespace stagesim::sim

@@ -3,8 +3,7 @@
 #include "isa/program/verifier.hpp"
 #include "sim/verification/check.hpp"
 #include "tests/sim/execution/reference.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include <limits>
 #include <map>
@@ -211,7 +210,7 @@ constexpr unsigned random_programs = 300;
 
 TEST_CASE("random programs give what they give one work-item at a time") {
     for (unsigned number = 0; number < random_programs; ++number) {
-        const unsigned seed = Catch::rngSeed() * random_programs + number;
+        const unsigned seed = Catch::getSeed() * random_programs + number;
         const RandomProgram random(seed);
         std::vector<std::byte> expected(random.launch.global.x * share_bytes);
         run_item_by_item(random.program, {random.launch, {{.memory = expected}}});

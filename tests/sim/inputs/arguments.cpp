@@ -1,15 +1,12 @@
 #include "sim/inputs/scalar.hpp"
 #include "tests/sim/inputs/signature.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include <bit>
 #include <set>
 
 namespace stagesim::tests {
 namespace {
-
-using Catch::Contains;
 
 template <class Scalar>
 std::vector<Scalar> made_from(const isa::ElementType& element, const Argument& argument,
@@ -41,15 +38,16 @@ TEST_CASE("numbers are read as C reads them") {
 }
 
 TEST_CASE("a number that would change its value is refused") {
-    CHECK_THROWS_WITH(bits_from(int_type, "2147483648"), Contains("does not fit the type int"));
-    CHECK_THROWS_WITH(bits_from(uchar_type, "256"), Contains("does not fit"));
-    CHECK_THROWS_WITH(bits_from(char_type, "-129"), Contains("does not fit"));
-    CHECK_THROWS_WITH(bits_from(float_type, "1e39"), Contains("does not fit"));
-    CHECK_THROWS_WITH(bits_from(half_type, "70000"), Contains("does not fit"));
+    CHECK_THROWS_WITH(bits_from(int_type, "2147483648"), ContainsSubstring("does not fit the type int"));
+    CHECK_THROWS_WITH(bits_from(uchar_type, "256"), ContainsSubstring("does not fit"));
+    CHECK_THROWS_WITH(bits_from(char_type, "-129"), ContainsSubstring("does not fit"));
+    CHECK_THROWS_WITH(bits_from(float_type, "1e39"), ContainsSubstring("does not fit"));
+    CHECK_THROWS_WITH(bits_from(half_type, "70000"), ContainsSubstring("does not fit"));
     for (const char* text : {"1.5", "1,024", "1e3", "12 13", "--1", "0x", "", "iota:4"}) {
-        CHECK_THROWS_WITH(bits_from(int_type, text), Contains("argument n=") && Contains("not a number"));
+        CHECK_THROWS_WITH(bits_from(int_type, text),
+                          ContainsSubstring("argument n=") && ContainsSubstring("not a number"));
     }
-    CHECK_THROWS_WITH(bits_from(float_type, "1,5"), Contains("not a number"));
+    CHECK_THROWS_WITH(bits_from(float_type, "1,5"), ContainsSubstring("not a number"));
 }
 
 TEST_CASE("iota counts the scalars in memory order and skips padding") {
@@ -69,12 +67,14 @@ TEST_CASE("zeros, fill and lists count whole elements") {
     CHECK(made_from<float>(float2_type, "fill:3:1,2") == std::vector<float>{1, 2, 1, 2, 1, 2});
     CHECK(made_from<int>(int_type, "1, 2, 1") == std::vector{1, 2, 1});
     CHECK(made_from<float>(float2_type, "7", Kind::aggregate) == std::vector<float>{7, 7});
-    CHECK_THROWS_WITH(made_from<float>(float2_type, "1,2,3"), Contains("one float2 takes 2 numbers"));
-    CHECK_THROWS_WITH(made_from<float>(float2_type, "iota:2", Kind::aggregate), Contains("is one float2"));
+    CHECK_THROWS_WITH(made_from<float>(float2_type, "1,2,3"),
+                      ContainsSubstring("one float2 takes 2 numbers"));
+    CHECK_THROWS_WITH(made_from<float>(float2_type, "iota:2", Kind::aggregate),
+                      ContainsSubstring("is one float2"));
     for (const char* text : {"256", "iota", "ones:4", "fill:4", "local:4", "zeros:4:1"}) {
-        CHECK_THROWS_WITH(made_from<int>(int_type, text), Contains("give zeros:N"));
+        CHECK_THROWS_WITH(made_from<int>(int_type, text), ContainsSubstring("give zeros:N"));
     }
-    CHECK_THROWS_WITH(made_from<int>(int_type, "iota:-4"), Contains("not a count"));
+    CHECK_THROWS_WITH(made_from<int>(int_type, "iota:-4"), ContainsSubstring("not a count"));
 }
 
 TEST_CASE("random values repeat, follow the seed and stay in range") {
@@ -97,7 +97,8 @@ TEST_CASE("a local pointer takes a size") {
               .invocation()
               .arguments[0]
               .local_bytes == 80);
-    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"tile", "zeros:10"}}, {}), Contains("local:N"));
+    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"tile", "zeros:10"}}, {}),
+                      ContainsSubstring("local:N"));
 }
 
 TEST_CASE("default buffers are large, distinct and mentioned") {
@@ -108,16 +109,16 @@ TEST_CASE("default buffers are large, distinct and mentioned") {
     CHECK(std::ranges::adjacent_find(in, std::greater_equal()) == in.end());
     CHECK(in[0] != 0);
     CHECK(in[0] != scalars<int>(inputs.invocation().arguments[1].memory)[0]);
-    CHECK_THAT(inputs.notes().at(0), Contains("in (262144 x int), out"));
+    CHECK_THAT(inputs.notes().at(0), ContainsSubstring("in (262144 x int), out"));
 }
 
 TEST_CASE("missing numbers and unknown names are named") {
     const isa::Program program =
         signature({{"n", Kind::scalar, int_type}, {"gain", Kind::scalar, float_type}});
     CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {}, {}),
-                      Contains("--arg n=<int> --arg gain=<float>"));
+                      ContainsSubstring("--arg n=<int> --arg gain=<float>"));
     CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"m", 1}}, {}),
-                      Contains("'m': it takes (n, gain)"));
+                      ContainsSubstring("'m': it takes (n, gain)"));
 }
 
 TEST_CASE("an argument beats the kernel's own default") {
@@ -132,8 +133,9 @@ TEST_CASE("buffers past the limit are refused") {
     const Arguments arguments{{"a", "iota:100"}, {"b", "iota:100"}};
     CHECK_NOTHROW(sim::Inputs(program, small_launch, arguments, {.buffer_bytes = 800}));
     CHECK_THROWS_WITH(sim::Inputs(program, small_launch, arguments, {.buffer_bytes = 799}),
-                      Contains("--max-buffer-bytes"));
-    CHECK_THROWS_WITH(made_from<int>(int_type, "iota:9999999999999999999"), Contains("more than memory"));
+                      ContainsSubstring("--max-buffer-bytes"));
+    CHECK_THROWS_WITH(made_from<int>(int_type, "iota:9999999999999999999"),
+                      ContainsSubstring("more than memory"));
 }
 
 TEST_CASE("the caller's memory is used in place, unless it is const") {
@@ -149,10 +151,12 @@ TEST_CASE("the caller's memory is used in place, unless it is const") {
 
     CHECK_THROWS_WITH(
         sim::Inputs(program, small_launch, {{"a", writable}, {"b", std::span(writable).last(1)}}, {}),
-        Contains("a and b overlap"));
+        ContainsSubstring("a and b overlap"));
     const std::vector<double> doubles(4);
-    CHECK_THROWS_WITH(made_from<float>(float_type, doubles), Contains("takes float, not 64-bit floats"));
-    CHECK_THROWS_WITH(made_from<float>(float3_type, constant), Contains("8 bytes do not suit float3"));
+    CHECK_THROWS_WITH(made_from<float>(float_type, doubles),
+                      ContainsSubstring("takes float, not 64-bit floats"));
+    CHECK_THROWS_WITH(made_from<float>(float3_type, constant),
+                      ContainsSubstring("8 bytes do not suit float3"));
 }
 
 } // namespace

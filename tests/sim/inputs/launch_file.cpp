@@ -1,13 +1,10 @@
 #include "sim/inputs/text.hpp"
 #include "tests/sim/inputs/signature.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/process/temporary_directory.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace stagesim::tests {
 namespace {
-
-using Catch::Contains;
 
 const std::string launch_file_start = "k.cl\nkernel\n64 1 1\n32 1 1\n";
 
@@ -77,14 +74,14 @@ TEST_CASE("a faulty launch file is refused with its line") {
         {"<size=1 char> 300", "does not fit"},
         {"<size=99999999999999996 fill=1>", "--max-buffer-bytes"},
     }));
-    CHECK_THROWS_WITH(from_header<int>(int_type, text), Contains(message));
+    CHECK_THROWS_WITH(from_header<int>(int_type, text), ContainsSubstring(message));
 }
 
 TEST_CASE("a launch file's opening lines are checked") {
-    CHECK_THROWS_WITH(sim::parse_launch_file("", "k.sim"), Contains("ends before the name"));
+    CHECK_THROWS_WITH(sim::parse_launch_file("", "k.sim"), ContainsSubstring("ends before the name"));
     CHECK_THROWS_WITH(sim::parse_launch_file("k.cl k\n64\n32\n<size=4>", "k.sim"),
-                      Contains("k.sim:4: expected the three numbers of the global size"));
-    CHECK_THROWS_WITH(sim::parse_launch_file(std::string("k\0.\0", 4), "k.sim"), Contains("UTF-8"));
+                      ContainsSubstring("k.sim:4: expected the three numbers of the global size"));
+    CHECK_THROWS_WITH(sim::parse_launch_file(std::string("k\0.\0", 4), "k.sim"), ContainsSubstring("UTF-8"));
 }
 
 TEST_CASE("dumps have Oclgrind's form") {
@@ -94,9 +91,9 @@ TEST_CASE("dumps have Oclgrind's form") {
           "\nArgument 'b': 2 bytes\n  b[0] = -1\n  b[1] = 10\n\n");
     CHECK_THAT(
         sim::dump_text({.is_hex = true}, {"b", Kind::buffer, char_type}, std::as_bytes(std::span(bytes))),
-        Contains("b[1] = 0x0a\n"));
+        ContainsSubstring("b[1] = 0x0a\n"));
     CHECK_THAT(sim::dump_text({}, {"a", Kind::buffer, float_type}, std::as_bytes(std::span(floats))),
-               Contains("a[0] = 6.66667e+06\n"));
+               ContainsSubstring("a[0] = 6.66667e+06\n"));
 }
 
 } // namespace

@@ -1,17 +1,14 @@
 #include "sim/inputs/npy.hpp"
 #include "sim/inputs/patterns.hpp"
 #include "tests/sim/inputs/signature.hpp"
+#include "tests/support/catch.hpp"
 
 #include <stagesim/error.hpp>
-
-#include <catch2/catch.hpp>
 
 #include <sstream>
 
 namespace stagesim::tests {
 namespace {
-
-using Catch::Contains;
 
 std::string npy_file(const std::string& type, const std::string& shape, const std::string& data,
                      const std::string& order = "False") {
@@ -44,10 +41,10 @@ TEST_CASE("what is saved loads back") {
 TEST_CASE("a saved file has NumPy's header, padded to 64 bytes") {
     const std::string file = saved(std::vector<std::byte>(32), float3_type);
     CHECK(file.substr(0, 10) == std::string("\x93NUMPY\1\0\x76\0", 10));
-    CHECK_THAT(file, Contains("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }"));
+    CHECK_THAT(file, ContainsSubstring("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }"));
     CHECK(file[127] == '\n');
     CHECK(file.size() == 128 + 24);
-    CHECK_THAT(saved({}, tagged_type), Contains("[('f0', '|u1'), ('f1', '<f4')]"));
+    CHECK_THAT(saved({}, tagged_type), ContainsSubstring("[('f0', '|u1'), ('f1', '<f4')]"));
 }
 
 TEST_CASE("arrays of any shape, and records with padding, are read in memory order") {
@@ -60,16 +57,19 @@ TEST_CASE("arrays of any shape, and records with padding, are read in memory ord
 
 TEST_CASE("an array that would be misread is refused with the remedy") {
     const std::string data(48, 'x');
-    CHECK_THROWS_WITH(loaded(npy_file("'<f8'", "(6,)", data), float_type), Contains("astype('float32')"));
-    CHECK_THROWS_WITH(loaded(npy_file("'<i4'", "(12,)", data), float_type), Contains("holds int32"));
-    CHECK_THROWS_WITH(loaded(npy_file("'>f4'", "(12,)", data), float_type), Contains("big-endian"));
-    CHECK_THROWS_WITH(loaded(npy_file("'<f4'", "(3, 4)", data, "True"), float_type), Contains("Fortran"));
-    CHECK_THROWS_WITH(loaded(npy_file("'<f4'", "(3, 4)", data), float3_type), Contains("(N, 3)"));
+    CHECK_THROWS_WITH(loaded(npy_file("'<f8'", "(6,)", data), float_type),
+                      ContainsSubstring("astype('float32')"));
+    CHECK_THROWS_WITH(loaded(npy_file("'<i4'", "(12,)", data), float_type), ContainsSubstring("holds int32"));
+    CHECK_THROWS_WITH(loaded(npy_file("'>f4'", "(12,)", data), float_type), ContainsSubstring("big-endian"));
+    CHECK_THROWS_WITH(loaded(npy_file("'<f4'", "(3, 4)", data, "True"), float_type),
+                      ContainsSubstring("Fortran"));
+    CHECK_THROWS_WITH(loaded(npy_file("'<f4'", "(3, 4)", data), float3_type), ContainsSubstring("(N, 3)"));
     CHECK_THROWS_WITH(loaded(npy_file("'<f4'", "(12,)", data), tagged_type),
-                      Contains("not laid out like Tagged"));
-    CHECK_THROWS_WITH(loaded(npy_file("'|O'", "(6,)", data), float_type), Contains("integers or floats"));
+                      ContainsSubstring("not laid out like Tagged"));
+    CHECK_THROWS_WITH(loaded(npy_file("'|O'", "(6,)", data), float_type),
+                      ContainsSubstring("integers or floats"));
     CHECK_THROWS_WITH(loaded(npy_file("'<f4'", "(4611686018427387904, 4)", ""), float_type),
-                      Contains("not a whole"));
+                      ContainsSubstring("not a whole"));
 }
 
 TEST_CASE("a file that is cut short anywhere is refused") {

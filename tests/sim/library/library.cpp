@@ -1,3 +1,5 @@
+#include "tests/support/catch.hpp"
+
 #include <stagesim/dsl.hpp>
 #include <stagesim/matchers.hpp>
 #include <stagesim/stagesim.hpp>
@@ -8,7 +10,6 @@
 namespace {
 
 using namespace stagesim::dsl;
-using Catch::Contains;
 using stagesim::Options;
 using stagesim::Report;
 using stagesim::Stall;
@@ -93,9 +94,9 @@ TEST_CASE("a device that cannot take the kernel leaves run its findings") {
     const Options on_g80 = changed(two_groups, [](Options& options) { options.device = "g80"; });
     const Report report = stagesim::run(large, {}, on_g80);
     CHECK_THAT(report, stagesim::HasFinding("data-race"));
-    CHECK_THAT(report.device_refusal, Contains("local memory"));
-    CHECK_THROWS_WITH(stagesim::check(large, {}, on_g80), Contains("local memory"));
-    CHECK_THROWS_WITH(stagesim::profile(large, {}, on_g80), Contains("local memory"));
+    CHECK_THAT(report.device_refusal, ContainsSubstring("local memory"));
+    CHECK_THROWS_WITH(stagesim::check(large, {}, on_g80), ContainsSubstring("local memory"));
+    CHECK_THROWS_WITH(stagesim::profile(large, {}, on_g80), ContainsSubstring("local memory"));
     CHECK_THAT(stagesim::check(mirror(128), {}, two_groups), stagesim::IsClean());
 }
 
@@ -111,7 +112,7 @@ TEST_CASE("a suppression takes only its kind, line and file") {
     CHECK_THAT(suppressing({"data-race"}), !stagesim::HasFinding("data-race"));
     CHECK_THAT(suppressing({"data-race", 1}), stagesim::HasFinding("data-race"));
     CHECK_THAT(suppressing({"data-race", mirror_write_line, "ary.cpp"}), stagesim::HasFinding("data-race"));
-    CHECK_THAT(suppressing({"deadlock"}).notes.back(), Contains("matched no finding"));
+    CHECK_THAT(suppressing({"deadlock"}).notes.back(), ContainsSubstring("matched no finding"));
 }
 
 TEST_CASE("warnings can be made errors") {
@@ -160,11 +161,11 @@ TEST_CASE("a stop request gives a partial report") {
 
 TEST_CASE("a failed match prints the report") {
     CHECK_THAT(Catch::Detail::stringify(stagesim::check(mirror(1, false), {}, two_groups)),
-               Contains("error: data-race"));
+               ContainsSubstring("error: data-race"));
 }
 
 TEST_CASE("a kernel without a launch is an Error") {
-    CHECK_THROWS_WITH(stagesim::check(mirror(1)), Contains("Options::launch"));
+    CHECK_THROWS_WITH(stagesim::check(mirror(1)), ContainsSubstring("Options::launch"));
 }
 
 } // namespace

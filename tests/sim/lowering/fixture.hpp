@@ -5,8 +5,8 @@
 #include "sim/devices/device.hpp"
 #include "sim/execution/execute.hpp"
 #include "sim/lowering/lower.hpp"
+#include "tests/support/catch.hpp"
 
-#include <catch2/catch.hpp>
 #include <map>
 #include <random>
 

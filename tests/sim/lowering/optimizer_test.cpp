@@ -152,7 +152,7 @@ TEST_CASE("the taps of a stencil share one pointer") {
         CHECK(load->operands[0] == listing.all(Opcode::load)[0]->operands[0]);
         offsets.push_back(load->attributes.offset);
     }
-    CHECK_THAT(offsets, Catch::UnorderedEquals<std::int64_t>({0, 4, 8, 88, 92, 96, 176, 180, 184}));
+    CHECK_THAT(offsets, UnorderedEquals<std::int64_t>({0, 4, 8, 88, 92, 96, 176, 180, 184}));
 }
 
 TEST_CASE("a value is loaded once, unless a store or a barrier may change it") {

@@ -52,7 +52,7 @@ TEST_CASE("passes keep results in whatever order a device file lists them") {
 }
 
 TEST_CASE("an unknown pass is refused by name") {
-    CHECK_THROWS_WITH(sim::lower(random_program(0), {.passes = {"unrol"}}), Catch::Contains("'unrol'"));
+    CHECK_THROWS_WITH(sim::lower(random_program(0), {.passes = {"unrol"}}), ContainsSubstring("'unrol'"));
 }
 
 } // namespace stagesim::lowering_test

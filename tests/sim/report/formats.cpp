@@ -5,15 +5,12 @@
 #include "sim/report/terminal.hpp"
 #include "sim/report/wording.hpp"
 #include "tests/sim/report/samples.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include <random>
 
 namespace stagesim::tests {
 namespace {
-
-using Catch::Contains;
 
 /// Counts every character as one column.
 std::size_t widest_line(const std::string& text) {
@@ -63,8 +60,8 @@ TEST_CASE("wide characters take two columns") {
 }
 
 TEST_CASE("colour appears only on request") {
-    CHECK_THAT(to_text(sample_findings(), {.uses_colour = true}), Contains("\x1b[1;31merror"));
-    CHECK_THAT(to_text(sample_findings()), !Contains("\x1b"));
+    CHECK_THAT(to_text(sample_findings(), {.uses_colour = true}), ContainsSubstring("\x1b[1;31merror"));
+    CHECK_THAT(to_text(sample_findings()), !ContainsSubstring("\x1b"));
 }
 
 TEST_CASE("many findings and a huge kernel still give a short report") {
@@ -77,21 +74,22 @@ TEST_CASE("many findings and a huge kernel still give a short report") {
     }
     const std::string text = to_text(report);
     CHECK(std::ranges::count(text, '\n') < 36);
-    CHECK_THAT(text, Contains("Not shown: 4,997 data-race") && Contains("Main cause"));
+    CHECK_THAT(text, ContainsSubstring("Not shown: 4,997 data-race") && ContainsSubstring("Main cause"));
     report.findings.clear();
     CHECK(std::ranges::count(to_text(report), '\n') < 100);
-    CHECK_THAT(to_text(report), Contains("5,003 instructions"));
+    CHECK_THAT(to_text(report), ContainsSubstring("5,003 instructions"));
 }
 
 TEST_CASE("the report says how far its verdict goes") {
     Report report = sample_profile();
-    CHECK_THAT(to_text(report), Contains("holds for this launch"));
+    CHECK_THAT(to_text(report), ContainsSubstring("holds for this launch"));
     report.checked = false;
-    CHECK_THAT(to_text(report), Contains("not checked") && !Contains("holds for this launch"));
+    CHECK_THAT(to_text(report),
+               ContainsSubstring("not checked") && !ContainsSubstring("holds for this launch"));
     report = sample_findings();
     report.finished = false;
     report.interrupted = true;
-    CHECK_THAT(to_text(report), Contains("partial"));
+    CHECK_THAT(to_text(report), ContainsSubstring("partial"));
 }
 
 TEST_CASE("the main cause is the stall that nothing hid, unless the schedulers are busy") {
@@ -110,10 +108,11 @@ TEST_CASE("the main cause is the stall that nothing hid, unless the schedulers a
 
 TEST_CASE("a close second cause and a saturated part of the device are named") {
     Report report = sample_profile();
-    CHECK_THAT(to_text(report), !Contains("Next cause") && !Contains("Bottleneck"));
+    CHECK_THAT(to_text(report), !ContainsSubstring("Next cause") && !ContainsSubstring("Bottleneck"));
     report.profile->total.exposed[Stall::wait_ack] = 800'000;
     report.profile->utilization = {{"dram", 0.97}};
-    CHECK_THAT(to_text(report), Contains("Next cause  wait_ack, 44%") && Contains("memory is busy 97%"));
+    CHECK_THAT(to_text(report),
+               ContainsSubstring("Next cause  wait_ack, 44%") && ContainsSubstring("memory is busy 97%"));
 }
 
 TEST_CASE("errors come before the time, and a passed budget after it") {
@@ -121,12 +120,12 @@ TEST_CASE("errors come before the time, and a passed budget after it") {
     report.findings = {sample_findings().findings[0]};
     std::string text = to_text(report);
     CHECK(text.find("error: data-race") < text.find("Main cause"));
-    CHECK_THAT(text, !Contains("Occupancy"));
-    CHECK_THAT(to_text(report, {.is_full = true}), Contains("Occupancy"));
+    CHECK_THAT(text, !ContainsSubstring("Occupancy"));
+    CHECK_THAT(to_text(report, {.is_full = true}), ContainsSubstring("Occupancy"));
     report.findings[0].kind = "over-budget";
     text = to_text(report);
     CHECK(text.find("Main cause") < text.find("error: over-budget"));
-    CHECK_THAT(text, Contains("Occupancy"));
+    CHECK_THAT(text, ContainsSubstring("Occupancy"));
 }
 
 TEST_CASE("a long line is quoted to its end, and once for all its roles") {
@@ -134,7 +133,8 @@ TEST_CASE("a long line is quoted to its end, and once for all its roles") {
     const std::string source =
         "out[get_global_id(0)] = tile[(get_local_size(0) - 1 - i) * STRIDE] + the_end;";
     report.findings[0].locations = {{"a.cl", 5, "write", source}, {"a.cl", 5, "read", source}};
-    CHECK_THAT(to_text(report), Contains("write, read    5 | out[") && Contains("the_end;"));
+    CHECK_THAT(to_text(report),
+               ContainsSubstring("write, read    5 | out[") && ContainsSubstring("the_end;"));
 }
 
 TEST_CASE("SARIF holds paths as URIs and users' text as text") {
@@ -146,7 +146,7 @@ TEST_CASE("SARIF holds paths as URIs and users' text as text") {
     const sim::Json& place = result["locations"][0]["physicalLocation"];
     CHECK(place["artifactLocation"]["uri"] == "my%20kernels/%C3%A9%231.cl");
     CHECK(place["region"]["snippet"]["text"] == "// </script> \"=1\"");
-    CHECK_THAT(result["message"]["text"].get<std::string>(), Catch::StartsWith("table[1] (x) {{0}}"));
+    CHECK_THAT(result["message"]["text"].get<std::string>(), StartsWith("table[1] (x) {{0}}"));
 }
 
 TEST_CASE("cells and markup stay text") {

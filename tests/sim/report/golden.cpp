@@ -1,9 +1,8 @@
 #include "sim/inputs/text.hpp"
 #include "tests/sim/report/samples.hpp"
+#include "tests/support/catch.hpp"
 
 #include <stagesim/stagesim.hpp>
-
-#include <catch2/catch.hpp>
 
 namespace stagesim::tests {
 namespace {

@@ -1,14 +1,13 @@
 #include "sim/timing/access_rules.hpp"
 #include "sim/timing/placement.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 namespace stagesim::sim::test {
 namespace {
 
 constexpr std::uint64_t whole_warp = 0xffffffff;
 
-std::vector<std::uint64_t> elements(unsigned bytes, const std::function<unsigned(unsigned)>& index) {
+std::vector<std::uint64_t> elements(unsigned bytes, auto index) {
     std::vector<std::uint64_t> addresses(32);
     for (unsigned lane = 0; lane < addresses.size(); ++lane) {
         addresses[lane] = std::uint64_t{bytes} * index(lane);

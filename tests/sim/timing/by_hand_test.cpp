@@ -1,7 +1,6 @@
 // Times that were worked out by hand on the paper device. A comment "@n" gives the cycle of an issue.
 #include "tests/sim/timing/bench.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 namespace stagesim::sim::test {
 namespace {
@@ -196,7 +195,7 @@ TEST_CASE("Local memory that the launch asks for takes room, though no array lie
     Bench bench;
     load_and_use(bench);
     CHECK(bench.profile({{320}, {32}, 4096}).occupancy.groups == 2);
-    CHECK_THROWS_WITH(bench.profile({{32}, {32}, 16384}), Catch::Contains("needs 20480"));
+    CHECK_THROWS_WITH(bench.profile({{32}, {32}, 16384}), ContainsSubstring("needs 20480"));
 }
 
 TEST_CASE("A function that only computes is charged to its call, and one that loads to its own line") {

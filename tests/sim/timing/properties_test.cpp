@@ -1,6 +1,5 @@
 #include "tests/sim/timing/bench.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 #include <random>
 
@@ -142,10 +141,11 @@ TEST_CASE("A launch that the device cannot run is refused with the reason") {
     Bench bench;
     bench.builder.effect(Opcode::atomic, {bench.data, Value::i32(1)},
                          {.space = Space::global, .alignment = 4});
-    CHECK_THROWS_WITH(bench.profile({{32}, {32}}, load_device("g80")), Catch::Contains("g80 has no atomics"));
-    CHECK_THROWS_WITH(bench.profile({{512}, {512}}), Catch::Contains("at most 256 work-items"));
+    CHECK_THROWS_WITH(bench.profile({{32}, {32}}, load_device("g80")),
+                      ContainsSubstring("g80 has no atomics"));
+    CHECK_THROWS_WITH(bench.profile({{512}, {512}}), ContainsSubstring("at most 256 work-items"));
     CHECK_THROWS_WITH(bench.profile({{32}, {32}}, paper_device({"local.group_bytes=100"})),
-                      Catch::Contains("needs 4096"));
+                      ContainsSubstring("needs 4096"));
 }
 
 } // namespace stagesim::sim::test

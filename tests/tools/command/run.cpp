@@ -1,27 +1,23 @@
+#include "tests/support/catch.hpp"
 #include "tests/tools/command/workspace.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace stagesim::tests {
 namespace {
 
-using Catch::Contains;
-using Catch::StartsWith;
-
 TEST_CASE_METHOD(Workspace, "the exit status and the reports tell a clean kernel from a racy one") {
     const auto clean = shell("stagesim run --json clean.json" + mirror);
     CHECK(clean.status == 0);
-    CHECK_THAT(clean.output,
-               StartsWith("mirror on h100: no errors") && Contains("Main cause") && !Contains("\x1b"));
+    CHECK_THAT(clean.output, StartsWith("mirror on h100: no errors") && ContainsSubstring("Main cause") &&
+                                 !ContainsSubstring("\x1b"));
     CHECK(json("clean.json")["profile"]["cycles"] > 0);
 
     const auto racy = shell("stagesim check" + mirror + "-DRACY --json racy.json --sarif racy.sarif");
     CHECK(racy.status == 1);
-    CHECK_THAT(racy.output, Contains("8 | tile[i * STRIDE] = in[get_global_id(0)];"));
+    CHECK_THAT(racy.output, ContainsSubstring("8 | tile[i * STRIDE] = in[get_global_id(0)];"));
     CHECK(json("racy.json")["findings"][0]["kind"] == "data-race");
     CHECK(json("racy.sarif")["runs"][0]["results"][0]["ruleId"] == "data-race");
     CHECK_THAT(shell("stagesim check" + mirror + "-DRACY --suppress data-race:mirror.cl:8").output,
-               Contains("1 suppressed"));
+               ContainsSubstring("1 suppressed"));
     CHECK(shell("stagesim profile" + mirror + "--budget conflicts=0").status == 0);
     CHECK(shell("stagesim profile" + mirror + "--budget conflicts=0 -D STRIDE=2").status == 1);
 }
@@ -47,10 +43,10 @@ TEST_CASE_METHOD(Workspace, "a saved buffer is the next run's input") {
 TEST_CASE_METHOD(Workspace, "a launch file runs from any folder, and its buffers are dumped") {
     const auto result = shell("mkdir elsewhere && cd elsewhere && stagesim check ../mirror.sim");
     CHECK(result.status == 0);
-    CHECK_THAT(result.output, Contains("Argument 'out': 16 bytes\n  out[0] = 41\n  out[1] = 31\n"));
+    CHECK_THAT(result.output, ContainsSubstring("Argument 'out': 16 bytes\n  out[0] = 41\n  out[1] = 31\n"));
     CHECK_THAT(
         shell("mkdir sims && mv mirror.sim 'sims/A B.SIM' && stagesim profile sims/A* --arg bias=2").output,
-        Contains("out[0] = 42"));
+        ContainsSubstring("out[0] = 42"));
 }
 
 TEST_CASE_METHOD(Workspace, "a buffer that is given as null is a null pointer") {
@@ -58,9 +54,10 @@ TEST_CASE_METHOD(Workspace, "a buffer that is given as null is a null pointer") 
     write("bias.sim", "bias.cl k 1 1 1 1 1 1 <size=4 fill=0 dump> <null>");
     const auto without = shell("stagesim run bias.sim");
     CHECK(without.status == 0);
-    CHECK_THAT(without.output, Contains("out[0] = -1"));
-    CHECK_THAT(shell("stagesim run bias.sim --arg bias=fill:1:7").output, Contains("out[0] = 7"));
-    CHECK_THAT(shell("stagesim check bias.sim --arg out=null").output, Contains("The pointer is null"));
+    CHECK_THAT(without.output, ContainsSubstring("out[0] = -1"));
+    CHECK_THAT(shell("stagesim run bias.sim --arg bias=fill:1:7").output, ContainsSubstring("out[0] = 7"));
+    CHECK_THAT(shell("stagesim check bias.sim --arg out=null").output,
+               ContainsSubstring("The pointer is null"));
 }
 
 TEST_CASE_METHOD(Workspace, "a million racing accesses give one screen") {
@@ -123,13 +120,13 @@ TEST_CASE_METHOD(Workspace, "bad input ends with status 2, its cause and its rem
     }));
     const auto result = shell("stagesim " + words);
     CHECK(result.status == 2);
-    CHECK_THAT(result.errors, Contains(message));
+    CHECK_THAT(result.errors, ContainsSubstring(message));
 }
 
 TEST_CASE_METHOD(Workspace, "run prints the findings even if the device cannot take the kernel") {
     const auto racy = shell("stagesim run" + mirror + "--device g80 -DSTRIDE=64 -DRACY");
     CHECK(racy.status == 1);
-    CHECK_THAT(racy.output, Contains("data-race") && Contains("No profile"));
+    CHECK_THAT(racy.output, ContainsSubstring("data-race") && ContainsSubstring("No profile"));
     CHECK(shell("stagesim run" + mirror + "--device g80 -DSTRIDE=64").status == 2);
 }
 
@@ -138,7 +135,7 @@ TEST_CASE_METHOD(Workspace, "older outputs survive a failed run") {
     CHECK(shell("stagesim check" + mirror + "--json report.json -DSTRIDE=oops").status == 2);
     CHECK(shell("stagesim check" + mirror + "--json report.json --save out=/dev/full").status == 2);
     CHECK_THAT(shell("ulimit -f 1; stagesim run" + mirror + "--json report.json").errors,
-               Contains("File too large"));
+               ContainsSubstring("File too large"));
     CHECK(read("report.json") == "older");
     CHECK(shell("ls report*").output == "report.json\n");
 
@@ -156,29 +153,33 @@ TEST_CASE_METHOD(Workspace, "Ctrl-C on a terminal ends the progress line with a 
     } | TERM=xterm NO_COLOR= SHELL=/bin/sh script -qefc 'exec stagesim check spin.cl --global 65536 --local 32 \
             --arg rounds=2000000 --json report.json' screen)");
     CHECK(result.status == 130);
-    CHECK_THAT(result.output, Contains("of 2,048 work-groups") && Contains("\x1b[1;31merror: out-of-bounds"));
+    CHECK_THAT(result.output, ContainsSubstring("of 2,048 work-groups") &&
+                                  ContainsSubstring("\x1b[1;31merror: out-of-bounds"));
     CHECK(read("report.json") == "older");
 }
 
 TEST_CASE_METHOD(Workspace, "the help has examples and fits 80 columns") {
     const std::string command =
         GENERATE("", "run", "check", "profile", "compare", "sweep", "merge", "export", "devices");
-    CHECK_THAT(shell("stagesim " + command + " --help").output, Contains("Examples:"));
+    CHECK_THAT(shell("stagesim " + command + " --help").output, ContainsSubstring("Examples:"));
     CHECK(shell("stagesim " + command + " --help | grep -E '.{81}'").output.empty());
 }
 
 TEST_CASE_METHOD(Workspace, "devices lists the devices, and one's parameters") {
-    CHECK_THAT(shell("stagesim devices").output, Contains("rv730") && Contains("(the default)"));
+    CHECK_THAT(shell("stagesim devices").output,
+               ContainsSubstring("rv730") && ContainsSubstring("(the default)"));
     CHECK_THAT(shell("stagesim devices h100 --set chip.compute_units=4").output,
-               Contains("chip.compute_units = 4\n") && Contains("source: "));
+               ContainsSubstring("chip.compute_units = 4\n") && ContainsSubstring("source: "));
     CHECK(shell("stagesim help devices").output == shell("stagesim devices --help").output);
     CHECK_THAT(shell("stagesim --version").output, StartsWith("stagesim 0."));
 }
 
 TEST_CASE_METHOD(Workspace, "a DSL file's kernels are chosen by name, or compared all at once") {
     REQUIRE(shell("cp $ROOT/examples/wait_ack.cpp .").status == 0);
-    CHECK_THAT(shell("stagesim run wait_ack.cpp").errors, Contains("interleaved, batched, vectorized, wide"));
-    CHECK_THAT(shell("stagesim run wait_ack.cpp --kernel fast").errors, Contains("no kernel named 'fast'"));
+    CHECK_THAT(shell("stagesim run wait_ack.cpp").errors,
+               ContainsSubstring("interleaved, batched, vectorized, wide"));
+    CHECK_THAT(shell("stagesim run wait_ack.cpp --kernel fast").errors,
+               ContainsSubstring("no kernel named 'fast'"));
     CHECK_THAT(shell("stagesim profile wait_ack.cpp --kernel batched --grid 8 --json fast.json").output,
                StartsWith("batched on rv730"));
     shell("stagesim run wait_ack.cpp --kernel interleaved --grid 8 --json slow.json");
@@ -190,9 +191,10 @@ TEST_CASE_METHOD(Workspace, "a DSL file's kernels are chosen by name, or compare
                 "stagesim check wide.cl --global 64 --local 64")
               .status == 0);
     CHECK_THAT(shell("stagesim export wait_ack.cpp --kernel wide --to cuda --host").output,
-               Contains("int main("));
+               ContainsSubstring("int main("));
     CHECK_THAT(shell("stagesim compare wait_ack.cpp --grid 8").output,
-               Contains("All outputs are equal") && Contains("wide") && Contains("wait_ack"));
+               ContainsSubstring("All outputs are equal") && ContainsSubstring("wide") &&
+                   ContainsSubstring("wait_ack"));
 }
 
 } // namespace

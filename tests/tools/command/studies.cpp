@@ -1,12 +1,8 @@
+#include "tests/support/catch.hpp"
 #include "tests/tools/command/workspace.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace stagesim::tests {
 namespace {
-
-using Catch::Contains;
-using Catch::StartsWith;
 
 const std::string strides =
     "stagesim sweep" + mirror + "--vary-define STRIDE=32,1,oops --vary-device g80,fermi ";
@@ -16,7 +12,8 @@ TEST_CASE_METHOD(Workspace, "compare shows changes, errors and whether outputs a
     write("other.cl", "__kernel void other(__global int* out) { out[get_global_id(0)] = 1; }");
     const auto result = shell("stagesim compare strided.cl other.cl" + mirror + "--json table.json");
     CHECK(result.status == 0);
-    CHECK_THAT(result.output, Contains("differs") && Contains("equal") && Contains("-97%"));
+    CHECK_THAT(result.output,
+               ContainsSubstring("differs") && ContainsSubstring("equal") && ContainsSubstring("-97%"));
     const nlohmann::json variants = json("table.json")["variants"];
     CHECK(variants[1]["same_output"] == false);
     CHECK(variants[2]["same_output"] == true);
@@ -24,25 +21,26 @@ TEST_CASE_METHOD(Workspace, "compare shows changes, errors and whether outputs a
 
     const auto racy = shell("stagesim compare" + mirror + "-DRACY --device g80,fermi");
     CHECK(racy.status == 1);
-    CHECK_THAT(racy.output, Contains("mirror on fermi: data-race at line"));
-    CHECK_THAT(shell("stagesim compare" + mirror).errors, Contains("only one kernel"));
+    CHECK_THAT(racy.output, ContainsSubstring("mirror on fermi: data-race at line"));
+    CHECK_THAT(shell("stagesim compare" + mirror).errors, ContainsSubstring("only one kernel"));
 }
 
 TEST_CASE_METHOD(Workspace, "a sweep marks its best point, and gives a failing one a row") {
     const auto result = shell(strides + "--csv points.csv --plot points.svg");
     CHECK(result.status == 0);
-    CHECK_THAT(result.output, StartsWith("Best: STRIDE=1 ") && Contains("\n* 1 ") && Contains("undeclared"));
+    CHECK_THAT(result.output, StartsWith("Best: STRIDE=1 ") && ContainsSubstring("\n* 1 ") &&
+                                  ContainsSubstring("undeclared"));
     const std::string csv = read("points.csv");
-    CHECK_THAT(csv,
-               StartsWith("STRIDE,device,best,status,reason,") && Contains("\noops,g80,false,cannot_run,"));
+    CHECK_THAT(csv, StartsWith("STRIDE,device,best,status,reason,") &&
+                        ContainsSubstring("\noops,g80,false,cannot_run,"));
     CHECK(shell("grep -c '^1,[a-z0-9]*,true,clean' points.csv").output == "1\n");
-    CHECK_THAT(read("points.svg"), StartsWith("<svg") && Contains("(best)"));
+    CHECK_THAT(read("points.svg"), StartsWith("<svg") && ContainsSubstring("(best)"));
     CHECK_FALSE(has("points.csv.partial"));
 }
 
 TEST_CASE_METHOD(Workspace, "a racy point is never the best") {
     CHECK_THAT(shell("stagesim sweep" + mirror + "--vary-define RACY=1,0").output,
-               StartsWith("Best: RACY=0") && Contains("failed: data-race at line"));
+               StartsWith("Best: RACY=0") && ContainsSubstring("failed: data-race at line"));
     CHECK(shell("stagesim sweep" + mirror + "--vary-define RACY=1,2").status == 1);
 }
 
@@ -55,14 +53,15 @@ TEST_CASE_METHOD(Workspace, "group sizes keep the amount of work, and a launch c
     CHECK(shell(sweep + "--global 256 --local {N} --vary-define N=32,128" + transactions).output ==
           "N," + expected);
     CHECK_THAT(shell(sweep + "--grid 4 --block 64 --vary-set chip.clock_mhz=500,1000").output,
-               Contains("\n1000,true,"));
+               ContainsSubstring("\n1000,true,"));
 }
 
 TEST_CASE_METHOD(Workspace, "values stay text in a sweep's files") {
     shell("stagesim sweep" + mirror +
           R"(--vary-define 'NOTE==1+1,"</script>"' --csv points.csv --plot points.svg)");
-    CHECK_THAT(read("points.csv"), Contains("\n'=1+1,") && Contains(R"("""</script>""",)"));
-    CHECK_THAT(read("points.svg"), Contains("&quot;&lt;/script&gt;") && !Contains("</script>"));
+    CHECK_THAT(read("points.csv"), ContainsSubstring("\n'=1+1,") && ContainsSubstring(R"("""</script>""",)"));
+    CHECK_THAT(read("points.svg"),
+               ContainsSubstring("&quot;&lt;/script&gt;") && !ContainsSubstring("</script>"));
 }
 
 TEST_CASE_METHOD(Workspace, "shards run by GNU Parallel merge into the plain sweep") {
@@ -74,10 +73,12 @@ TEST_CASE_METHOD(Workspace, "shards run by GNU Parallel merge into the plain swe
     CHECK(read("merged.csv") == read("plain.csv"));
     CHECK(read("merged.svg") == read("plain.svg"));
 
-    CHECK_THAT(shell("stagesim merge part[123].jsonl").errors, Contains("1 of 6 points are missing"));
+    CHECK_THAT(shell("stagesim merge part[123].jsonl").errors,
+               ContainsSubstring("1 of 6 points are missing"));
     shell(strides + "--all-groups --shard 4/4 --results other.jsonl");
-    CHECK_THAT(shell("stagesim merge part[123].jsonl other.jsonl").errors, Contains("different sweeps"));
-    CHECK_THAT(shell(strides + "--shard 0/4").errors, Contains("from 1 to N"));
+    CHECK_THAT(shell("stagesim merge part[123].jsonl other.jsonl").errors,
+               ContainsSubstring("different sweeps"));
+    CHECK_THAT(shell(strides + "--shard 0/4").errors, ContainsSubstring("from 1 to N"));
 }
 
 TEST_CASE_METHOD(Workspace, "a sweep that was killed resumes, and equals the plain one") {
@@ -91,7 +92,8 @@ TEST_CASE_METHOD(Workspace, "a sweep that was killed resumes, and equals the pla
     shell(R"(printf '{"point":4,"sta' >>resumed.csv.partial)");
 
     const auto resumed = shell(sweep + "--csv resumed.csv");
-    CHECK_THAT(resumed.errors, StartsWith("Resuming") && !Contains("[1/5]") && Contains("[5/5]"));
+    CHECK_THAT(resumed.errors,
+               StartsWith("Resuming") && !ContainsSubstring("[1/5]") && ContainsSubstring("[5/5]"));
     CHECK(resumed.output == plain.output);
     CHECK(read("resumed.csv") == read("plain.csv"));
 }
@@ -99,14 +101,14 @@ TEST_CASE_METHOD(Workspace, "a sweep that was killed resumes, and equals the pla
 TEST_CASE_METHOD(Workspace, "a sweep leaves alone a results file that is not its own") {
     const std::string sweep = "stagesim sweep mirror.sim --vary-local 2,4 --results ";
     write("notes.txt", "my notes");
-    CHECK_THAT(shell(sweep + "notes.txt").errors, Contains("is not a file that"));
+    CHECK_THAT(shell(sweep + "notes.txt").errors, ContainsSubstring("is not a file that"));
     CHECK(read("notes.txt") == "my notes");
 
     CHECK(shell(sweep + "points.jsonl").status == 0);
     CHECK_THAT(shell("flock points.jsonl " + sweep + "points.jsonl").errors,
-               Contains("another sweep is writing"));
+               ContainsSubstring("another sweep is writing"));
     write("mirror.cl", "#define STRIDE 2\n" + read("mirror.cl"));
-    CHECK_THAT(shell(sweep + "points.jsonl").errors, Contains("another version of the kernel"));
+    CHECK_THAT(shell(sweep + "points.jsonl").errors, ContainsSubstring("another version of the kernel"));
 }
 
 } // namespace

@@ -1,8 +1,7 @@
 #include "tests/tools/command/workspace.hpp"
 
 #include "sim/inputs/text.hpp"
-
-#include <catch2/catch.hpp>
+#include "tests/support/catch.hpp"
 
 namespace stagesim::tests {
 

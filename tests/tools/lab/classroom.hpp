@@ -1,8 +1,7 @@
 #pragma once
 
+#include "tests/support/catch.hpp"
 #include "tests/tools/command/workspace.hpp"
-
-#include <catch2/catch.hpp>
 
 namespace stagesim::tests {
 

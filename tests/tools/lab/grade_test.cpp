@@ -1,14 +1,12 @@
 #include "tests/tools/lab/classroom.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <arpa/inet.h>
 #include <unistd.h>
 
 namespace stagesim::tests {
 namespace {
-
-using Catch::Contains;
 
 /// A port on the loopback interface that takes connections.
 class Listener {
@@ -39,13 +37,15 @@ TEST_CASE("a class gets a CSV and reports, the same on a second run") {
                 cp $LABS/01*/solution.cl class/=sum/01-indexing.cl
                 sed 's/get_global_size(0)/512/' $LABS/05*/solution.cl >class/nested/labs/05-coalescing/kernel.cl)");
     room.run("touch class/packed.zip");
-    CHECK_THAT(room.grade("class --lab 1 --lab 5"), Contains("packed.zip was left out"));
+    CHECK_THAT(room.grade("class --lab 1 --lab 5"), ContainsSubstring("packed.zip was left out"));
     CHECK_THAT(room.read("grades/grades.csv"),
-               Catch::StartsWith("student,marks,out_of,01-indexing,05-coalescing,reasons") &&
-                   Contains("'=sum,10,20,10,0,") && Contains("empty,0,20,0,0,01-indexing: no answer") &&
-                   Contains("nested,3,20,0,3,") && Contains("whole,14,20,10,4,"));
+               StartsWith("student,marks,out_of,01-indexing,05-coalescing,reasons") &&
+                   ContainsSubstring("'=sum,10,20,10,0,") &&
+                   ContainsSubstring("empty,0,20,0,0,01-indexing: no answer") &&
+                   ContainsSubstring("nested,3,20,0,3,") && ContainsSubstring("whole,14,20,10,4,"));
     // 5003 is the hidden size on which it fails.
-    CHECK_THAT(room.read("grades/reports/nested.txt"), Contains("With other sizes") && !Contains("5003"));
+    CHECK_THAT(room.read("grades/reports/nested.txt"),
+               ContainsSubstring("With other sizes") && !ContainsSubstring("5003"));
 
     room.grade("class --lab 1 --lab 5 --jobs 1 --output again");
     room.run("diff -r grades again");
@@ -74,23 +74,19 @@ TEST_CASE("a submission that misbehaves gets a reason, and harms no other") {
         room.write("class/" + name, text);
     }
     room.grade("class --lab 1");
-    CHECK_THAT(room.read("grades/grades.csv"), Contains("honest,10,10") && Contains("links,0,10"));
+    CHECK_THAT(room.read("grades/grades.csv"),
+               ContainsSubstring("honest,10,10") && ContainsSubstring("links,0,10"));
     for (const auto& [name, text, reason] : submissions) {
         const std::string student = std::filesystem::path(name).stem();
         CHECK_THAT(room.read("grades/reports/" + student + ".txt"),
-                   Catch::StartsWith(student + ": 0 of 10") && Contains(reason));
+                   StartsWith(student + ": 0 of 10") && ContainsSubstring(reason));
     }
 }
 
-TEST_CASE("a submission reaches no network, process or file of its teacher's") {
+/// Each attempt of prying.cpp spoils its answer if it succeeds.
+void check_attempts_fail(const std::vector<std::string>& attempts, const std::string& flags) {
     const Classroom room;
     const Listener listener;
-    std::vector<std::string> attempts{"reaches_listener", "starts_process"};
-    if (room.has_sandbox()) {
-        attempts.emplace_back("reaches_files");
-    } else {
-        WARN("no sandbox can start here, so files are not hidden");
-    }
     room.run("mkdir class && touch secret.h && stagesim lab init mine --lab 1");
     for (const std::string& attempt : attempts) {
         room.run(fmt::format(
@@ -98,13 +94,21 @@ TEST_CASE("a submission reaches no network, process or file of its teacher's") {
                                 cat - $ROOT/tests/tools/lab/answers/prying.cpp | tee class/{1}.cpp >mine/01-indexing/kernel.cpp)",
             listener.port(), attempt));
         // Unconfined, the attempt succeeds.
-        CHECK_THAT(room.run("cd mine && stagesim lab check", 1), Contains("0/4 output"));
+        CHECK_THAT(room.run("cd mine && stagesim lab check", 1), ContainsSubstring("0/4 output"));
     }
-    room.grade("class --lab 1");
+    room.run("stagesim grade class --lab 1 " + flags);
     for (const std::string& attempt : attempts) {
-        CHECK_THAT(room.read("grades/grades.csv"), Contains(attempt + ",10,10"));
+        CHECK_THAT(room.read("grades/grades.csv"), ContainsSubstring(attempt + ",10,10"));
     }
     CHECK(!room.has("forged"));
+}
+
+TEST_CASE("a submission reaches no network and starts no process, even without a sandbox") {
+    check_attempts_fail({"reaches_listener", "starts_process"}, "--no-sandbox");
+}
+
+TEST_CASE("in the sandbox, a submission reaches no file of its teacher's either", "[needs_sandbox]") {
+    check_attempts_fail({"reaches_listener", "starts_process", "reaches_files"}, "");
 }
 
 TEST_CASE("where no sandbox can start, grading needs an explicit flag") {
@@ -112,25 +116,28 @@ TEST_CASE("where no sandbox can start, grading needs an explicit flag") {
     room.run(R"(mkdir class tools && cp $LABS/01*/solution.cl class/one.cl
                 printf '#!/bin/sh\necho no namespaces >&2; exit 1\n' >tools/bwrap && chmod +x tools/bwrap)");
     const std::string grade = "PATH=$PWD/tools:$PATH stagesim grade class --lab 1";
-    CHECK_THAT(room.run(grade, 2), Contains("no namespaces") && Contains("--no-sandbox"));
+    CHECK_THAT(room.run(grade, 2), ContainsSubstring("no namespaces") && ContainsSubstring("--no-sandbox"));
     CHECK(!room.has("grades"));
-    CHECK_THAT(room.run(grade + " --no-sandbox"), Contains("with no sandbox") && Contains("10 of 10"));
+    CHECK_THAT(room.run(grade + " --no-sandbox"),
+               ContainsSubstring("with no sandbox") && ContainsSubstring("10 of 10"));
 }
 
 TEST_CASE("a fault of the course grades nobody") {
     const Classroom room;
     room.run("mkdir class && cp $LABS/01*/solution.cl class/one.cl && cp -r $LABS/01* own && echo '}' "
              ">>own/starter.cl");
-    CHECK_THAT(room.run("stagesim grade class --course own --no-sandbox", 2), Contains("nothing was graded"));
+    CHECK_THAT(room.run("stagesim grade class --course own --no-sandbox", 2),
+               ContainsSubstring("nothing was graded"));
     CHECK(!room.has("grades/grades.csv"));
 }
 
 TEST_CASE("the autograder holds no solution, and its own program writes Gradescope's results") {
     const Classroom room;
-    CHECK_THAT(room.run("stagesim lab autograder grader.zip --lab 3"), Contains("10 points"));
+    CHECK_THAT(room.run("stagesim lab autograder grader.zip --lab 3"), ContainsSubstring("10 points"));
     const std::string names = room.run("unzip -q grader.zip -d source && cd source && find . -type f");
-    CHECK_THAT(names, Contains("./setup.sh") && Contains("./run_autograder") && Contains("opencl-c-base.h") &&
-                          !Contains("solution") && !Contains("mistakes"));
+    CHECK_THAT(names, ContainsSubstring("./setup.sh") && ContainsSubstring("./run_autograder") &&
+                          ContainsSubstring("opencl-c-base.h") && !ContainsSubstring("solution") &&
+                          !ContainsSubstring("mistakes"));
 
     room.run(R"(mkdir submission && cp $LABS/03*/mistakes/one_barrier.cpp submission/kernel.cpp
                 source/files/usr/local/bin/stagesim grade submission --course source/course \
@@ -139,14 +146,7 @@ TEST_CASE("the autograder holds no solution, and its own program writes Gradesco
     CHECK(results["score"] == 2);
     CHECK(results["tests"][0]["max_score"] == 10);
     CHECK(results["tests"][0]["status"] == "failed");
-    CHECK_THAT(results["tests"][0]["output"], Contains("data-race"));
-
-#if __GLIBC_MINOR__ <= 36
-    // Ubuntu 22.04, Gradescope's default, has version 2.35 of the C library.
-    CHECK(room.run("cd source/files/usr/local && objdump -T bin/stagesim lib/*.so* lib/stagesim/* >symbols "
-                   "&& ! grep GLIBC_2.36 symbols")
-              .empty());
-#endif
+    CHECK_THAT(results["tests"][0]["output"], ContainsSubstring("data-race"));
 }
 
 } // namespace

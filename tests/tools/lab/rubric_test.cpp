@@ -6,7 +6,6 @@
 namespace stagesim::tests {
 namespace {
 
-using Catch::Contains;
 using namespace tools::lab;
 
 const FormulaScope& scope() {
@@ -40,7 +39,7 @@ TEST_CASE("a faulty formula is refused with its fault") {
         {"root(2, 3)", "no function named 'root'"},
         {std::string(5000, '('), "over 1000 characters"},
     }));
-    CHECK_THROWS_WITH(evaluate_each(formula, scope(), 3), Contains(complaint));
+    CHECK_THROWS_WITH(evaluate_each(formula, scope(), 3), ContainsSubstring(complaint));
 }
 
 TEST_CASE("a faulty rubric is refused with its cause") {
@@ -59,7 +58,7 @@ TEST_CASE("a faulty rubric is refused with its cause") {
     CHECK_THAT(
         room.run("stagesim lab new own && sed -i '" + edit + "' own/rubric.toml && stagesim lab verify own",
                  2),
-        Contains(complaint));
+        ContainsSubstring(complaint));
 }
 
 TEST_CASE("each lab of the course has all its parts") {
@@ -74,22 +73,24 @@ TEST_CASE("each lab of the course has all its parts") {
         CHECK(lab.rubric.hidden_marks > 0);
         CHECK(lab.rubric.most_marks() == 10);
         CHECK_THAT(sim::read_text(lab.folder / handout_name),
-                   Contains("## The idea") && Contains("```text") && Contains("## The task") &&
-                       Contains("## Predict"));
+                   ContainsSubstring("## The idea") && ContainsSubstring("```text") &&
+                       ContainsSubstring("## The task") && ContainsSubstring("## Predict"));
     }
 }
 
 TEST_CASE("verify passes a new lab, and names each way in which it is then spoilt") {
     const Classroom room;
-    CHECK_THAT(room.run("stagesim lab new own && stagesim lab verify own"), Contains("Sound: 1 of 1"));
-    CHECK_THAT(room.run("stagesim lab new own", 2), Contains("exists already"));
+    CHECK_THAT(room.run("stagesim lab new own && stagesim lab verify own"),
+               ContainsSubstring("Sound: 1 of 1"));
+    CHECK_THAT(room.run("stagesim lab new own", 2), ContainsSubstring("exists already"));
 
     room.run(
         R"(cd own && rm README.md && mv starter.cpp swap && mv solution.cpp starter.cpp && mv swap solution.cpp
                 printf '[[mistake]]\nfile = "solution.cpp"\nmarks = 0\nsays = "data-race"\n' >>rubric.toml)");
-    CHECK_THAT(room.run("stagesim lab verify own", 1),
-               Contains("no handout") && Contains("starter.cpp passes already") &&
-                   Contains("solution.cpp does not pass") && Contains("should fail with 0 marks"));
+    CHECK_THAT(room.run("stagesim lab verify own", 1), ContainsSubstring("no handout") &&
+                                                           ContainsSubstring("starter.cpp passes already") &&
+                                                           ContainsSubstring("solution.cpp does not pass") &&
+                                                           ContainsSubstring("should fail with 0 marks"));
 }
 
 } // namespace

@@ -3,8 +3,6 @@
 namespace stagesim::tests {
 namespace {
 
-using Catch::Contains;
-
 TEST_CASE("init hands out no solution, mistake or hidden input") {
     const Classroom room;
     room.run("stagesim lab init mine");
@@ -21,7 +19,7 @@ TEST_CASE("init never overwrites, and brings back what is missing") {
     room.run("stagesim lab init mine --lab 1 --lab bounds --language cuda && rm mine/02-bounds/kernel.cu");
     room.write("mine/01-indexing/kernel.cu", "my work");
     room.write("mine/01-indexing/README.md", "my notes");
-    CHECK_THAT(room.run("stagesim lab init mine --lab 1 --lab 2"), Contains("1 file added"));
+    CHECK_THAT(room.run("stagesim lab init mine --lab 1 --lab 2"), ContainsSubstring("1 file added"));
     CHECK(room.read("mine/01-indexing/kernel.cu") == "my work");
     CHECK(room.read("mine/01-indexing/README.md") == "my notes");
     CHECK(room.has("mine/02-bounds/kernel.cpp"));
@@ -31,19 +29,20 @@ TEST_CASE("a student goes from a wrong output to the next lab") {
     const Classroom room;
     room.run("stagesim lab init mine --lab 2 --lab 3 --language opencl");
     CHECK_THAT(room.run("cd mine && stagesim lab check | tr '\\n' ' ' | tr -s ' '"),
-               Contains("out[0] is 500, and should be 530") &&
-                   Contains("written by work-item (0, 0) of group (0, 0), on line 5"));
-    CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("0 of 7 marks") && Contains("not checked"));
+               ContainsSubstring("out[0] is 500, and should be 530") &&
+                   ContainsSubstring("written by work-item (0, 0) of group (0, 0), on line 5"));
+    CHECK_THAT(room.run("cd mine && stagesim lab list"),
+               ContainsSubstring("0 of 7 marks") && ContainsSubstring("not checked"));
 
     // Another language, saved on Windows, beside the untouched starter.
     room.run(R"((printf '\xef\xbb\xbf'; sed 's/$/\r/' $LABS/02*/solution.cu) >mine/02-bounds/kernel.cu)");
-    CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("edited"));
+    CHECK_THAT(room.run("cd mine && stagesim lab list"), ContainsSubstring("edited"));
     CHECK_THAT(room.run("cd mine && stagesim lab check"),
-               Contains("passed, 7 of 7") && Contains("Next: 03-"));
-    CHECK_THAT(room.run("cd mine && stagesim lab list"), Contains("Passed: 1 of 2"));
+               ContainsSubstring("passed, 7 of 7") && ContainsSubstring("Next: 03-"));
+    CHECK_THAT(room.run("cd mine && stagesim lab list"), ContainsSubstring("Passed: 1 of 2"));
     CHECK_THAT(room.run("cd mine && stagesim lab check --report", 1),
-               Contains("data-race") && Contains("Main cause"));
-    CHECK_THAT(room.run("cd mine && stagesim lab check --full", 1), Contains("ld.local"));
+               ContainsSubstring("data-race") && ContainsSubstring("Main cause"));
+    CHECK_THAT(room.run("cd mine && stagesim lab check --full", 1), ContainsSubstring("ld.local"));
 }
 
 TEST_CASE("an answer that cannot be marked is told why") {
@@ -57,17 +56,22 @@ TEST_CASE("an answer that cannot be marked is told why") {
     }));
     const Classroom room;
     room.run("stagesim lab init mine --lab reduction --language opencl");
-    CHECK_THAT(room.run("cd mine/14-reduction && " + change + " && stagesim lab check", 2), Contains(reason));
+    CHECK_THAT(room.run("cd mine/14-reduction && " + change + " && stagesim lab check", 2),
+               ContainsSubstring(reason));
 }
 
 TEST_CASE("hints come one at a time") {
     const Classroom room;
-    CHECK_THAT(room.run("stagesim lab hint", 2), Contains("stagesim lab init"));
+    CHECK_THAT(room.run("stagesim lab hint", 2), ContainsSubstring("stagesim lab init"));
     room.run("stagesim lab init mine --lab 3");
-    CHECK_THAT(room.run("cd mine && stagesim lab hint"), Contains("Hint 1 of 3") && !Contains("Hint 2"));
-    CHECK_THAT(room.run("cd mine && stagesim lab hint 3"), Contains("Hint 2 of 3") && !Contains("Hint 3"));
-    CHECK_THAT(room.run("cd mine && stagesim lab hint && stagesim lab hint"), Contains("no more hints"));
-    CHECK_THAT(room.run("cd mine && stagesim lab hint 9", 2), Contains("choose one of 03-missing-barrier"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint"),
+               ContainsSubstring("Hint 1 of 3") && !ContainsSubstring("Hint 2"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint 3"),
+               ContainsSubstring("Hint 2 of 3") && !ContainsSubstring("Hint 3"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint && stagesim lab hint"),
+               ContainsSubstring("no more hints"));
+    CHECK_THAT(room.run("cd mine && stagesim lab hint 9", 2),
+               ContainsSubstring("choose one of 03-missing-barrier"));
 }
 
 TEST_CASE("reset keeps every earlier attempt, and the language") {
@@ -80,7 +84,8 @@ TEST_CASE("reset keeps every earlier attempt, and the language") {
     CHECK(room.read("mine/04-divergent-barrier/kernel.1.cl") == "first");
     CHECK(room.read("mine/04-divergent-barrier/kernel.2.cl") == "second");
 
-    CHECK_THAT(room.run("cd mine && stagesim lab reset --language cuda", 2), Contains("no .cu starter"));
+    CHECK_THAT(room.run("cd mine && stagesim lab reset --language cuda", 2),
+               ContainsSubstring("no .cu starter"));
     CHECK(room.run("cd mine/04* && stagesim lab reset --language dsl >/dev/null && echo kernel*") ==
           "kernel.1.cl kernel.2.cl kernel.cpp\n");
 }
@@ -93,7 +98,8 @@ TEST_CASE("watch marks an answer that is saved by renaming") {
                 await() { timeout 50 sh -c "until grep -qs '$1' log; do sleep 0.1; done"; }
                 await Watching && cp $LABS/01*/solution.cl new && mv new mine/01-indexing/kernel.cl &&
                 await 'passed, 7 of 7')");
-    CHECK_THAT(room.read("log"), Contains("not passed") && Contains("every lab has passed"));
+    CHECK_THAT(room.read("log"),
+               ContainsSubstring("not passed") && ContainsSubstring("every lab has passed"));
 }
 
 } // namespace

@@ -1,6 +1,5 @@
+#include "tests/support/catch.hpp"
 #include "tools/piglit/run_tests.hpp"
-
-#include <catch2/catch.hpp>
 
 TEST_CASE("a piglit test is judged by its values, within its own tolerance") {
     using namespace stagesim::tools::piglit;

@@ -1,6 +1,6 @@
+#include "tests/support/catch.hpp"
 #include "tools/process/process.hpp"
 
-#include <catch2/catch.hpp>
 #include <csignal>
 
 using stagesim::tools::ProcessResult;
@@ -31,5 +31,5 @@ TEST_CASE("a child left behind does not hold the caller") {
 }
 
 TEST_CASE("a missing program is named") {
-    CHECK_THROWS_WITH(run_process({"no-such-program"}), Catch::Contains("cannot start 'no-such-program'"));
+    CHECK_THROWS_WITH(run_process({"no-such-program"}), ContainsSubstring("cannot start 'no-such-program'"));
 }

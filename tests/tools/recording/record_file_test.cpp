@@ -1,17 +1,16 @@
 #include "isa/program/program.hpp"
+#include "tests/support/catch.hpp"
 #include "tools/process/process.hpp"
 #include "tools/process/temporary_directory.hpp"
 #include "tools/recording/misuse.hpp"
 #include "tools/recording/record_file.hpp"
 
-#include <catch2/catch.hpp>
 #include <cstdlib>
 #include <fstream>
 #include <set>
 
 namespace {
 
-using Catch::Contains;
 using namespace stagesim;
 using tools::record_file;
 
@@ -86,15 +85,15 @@ TEST_CASE("a file as people save it is compiled once for each content") {
     };
 
     const Kernel kernel = record_file(file, options).at(0);
-    CHECK_THAT(kernel.listing(), Contains("[&a], 22") && Contains("line 7"));
+    CHECK_THAT(kernel.listing(), ContainsSubstring("[&a], 22") && ContainsSubstring("line 7"));
     CHECK(kernel.program().files.at(0).text.starts_with("#include"));
     CHECK(listing() == kernel.listing());
     CHECK(workspace.compilations() == 1);
 
     workspace.write("my size.hpp", "constexpr int size = 12;\n");
-    CHECK_THAT(listing(), Contains("[&a], 24"));
+    CHECK_THAT(listing(), ContainsSubstring("[&a], 24"));
     options.defines = {"FACTOR=3"};
-    CHECK_THAT(listing(), Contains("[&a], 36"));
+    CHECK_THAT(listing(), ContainsSubstring("[&a], 36"));
     CHECK(workspace.compilations() == 3);
 
     for (const auto& entry : std::filesystem::recursive_directory_iterator(workspace.cache())) {
@@ -102,7 +101,7 @@ TEST_CASE("a file as people save it is compiled once for each content") {
             std::filesystem::resize_file(entry, 100);
         }
     }
-    CHECK_THAT(listing(), Contains("[&a], 36"));
+    CHECK_THAT(listing(), ContainsSubstring("[&a], 36"));
     CHECK(workspace.compilations() == 4);
 }
 
@@ -127,26 +126,30 @@ TEST_CASE("host code that goes wrong is an error that says how") {
         faulty.command_prefix = {"env", std::string("FAULT=") + fault};
         return record_file(file, faulty);
     };
-    CHECK_THROWS_WITH(with_fault("crash"), Contains("k.cpp") && Contains("crashed"));
-    CHECK_THROWS_WITH(with_fault("exit"), Contains("exit()"));
-    CHECK_THROWS_WITH(with_fault("throw"), Contains("kernel 'k'") && Contains("too far"));
-    CHECK_THROWS_WITH(with_fault("hang"), Contains("still running after 2 s"));
-    CHECK_THROWS_WITH(with_fault("unroll"), Contains("k.cpp:11:") && Contains("--max-program-size"));
+    CHECK_THROWS_WITH(with_fault("crash"), ContainsSubstring("k.cpp") && ContainsSubstring("crashed"));
+    CHECK_THROWS_WITH(with_fault("exit"), ContainsSubstring("exit()"));
+    CHECK_THROWS_WITH(with_fault("throw"), ContainsSubstring("kernel 'k'") && ContainsSubstring("too far"));
+    CHECK_THROWS_WITH(with_fault("hang"), ContainsSubstring("still running after 2 s"));
+    CHECK_THROWS_WITH(with_fault("unroll"),
+                      ContainsSubstring("k.cpp:11:") && ContainsSubstring("--max-program-size"));
 }
 
 TEST_CASE("a file that cannot be used is an error with the remedy") {
     const Workspace workspace;
-    CHECK_THROWS_WITH(record_file("missing.cpp"), Contains("cannot read 'missing.cpp'"));
-    CHECK_THROWS_WITH(record_file(workspace.write("empty.cpp", "")), Contains("STAGESIM_KERNEL(name"));
-    CHECK_THROWS_WITH(record_file(workspace.write("typo.cpp", "\nint x = y;")), Contains("typo.cpp:2:"));
+    CHECK_THROWS_WITH(record_file("missing.cpp"), ContainsSubstring("cannot read 'missing.cpp'"));
+    CHECK_THROWS_WITH(record_file(workspace.write("empty.cpp", "")),
+                      ContainsSubstring("STAGESIM_KERNEL(name"));
+    CHECK_THROWS_WITH(record_file(workspace.write("typo.cpp", "\nint x = y;")),
+                      ContainsSubstring("typo.cpp:2:"));
     CHECK_THROWS_WITH(record_file(workspace.write("a.cpp", ""), {.compiler = "no-such-compiler"}),
-                      Contains("install g++"));
+                      ContainsSubstring("install g++"));
 
     const auto misuse =
         workspace.write("if.cpp", preamble + "STAGESIM_KERNEL(k, Global<int> a) {\nif (a[0] > 0) {}\n}");
     for (const char* compiler : {"g++", "clang++-19"}) {
-        CHECK_THROWS_WITH(record_file(misuse, {.compiler = compiler}),
-                          Contains("if.cpp:4:") && Contains("Write If(c)") && !Contains("value.hpp"));
+        CHECK_THROWS_WITH(record_file(misuse, {.compiler = compiler}), ContainsSubstring("if.cpp:4:") &&
+                                                                           ContainsSubstring("Write If(c)") &&
+                                                                           !ContainsSubstring("value.hpp"));
     }
 }
 
@@ -168,7 +171,7 @@ TEST_CASE("each misuse that the compiler can see gets its advice") {
             REQUIRE(error != std::string::npos);
             const std::string message = diagnostics.substr(error, diagnostics.find('\n', error) - error);
             CHECK_THAT(message + std::string(tools::remedy_for(message)),
-                       Contains(line.substr(found + marker.size())));
+                       ContainsSubstring(line.substr(found + marker.size())));
             ++misuses;
         }
     }

@@ -1,6 +1,5 @@
 find_package(tomlplusplus REQUIRED)
 stagesim_module(course USES inputs console LIBRARIES tomlplusplus::tomlplusplus)
-target_compile_definitions(stagesim_course PRIVATE "STAGESIM_BUILT_COURSE=\"${stagesim_SOURCE_DIR}/examples/labs\"")
 stagesim_embed(stagesim_course lab_template
     template/README.md template/hints.md template/rubric.toml template/starter.cpp template/solution.cpp
     template/unguarded.cpp)

@@ -6,6 +6,7 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -77,21 +78,6 @@ void Lab::copy_marking_files(const fs::path& to) const {
     if (const fs::path device = rubric.device; device.parent_path() == folder) {
         write_file(to / device.filename(), sim::read_text(device));
     }
-}
-
-fs::path built_in_course() {
-    fs::path installed =
-        fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "share/stagesim/labs";
-    if (fs::exists(installed)) {
-        return installed;
-    }
-    if (!fs::exists(STAGESIM_BUILT_COURSE)) {
-        throw Error(
-            fmt::format("the course is not in {}. Install stagesim with 'cmake --install' rather than "
-                        "copying the program alone, or name a course with --course.",
-                        installed.string()));
-    }
-    return STAGESIM_BUILT_COURSE;
 }
 
 Lab read_lab(const fs::path& folder) {

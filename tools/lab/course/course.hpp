@@ -28,9 +28,6 @@ struct Lab {
     void copy_marking_files(const std::filesystem::path& to) const;
 };
 
-/// The course that comes with stagesim: beside an installed program, or else where it was built.
-std::filesystem::path built_in_course();
-
 Lab read_lab(const std::filesystem::path& folder);
 /// In the order of their names. The folder may also be a single lab. Throws an Error if it holds none.
 std::vector<Lab> read_course(const std::filesystem::path& folder);

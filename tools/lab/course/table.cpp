@@ -3,6 +3,7 @@
 #include "sim/inputs/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

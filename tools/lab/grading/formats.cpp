@@ -5,6 +5,7 @@
 #include "sim/report/terminal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace stagesim::tools::lab {
 

@@ -1,6 +1,7 @@
 #include "tools/lab/grading/grade.hpp"
 
 #include "tools/console/console.hpp"
+#include "tools/installation/installation.hpp"
 #include "tools/lab/grading/formats.hpp"
 #include "tools/lab/grading/parallel.hpp"
 #include "tools/lab/marking/marker.hpp"
@@ -9,7 +10,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sys/prctl.h>
 

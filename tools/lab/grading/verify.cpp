@@ -3,7 +3,7 @@
 #include "tools/lab/grading/parallel.hpp"
 #include "tools/lab/marking/marker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

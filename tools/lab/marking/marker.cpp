@@ -12,6 +12,7 @@
 #include <stagesim/import.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -7,6 +7,7 @@
 #include "tools/lab/marking/writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <random>

@@ -2,7 +2,7 @@
 
 #include "sim/report/terminal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

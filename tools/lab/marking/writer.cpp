@@ -1,6 +1,6 @@
 #include "tools/lab/marking/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools::lab {
 namespace {

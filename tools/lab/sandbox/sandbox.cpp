@@ -1,13 +1,14 @@
 #include "tools/lab/sandbox/sandbox.hpp"
 
+#include "isa/importer/clang_headers.hpp"
 #include "sim/inputs/text.hpp"
+#include "tools/installation/installation.hpp"
 #include "tools/process/process.hpp"
 #include "tools/process/temporary_directory.hpp"
-#include "tools/recording/record_file.hpp"
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 
@@ -32,6 +33,23 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
     return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+/// Where the compiler of DSL files is installed, if that is apart from the system's programs.
+std::optional<fs::path> compiler_prefix() {
+    const fs::path prefix = default_compiler().parent_path().parent_path();
+    const bool is_apart = prefix.is_absolute() && prefix != "/" && prefix != "/usr" && prefix != "/usr/local";
+    return is_apart ? std::optional(prefix) : std::nullopt;
+}
+
+std::vector<fs::path> visible_paths() {
+    std::vector<fs::path> paths(system_paths.begin(), system_paths.end());
+    const DslToolkit toolkit = dsl_toolkit();
+    paths.insert(paths.end(), toolkit.headers.begin(), toolkit.headers.end());
+    paths.insert(paths.end(), {toolkit.recorder.parent_path(), this_program(), isa::clang_headers(),
+                               compiler_prefix().value_or("")});
+    std::erase(paths, fs::path());
+    return paths;
+}
+
 std::vector<std::string> bubblewrap_command(const Isolation& isolation, const fs::path& folder) {
     std::vector<std::string> words{"bwrap",         "--unshare-all", "--die-with-parent",
                                    "--new-session", "--cap-drop",    "ALL"};
@@ -42,12 +60,7 @@ std::vector<std::string> bubblewrap_command(const Isolation& isolation, const fs
     add({"--dev-bind", "/dev/null", "/dev/null", "--ro-bind", folder, "/submission", "--chdir",
          "/submission"});
 
-    std::vector<fs::path> visible = recording_paths();
-    visible.insert(visible.begin(), system_paths.begin(), system_paths.end());
-    visible.push_back(this_program());
-    if (!clang_headers().empty()) {
-        visible.push_back(clang_headers());
-    }
+    const std::vector<fs::path> visible = visible_paths();
     for (const fs::path& path : visible) {
         if (fs::is_symlink(path) && path.parent_path() == "/") {
             add({"--symlink", fs::read_symlink(path), path});
@@ -66,7 +79,12 @@ std::vector<std::string> bubblewrap_command(const Isolation& isolation, const fs
     }
     // Containers often refuse to mount a /proc, and stagesim needs only this of it.
     add({"--symlink", this_program(), "/proc/self/exe", "--remount-ro", "/"});
-    add({"--clearenv", "--setenv", "PATH", std::string(search_path), "--setenv", "TMPDIR", "/scratch", "--"});
+    add({"--clearenv", "--setenv", "PATH", std::string(search_path), "--setenv", "TMPDIR", "/scratch"});
+    if (const std::optional<fs::path> prefix = compiler_prefix()) {
+        // Its programs look for their libraries beside /proc/self/exe, which here is always stagesim.
+        add({"--setenv", "LD_LIBRARY_PATH", *prefix / "lib"});
+    }
+    add({"--"});
     return words;
 }
 
@@ -90,14 +108,6 @@ std::vector<std::string> bare_command(const Isolation& isolation, const fs::path
 
 } // namespace
 
-fs::path this_program() {
-    return fs::read_symlink("/proc/self/exe");
-}
-
-fs::path clang_headers() {
-    return STAGESIM_CLANG_HEADERS;
-}
-
 std::vector<std::string> isolated_command(const Isolation& isolation, const fs::path& folder) {
     return isolation.uses_sandbox ? bubblewrap_command(isolation, folder) : bare_command(isolation, folder);
 }
@@ -110,7 +120,7 @@ std::optional<std::string> why_no_sandbox() {
         const ProcessResult result = run_process(command);
         return result.succeeded() ? std::nullopt : std::optional<std::string>(sim::trim(result.errors));
     } catch (const Error& error) {
-        return fmt::format("{}; Debian's package is bubblewrap", error.what());
+        return fmt::format("{}; its package is bubblewrap", error.what());
     }
 }
 

@@ -17,10 +17,6 @@ struct Isolation {
     std::vector<std::filesystem::path> secrets;
 };
 
-std::filesystem::path this_program();
-/// Where the importer finds the headers that come with Clang. Empty in a build without it.
-std::filesystem::path clang_headers();
-
 /// The words to put before a command. In a sandbox it then has no network, reads only the system's programs,
 /// libraries and headers and stagesim's, and writes only in a small $TMPDIR. It starts in `folder`, a private
 /// one that holds its input.

@@ -3,6 +3,7 @@
 #include "isa/serialization/serialization.hpp"
 #include "sim/inputs/text.hpp"
 #include "tools/console/console.hpp"
+#include "tools/installation/installation.hpp"
 #include "tools/lab/marking/marker.hpp"
 #include "tools/lab/sandbox/caps.hpp"
 #include "tools/process/temporary_directory.hpp"
@@ -12,7 +13,7 @@
 #include <stagesim/error.hpp>
 #include <stagesim/import.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unistd.h>
 

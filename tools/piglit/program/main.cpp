@@ -3,7 +3,7 @@
 
 #include <stagesim/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace stagesim::tools::piglit {
 namespace {

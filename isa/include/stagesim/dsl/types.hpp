@@ -91,7 +91,7 @@ struct Type {
     constexpr bool is_integer() const { return scalar <= Scalar::u64; }
     constexpr bool is_number() const { return scalar <= Scalar::f64; }
     constexpr bool is_float() const { return is_number() && !is_integer(); }
-    bool operator==(const Type&) const = default;
+    constexpr bool operator==(const Type&) const = default;
 };
 
 /// What a pointer points to.

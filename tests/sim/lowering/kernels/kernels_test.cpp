@@ -2,9 +2,9 @@
 #include "sim/devices/device.hpp"
 #include "sim/execution/execute.hpp"
 #include "sim/lowering/lower.hpp"
+#include "tests/support/catch.hpp"
 #include "tests/support/launch_line.hpp"
 
-#include <catch2/catch.hpp>
 #include <cstdlib>
 #include <numeric>
 

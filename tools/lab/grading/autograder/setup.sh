@@ -11,5 +11,4 @@ chmod -R a+rX "$source/files"
 cp -R "$source/files/." /
 chmod a+x /usr/local/bin/stagesim
 ln -sf "$(command -v g++-12)" /usr/local/bin/c++
-ldconfig
 stagesim --version

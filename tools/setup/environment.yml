@@ -1,0 +1,28 @@
+# What stagesim and its tests need, from conda-forge. tools/run makes build/environment of it where apt cannot be used.
+channels: [conda-forge, nodefaults]
+dependencies:
+  # The command
+  - clangdev=19
+  - cli11
+  - cmake>=3.25
+  - fmt>=9,<13
+  - gxx=14
+  - libboost-devel
+  - llvmdev=19
+  - ninja
+  - nlohmann_json
+  - tbb-devel
+  - tomlplusplus
+  - xxhash
+  # Grading
+  - bubblewrap
+  - zip
+  # The tests
+  - binutils
+  - catch2>=3
+  - clangxx=19
+  - ocl-icd
+  - opencl-headers
+  - parallel
+  - pocl-cpu
+  - unzip
