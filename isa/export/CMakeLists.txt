@@ -1,3 +1,3 @@
-stagesim_module(export USES program)
-file(GLOB snippets CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/snippets/*")
-stagesim_embed(stagesim_export snippets ${snippets})
+stagesim_module(exporting USES analysis)
+file(GLOB snippets CONFIGURE_DEPENDS snippets/*)
+stagesim_embed(stagesim_exporting snippets . ${snippets})

@@ -50,7 +50,7 @@ std::string atomic_function(Writer& writer, const Instruction& atomic, Space spa
                                   name_of(space)));
     }
     if (syntax.is_cuda()) {
-        return fmt::format("atomic{}{}", name, atomic.attributes.scope < Scope::device ? "_block" : "");
+        return fmt::format("atomic{}{}", name, atomic.attributes.scope != Scope::device ? "_block" : "");
     }
     if (adds_floats) {
         syntax.need_snippet("atomic_add_float.cl");

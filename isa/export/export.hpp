@@ -2,7 +2,7 @@
 
 #include "isa/program/program.hpp"
 
-namespace stagesim::isa {
+namespace stagesim::isa::exporting {
 
 enum class Language { opencl, cuda };
 
@@ -16,4 +16,4 @@ std::string export_kernel(const Program& program, Language language);
 std::string export_host_program(const Program& program, Language language, const Launch& launch,
                                 const std::vector<std::string>& arguments);
 
-} // namespace stagesim::isa
+} // namespace stagesim::isa::exporting

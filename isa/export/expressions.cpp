@@ -81,9 +81,8 @@ bool computes_unsigned(const Writer& writer, const Instruction& instruction, con
         return opcode.domain == Domain::unsigned_integer;
     }
     const bool may_overflow =
-        instruction.opcode <= Opcode::multiply_add || instruction.opcode == Opcode::shift_left;
-    const bool works_on_bits =
-        instruction.opcode >= Opcode::rotate_left && instruction.opcode <= Opcode::reverse_bits;
+        has_trait(instruction.opcode, Trait::wraps) || instruction.opcode == Opcode::shift_left;
+    const bool works_on_bits = has_trait(instruction.opcode, Trait::bit_function);
     return (may_overflow && writer.uses[instruction.results[0].id()].wraps) || works_on_bits ||
            std::ranges::any_of(operands, [](const Term& operand) { return operand.type.is_unsigned; });
 }
@@ -176,7 +175,7 @@ Term arithmetic(Writer& writer, const Instruction& instruction, Terms operands) 
     Syntax& syntax = writer.syntax;
     const Opcode opcode = instruction.opcode;
     const Type type = instruction.operands[0].type;
-    if (type == Type::predicate && opcode >= Opcode::bit_and && opcode <= Opcode::bit_xor) {
+    if (type == Type::predicate && has_trait(opcode, Trait::bitwise)) {
         return logical(instruction, operands);
     }
     const bool is_unsigned = computes_unsigned(writer, instruction, operands);

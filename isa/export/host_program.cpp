@@ -9,8 +9,7 @@
 #include <fmt/ranges.h>
 #include <sstream>
 
-namespace stagesim::isa {
-namespace exporting {
+namespace stagesim::isa::exporting {
 namespace {
 
 std::vector<std::string> pieces(const std::string& text, char separator) {
@@ -86,11 +85,9 @@ std::string argument_line(const Parameter& parameter, const std::string& given) 
 }
 
 } // namespace
-} // namespace exporting
 
 std::string export_host_program(const Program& program, Language language, const Launch& launch,
                                 const std::vector<std::string>& arguments) {
-    using namespace exporting;
     const KernelSource kernel = kernel_source(program, language);
     std::string lines;
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
@@ -124,4 +121,4 @@ std::string export_host_program(const Program& program, Language language, const
                        what);
 }
 
-} // namespace stagesim::isa
+} // namespace stagesim::isa::exporting

@@ -7,8 +7,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace stagesim::isa {
-namespace exporting {
+namespace stagesim::isa::exporting {
 namespace {
 
 struct Declarations {
@@ -185,10 +184,8 @@ KernelSource kernel_source(const Program& program, Language language) {
     }
 }
 
-} // namespace exporting
-
 std::string export_kernel(const Program& program, Language language) {
-    return exporting::kernel_source(program, language).text;
+    return kernel_source(program, language).text;
 }
 
-} // namespace stagesim::isa
+} // namespace stagesim::isa::exporting

@@ -48,8 +48,7 @@ void note_own_needs(const Program& program, const Instruction& instruction, std:
     if (wants_bits(program, instruction)) {
         set_flag(uses, operands, &RegisterUses::wraps);
     }
-    if (instruction.opcode >= Opcode::add && instruction.opcode <= Opcode::multiply_add &&
-        has_large_constant(instruction)) {
+    if (has_trait(instruction.opcode, Trait::wraps) && has_large_constant(instruction)) {
         set_flag(uses, instruction.results, &RegisterUses::wraps);
     }
     if (instruction.opcode == Opcode::wait_events) {

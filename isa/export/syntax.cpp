@@ -22,7 +22,7 @@ bool is_reserved(const std::string& name) {
         return text;
     }();
     const bool is_function = std::ranges::any_of(opcode_table, [&](const OpcodeInfo& opcode) {
-        return opcode.domain >= Domain::floating &&
+        return takes_floats(opcode.domain) &&
                (opcode.mnemonic == name || std::string(opcode.mnemonic) + "f" == name);
     });
     return is_function || words.find(" " + name + " ") != std::string::npos;

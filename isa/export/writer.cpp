@@ -15,7 +15,7 @@ constexpr std::size_t longest_inner_expression = 70;
 } // namespace
 
 Writer::Writer(const Program& source, Language language, bool declares_at_top)
-    : program(source), syntax(language), uses(register_uses(source)), spaces_(source),
+    : program(source), syntax(language), uses(register_uses(source)), origins_(source),
       declares_at_top_(declares_at_top), variables_(source.registers.size()) {}
 
 void Writer::refuse(std::string_view what) const {
@@ -81,7 +81,7 @@ Term Writer::variable_for(const Value& result, const std::optional<Term>& term) 
     } else if (result.type == Type::pointer) {
         variable.target = term ? term->target : Target();
         variable.target.rows.clear();
-        variable.target.space = spaces_.of(result);
+        variable.target.space = origins_.space(result);
     } else if (uses[result.id()].wraps && uses[result.id()].writes > 1) {
         variable.type = syntax.with_sign(variable, true).type;
     }

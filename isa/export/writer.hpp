@@ -1,8 +1,8 @@
 #pragma once
 
+#include "isa/analysis/pointer_origins.hpp"
 #include "isa/export/register_uses.hpp"
 #include "isa/export/syntax.hpp"
-#include "isa/program/pointer_spaces.hpp"
 
 #include <map>
 
@@ -62,7 +62,7 @@ private:
     Term variable_for(const Value& result, const std::optional<Term>& term);
     void write_assignment(const Value& result, const std::optional<Term>& term);
 
-    PointerSpaces spaces_;
+    analysis::PointerOrigins origins_;
     bool declares_at_top_;
     unsigned depth_ = 1;
     std::vector<std::optional<Term>> variables_;

@@ -1,1 +1,1 @@
-stagesim_module(program HOT)
+stagesim_module(isa HOT)

@@ -1,5 +1,6 @@
 #include "isa/program/evaluate.hpp"
 
+#include "isa/program/opcode_families.hpp"
 #include "isa/program/semantics.hpp"
 
 #include <limits>
@@ -115,7 +116,7 @@ std::uint64_t on_floats(Type type, const Bits& bits) {
 
 template <Opcode opcode>
 std::uint64_t on_type(Type type, const Bits& bits) {
-    if constexpr (info(opcode).domain >= Domain::floating) {
+    if constexpr (takes_floats(info(opcode).domain)) {
         return on_floats<opcode>(type, bits);
     } else {
         switch (size_of(type)) {
@@ -133,7 +134,6 @@ std::uint64_t on_type(Type type, const Bits& bits) {
 
 std::uint64_t arithmetic(Opcode opcode, Type type, const Bits& bits) {
     switch (opcode) {
-#define OPCODE(...)
 #define ARITHMETIC(name, ...)                                                                                \
     case Opcode::name:                                                                                       \
         return on_type<Opcode::name>(type, bits);
@@ -143,37 +143,36 @@ std::uint64_t arithmetic(Opcode opcode, Type type, const Bits& bits) {
     }
 }
 
-std::uint64_t unmasked_result(const Instruction& instruction, const Bits& bits) {
+std::uint64_t converted(const Instruction& instruction, const Bits& bits) {
     const Type from = instruction.operands.front().type;
     const Type to = instruction.results.front().type;
     const Rounding rounding = instruction.attributes.rounding;
-    switch (instruction.opcode) {
-    case Opcode::move:
-    case Opcode::bitcast:
-    case Opcode::resize_unsigned:
+    switch (as<ConversionOpcode>(instruction.opcode)) {
+    case ConversionOpcode::move:
+    case ConversionOpcode::bitcast:
+    case ConversionOpcode::resize_unsigned:
         return bits[0];
-    case Opcode::select:
+    case ConversionOpcode::select:
         return bits[0] != 0 ? bits[1] : bits[2];
-    case Opcode::resize_signed:
+    case ConversionOpcode::resize_signed:
         return sign_extend(bits[0], from);
-    case Opcode::resize_float:
+    case ConversionOpcode::resize_float:
         return float_bits(to, float_value(from, bits[0]), rounding);
-    case Opcode::signed_to_float:
+    case ConversionOpcode::signed_to_float:
         return float_bits(to, sign_extend(bits[0], from), rounding);
-    case Opcode::unsigned_to_float:
+    case ConversionOpcode::unsigned_to_float:
         return float_bits(to, bits[0], rounding);
-    case Opcode::float_to_signed:
-    case Opcode::float_to_unsigned:
+    case ConversionOpcode::float_to_signed:
+    case ConversionOpcode::float_to_unsigned:
         return saturated_integer(float_value(from, bits[0]), to,
                                  instruction.opcode == Opcode::float_to_signed, rounding);
-    case Opcode::to_pointer:
+    case ConversionOpcode::to_pointer:
         return widen_address(bits[0]);
-    case Opcode::element_address:
+    case ConversionOpcode::element_address:
         return bits[0] +
                static_cast<std::uint64_t>(sign_extend(bits[1], instruction.operands[1].type)) * bits[2];
-    default:
-        return arithmetic(instruction.opcode, from, bits);
     }
+    throw std::logic_error("the opcode has no value of its own to evaluate");
 }
 
 } // namespace
@@ -199,40 +198,23 @@ std::uint64_t float_bits(Type type, long double value, Rounding rounding) {
 std::uint64_t evaluate(const Instruction& instruction, std::span<const std::uint64_t> operands) {
     Bits bits{};
     std::copy_n(operands.begin(), std::min(operands.size(), bits.size()), bits.begin());
-    return unmasked_result(instruction, bits) & value_mask(instruction.results.front().type);
+    const std::uint64_t result = family_of(instruction.opcode) == Family::arithmetic
+                                     ? arithmetic(instruction.opcode, instruction.operands.front().type, bits)
+                                     : converted(instruction, bits);
+    return result & value_mask(instruction.results.front().type);
 }
 
 std::uint64_t combine(Operation operation, Type type, std::uint64_t so_far, std::uint64_t value) {
-    static constexpr std::array opcodes{Opcode::add,
-                                        Opcode::subtract,
-                                        Opcode::multiply,
-                                        Opcode::minimum_signed,
-                                        Opcode::minimum_unsigned,
-                                        Opcode::maximum_signed,
-                                        Opcode::maximum_unsigned,
-                                        Opcode::bit_and,
-                                        Opcode::bit_or,
-                                        Opcode::bit_xor,
-                                        Opcode::float_add,
-                                        Opcode::float_multiply,
-                                        Opcode::float_minimum,
-                                        Opcode::float_maximum};
-    static_assert(opcodes.size() == static_cast<unsigned>(Operation::increment_wrap));
-    switch (operation) {
-    case Operation::increment_wrap:
-        return so_far >= value ? 0 : so_far + 1;
-    case Operation::decrement_wrap:
-        return so_far == 0 || so_far > value ? value : so_far - 1;
-    case Operation::exchange:
-    case Operation::compare_exchange:
-    case Operation::store:
-        return value;
-    case Operation::load:
-        return so_far;
-    default:
-        return arithmetic(opcodes[static_cast<unsigned>(operation)], type, {so_far, value}) &
-               value_mask(type);
+    if (const std::optional<Opcode> opcode = info(operation).opcode) {
+        return arithmetic(*opcode, type, {so_far, value}) & value_mask(type);
     }
+    if (operation == Operation::increment_wrap) {
+        return so_far >= value ? 0 : so_far + 1;
+    }
+    if (operation == Operation::decrement_wrap) {
+        return so_far == 0 || so_far > value ? value : so_far - 1;
+    }
+    return operation == Operation::load ? so_far : value;
 }
 
 std::uint64_t identity(Operation operation, Type type) {

@@ -2,13 +2,16 @@
 
 namespace stagesim::isa {
 
-std::string_view name_of(Operation operation) {
-    static constexpr std::array names{"add",   "sub",  "mul", "min.s", "min.u",    "max.s",
-                                      "max.u", "and",  "or",  "xor",   "fadd",     "fmul",
-                                      "fmin",  "fmax", "inc", "dec",   "exchange", "compare_exchange",
-                                      "load",  "store"};
-    static_assert(names.size() == static_cast<unsigned>(Operation::store) + 1);
-    return names[static_cast<unsigned>(operation)];
+bool orders_memory(const Instruction& instruction) {
+    if (instruction.opcode == Opcode::atomic) {
+        return instruction.attributes.order != Order::relaxed;
+    }
+    return has_trait(instruction.opcode, Trait::orders_memory);
+}
+
+bool may_divide_by_zero(const Instruction& instruction) {
+    return has_trait(instruction.opcode, Trait::divides) &&
+           (!instruction.operands[1].is_immediate() || instruction.operands[1].bits == 0);
 }
 
 Type component_type(const Instruction& access) {

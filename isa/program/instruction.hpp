@@ -1,7 +1,7 @@
 #pragma once
 
 #include "isa/program/address.hpp"
-#include "isa/program/opcode.hpp"
+#include "isa/program/operation.hpp"
 #include "isa/program/type.hpp"
 
 #include <bit>
@@ -51,36 +51,24 @@ inline constexpr std::uint32_t local_fence = 1;
 inline constexpr std::uint32_t global_fence = 2;
 inline constexpr std::uint32_t all_fences = local_fence | global_fence;
 
-/// What an atomic, a reduction or a scan does with two values.
-enum class Operation : std::uint8_t {
-    add,
-    subtract,
-    multiply,
-    minimum_signed,
-    minimum_unsigned,
-    maximum_signed,
-    maximum_unsigned,
-    bit_and,
-    bit_or,
-    bit_xor,
-    float_add,
-    float_multiply,
-    float_minimum,
-    float_maximum,
-    /// CUDA's atomicInc and atomicDec, which wrap at the operand.
-    increment_wrap,
-    decrement_wrap,
-    exchange,
-    compare_exchange,
-    load,
-    store,
-};
-
 /// Sequential consistency is recorded as acquire_release: both make the same happens-before edges.
 enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release };
 enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };
+
+/// What a `marker` stands for. It changes no value, and costs what such an instruction would.
+enum class Marker : std::uint8_t {
+    integer,
+    multiply,
+    floating,
+    /// Reads a special register or an argument.
+    query,
+    /// A load from local memory in which no lane takes part.
+    empty_local_load,
+    /// The start of a clause. Its operands are the loads that the clause waits for.
+    clause,
+};
 
 /// What an opcode needs beside its operands; opcodes.def says which fields each one reads.
 struct Attributes {
@@ -101,6 +89,12 @@ struct Attributes {
     /// The source asked for the fast form of a function, as `native_sin` and `__expf` do. Only the cost
     /// differs.
     bool is_approximate = false;
+    /// The source promises that the kernel never writes what this load reads, as `__ldg` does.
+    bool is_read_only = false;
+    /// One lane makes this atomic for its whole wavefront. Only the cost differs.
+    bool is_aggregated = false;
+    Marker marker = Marker::integer;
+    /// Words for people: a format to print, what an assertion says, or a marker's caption in the listing.
     std::string text;
 
     auto operator<=>(const Attributes&) const = default;
@@ -119,7 +113,45 @@ struct Instruction {
     bool operator==(const Instruction&) const = default;
 };
 
-std::string_view name_of(Operation operation);
+/// Calls `visit` on each operand, and on the guard.
+template <class InstructionType, class Visitor>
+void for_each_use(InstructionType& instruction, Visitor visit) {
+    for (auto& operand : instruction.operands) {
+        visit(operand);
+    }
+    if (instruction.guard) {
+        visit(*instruction.guard);
+    }
+}
+
+inline std::int64_t signed_value(const Value& immediate) {
+    return sign_extend(immediate.bits, immediate.type);
+}
+
+inline bool is_constant(const Value& value, std::int64_t constant) {
+    return value == Value::immediate(value.type, constant);
+}
+
+inline bool is_power_of_two(const Value& value) {
+    return value.is_immediate() && std::has_single_bit(value.bits);
+}
+
+/// A load, a store or an atomic.
+inline bool is_access(const Instruction& instruction) {
+    return family_of(instruction.opcode) == Family::access;
+}
+
+inline bool is_plain_load(const Instruction& instruction) {
+    return instruction.opcode == Opcode::load && !instruction.attributes.is_volatile;
+}
+
+inline bool is_plain_store(const Instruction& instruction) {
+    return instruction.opcode == Opcode::store && !instruction.attributes.is_volatile;
+}
+
+/// Whether a compiler moves no access across it.
+bool orders_memory(const Instruction& instruction);
+bool may_divide_by_zero(const Instruction& instruction);
 
 /// The type of each value that a load, store or atomic moves.
 Type component_type(const Instruction& access);

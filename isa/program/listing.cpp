@@ -8,10 +8,6 @@
 namespace stagesim::isa {
 namespace {
 
-bool is_access(Opcode opcode) {
-    return opcode == Opcode::load || opcode == Opcode::store || opcode == Opcode::atomic;
-}
-
 std::string constant_text(const Program& program, const Value& value) {
     switch (value.type) {
     case Type::predicate:
@@ -56,7 +52,7 @@ std::vector<std::string> value_texts(const Program& program, const std::vector<V
 
 std::string type_suffix(const Instruction& instruction) {
     const OpcodeInfo& opcode = info(instruction.opcode);
-    if (is_access(instruction.opcode)) {
+    if (is_access(instruction)) {
         const unsigned components = component_count(instruction);
         const bool is_aligned_vector =
             components > 1 && instruction.attributes.alignment >= access_bytes(instruction);
@@ -87,7 +83,7 @@ std::vector<std::string> operand_texts(const Program& program, const Block& bloc
                                        const Instruction& instruction) {
     std::vector<std::string> texts = value_texts(program, instruction.operands);
     const Attributes& attributes = instruction.attributes;
-    if (is_access(instruction.opcode)) {
+    if (is_access(instruction)) {
         texts[0] = fmt::format("[{}{}]", texts[0],
                                attributes.offset != 0 ? fmt::format("{:+}", attributes.offset) : "");
     } else if (instruction.opcode == Opcode::barrier || instruction.opcode == Opcode::fence) {
@@ -96,7 +92,7 @@ std::vector<std::string> operand_texts(const Program& program, const Block& bloc
             flags.is_immediate() && flags.bits < flag_names.size()) {
             texts[0] = flag_names[flags.bits];
         }
-    } else if (instruction.opcode >= Opcode::local_id && instruction.opcode <= Opcode::global_size) {
+    } else if (has_trait(instruction.opcode, Trait::has_dimension)) {
         texts.emplace_back(1, "xyz"[attributes.dimension]);
     } else if (is_terminator(instruction.opcode)) {
         for (const BlockId successor : block.successors) {
@@ -105,6 +101,12 @@ std::vector<std::string> operand_texts(const Program& program, const Block& bloc
     }
     if (instruction.opcode == Opcode::atomic || instruction.opcode == Opcode::fence) {
         append_ordering(texts, attributes);
+    }
+    if (attributes.is_read_only) {
+        texts.emplace_back("read_only");
+    }
+    if (attributes.is_aggregated) {
+        texts.emplace_back("aggregated");
     }
     if (!attributes.text.empty()) {
         texts.insert(texts.begin(), instruction.opcode == Opcode::marker
@@ -128,7 +130,7 @@ std::string mnemonic(const Instruction& instruction) {
     const OpcodeInfo& opcode = info(instruction.opcode);
     const Attributes& attributes = instruction.attributes;
     std::string text(opcode.mnemonic);
-    if (is_access(instruction.opcode)) {
+    if (is_access(instruction)) {
         const unsigned components = component_count(instruction);
         if (components > 1 && attributes.alignment < access_bytes(instruction)) {
             text = fmt::format("{}{}", instruction.opcode == Opcode::load ? "vload" : "vstore", components);

@@ -7,9 +7,33 @@
 namespace stagesim::isa {
 
 enum class Opcode : std::uint8_t {
-#define ARITHMETIC(name, ...) name,
-#define OPCODE(name, ...) name,
+#define OPCODE(family, name, ...) name,
 #include "isa/program/opcodes.def"
+};
+
+/// Opcodes that the machine executes in the same way.
+enum class Family : std::uint8_t {
+    /// Its row says what it computes.
+    arithmetic,
+    /// Moves, casts and address arithmetic.
+    conversion,
+    /// The work-item's place in the launch.
+    query,
+    /// A load, a store or an atomic.
+    access,
+    fence,
+    /// The whole work-group calls it together.
+    group_function,
+    /// Whole wavefronts arrive at it, and it counts them.
+    named_barrier,
+    /// The lanes of a mask call it together.
+    lane_function,
+    /// Starts, commits or waits for one work-item's asynchronous copies.
+    item_copy,
+    mbarrier,
+    /// Moves lanes to another block, or ends them.
+    control,
+    other,
 };
 
 /// The kind of hardware that an opcode needs. A device file prices these.
@@ -38,28 +62,112 @@ enum class Unit : std::uint8_t {
 /// How an arithmetic opcode reads the bits of its operands.
 enum class Domain : std::uint8_t { any, unsigned_integer, signed_integer, floating, library };
 
+/// What passes and checks ask of an opcode, beyond its family. A row joins several with `|`.
+enum class Trait : std::uint32_t {
+    none = 0,
+    /// It can overflow, and gives the same bits for signed and unsigned operands.
+    wraps = 1U << 0U,
+    /// Each bit of the result depends on the same bit of the operands.
+    bitwise = 1U << 1U,
+    /// It rotates, reverses or counts bits, and C spells it as a function of an unsigned number.
+    bit_function = 1U << 2U,
+    /// Its second operand must not be zero.
+    divides = 1U << 3U,
+    /// These two compare integers or pointers.
+    tests_equality = 1U << 4U,
+    tests_order = 1U << 5U,
+    /// No multiplier can do it, so a compiler cannot move it off the integer pipe.
+    logic = 1U << 6U,
+    /// These two mark a library function as much cheaper or dearer than most.
+    short_routine = 1U << 7U,
+    long_routine = 1U << 8U,
+    /// It reads Attributes::dimension.
+    has_dimension = 1U << 9U,
+    /// These two mark a query whose answer differs among lanes, or among work-groups.
+    varies_by_lane = 1U << 10U,
+    varies_by_group = 1U << 11U,
+    /// Its effect depends on which work-items share a wavefront. So does that of every function across lanes.
+    sees_wavefront = 1U << 12U,
+    /// It depends on which lanes reach it together. So does every function across lanes or the work-group.
+    collective = 1U << 13U,
+    /// A compiler moves no access across it.
+    orders_memory = 1U << 14U,
+    /// It can end an mbarrier's phase.
+    signals = 1U << 15U,
+    /// A loop around it waits for other work-items.
+    polls = 1U << 16U,
+    /// It orders accesses between some work-items only. So does every mbarrier and named barrier.
+    hands_over = 1U << 17U,
+    /// A reduction or a scan, by Attributes::operation.
+    combines = 1U << 18U,
+};
+
+constexpr Trait operator|(Trait one, Trait other) {
+    return static_cast<Trait>(static_cast<std::uint32_t>(one) | static_cast<std::uint32_t>(other));
+}
+
 struct OpcodeInfo {
     std::string_view name;
     std::string_view mnemonic;
     std::string_view signature;
+    Family family;
     Unit unit;
+    Trait traits;
     Domain domain;
 };
 
-inline constexpr auto opcode_table = std::to_array<OpcodeInfo>({
-#define ARITHMETIC(name, mnemonic, signature, unit, domain, meaning)                                         \
-    {#name, mnemonic, signature, Unit::unit, Domain::domain},
-#define OPCODE(name, mnemonic, signature, unit) {#name, mnemonic, signature, Unit::unit, Domain::any},
+inline constexpr auto opcode_table = [] {
+    using enum Trait;
+    return std::to_array<OpcodeInfo>({
+#define ARITHMETIC(name, mnemonic, signature, unit, traits, domain, meaning)                                 \
+    {#name, mnemonic, signature, Family::arithmetic, Unit::unit, traits, Domain::domain},
+#define OPCODE(family, name, mnemonic, signature, unit, traits)                                              \
+    {#name, mnemonic, signature, Family::family, Unit::unit, traits, Domain::any},
 #include "isa/program/opcodes.def"
-});
+    });
+}();
 
 constexpr const OpcodeInfo& info(Opcode opcode) {
     return opcode_table[static_cast<unsigned>(opcode)];
 }
 
+constexpr Family family_of(Opcode opcode) {
+    return info(opcode).family;
+}
+
+/// Whether the opcode has any of these traits.
+constexpr bool has_trait(Opcode opcode, Trait traits) {
+    return (static_cast<std::uint32_t>(info(opcode).traits) & static_cast<std::uint32_t>(traits)) != 0;
+}
+
+constexpr bool takes_floats(Domain domain) {
+    return domain == Domain::floating || domain == Domain::library;
+}
+
 /// Whether the result depends on the operands alone.
 constexpr bool is_pure(Opcode opcode) {
-    return info(opcode).unit <= Unit::routine && opcode != Opcode::undefined;
+    return family_of(opcode) == Family::arithmetic || family_of(opcode) == Family::conversion;
+}
+
+/// Whether it does nothing but give a result.
+constexpr bool only_gives_value(Opcode opcode) {
+    return is_pure(opcode) || family_of(opcode) == Family::query || opcode == Opcode::undefined;
+}
+
+/// Whether lanes wait at it for other lanes of their wavefront.
+constexpr bool waits_for_lanes(Opcode opcode) {
+    return family_of(opcode) == Family::lane_function || family_of(opcode) == Family::named_barrier;
+}
+
+/// Whether its effect depends on which work-items reach it together.
+constexpr bool is_collective(Opcode opcode) {
+    return waits_for_lanes(opcode) || family_of(opcode) == Family::group_function ||
+           has_trait(opcode, Trait::collective);
+}
+
+/// Whether it gives a lane the same result wherever it runs, and does nothing else.
+constexpr bool is_speculable(Opcode opcode) {
+    return is_pure(opcode) || (family_of(opcode) == Family::query && !is_collective(opcode));
 }
 
 constexpr bool is_terminator(Opcode opcode) {

@@ -17,6 +17,18 @@ Value Program::add_register(Type type, std::string register_name) {
     return {Value::Kind::in_register, type, registers.size() - 1};
 }
 
+bool is_aggregate(const Program& program, ArrayId array) {
+    return std::ranges::any_of(program.parameters, [&](const Parameter& parameter) {
+        return parameter.kind == Parameter::Kind::aggregate && parameter.array == array;
+    });
+}
+
+const Array* array_named_by(const Program& program, const Value& value) {
+    const bool names_array =
+        value.is_immediate() && value.type == Type::pointer && array_of(value.bits) < program.arrays.size();
+    return names_array ? &program.arrays[array_of(value.bits)] : nullptr;
+}
+
 std::vector<const Instruction*> flatten(const Program& program) {
     std::vector<const Instruction*> instructions;
     for (const Block& block : program.blocks) {

@@ -146,6 +146,18 @@ struct Program {
     bool operator==(const Program&) const = default;
 };
 
+/// Whether the array lies in the device's memory. Its address is then known only once a launch has bound it:
+/// instructions name it by its place in the program, and decoding relocates those constants.
+inline bool is_in_device_memory(const Array& array) {
+    return array.space == Space::global || array.space == Space::constant;
+}
+
+/// Whether the array holds a vector or a struct that the kernel takes by value.
+bool is_aggregate(const Program& program, ArrayId array);
+
+/// The array that a constant pointer leads into; null for any other value.
+const Array* array_named_by(const Program& program, const Value& value);
+
 /// Every instruction, block after block. A position in this list is the instruction's index in reports.
 std::vector<const Instruction*> flatten(const Program& program);
 

@@ -75,8 +75,7 @@ inline double scaled_by_power_of_two(double value, double exponent) {
 template <Opcode>
 struct Meaning;
 
-#define OPCODE(...)
-#define ARITHMETIC(name, mnemonic, signature, unit, domain, meaning)                                         \
+#define ARITHMETIC(name, mnemonic, signature, unit, traits, domain, meaning)                                 \
     template <>                                                                                              \
     struct Meaning<Opcode::name> {                                                                           \
         template <class T>                                                                                   \

@@ -39,7 +39,7 @@ constexpr bool is_float(Type type) {
 
 /// Predicates count as integers of one bit.
 constexpr bool is_integer(Type type) {
-    return type <= Type::i64;
+    return !is_float(type) && type != Type::pointer;
 }
 
 constexpr std::string_view name_of(Type type) {

@@ -89,7 +89,7 @@ void verify_signature(const Instruction& instruction) {
     require(matcher.matches(opcode.signature.substr(0, colon), instruction.results),
             "the results do not fit the opcode's signature");
     if (opcode.domain != Domain::any) {
-        require(is_float(*matcher.common_type) == (opcode.domain >= Domain::floating),
+        require(is_float(*matcher.common_type) == (takes_floats(opcode.domain)),
                 "integer and float opcodes take only their own types");
     }
 }
@@ -107,7 +107,8 @@ void verify_atomic(const Instruction& atomic) {
 void verify_attributes(const Attributes& attributes) {
     require(attributes.space <= Space::private_memory && attributes.operation <= Operation::store &&
                 attributes.order <= Order::acquire_release && attributes.scope <= Scope::device &&
-                attributes.rounding <= Rounding::down && attributes.dimension < 3,
+                attributes.rounding <= Rounding::down && attributes.marker <= Marker::clause &&
+                attributes.dimension < 3,
             "an attribute is out of range");
     require(std::has_single_bit(attributes.alignment), "the alignment is not a power of two");
 }

@@ -1,1 +1,1 @@
-stagesim_module(serialization USES program)
+stagesim_module(serialization USES isa)

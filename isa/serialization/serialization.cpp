@@ -9,7 +9,7 @@
 
 // The format is the heading, then every field in the order of `fields_of`. A number is 7 bits a byte, lowest
 // first; a list is its length and its items.
-namespace stagesim::isa {
+namespace stagesim::isa::serialization {
 namespace {
 
 constexpr unsigned format_version = 1;
@@ -34,7 +34,7 @@ FIELDS(Extent, x, y, z)
 FIELDS(Launch, global, local, dynamic_local_bytes, dimensions)
 FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
-       is_volatile, bypasses_l1, is_approximate, text)
+       is_volatile, bypasses_l1, is_approximate, is_read_only, is_aggregated, marker, text)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard)
 FIELDS(SourceFile, path, text)
 FIELDS(Location, file, line, column, caller)
@@ -150,4 +150,4 @@ std::vector<Program> deserialize(std::string_view bytes) {
     return programs;
 }
 
-} // namespace stagesim::isa
+} // namespace stagesim::isa::serialization

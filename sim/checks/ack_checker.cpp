@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 AckChecker::AckChecker(const Subject& subject, FaultLog& log, unsigned wavefront_width)
     : subject_(subject), log_(log), wavefront_width_(wavefront_width) {}
@@ -87,4 +87,4 @@ void AckChecker::report(const Access& access, unsigned lane, const WrittenByte& 
     });
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

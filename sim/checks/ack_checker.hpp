@@ -5,7 +5,7 @@
 
 #include <set>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// Follows one work-group's writes until they are acknowledged, for kernels that place `wait_ack` by hand.
 class AckChecker {
@@ -56,4 +56,4 @@ private:
     std::set<std::uint32_t> relied_on_;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -2,7 +2,7 @@
 
 #include "sim/launch/invocation.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// Whatever touches memory within a work-group. A work-item is the actor of its linear local id. Copies are
 /// actors of their own: only a wait tells a work-item what they did.
@@ -11,27 +11,27 @@ using Actor = std::uint32_t;
 namespace actors {
 
 /// Stands for all work-items at once: in a clock, and as the starter of a work-group copy.
-inline constexpr Actor whole_group = largest_group;
+inline constexpr Actor whole_group = launch::largest_group;
 
 constexpr bool is_copy(Actor actor) {
     return actor > whole_group;
 }
 
 constexpr Actor async_copies_of(std::uint32_t item) {
-    return 2 * largest_group + item;
+    return 2 * launch::largest_group + item;
 }
 
 /// The two sides of a bulk group can be waited for apart.
 constexpr Actor bulk_reads_of(std::uint32_t item) {
-    return 3 * largest_group + item;
+    return 3 * launch::largest_group + item;
 }
 
 constexpr Actor bulk_writes_of(std::uint32_t item) {
-    return 4 * largest_group + item;
+    return 4 * launch::largest_group + item;
 }
 
 /// Events and mbarriers are numbered from here as they are made.
-inline constexpr Actor first_numbered = 5 * largest_group;
+inline constexpr Actor first_numbered = 5 * launch::largest_group;
 
 } // namespace actors
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

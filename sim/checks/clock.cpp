@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 constexpr std::uint64_t block_key(std::uint32_t group, std::uint32_t actor) {
@@ -95,4 +95,4 @@ Clock::Tree Clock::joined(const Tree& one, const Tree& other) {
         Node{bits_above(one->prefix, bit), bit, is_one_high ? other : one, is_one_high ? one : other});
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// A work-group's logical time. It starts at 1, and goes up whenever something publishes what it has done.
 using Time = std::uint32_t;
@@ -43,4 +43,4 @@ private:
     Tree root_;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

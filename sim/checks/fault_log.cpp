@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 constexpr unsigned line_key_bits = 28;
@@ -104,4 +104,4 @@ Finding to_finding(const Subject& subject, const Fault& fault) {
     return finding;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -5,7 +5,7 @@
 
 #include <unordered_map>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// An instruction's part in a fault.
 struct Site {
@@ -76,4 +76,4 @@ private:
 
 Finding to_finding(const Subject& subject, const Fault& fault);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

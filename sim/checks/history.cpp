@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 /// Where every reader is kept, lists grow long. Only this many nodes at the front get full attention.
@@ -164,4 +164,4 @@ void History::visit(const Visit& visit, ByteRange bytes, const Ordering& orderin
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

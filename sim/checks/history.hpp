@@ -4,7 +4,7 @@
 #include "sim/memory/access.hpp"
 #include "sim/memory/zeroed_array.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// One access, as it is remembered.
 struct Record {
@@ -91,4 +91,4 @@ private:
 /// Throws the Error for a launch that needs more than Limits::shadow_bytes.
 [[noreturn]] void refuse_shadow_size(std::uint64_t limit);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

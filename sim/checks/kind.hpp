@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// The kinds of finding. Reports list them in this order, which puts a cause before what it can lead to.
 enum class Kind : std::uint8_t {
@@ -72,4 +72,4 @@ constexpr const KindInfo& info(Kind kind) {
     return kind_table[static_cast<std::size_t>(kind)];
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

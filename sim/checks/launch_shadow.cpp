@@ -1,6 +1,6 @@
 #include "sim/checks/launch_shadow.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 bool uses_mbarrier(const isa::Instruction* instruction) {
@@ -86,4 +86,4 @@ void LaunchShadow::require_sequence() {
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -6,7 +6,7 @@
 
 #include <mutex>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// Whether something other than a barrier can order one work-item's accesses before another's.
 bool hands_over_memory(const Subject& subject);
@@ -66,4 +66,4 @@ private:
     std::atomic<bool> is_given_up_ = false;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

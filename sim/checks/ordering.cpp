@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 constexpr std::array all_views{View::local, View::global, View::local_by_async_proxy,
@@ -214,4 +214,4 @@ void Ordering::write_atomic(std::uint32_t item, isa::Space space, std::uint64_t 
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -6,7 +6,9 @@
 
 #include <unordered_map>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
+
+using namespace memory;
 
 /// Memory is ordered apart for each of these: fence flags choose among the spaces, and a bulk copy sees an
 /// ordinary write only through a proxy fence.
@@ -111,4 +113,4 @@ private:
     Releases group_releases_;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 Plan::Plan(const isa::Program& program) {
     for (const isa::Array& array : program.arrays) {
@@ -20,4 +20,4 @@ bool Plan::has_exact_array() const {
                                [](const ArrayPlan& array) { return array.scrutiny == Scrutiny::exact; });
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// How closely an array is watched for races. Each level either proves the array free of them, or asks for
 /// the launch to be run again at a higher one; only the last reports any.
@@ -38,4 +38,4 @@ struct Plan {
     std::set<std::uint32_t> racing_lines;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

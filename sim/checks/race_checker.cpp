@@ -2,7 +2,7 @@
 
 #include "sim/memory/group_memory.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 /// Each access is compared with every copy in flight; with more than this, a history is quicker.
@@ -200,4 +200,4 @@ void RaceChecker::finish_group_copy(Actor copy) {
     std::erase_if(in_flight_, [&](const CopySide& side) { return side.copy == copy; });
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -3,7 +3,7 @@
 #include "sim/checks/launch_shadow.hpp"
 #include "sim/checks/race_description.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// One side of an asynchronous copy that is starting.
 struct CopySide {
@@ -73,4 +73,4 @@ private:
 /// Whether such atomics leave the same value in whatever order they come.
 bool commutes(isa::Operation operation);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 bool is_by_copy(const Record& record) {
@@ -109,4 +109,4 @@ void log_race(FaultLog& log, const Subject& subject, const Race& race) {
     });
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -3,7 +3,7 @@
 #include "sim/checks/fault_log.hpp"
 #include "sim/checks/history.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 
 /// A barrier that a work-group has passed.
 struct PassedBarrier {
@@ -24,4 +24,4 @@ struct Race {
 /// Adds the race to the log, in words that say why nothing orders the two accesses.
 void log_race(FaultLog& log, const Subject& subject, const Race& race);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

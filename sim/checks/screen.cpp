@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 // A "sharing" is a 32-bit word: the uses made of a cell in its low bits, and above them who made them, or all
@@ -17,7 +17,7 @@ constexpr std::uint32_t was_atomic = 4;
 constexpr unsigned use_bits = 3;
 constexpr std::uint32_t use_mask = (1U << use_bits) - 1;
 
-constexpr unsigned epoch_shift = use_bits + std::bit_width(largest_group);
+constexpr unsigned epoch_shift = use_bits + std::bit_width(launch::largest_group);
 constexpr std::uint32_t several_items = (1U << epoch_shift) - 1 - use_mask;
 constexpr std::uint32_t several_groups = ~use_mask;
 constexpr std::uint32_t epoch_count = 1U << (32 - epoch_shift);
@@ -332,4 +332,4 @@ Scrutiny GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when
     return (by_others & conflicting_uses(present)) != 0 ? Scrutiny::exact : plan_.scrutiny;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -9,7 +9,9 @@
 // The quick half of race detection. A screen keeps one word for each cell of an array: who has used it since
 // the last barrier, and how. It names no witness, and knows no ordering but barriers, so it only says what
 // scrutiny an access calls for.
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
+
+using namespace memory;
 
 /// For one local array of one work-group at a time.
 class LocalScreen {
@@ -72,4 +74,4 @@ private:
     std::atomic<std::uint32_t> uses_ = 0;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <map>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
 namespace {
 
 std::string position_text(std::uint64_t linear, const Extent& extent) {
@@ -20,7 +20,7 @@ std::array<std::uint64_t, 3> coordinates(std::uint64_t linear, const Extent& ext
     return {linear % extent.x, linear / extent.x % extent.y, linear / extent.x / extent.y};
 }
 
-Subject::Subject(const isa::Program& program, const Invocation& invocation)
+Subject::Subject(const isa::Program& program, const launch::Invocation& invocation)
     : program(program), invocation(invocation), instructions(isa::flatten(program)) {
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> keys;
     for (const isa::Instruction* instruction : instructions) {
@@ -62,4 +62,4 @@ std::string Subject::element_name(std::uint64_t address) const {
     return isa::element_name(program.arrays[isa::array_of(address)], isa::offset_of(address));
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -1,18 +1,21 @@
 #pragma once
 
 #include "sim/launch/invocation.hpp"
+#include "sim/memory/access.hpp"
 
 #include <stagesim/finding.hpp>
 
-namespace stagesim::sim {
+namespace stagesim::sim::checks {
+
+using namespace memory;
 
 /// The launch under test, and the words for its parts in the kernel's own language.
 class Subject {
 public:
-    Subject(const isa::Program& program, const Invocation& invocation);
+    Subject(const isa::Program& program, const launch::Invocation& invocation);
 
     const isa::Program& program;
-    const Invocation& invocation;
+    const launch::Invocation& invocation;
     const std::vector<const isa::Instruction*> instructions;
 
     /// The same number for all instructions of one source line.
@@ -41,4 +44,4 @@ private:
 /// The position of a linear number within an extent, x fastest.
 std::array<std::uint64_t, 3> coordinates(std::uint64_t linear, const Extent& extent);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::checks

@@ -13,7 +13,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 namespace {
 
 using ParameterKind = isa::Parameter::Kind;
@@ -182,7 +182,7 @@ void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::siz
 Inputs::Inputs(const isa::Program& program, const Launch& launch, const Arguments& arguments,
                const Limits& limits, const LaunchFile* launch_file)
     : invocation_{.launch = launch} {
-    validate(launch, limits);
+    launch::validate(launch, limits);
     for (const auto& [name, argument] : arguments) {
         parameter_position(program, name);
     }
@@ -199,7 +199,7 @@ Inputs::Inputs(const isa::Program& program, const Launch& launch, const Argument
 
     for (std::size_t position = 0; position < recipes.size(); ++position) {
         const Recipe& recipe = recipes[position];
-        Binding& binding = invocation_.arguments.emplace_back();
+        launch::Binding& binding = invocation_.arguments.emplace_back();
         if (program.parameters[position].kind == ParameterKind::scalar) {
             binding.bits = recipe.bits;
         } else if (program.parameters[position].kind == ParameterKind::local_buffer) {
@@ -213,8 +213,8 @@ Inputs::Inputs(const isa::Program& program, const Launch& launch, const Argument
     }
 }
 
-Inputs::Inputs(const Invocation& original) : invocation_(original) {
-    for (Binding& binding : invocation_.arguments) {
+Inputs::Inputs(const launch::Invocation& original) : invocation_(original) {
+    for (launch::Binding& binding : invocation_.arguments) {
         if (const std::span<std::byte> source = binding.memory; source.data() != nullptr) {
             binding.memory = allocate_zeros(source.size());
             std::ranges::copy(source, binding.memory.begin());
@@ -245,4 +245,4 @@ std::size_t parameter_position(const isa::Program& program, std::string_view nam
                             fmt::join(names, ", ")));
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

@@ -9,7 +9,7 @@
 #include <cstdlib>
 #include <memory>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 /// An invocation, together with the memory that was made for its arguments.
 class Inputs {
@@ -20,9 +20,9 @@ public:
            const Limits& limits, const LaunchFile* launch_file = nullptr);
 
     /// A copy of an invocation's buffers as they are now.
-    explicit Inputs(const Invocation& original);
+    explicit Inputs(const launch::Invocation& original);
 
-    const Invocation& invocation() const { return invocation_; }
+    const launch::Invocation& invocation() const { return invocation_; }
     /// What was assumed, for the report.
     const std::vector<std::string>& notes() const { return notes_; }
 
@@ -33,7 +33,7 @@ private:
 
     std::span<std::byte> allocate_zeros(std::uint64_t bytes);
 
-    Invocation invocation_;
+    launch::Invocation invocation_;
     std::vector<std::unique_ptr<std::byte, Free>> allocations_;
     std::vector<std::string> notes_;
 };
@@ -41,4 +41,4 @@ private:
 /// A parameter's position. Throws an Error that lists the parameters if none has this name.
 std::size_t parameter_position(const isa::Program& program, std::string_view name);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 namespace {
 
 constexpr std::string_view launch_file_blanks = " \t\r\n\f\v";
@@ -311,4 +311,4 @@ std::string dump_text(const LaunchFileArgument& argument, const isa::Parameter& 
     return text + "\n";
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 // Oclgrind's .sim files: a kernel, a launch, and for each parameter a header such as <size=16 int fill=0>.
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 struct LaunchFileArgument {
     unsigned line = 0;
@@ -44,4 +44,4 @@ Recipe launch_file_recipe(const LaunchFile& file, const isa::Program& program, s
 std::string dump_text(const LaunchFileArgument& argument, const isa::Parameter& parameter,
                       std::span<const std::byte> memory);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 namespace {
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
@@ -322,4 +322,4 @@ void write_npy(std::ostream& stream, std::span<const std::byte> memory, const is
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

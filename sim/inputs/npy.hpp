@@ -8,7 +8,7 @@
 
 // NumPy's array format. Vectors, and structs of one type, are a last axis; other structs are structured
 // arrays.
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 /// Reads the header now, and the data when the recipe is filled. Values are never converted: an array of
 /// another type is an Error that says how to save it.
@@ -17,4 +17,4 @@ Recipe read_npy(const std::filesystem::path& path, const isa::ElementType& eleme
 
 void write_npy(std::ostream& stream, std::span<const std::byte> memory, const isa::ElementType& element);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

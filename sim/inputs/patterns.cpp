@@ -8,7 +8,7 @@
 #include <cstring>
 #include <random>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 namespace {
 
 /// A half's bits, with the conversions that the loops below use on the other types.
@@ -122,4 +122,4 @@ void fill_steps(std::span<std::byte> memory, isa::Type type, std::uint64_t first
     });
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

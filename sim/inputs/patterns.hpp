@@ -5,7 +5,7 @@
 #include <span>
 
 // Each of these fills whole elements of memory that was zero, and leaves padding and pointers so.
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 /// Copies the first `element_bytes` of the memory over the rest.
 void repeat_first(std::span<std::byte> memory, std::size_t element_bytes);
@@ -20,4 +20,4 @@ void fill_random(std::span<std::byte> memory, const isa::ElementType& element, s
 /// Each scalar is the one before plus `step`, in the arithmetic of its type. Both are given as bits.
 void fill_steps(std::span<std::byte> memory, isa::Type type, std::uint64_t first, std::uint64_t step);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

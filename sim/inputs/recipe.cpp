@@ -12,7 +12,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 namespace {
 
 std::uint64_t bytes_of_elements(std::string_view count, const isa::ElementType& element) {
@@ -138,4 +138,4 @@ Recipe parse_argument(const isa::Parameter& parameter, std::string_view text) {
     return recipe;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 /// How to make one argument. Sizes are known before any memory is taken, so a limit is met at once.
 struct Recipe {
@@ -25,4 +25,4 @@ isa::ElementType element_of(const isa::Parameter& parameter);
 /// The recipe for the text after `--arg NAME=`. Throws an Error that says which forms the parameter takes.
 Recipe parse_argument(const isa::Parameter& parameter, std::string_view text);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

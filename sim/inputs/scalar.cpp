@@ -15,7 +15,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "buffers are laid out as on the simulated devices");
@@ -141,7 +141,7 @@ isa::ElementType packed(const isa::ElementType& element) {
     return result;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs
 
 std::string stagesim::detail::exact_text(double number) {
     return fmt::format("{}", number);

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 /// As OpenCL C spells it: "uint", "float".
 std::string type_name(const isa::Field& field);
@@ -25,4 +25,4 @@ bool is_uniform(const isa::ElementType& element);
 /// The same scalars with no padding between them.
 isa::ElementType packed(const isa::ElementType& element);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

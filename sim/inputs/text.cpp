@@ -11,7 +11,7 @@
 #include <cstring>
 #include <sstream>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 std::ifstream open_file(const std::filesystem::path& path) {
     std::ifstream file(path, std::ios::binary);
@@ -79,4 +79,4 @@ std::uint64_t parse_count(std::string_view text) {
     return count;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace stagesim::sim {
+namespace stagesim::sim::inputs {
 
 /// Throws an Error that says why, if the path is not a file that can be read.
 std::ifstream open_file(const std::filesystem::path& path);
@@ -29,4 +29,4 @@ std::string in_quotes(std::string_view word);
 /// A whole number that is not negative. Throws an Error for anything else.
 std::uint64_t parse_count(std::string_view text);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::inputs

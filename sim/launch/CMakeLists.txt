@@ -1,1 +1,1 @@
-stagesim_module(launch USES program)
+stagesim_module(launch USES analysis)

@@ -1,6 +1,6 @@
 #include "sim/launch/invocation.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::launch {
 
 std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocation, isa::ArrayId array) {
     if (program.arrays[array].storage == isa::Array::Storage::dynamic_local) {
@@ -18,4 +18,4 @@ std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocat
     return program.arrays[array].bytes;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::launch

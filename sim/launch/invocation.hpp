@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace stagesim::sim {
+namespace stagesim::sim::launch {
 
 /// The argument of one parameter; the parameter's kind says which member counts.
 struct Binding {
@@ -28,4 +28,4 @@ inline constexpr std::uint64_t largest_group = 1024;
 /// The size of an array in this invocation; for a private array, each work-item's.
 std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocation, isa::ArrayId array);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::launch

@@ -1,12 +1,12 @@
 #include "sim/launch/validate.hpp"
 
-#include "isa/program/control_flow.hpp"
+#include "isa/analysis/control_flow.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
 
-namespace stagesim::sim {
+namespace stagesim::sim::launch {
 namespace {
 
 /// The race screen numbers work-groups in 29 bits.
@@ -30,7 +30,7 @@ void validate_size(const isa::Program& program, const Limits& limits) {
                                 size, limits.program_instructions));
     }
     std::vector<std::uint64_t> depths;
-    for (const isa::Loop& loop : isa::ControlFlow(program).loops) {
+    for (const isa::analysis::Loop& loop : isa::analysis::ControlFlow(program).loops) {
         depths.push_back(loop.parent ? depths[*loop.parent] + 1 : 1);
         if (depths.back() > limits.nesting) {
             throw Error(fmt::format("the kernel nests loops past the limit of {}; raise --max-nesting",
@@ -112,4 +112,4 @@ void validate(const isa::Program& program, const Invocation& invocation, const L
     validate_memory(program, invocation, limits);
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::launch

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 enum class Use : std::uint8_t { read, write, atomic_read, atomic_write };
 
@@ -62,4 +62,4 @@ struct Pieces {
     ByteRange hull() const { return {offset, offset_of(count - 1) + bytes}; }
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
-GlobalMemory::GlobalMemory(const isa::Program& program, const Invocation& invocation)
+GlobalMemory::GlobalMemory(const isa::Program& program, const launch::Invocation& invocation)
     : buffers_(program.arrays.size()) {
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
         const isa::Parameter& parameter = program.parameters[index];
@@ -102,4 +102,4 @@ void GlobalMemory::restore(const Contents& results) {
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

@@ -7,7 +7,7 @@
 #include <atomic>
 #include <mutex>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 /// A launch's global and constant arrays. It saves each page before the first write to it, so that the launch
 /// can be run again from its inputs.
@@ -15,7 +15,7 @@ class GlobalMemory {
 public:
     using Contents = std::vector<std::vector<std::byte>>;
 
-    GlobalMemory(const isa::Program& program, const Invocation& invocation);
+    GlobalMemory(const isa::Program& program, const launch::Invocation& invocation);
 
     /// Empty for a local or private array.
     std::span<std::byte> bytes(isa::ArrayId array) const { return buffers_[array].bytes; }
@@ -55,4 +55,4 @@ private:
     std::mutex atomics_;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

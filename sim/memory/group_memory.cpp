@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 std::uint64_t Region::unwritten_bits(std::uint64_t position, unsigned size) const {
     std::uint64_t bits = 0;
@@ -37,8 +37,8 @@ std::uint64_t GroupMemory::bytes_in_group(const Region& region) const {
     return region.space == isa::Space::local ? std::max(region.bytes, region.member_stride * pack_size_) : 0;
 }
 
-GroupMemory::GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global,
-                         unsigned pack_size)
+GroupMemory::GroupMemory(const isa::Program& program, const launch::Invocation& invocation,
+                         GlobalMemory& global, unsigned pack_size)
     : global_(global), items_(invocation.launch.local.count()), pack_size_(pack_size) {
     std::uint64_t total = 0;
     for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
@@ -74,4 +74,4 @@ void GroupMemory::reset() {
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

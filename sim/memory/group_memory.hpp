@@ -2,7 +2,7 @@
 
 #include "sim/memory/global_memory.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 constexpr std::uint64_t count_nonzero_bytes(std::uint64_t word) {
     constexpr std::uint64_t ones = 0x0101010101010101;
@@ -46,7 +46,7 @@ struct Region {
 /// The memory that one work-group can reach: its own local and private arrays, and the launch's global ones.
 class GroupMemory {
 public:
-    GroupMemory(const isa::Program& program, const Invocation& invocation, GlobalMemory& global,
+    GroupMemory(const isa::Program& program, const launch::Invocation& invocation, GlobalMemory& global,
                 unsigned pack_size);
 
     /// Readies the local and private arrays for another work-group.
@@ -68,4 +68,4 @@ private:
     std::vector<std::uint8_t> unwritten_;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

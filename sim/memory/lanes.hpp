@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 /// A bit for each lane of a wavefront.
 using LaneMask = std::uint64_t;
@@ -47,4 +47,4 @@ private:
     LaneMask rest_;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

@@ -1,6 +1,6 @@
 #pragma once
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 /// Compiles a function once for each instruction set, by inlining it into wrappers that enable one.
 template <auto function>
@@ -34,4 +34,4 @@ struct VectorTargets<function> {
     }
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

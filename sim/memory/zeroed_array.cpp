@@ -4,7 +4,7 @@
 
 #include <new>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 ZeroedPages::ZeroedPages(std::size_t bytes) {
     // One fault for a huge page is far quicker than 512 for small ones. The slack lets the start align to
@@ -27,4 +27,4 @@ void ZeroedPages::Unmap::operator()(void* mapping) const {
     munmap(mapping, bytes);
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

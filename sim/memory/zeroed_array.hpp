@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-namespace stagesim::sim {
+namespace stagesim::sim::memory {
 
 /// Zeros that cost neither time nor memory until they are touched.
 class ZeroedPages {
@@ -38,4 +38,4 @@ private:
     std::size_t size_ = 0;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::memory

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <array>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 bool looks_like_formula(std::string_view cell) {
@@ -52,4 +52,4 @@ std::string csv_line(const std::vector<std::string>& cells) {
     return fmt::format("{}\n", fmt::join(escaped, ","));
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -5,7 +5,7 @@
 #include <vector>
 
 // Users' text stays text in whatever file it is put.
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 /// For the text and attribute values of HTML and SVG.
 std::string markup_text(std::string_view text);
@@ -13,4 +13,4 @@ std::string markup_text(std::string_view text);
 /// One line of a CSV file. A cell that a spreadsheet would take for a formula gets an apostrophe in front.
 std::string csv_line(const std::vector<std::string>& cells);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 std::string against_ideal(std::uint64_t actual, std::uint64_t ideal) {
@@ -124,4 +124,4 @@ std::vector<Figure> launch_figures(const Report& report) {
     return figures;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -2,7 +2,7 @@
 
 #include <stagesim/report.hpp>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 struct Figure {
     std::string_view label;
@@ -13,4 +13,4 @@ struct Figure {
 /// profile.
 std::vector<Figure> launch_figures(const Report& report);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

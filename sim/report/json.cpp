@@ -3,7 +3,7 @@
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 constexpr int report_schema_version = 1;
@@ -153,10 +153,10 @@ Json advice_json(const Advice& advice) {
     return json;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report
 
 std::string stagesim::to_json(const Report& report) {
-    using namespace sim;
+    using namespace sim::report;
     Json json{{"schema_version", report_schema_version},
               {"kernel", report.kernel},
               {"file", report.file},

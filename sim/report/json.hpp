@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 using Json = nlohmann::ordered_json;
 
@@ -25,4 +25,4 @@ Json json_array(const std::vector<Item>& items, Convert convert) {
 Json finding_json(const Finding& finding);
 Json advice_json(const Advice& advice);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

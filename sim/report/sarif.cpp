@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <set>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 /// Code scanning wants paths from the repository's root, which is where CI jobs run.
@@ -111,10 +111,10 @@ Json sarif_result(const Report& report, const Finding& finding) {
 }
 
 } // namespace
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report
 
 std::string stagesim::to_sarif(const Report& report) {
-    using namespace sim;
+    using namespace sim::report;
     std::set<std::string_view> kinds;
     Json rules = Json::array();
     Json results = Json::array();

@@ -7,7 +7,7 @@
 
 #include <map>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 std::string unindented_source(const Profile& profile, const std::string& path, unsigned line) {
@@ -190,4 +190,4 @@ std::uint64_t conflict_passes(const Counters& counters) {
     return counters.local_passes - std::min(counters.local_passes, counters.ideal_local_passes);
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

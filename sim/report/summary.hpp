@@ -3,7 +3,7 @@
 #include <stagesim/report.hpp>
 
 // What the formats conclude from a report. The pointers point into its profile.
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 /// The sum of the instructions that one source line became.
 struct LineProfile : Counters {
@@ -58,4 +58,4 @@ std::uint64_t executed_acks(const Profile& profile);
 /// Passes through the banks beyond the ideal.
 std::uint64_t conflict_passes(const Counters& counters);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -7,7 +7,7 @@
 #include <array>
 #include <vector>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 struct Glyph {
@@ -137,4 +137,4 @@ void Terminal::gap() {
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 inline constexpr std::size_t terminal_columns = 80;
 
@@ -39,4 +39,4 @@ private:
     std::size_t column_ = 0;
 };
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 constexpr std::size_t row_label_width = 12;
@@ -133,29 +133,30 @@ std::string place_text(const std::string& file, unsigned line) {
     return line == 0 ? file : fmt::format("{}:{}", file, line);
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report
 
 std::string stagesim::to_text(const Report& report, const TextOptions& options) {
-    sim::Terminal out(options.uses_colour);
-    sim::write_headline(out, report);
-    const bool is_faulty = sim::is_faulty(report);
-    const bool is_brief = is_faulty && !options.is_full;
-    if (is_faulty) {
-        sim::write_findings(out, report, options);
+    using namespace sim::report;
+    Terminal out(options.uses_colour);
+    write_headline(out, report);
+    const bool has_errors = is_faulty(report);
+    const bool is_brief = has_errors && !options.is_full;
+    if (has_errors) {
+        write_findings(out, report, options);
         out.gap();
-        sim::write_answer(out, report, is_brief);
-        sim::write_advice(out, report);
+        write_answer(out, report, is_brief);
+        write_advice(out, report);
     } else {
-        sim::write_answer(out, report, is_brief);
-        sim::write_advice(out, report);
-        sim::write_findings(out, report, options);
+        write_answer(out, report, is_brief);
+        write_advice(out, report);
+        write_findings(out, report, options);
     }
     if (report.profile && is_brief) {
-        out.wrap("--full adds the stalls of each instruction.", sim::Ink::faint);
+        out.wrap("--full adds the stalls of each instruction.", Ink::faint);
     } else if (report.profile) {
-        sim::write_details(out, report, options);
+        write_details(out, report, options);
     }
     out.gap();
-    sim::write_notes(out, report);
+    write_notes(out, report);
     return out.text().ends_with("\n\n") ? out.text().substr(0, out.text().size() - 1) : out.text();
 }

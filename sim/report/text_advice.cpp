@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 void write_advice(Terminal& out, const Report& report) {
     for (const Advice& advice : report.advice) {
@@ -21,4 +21,4 @@ void write_advice(Terminal& out, const Report& report) {
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -9,7 +9,7 @@
 #include <set>
 #include <span>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 /// No further finding is begun once they have nearly filled a screen.
@@ -100,4 +100,4 @@ void write_findings(Terminal& out, const Report& report, const TextOptions& opti
     }
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -6,7 +6,7 @@
 
 #include <set>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 constexpr std::size_t costly_lines_listed = 6;
@@ -150,4 +150,4 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
     out.wrap(legend, Ink::faint);
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -5,7 +5,7 @@
 #include <stagesim/report.hpp>
 
 // The longer parts of the text report.
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 void write_findings(Terminal& out, const Report& report, const TextOptions& options);
 void write_advice(Terminal& out, const Report& report);
@@ -17,4 +17,4 @@ void quote_line(Terminal& out, unsigned line, std::string_view source, std::stri
 /// "reduce.cl:12"
 std::string place_text(const std::string& file, unsigned line);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 namespace {
 
 /// Three significant digits, in the first of the units, each a thousand times the last, that suits.
@@ -89,4 +89,4 @@ std::string_view name_of(Severity severity) {
     return severity == Severity::error ? "error" : "warning";
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -5,7 +5,7 @@
 #include <stagesim/profile.hpp>
 
 // How every format spells numbers and names.
-namespace stagesim::sim {
+namespace stagesim::sim::report {
 
 /// "1,234,567"
 std::string grouped(std::uint64_t number);
@@ -31,4 +31,4 @@ std::string gain_text(const Gain& gain);
 std::string_view awaited(Stall reason);
 std::string_view name_of(Severity severity);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::report

@@ -1,1 +1,2 @@
-stagesim_module(timing HOT USES devices lowering execution launch program)
+stagesim_add_folders()
+stagesim_module(timing USES sampling machine)

@@ -1,18 +1,18 @@
 #include "sim/timing/profile_launch.hpp"
 
-#include "sim/execution/execute.hpp"
 #include "sim/launch/validate.hpp"
-#include "sim/timing/census.hpp"
-#include "sim/timing/chip.hpp"
-#include "sim/timing/footprint.hpp"
-#include "sim/timing/occupancy.hpp"
+#include "sim/machine/execute.hpp"
+#include "sim/timing/model/chip.hpp"
+#include "sim/timing/model/occupancy.hpp"
+#include "sim/timing/sampling/census.hpp"
+#include "sim/timing/sampling/footprint.hpp"
 #include "sim/timing/summary.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <cmath>
 
-namespace stagesim::sim {
+namespace stagesim::sim::timing {
 namespace {
 
 /// A sample whose mean work is less certain than this is taken again, this many times as large.
@@ -22,20 +22,20 @@ constexpr double larger_sample = 5;
 constexpr double largest_census = 32;
 
 struct Timing {
-    Ledger ledger;
-    Outcome outcome;
-    ChipRun run;
+    trace::Ledger ledger;
+    machine::Outcome outcome;
+    model::ChipRun run;
     Sampling sampling;
 };
 
 /// The standard error of the mean work, as a share of it. Differences between neighbours leave out trends,
 /// which a sample that is spread evenly follows.
-double sampling_error(const std::vector<GroupTrace>& traces) {
+double sampling_error(const std::vector<trace::GroupTrace>& traces) {
     double work = 0;
     double variance = 0;
-    const GroupTrace* previous = nullptr;
-    const double usual_weight = std::ranges::max_element(traces, {}, &GroupTrace::weight)->weight;
-    for (const GroupTrace& trace : traces) {
+    const trace::GroupTrace* previous = nullptr;
+    const double usual_weight = std::ranges::max_element(traces, {}, &trace::GroupTrace::weight)->weight;
+    for (const trace::GroupTrace& trace : traces) {
         work += static_cast<double>(trace.work);
         if (trace.weight > usual_weight / 2) {
             const double step = previous == nullptr
@@ -57,7 +57,7 @@ bool has_outliers(std::span<const double> lengths) {
 
 class LaunchTimer {
 public:
-    LaunchTimer(const TimedLaunch& launch, const ProfileOptions& options)
+    LaunchTimer(const trace::TimedLaunch& launch, const ProfileOptions& options)
         : launch_(launch), options_(options), groups_(launch.invocation.launch.groups()) {}
 
     Timing time() const {
@@ -71,51 +71,52 @@ public:
 
 private:
     Timing blank() const {
-        Timing timing{Ledger(launch_.timed.operations.size())};
+        Timing timing{trace::Ledger(launch_.timed.operations.size())};
         timing.ledger.timeline_room = options_.timeline_intervals;
         timing.sampling = {groups_.count(), groups_.count()};
         return timing;
     }
 
-    Outcome run(std::span<const std::uint64_t> groups, auto&& observer) const {
-        const ExecutionOptions execution{.wavefront_width = launch_.device.chip_wavefront_width,
-                                         .threads = 1,
-                                         .limits = options_.limits,
-                                         .monitor = options_.monitor,
-                                         .keeps_results = false};
-        return trace(launch_.program, launch_.invocation, execution, groups, observer);
+    machine::Outcome run(std::span<const std::uint64_t> groups, auto&& observer) const {
+        const machine::ExecutionOptions execution{.wavefront_width = launch_.device.chip_wavefront_width,
+                                                  .threads = 1,
+                                                  .limits = options_.limits,
+                                                  .monitor = options_.monitor,
+                                                  .keeps_results = false};
+        return machine::observe_launch(launch_.program, launch_.invocation, execution, groups, observer);
     }
 
     /// Each group is timed as soon as it is traced, so only the resident ones are held in memory.
     Timing time_all() const {
         Timing timing = blank();
-        const ChipShare share{static_cast<unsigned>(
+        const model::ChipShare share{static_cast<unsigned>(
             std::min<std::uint64_t>(launch_.device.chip_compute_units, groups_.count()))};
-        Chip chip(launch_, share, timing.ledger, options_.monitor);
+        model::Chip chip(launch_, share, timing.ledger, options_.monitor);
         double stretch = 1;
-        const auto submit = [&](GroupTrace group) {
+        const auto submit = [&](trace::GroupTrace group) {
             stretch = std::max(stretch, group.stretch);
             chip.submit(std::move(group));
         };
         timing.outcome =
-            run({}, TraceRecorder{launch_, timing.ledger, [](std::uint64_t) { return 1.0; }, submit});
+            run({}, trace::TraceBuilder{launch_, timing.ledger, [](std::uint64_t) { return 1.0; }, submit});
         finish(chip, timing);
         scale(timing, stretch, 1);
         return timing;
     }
 
     /// Sets the work of each class from its middle group; false if one of them cannot finish alone.
-    bool probe(std::span<EdgeClass> classes) const {
-        std::map<std::uint64_t, EdgeClass*> by_group;
-        for (EdgeClass& edge : classes) {
+    bool probe(std::span<sampling::EdgeClass> classes) const {
+        std::map<std::uint64_t, sampling::EdgeClass*> by_group;
+        for (sampling::EdgeClass& edge : classes) {
             by_group[edge.middle(groups_)] = &edge;
         }
-        Ledger unused(launch_.timed.operations.size());
-        const auto note = [&](const GroupTrace& group) {
+        trace::Ledger unused(launch_.timed.operations.size());
+        const auto note = [&](const trace::GroupTrace& group) {
             by_group.at(group.group)->work = static_cast<double>(group.work);
         };
         return classes.empty() ||
-               run(keys_of(by_group), TraceRecorder{launch_, unused, [](std::uint64_t) { return 1.0; }, note})
+               run(keys_of(by_group),
+                   trace::TraceBuilder{launch_, unused, [](std::uint64_t) { return 1.0; }, note})
                    .finished;
     }
 
@@ -130,17 +131,17 @@ private:
 
     /// By group; empty if they cannot differ much, or if counting would take too long.
     std::vector<double> count_steps(double samples_worth) const {
-        if (samples_worth > largest_census || !may_have_uneven_groups(launch_.program)) {
+        if (samples_worth > largest_census || !sampling::may_have_uneven_groups(launch_.program)) {
             return {};
         }
-        Census census(groups_.count());
+        sampling::Census census(groups_.count());
         return run({}, census).finished ? std::move(census.steps) : std::vector<double>{};
     }
 
     /// Nothing if the launch is small, or if its groups need each other to finish.
     std::optional<Timing> time_sample() const {
         const auto budget = static_cast<double>(options_.sample_instructions);
-        std::vector<EdgeClass> classes = edge_classes(groups_);
+        std::vector<sampling::EdgeClass> classes = sampling::edge_classes(groups_);
         if (!probe(std::span(classes).first(1))) {
             return std::nullopt;
         }
@@ -157,18 +158,20 @@ private:
             if (size != larger_sample && has_outliers(lengths)) {
                 continue;
             }
-            const std::optional<Sample> sample = choose_sample(launch_, classes, lengths, budget * size);
+            const std::optional<sampling::Sample> sample =
+                choose_sample(launch_, classes, lengths, budget * size);
             if (!sample) {
                 break;
             }
             Timing timing = blank();
-            std::vector<GroupTrace> traces;
-            timing.outcome = run(keys_of(sample->weights),
-                                 TraceRecorder{launch_, timing.ledger,
-                                               [&](std::uint64_t group) { return sample->weights.at(group); },
-                                               [&](GroupTrace group) {
-                                                   traces.push_back(std::move(group));
-                                               }});
+            std::vector<trace::GroupTrace> traces;
+            timing.outcome =
+                run(keys_of(sample->weights),
+                    trace::TraceBuilder{launch_, timing.ledger,
+                                        [&](std::uint64_t group) { return sample->weights.at(group); },
+                                        [&](trace::GroupTrace group) {
+                                            traces.push_back(std::move(group));
+                                        }});
             if (!timing.outcome.finished) {
                 break;
             }
@@ -180,12 +183,12 @@ private:
         return std::nullopt;
     }
 
-    void replay(const Sample& sample, std::vector<GroupTrace> traces, Timing& timing) const {
-        const ChipShare share = share_of_chip(launch_, sample, traces);
-        Chip chip(launch_, share, timing.ledger, options_.monitor);
+    void replay(const sampling::Sample& sample, std::vector<trace::GroupTrace> traces, Timing& timing) const {
+        const model::ChipShare share = share_of_chip(launch_, sample, traces);
+        model::Chip chip(launch_, share, timing.ledger, options_.monitor);
         double untimed_work = 0;
         double stretch = 1;
-        for (GroupTrace& group : traces) {
+        for (trace::GroupTrace& group : traces) {
             untimed_work += static_cast<double>(group.work) * (group.weight * sample.share - 1);
             group.work_left_out = untimed_work;
             stretch = std::max(stretch, group.stretch);
@@ -196,7 +199,7 @@ private:
         scale(timing, stretch, static_cast<double>(groups_.count()) / static_cast<double>(traces.size()));
     }
 
-    static void finish(Chip& chip, Timing& timing) {
+    static void finish(model::Chip& chip, Timing& timing) {
         timing.run = chip.finish();
         timing.outcome.finished = timing.outcome.finished && !chip.is_stopped();
     }
@@ -208,12 +211,12 @@ private:
         timing.run.dram_written_bytes *= stretch * groups_per_timed;
     }
 
-    const TimedLaunch& launch_;
+    const trace::TimedLaunch& launch_;
     const ProfileOptions& options_;
     Extent groups_;
 };
 
-void fill_times(const Device& device, const ChipRun& run, Profile& profile) {
+void fill_times(const devices::Device& device, const model::ChipRun& run, Profile& profile) {
     profile.overhead_cycles = device.launch_overhead;
     profile.cycles = device.launch_overhead + static_cast<std::uint64_t>(std::llround(run.cycles));
     profile.seconds = static_cast<double>(profile.cycles) / (device.chip_clock_mhz * 1e6);
@@ -227,8 +230,8 @@ void fill_times(const Device& device, const ChipRun& run, Profile& profile) {
 
 } // namespace
 
-Profile profile_launch(const isa::Program& as_written, const Invocation& invocation, const Device& device,
-                       const ProfileOptions& options) {
+Profile profile_launch(const isa::Program& as_written, const launch::Invocation& invocation,
+                       const devices::Device& device, const ProfileOptions& options) {
     validate(as_written, invocation, options.limits);
     if (const std::optional<std::string> obstacle = why_unsupported(device, as_written, invocation)) {
         throw Error(*obstacle);
@@ -237,14 +240,14 @@ Profile profile_launch(const isa::Program& as_written, const Invocation& invocat
                     device.global_transaction_bytes};
     profile.warnings = device_warnings(device, as_written, invocation.launch);
 
-    LoweringOptions lowering = device.lowering;
+    lowering::LoweringOptions lowering = device.lowering;
     lowering.has_manual_acks = options.acks == Acks::manual;
-    Lowered lowered = lower(as_written, lowering);
-    const TimedProgram timed(lowered, device);
-    const Occupancy occupancy = occupancy_of(device, invocation.launch, lowered.registers,
-                                             local_bytes_needed(as_written, invocation));
-    const TimedLaunch launch{
-        lowered.program, timed, invocation, device, wavefronts_per_group(device, invocation.launch),
+    lowering::Lowered lowered = lower(as_written, lowering);
+    const trace::TimedProgram timed(lowered, device);
+    const Occupancy occupancy = model::occupancy_of(device, invocation.launch, lowered.registers,
+                                                    devices::local_bytes_needed(as_written, invocation));
+    const trace::TimedLaunch launch{
+        lowered.program, timed, invocation, device, model::wavefronts_per_group(device, invocation.launch),
         occupancy.groups};
 
     Timing timing = LaunchTimer(launch, options).time();
@@ -261,4 +264,4 @@ Profile profile_launch(const isa::Program& as_written, const Invocation& invocat
     return profile;
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::timing

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "sim/devices/device.hpp"
 #include "sim/launch/invocation.hpp"
+#include "sim/timing/devices/device.hpp"
 
 #include <stagesim/profile.hpp>
 #include <stagesim/settings.hpp>
 
-namespace stagesim::sim {
+namespace stagesim::sim::timing {
 
 struct ProfileOptions {
     /// `--all-groups`: time every work-group, however large the launch.
@@ -22,7 +22,7 @@ struct ProfileOptions {
 
 /// Lowers the program for the device, traces it and times the trace. The buffers are left as they were.
 /// Throws an Error if the device cannot run the launch (see why_unsupported).
-Profile profile_launch(const isa::Program& as_written, const Invocation& invocation, const Device& device,
-                       const ProfileOptions& options = {});
+Profile profile_launch(const isa::Program& as_written, const launch::Invocation& invocation,
+                       const devices::Device& device, const ProfileOptions& options = {});
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::timing

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace stagesim::sim {
+namespace stagesim::sim::timing {
 namespace {
 
 using SourceLine = std::pair<std::string, unsigned>;
@@ -52,7 +52,7 @@ private:
     std::vector<bool> has_effects_;
 };
 
-void fill_counters(const Account& account, InstructionProfile& row) {
+void fill_counters(const trace::Account& account, InstructionProfile& row) {
     row.executed = rounded(account.executed);
     row.active_lanes = rounded(account.active_lanes);
     row.issued = rounded(account.issued);
@@ -63,13 +63,13 @@ void fill_counters(const Account& account, InstructionProfile& row) {
     row.global_transactions = rounded(account.global_transactions);
     row.ideal_global_transactions = rounded(account.ideal_global_transactions);
     row.global_bytes = rounded(account.global_bytes);
-    for (const Account::Cause& cause : account.causes) {
+    for (const trace::Account::Cause& cause : account.causes) {
         row.causes.push_back({cause.index, cause.reason, rounded(cause.cycles)});
     }
     std::ranges::sort(row.causes, std::greater{}, &StallCause::cycles);
 }
 
-std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const Ledger& ledger,
+std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const trace::Ledger& ledger,
                                         const Profile& profile) {
     struct Flight {
         double cycles = 0;
@@ -105,7 +105,7 @@ std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const Le
 
 } // namespace
 
-void summarize(const isa::Program& as_written, const isa::Program& lowered, const Ledger& ledger,
+void summarize(const isa::Program& as_written, const isa::Program& lowered, const trace::Ledger& ledger,
                Profile& profile) {
     const SourceLines source_lines(lowered);
     for (const isa::Block& block : lowered.blocks) {
@@ -126,4 +126,4 @@ void summarize(const isa::Program& as_written, const isa::Program& lowered, cons
     profile.copies = copies_by_line(as_written, ledger, profile);
 }
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::timing

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "sim/timing/ledger.hpp"
-#include "sim/timing/operation.hpp"
+#include "sim/timing/trace/ledger.hpp"
+#include "sim/timing/trace/operation.hpp"
 
-namespace stagesim::sim {
+namespace stagesim::sim::timing {
 
 /// Fills the profile's rows, totals, lane use and copies from the ledger.
-void summarize(const isa::Program& as_written, const isa::Program& lowered, const Ledger& ledger,
+void summarize(const isa::Program& as_written, const isa::Program& lowered, const trace::Ledger& ledger,
                Profile& profile);
 
-} // namespace stagesim::sim
+} // namespace stagesim::sim::timing

@@ -8,7 +8,7 @@
 #include "sim/inputs/text.hpp"
 #include "tests/docs/page.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/tools/command/workspace.hpp"
+#include "tests/tools/cli/workspace.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -31,7 +31,7 @@ std::vector<fs::path> manual_pages() {
 
 /// Empty unless the line is like "// reduce.cl" or "# card.toml".
 std::string file_named_by(std::string_view line) {
-    const std::vector<std::string_view> words = sim::split(line, ' ');
+    const std::vector<std::string_view> words = sim::inputs::split(line, ' ');
     const bool is_comment = words.size() == 2 && (words[0] == "//" || words[0] == "#");
     return is_comment && fs::path(words[1]).extension().string().size() > 1 ? std::string(words[1]) : "";
 }
@@ -43,7 +43,7 @@ std::vector<std::string> commands_of(const Page::Fence& fence) {
         if (continues) {
             commands.back() += "\n" + line;
         } else {
-            commands.emplace_back(sim::trim(line));
+            commands.emplace_back(sim::inputs::trim(line));
         }
         continues = line.ends_with('\\');
     }
@@ -85,11 +85,11 @@ private:
         const int expected =
             comment == std::string::npos ? 0 : std::stoi(command.substr(comment + marker.size()));
         // A `cd` must outlast its shell.
-        const tools::ProcessResult result = workspace_.shell(fmt::format(
+        const tools::process::ProcessResult result = workspace_.shell(fmt::format(
             R"(top=$PWD; trap 'realpath --relative-to "$top" . >"$top/.folder"' EXIT; cd '{}'; {})",
             folder_.string(), command));
         CHECK(result.status == expected);
-        folder_ = sim::trim(workspace_.read(".folder"));
+        folder_ = sim::inputs::trim(workspace_.read(".folder"));
     }
 
     Workspace workspace_;

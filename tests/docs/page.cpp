@@ -9,7 +9,7 @@ namespace {
 
 std::string anchor_of(std::string_view heading) {
     std::string anchor;
-    for (const unsigned char letter : sim::trim(heading.substr(heading.find_first_not_of('#')))) {
+    for (const unsigned char letter : sim::inputs::trim(heading.substr(heading.find_first_not_of('#')))) {
         if (std::isalnum(letter) != 0 || letter == '_' || letter == '-') {
             anchor += static_cast<char>(std::tolower(letter));
         } else if (letter == ' ') {
@@ -34,15 +34,15 @@ void add_links(std::string_view line, std::vector<std::string>& links) {
 Page read_page(const std::filesystem::path& path) {
     constexpr std::string_view fence_mark = "```";
     Page page;
-    std::istringstream text(sim::read_text(path));
+    std::istringstream text(sim::inputs::read_text(path));
     std::string previous;
     for (std::string line; std::getline(text, line); previous = line) {
-        if (const std::string_view start = sim::trim(line); start.starts_with(fence_mark)) {
+        if (const std::string_view start = sim::inputs::trim(line); start.starts_with(fence_mark)) {
             Page::Fence fence{std::string(start.substr(fence_mark.size()))};
-            while (std::getline(text, line) && sim::trim(line) != fence_mark) {
+            while (std::getline(text, line) && sim::inputs::trim(line) != fence_mark) {
                 fence.lines.push_back(line);
             }
-            if (sim::trim(previous) != "<!-- not run -->" && !fence.lines.empty()) {
+            if (sim::inputs::trim(previous) != "<!-- not run -->" && !fence.lines.empty()) {
                 page.fences.push_back(std::move(fence));
             }
             continue;

@@ -1,6 +1,6 @@
 #include "tests/h100/score.hpp"
 
-#include "sim/library/simulate.hpp"
+#include "sim/session/simulate.hpp"
 #include "tests/support/launch_line.hpp"
 
 #include <fmt/format.h>
@@ -64,12 +64,13 @@ double overlap(const Distribution& ours, Distribution theirs) {
 }
 
 Profile profile_of(const std::string& path) {
-    const auto launches = test_support::texts_after(sim::read_text(path), "// launch:");
-    tools::Request request = test_support::request_for(path, launches.begin()->second);
+    const auto launches = test_support::texts_after(sim::inputs::read_text(path), "// launch:");
+    tools::request::Request request = test_support::request_for(path, launches.begin()->second);
     request.options.advises = false;
-    const tools::LoadedKernel loaded = tools::load_kernel(request);
-    const sim::Inputs inputs = tools::make_inputs(request, loaded, tools::choose_launch(request, loaded));
-    return sim::simulate(sim::Task::profile, loaded.kernel, inputs, request.options)
+    const tools::request::LoadedKernel loaded = tools::request::load_kernel(request);
+    const sim::inputs::Inputs inputs =
+        tools::request::make_inputs(request, loaded, tools::request::choose_launch(request, loaded));
+    return sim::session::simulate(sim::session::Task::profile, loaded.kernel, inputs, request.options)
         .profile.value_or(Profile{});
 }
 

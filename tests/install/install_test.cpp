@@ -1,6 +1,6 @@
 #include "sim/inputs/text.hpp"
 #include "tests/support/catch.hpp"
-#include "tests/tools/command/workspace.hpp"
+#include "tests/tools/cli/workspace.hpp"
 
 #include <regex>
 
@@ -8,7 +8,7 @@ namespace stagesim::tests {
 namespace {
 
 std::string output_of(const Workspace& workspace, const std::string& line) {
-    const tools::ProcessResult result = workspace.shell(line);
+    const tools::process::ProcessResult result = workspace.shell(line);
     REQUIRE(result.succeeded());
     return result.output;
 }
@@ -48,7 +48,7 @@ TEST_CASE("the archive holds all that its programs load, but for the C and C++ l
     const std::string needed =
         output_of(workspace, "objdump -p " + binaries + " | awk '/NEEDED/ { print $2 }'");
     CHECK_THAT(needed, ContainsSubstring("libtbb") && !ContainsSubstring("LLVM"));
-    for (const std::string_view library : sim::split(sim::trim(needed), '\n')) {
+    for (const std::string_view library : sim::inputs::split(sim::inputs::trim(needed), '\n')) {
         INFO(library);
         const std::regex of_every_system(R"((ld-linux|lib(c|m|z|zstd|gcc_s|stdc\+\+|[a-z]+san)\.).*)");
         CHECK((std::regex_match(library.begin(), library.end(), of_every_system) ||
@@ -77,7 +77,7 @@ TEST_CASE("a project that fetches stagesim without LLVM builds only the library"
                 "-DSTAGESIM_URL=unused -DFETCHCONTENT_SOURCE_DIR_STAGESIM=$ROOT -DSTAGESIM_IMPORTER=OFF"));
     const std::string plan = output_of(workspace, "ninja -C consumer -t commands all");
     CHECK(plan.find("libstagesim_timing.a") != std::string::npos);
-    for (const char* unwanted : {"libclang", "isa/importer/compiler", "tools/command", "test_"}) {
+    for (const char* unwanted : {"libclang", "isa/frontends/clang/compiler", "tools/cli", "test_"}) {
         INFO(unwanted);
         CHECK(plan.find(unwanted) == std::string::npos);
     }

@@ -1,3 +1,3 @@
 if(STAGESIM_IMPORTER)
-    stagesim_test(published USES library importer)
+    stagesim_test(published USES session importer)
 endif()

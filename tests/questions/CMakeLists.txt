@@ -1,1 +1,1 @@
-stagesim_test(questions USES library dsl)
+stagesim_test(questions USES session dsl)

@@ -1,7 +1,7 @@
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*address")
     add_executable(planted_overflow planted_overflow.cpp)
     stagesim_configure(planted_overflow)
-    target_link_libraries(planted_overflow PRIVATE stagesim_verification stagesim_dsl)
+    target_link_libraries(planted_overflow PRIVATE stagesim_trials stagesim_dsl)
     add_test(NAME sanitizers COMMAND planted_overflow)
     set_tests_properties(sanitizers PROPERTIES PASS_REGULAR_EXPRESSION "heap-buffer-overflow")
 endif()

@@ -1,6 +1,6 @@
 // Shows that the address sanitizer sees into a wavefront's fiber: the executor is told of a buffer that is
 // larger than its allocation.
-#include "sim/verification/check.hpp"
+#include "sim/trials/check.hpp"
 
 #include <stagesim/dsl.hpp>
 
@@ -17,6 +17,6 @@ int main() {
     constexpr std::size_t bytes = items * sizeof(int);
     std::vector<std::byte> memory(bytes / 2);
     const stagesim::Kernel kernel = fill;
-    stagesim::sim::check_launch(kernel.program(), {{{items}, {items}}, {{.memory = {memory.data(), bytes}}}},
-                                {});
+    stagesim::sim::trials::check_launch(kernel.program(),
+                                        {{{items}, {items}}, {{.memory = {memory.data(), bytes}}}}, {});
 }

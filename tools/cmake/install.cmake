@@ -23,7 +23,7 @@ install(TARGETS stagesim stagesim_shared EXPORT stagesim
 install(DIRECTORY isa/include/ sim/include/ DESTINATION include)
 install(DIRECTORY examples/ DESTINATION share/stagesim/examples PATTERN labs EXCLUDE)
 install(DIRECTORY examples/labs DESTINATION share/stagesim)
-install(DIRECTORY sim/devices/files/ DESTINATION share/stagesim/devices)
+install(DIRECTORY sim/timing/devices/files/ DESTINATION share/stagesim/devices)
 install(DIRECTORY docs/ DESTINATION share/doc/stagesim)
 
 include(CMakePackageConfigHelpers)

@@ -1,5 +1,8 @@
-# Every folder of sources is one module. Its CMakeLists.txt names what it may use, so the build files are the
-# dependency graph.
+# A module is a folder with a CMakeLists.txt, which names the modules that it may use. So the build files are the
+# dependency graph, and module_graph.cmake holds the sources to it.
+
+set(STAGESIM_OPTIMIZATION -O2 CACHE STRING "How the modules are optimised")
+mark_as_advanced(STAGESIM_OPTIMIZATION)
 
 # Adds each folder below the current one that has a CMakeLists.txt.
 function(stagesim_add_folders)
@@ -13,7 +16,13 @@ endfunction()
 # A folder compiles as one unit: parsing headers once per folder keeps the build and clang-tidy short.
 function(stagesim_configure target)
     set_target_properties(${target} PROPERTIES
-        UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+        UNITY_BUILD ${STAGESIM_UNITY} UNITY_BUILD_MODE GROUP CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        get_filename_component(folder "${source}" DIRECTORY)
+        get_filename_component(folder "${folder}" NAME)
+        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "in_${folder}")
+    endforeach()
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target} PUBLIC
         "$<BUILD_INTERFACE:${stagesim_SOURCE_DIR}>"
@@ -22,6 +31,8 @@ function(stagesim_configure target)
     # A kernel's results must not depend on which multiply-adds the host compiler chooses to fuse.
     target_compile_options(${target} PRIVATE
         -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+        # A switch without a default must handle every row of the tables that its enumeration comes from.
+        -Werror=switch
         -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${STAGESIM_WERROR}>:-Werror>)
     target_link_libraries(${target} PRIVATE fmt::fmt)
 endfunction()
@@ -35,50 +46,42 @@ function(stagesim_find_bundled_libraries target path)
     target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
 endfunction()
 
-# stagesim_module(NAME [HOT] [USES module...] [LIBRARIES target...])
-# Builds the current folder's sources as stagesim_NAME. A HOT module is optimised in every build type.
-function(stagesim_module name)
-    cmake_parse_arguments(PARSE_ARGV 1 module "HOT" "" "USES;LIBRARIES")
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-    add_library(stagesim_${name} STATIC ${sources})
-    stagesim_configure(stagesim_${name})
-    list(TRANSFORM module_USES PREPEND stagesim_)
-    target_link_libraries(stagesim_${name} PUBLIC ${module_USES} PRIVATE ${module_LIBRARIES})
-    target_compile_options(stagesim_${name} PRIVATE $<$<OR:$<BOOL:${module_HOT}>,$<CONFIG:Release>>:-O2>)
-    set_property(GLOBAL APPEND PROPERTY STAGESIM_MODULES stagesim_${name})
-endfunction()
-
-# stagesim_test(NAME [USES module...] [LIBRARIES target...] [NEEDS need...])
-# Builds the current folder's sources as the Catch2 suite test_NAME. Its cases with the tag [needs_NEED] run apart.
-function(stagesim_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 suite "" "" "USES;LIBRARIES;NEEDS")
-    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-    add_executable(test_${name} ${sources})
-    stagesim_configure(test_${name})
-    list(TRANSFORM suite_USES PREPEND stagesim_)
-    target_link_libraries(test_${name} PRIVATE stagesim_test_main ${suite_USES} ${suite_LIBRARIES})
-    # Tests spend their time in the modules, and compile several times faster unoptimised.
-    target_compile_options(test_${name} PRIVATE -O0)
-    list(TRANSFORM suite_NEEDS REPLACE ".+" "~[needs_\\0]" OUTPUT_VARIABLE exclusions)
-    add_test(NAME ${name} COMMAND test_${name} ${exclusions} WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
-    foreach(need IN LISTS suite_NEEDS)
-        stagesim_test_needing(${need} ${name} "$<TARGET_FILE:test_${name}>" "[needs_${need}]")
+# The files with these endings in the current folder, and in those below it that have no CMakeLists.txt.
+function(stagesim_own_files result)
+    list(TRANSFORM ARGN PREPEND * OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS ${patterns})
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    set(own "")
+    foreach(file IN LISTS files)
+        file(RELATIVE_PATH below "${CMAKE_CURRENT_SOURCE_DIR}" "${file}")
+        string(REGEX REPLACE "/.*" "" folder "${below}")
+        if(NOT "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt" IN_LIST lists AND NOT folder STREQUAL "template")
+            list(APPEND own "${file}")
+        endif()
     endforeach()
+    set(${result} "${own}" PARENT_SCOPE)
 endfunction()
 
-# stagesim_test_needing(NEED NAME COMMAND...)
-# Adds the test NAME_with_NEED, which is skipped on a system that lacks NEED: see tests/support/needs.sh.
-function(stagesim_test_needing need name)
-    add_test(NAME ${name}_with_${need} COMMAND bash tests/support/needs.sh ${need} ${ARGN}
-        WORKING_DIRECTORY "${stagesim_SOURCE_DIR}")
-    set_tests_properties(${name}_with_${need} PROPERTIES SKIP_RETURN_CODE 77)
-endfunction()
-
-# The same, for a suite that types commands in a scratch folder: see tests/tools/command/workspace.hpp.
-function(stagesim_command_test name)
-    find_package(nlohmann_json 3.11 REQUIRED)
-    stagesim_test(${name} ${ARGN} USES process inputs LIBRARIES nlohmann_json::nlohmann_json)
-    target_sources(test_${name} PRIVATE "${stagesim_SOURCE_DIR}/tests/tools/command/workspace.cpp")
-    target_compile_definitions(test_${name} PRIVATE "STAGESIM_PROGRAM_FOLDER=\"$<TARGET_FILE_DIR:stagesim>\"")
-    add_dependencies(test_${name} stagesim)
+# stagesim_module(NAME [HOT] [NAMESPACE namespace] [PROGRAM target | PLUGIN target] [USES module...] [LIBRARIES target...])
+# Builds the current folder's sources as the library stagesim_NAME, or as a program or a plug-in. Its code lies in
+# the namespace stagesim::TOP::NAME, where TOP is isa, sim or tools. A HOT module is optimised in every build type.
+function(stagesim_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 module "HOT" "NAMESPACE;PROGRAM;PLUGIN" "USES;LIBRARIES")
+    stagesim_own_files(sources .cpp)
+    if(module_PROGRAM)
+        set(target ${module_PROGRAM})
+        add_executable(${target} ${sources})
+    elseif(module_PLUGIN)
+        set(target ${module_PLUGIN})
+        add_library(${target} MODULE ${sources})
+    else()
+        set(target stagesim_${name})
+        add_library(${target} STATIC ${sources})
+        set_property(GLOBAL APPEND PROPERTY STAGESIM_LIBRARIES ${target})
+    endif()
+    stagesim_configure(${target})
+    list(TRANSFORM module_USES PREPEND stagesim_ OUTPUT_VARIABLE used_targets)
+    target_link_libraries(${target} PUBLIC ${used_targets} PRIVATE ${module_LIBRARIES})
+    target_compile_options(${target} PRIVATE $<$<OR:$<BOOL:${module_HOT}>,$<CONFIG:Release>>:${STAGESIM_OPTIMIZATION}>)
+    stagesim_add_to_graph(${name} ${target} "${module_NAMESPACE}" "${module_USES}")
 endfunction()

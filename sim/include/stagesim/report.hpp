@@ -13,7 +13,7 @@
 
 namespace stagesim {
 
-namespace sim {
+namespace sim::history {
 struct Inspection;
 }
 
@@ -45,7 +45,7 @@ struct Report {
     /// Whether changes were tried, so that no advice means that none of them helped.
     bool advised = false;
     /// For `to_html`, where Options::inspects asked for it. The type is not part of the public interface.
-    std::shared_ptr<const sim::Inspection> inspection;
+    std::shared_ptr<const sim::history::Inspection> inspection;
 
     /// What was assumed, such as default buffers.
     std::vector<std::string> notes;

@@ -7,10 +7,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace stagesim;
     return tests::fuzz(data, size, [](const isa::Program& program, const std::string& bytes) {
         const isa::ElementType& element = program.parameters[0].element;
-        const sim::Recipe recipe = sim::read_npy(std::make_shared<std::istringstream>(bytes), element);
+        const sim::inputs::Recipe recipe =
+            sim::inputs::read_npy(std::make_shared<std::istringstream>(bytes), element);
         std::vector<std::byte> memory(recipe.bytes);
         recipe.fill(memory);
         std::ostringstream saved;
-        sim::write_npy(saved, memory, element);
+        sim::inputs::write_npy(saved, memory, element);
     });
 }

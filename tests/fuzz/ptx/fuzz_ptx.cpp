@@ -1,7 +1,7 @@
 // Any text is either refused with an Error or becomes a program that passes the verifier.
 
 #include "isa/program/verifier.hpp"
-#include "tests/isa/ptx/registers.hpp"
+#include "tests/isa/frontends/ptx/registers.hpp"
 
 #include <stagesim/error.hpp>
 

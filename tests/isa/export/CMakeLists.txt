@@ -11,6 +11,6 @@ target_compile_options(opencl_runner PRIVATE -O0 -fno-sanitize=all)
 target_link_options(opencl_runner PRIVATE -fno-sanitize=all)
 target_link_libraries(opencl_runner PRIVATE OpenCL::OpenCL)
 
-stagesim_test(export USES export dsl importer library process)
+stagesim_test(export USES exporting dsl importer session process)
 add_dependencies(test_export opencl_runner)
 target_compile_definitions(test_export PRIVATE "OPENCL_RUNNER=\"$<TARGET_FILE:opencl_runner>\"")

@@ -2,8 +2,8 @@
 #include "tests/isa/export/random_launch.hpp"
 #include "tests/isa/export/support.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/process/process.hpp"
-#include "tools/process/temporary_directory.hpp"
+#include "tools/support/process/process.hpp"
+#include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/stagesim.hpp>
 
@@ -38,12 +38,12 @@ Buffers on_stagesim(const stagesim::Kernel& kernel, Buffers buffers) {
 }
 
 Buffers on_pocl(const std::string& source, Buffers buffers) {
-    const stagesim::tools::TemporaryDirectory folder;
+    const stagesim::tools::process::TemporaryDirectory folder;
     for (const auto& [name, words] : buffers) {
         std::ofstream(folder.path() / (name + ".bin"), std::ios::binary)
             .write(reinterpret_cast<const char*>(words.data()), std::span(words).size_bytes());
     }
-    const auto result = stagesim::tools::run_process(
+    const auto result = stagesim::tools::process::run_process(
         {"env", "POCL_CACHE_DIR=" + folder.path().string(), OPENCL_RUNNER, source, folder.path()});
     INFO(result.errors);
     REQUIRE(result.succeeded());
@@ -65,7 +65,7 @@ unsigned seeds(unsigned usually) {
 TEST_CASE("random kernels give the same bytes on PoCL") {
     const unsigned seed = GENERATE(range(0U, seeds(2)));
     const stagesim::Kernel kernel = random_kernel(seed);
-    const std::string source = export_kernel(kernel.program(), stagesim::isa::Language::opencl);
+    const std::string source = export_kernel(kernel.program(), stagesim::isa::exporting::Language::opencl);
     INFO("seed " << seed << "\n" << source);
     const Buffers inputs = initial_buffers(seed);
     const Buffers results = on_stagesim(kernel, inputs);
@@ -78,7 +78,8 @@ TEST_CASE("random kernels give the same bytes when imported back") {
     const stagesim::Kernel kernel = random_kernel(seed);
     const Buffers inputs = initial_buffers(seed);
     const Buffers results = on_stagesim(kernel, inputs);
-    for (const auto language : {stagesim::isa::Language::opencl, stagesim::isa::Language::cuda}) {
+    for (const auto language :
+         {stagesim::isa::exporting::Language::opencl, stagesim::isa::exporting::Language::cuda}) {
         const std::string source = export_kernel(kernel.program(), language);
         INFO("seed " << seed << "\n" << source);
         CHECK(source.find("goto") == std::string::npos);

@@ -1,8 +1,8 @@
-#include "tests/isa/dsl/kernels/everything.cpp"
 #include "tests/isa/export/support.hpp"
+#include "tests/isa/frontends/dsl/kernels/everything.cpp"
 #include "tests/support/catch.hpp"
-#include "tools/process/process.hpp"
-#include "tools/process/temporary_directory.hpp"
+#include "tools/support/process/process.hpp"
+#include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/stagesim.hpp>
 
@@ -12,7 +12,7 @@
 namespace {
 
 using stagesim::Kernel;
-using stagesim::isa::Language;
+using stagesim::isa::exporting::Language;
 
 STAGESIM_KERNEL(smooth, Global<const float> in, Global<float> out, Value<int> n, Local<float> scratch) {
     default_launch({.global = {64}, .local = {32}});
@@ -155,10 +155,10 @@ TEST_CASE("the OpenCL host program computes what stagesim does") {
     std::vector<float> simulated(64, -1.5F);
     REQUIRE(stagesim::check(kernel, {{"out", simulated}, {"n", 50}}).is_clean());
 
-    const stagesim::tools::TemporaryDirectory folder;
+    const stagesim::tools::process::TemporaryDirectory folder;
     std::ofstream(folder.path() / "host.cpp") << export_host_program(
         kernel.program(), Language::opencl, *kernel.program().default_launch, {"", "", "50"});
-    const auto result = stagesim::tools::run_process(
+    const auto result = stagesim::tools::process::run_process(
         {"sh", "-c", R"(cd "$0" && c++ -std=c++17 host.cpp -lOpenCL && POCL_CACHE_DIR="$0" ./a.out .)",
          folder.path()});
     INFO(result.errors);

@@ -1,1 +1,1 @@
-stagesim_test(program USES program)
+stagesim_test(program USES isa)

@@ -1,5 +1,5 @@
+#include "isa/analysis/control_flow.hpp"
 #include "isa/program/builder.hpp"
-#include "isa/program/control_flow.hpp"
 #include "isa/program/evaluate.hpp"
 #include "isa/program/listing.hpp"
 #include "isa/program/verifier.hpp"
@@ -141,13 +141,13 @@ TEST_CASE("in any graph, only an edge to the header of an enclosing loop goes ba
     std::mt19937 random(1);
     for (int graph = 0; graph < 2000; ++graph) {
         const Program program = random_graph(random);
-        const ControlFlow flow(program);
+        const analysis::ControlFlow flow(program);
         REQUIRE(flow.order.front() == 0);
         for (const BlockId block : flow.order) {
             for (const BlockId successor : program.blocks[block].successors) {
-                REQUIRE(flow.position[successor] != ControlFlow::unreachable);
+                REQUIRE(flow.position[successor] != analysis::ControlFlow::unreachable);
                 if (flow.position[successor] <= flow.position[block]) {
-                    const Loop& loop = flow.loops.at(flow.innermost_loop[successor].value());
+                    const analysis::Loop& loop = flow.loops.at(flow.innermost_loop[successor].value());
                     REQUIRE(loop.header == successor);
                     REQUIRE(flow.contains(loop, block));
                 }

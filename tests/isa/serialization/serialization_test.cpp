@@ -32,28 +32,28 @@ std::vector<isa::Program> samples() {
 } // namespace
 
 TEST_CASE("programs come back equal") {
-    CHECK(isa::deserialize(isa::serialize(samples())) == samples());
-    CHECK(isa::deserialize(isa::serialize({})).empty());
+    CHECK(isa::serialization::deserialize(isa::serialization::serialize(samples())) == samples());
+    CHECK(isa::serialization::deserialize(isa::serialization::serialize({})).empty());
 }
 
 TEST_CASE("bytes cut short, with a tail or of another version are refused") {
-    std::string bytes = isa::serialize(samples());
+    std::string bytes = isa::serialization::serialize(samples());
     for (std::size_t length = 0; length < bytes.size(); length += 7) {
-        CHECK_THROWS_AS(isa::deserialize(std::string_view(bytes).substr(0, length)), Error);
+        CHECK_THROWS_AS(isa::serialization::deserialize(std::string_view(bytes).substr(0, length)), Error);
     }
-    CHECK_THROWS_AS(isa::deserialize(bytes + '\0'), Error);
+    CHECK_THROWS_AS(isa::serialization::deserialize(bytes + '\0'), Error);
     bytes[bytes.find('1')] = '9';
-    CHECK_THROWS_WITH(isa::deserialize(bytes), ContainsSubstring("version"));
+    CHECK_THROWS_WITH(isa::serialization::deserialize(bytes), ContainsSubstring("version"));
 }
 
 TEST_CASE("a false length is refused without its memory being taken") {
-    std::string bytes = isa::serialize({});
+    std::string bytes = isa::serialization::serialize({});
     bytes.pop_back();
-    CHECK_THROWS_AS(isa::deserialize(bytes + std::string(8, '\xFF') + '\x01'), Error);
+    CHECK_THROWS_AS(isa::serialization::deserialize(bytes + std::string(8, '\xFF') + '\x01'), Error);
 }
 
 TEST_CASE("damaged bytes give an error, or programs that can be listed") {
-    const std::string sound = isa::serialize(samples());
+    const std::string sound = isa::serialization::serialize(samples());
     std::mt19937 random(1);
     int refused = 0;
     constexpr int trials = 1000;
@@ -62,7 +62,7 @@ TEST_CASE("damaged bytes give an error, or programs that can be listed") {
         bytes[random() % bytes.size()] = static_cast<char>(random());
         std::vector<isa::Program> programs;
         try {
-            programs = isa::deserialize(bytes);
+            programs = isa::serialization::deserialize(bytes);
         } catch (const Error&) {
             ++refused;
         }

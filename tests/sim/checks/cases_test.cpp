@@ -15,19 +15,20 @@ using test_support::texts_after;
 
 struct Case {
     explicit Case(const std::filesystem::path& path)
-        : source(sim::read_text(path)), expected(texts_after(source, "// expect:").begin()->second),
+        : source(sim::inputs::read_text(path)), expected(texts_after(source, "// expect:").begin()->second),
           request(request_for(path, texts_after(source, "// launch:").begin()->second)),
-          loaded(tools::load_kernel(request)),
-          inputs(tools::make_inputs(request, loaded, tools::choose_launch(request, loaded))) {}
+          loaded(tools::request::load_kernel(request)),
+          inputs(
+              tools::request::make_inputs(request, loaded, tools::request::choose_launch(request, loaded))) {}
 
     const isa::Program& program() const { return loaded.kernel.program(); }
     bool is_clean() const { return expected == "clean"; }
 
     std::string source;
     std::string expected;
-    tools::Request request;
-    tools::LoadedKernel loaded;
-    sim::Inputs inputs;
+    tools::request::Request request;
+    tools::request::LoadedKernel loaded;
+    sim::inputs::Inputs inputs;
 };
 
 /// Compiled once for all tests.
@@ -45,17 +46,18 @@ const std::map<std::string, Case>& all_cases() {
     return cases;
 }
 
-bool names_line(const sim::Outcome& outcome, std::string_view kind, unsigned line) {
+bool names_line(const sim::machine::Outcome& outcome, std::string_view kind, unsigned line) {
     return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
         return finding.kind == kind &&
                std::ranges::count(finding.locations, line, &FindingLocation::line) > 0;
     });
 }
 
-void check_outputs(const Case& sample, const sim::Invocation& results) {
+void check_outputs(const Case& sample, const sim::launch::Invocation& results) {
     for (const auto& [line, output] : texts_after(sample.source, "// output:")) {
         const std::string name = output.substr(0, output.find(' '));
-        const std::span bytes = results.arguments[sim::parameter_position(sample.program(), name)].memory;
+        const std::span bytes =
+            results.arguments[sim::inputs::parameter_position(sample.program(), name)].memory;
         boost::crc_32_type checksum;
         checksum.process_bytes(bytes.data(), bytes.size());
         CHECK(fmt::format("{} crc32={:08x}", name, checksum.checksum()) == output);
@@ -102,13 +104,13 @@ isa::Program without(isa::Program program, Test is_taken_out) {
 TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
-        const sim::Inputs results(sample.inputs.invocation());
-        const sim::Outcome outcome = sim::check_launch(sample.program(), results.invocation(),
-                                                       {{.acks = sample.request.options.acks}});
+        const sim::inputs::Inputs results(sample.inputs.invocation());
+        const sim::machine::Outcome outcome = sim::trials::check_launch(
+            sample.program(), results.invocation(), {{.acks = sample.request.options.acks}});
         std::set<std::string> kinds = error_kinds(outcome);
         CHECK(kinds.erase(sample.expected) == (sample.is_clean() ? 0 : 1));
         for (const auto& [line, allowed] : texts_after(sample.source, "// allow:")) {
-            for (const std::string_view kind : sim::split(allowed, ',')) {
+            for (const std::string_view kind : sim::inputs::split(allowed, ',')) {
                 kinds.erase(std::string(kind));
             }
         }
@@ -116,7 +118,7 @@ TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
         CHECK(kinds.empty());
         for (const auto& [line, kind] : texts_after(sample.source, "// <-")) {
             INFO("line " << line);
-            CHECK(names_line(outcome, sim::split(kind, ' ').front(), line));
+            CHECK(names_line(outcome, sim::inputs::split(kind, ' ').front(), line));
         }
         check_outputs(sample, results.invocation());
     }
@@ -125,8 +127,8 @@ TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
 TEST_CASE("the findings on each case are the same on 1, 2 and 7 threads") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
-        const sim::Invocation& invocation = sample.inputs.invocation();
-        const sim::Outcome alone = verdict_on(sample.program(), invocation, {.threads = 1});
+        const sim::launch::Invocation& invocation = sample.inputs.invocation();
+        const sim::machine::Outcome alone = verdict_on(sample.program(), invocation, {.threads = 1});
         for (const unsigned threads : {2, 7}) {
             CHECK(verdict_on(sample.program(), invocation, {.threads = threads}).findings == alone.findings);
         }
@@ -140,8 +142,8 @@ TEST_CASE("a clean case is clean under every schedule") {
         for (const Schedule& schedule :
              std::span(schedules).first(sample.is_clean() ? schedules.size() : 0)) {
             INFO(path << ", seed " << schedule.seed);
-            const sim::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
-                                                    {.threads = 1, .schedule = schedule});
+            const sim::machine::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
+                                                             {.threads = 1, .schedule = schedule});
             CHECK(error_kinds(outcome).empty());
         }
     }

@@ -1,6 +1,6 @@
 #include "tests/sim/checks/oracle.hpp"
 
-#include "sim/execution/execute.hpp"
+#include "sim/machine/execute.hpp"
 #include "sim/memory/lanes.hpp"
 
 #include <boost/dynamic_bitset.hpp>
@@ -135,27 +135,27 @@ struct Group {
     std::map<std::uint64_t, Byte> local_bytes;
 };
 
-class Oracle final : public sim::Observer {
+class Oracle final : public sim::machine::Observer {
 public:
-    Oracle(const isa::Program& program, const sim::Invocation& invocation)
+    Oracle(const isa::Program& program, const sim::launch::Invocation& invocation)
         : program_(program), invocation_(invocation) {}
 
     LinePairs races;
 
-    void on_step(const sim::Step& step) override {
+    void on_step(const sim::machine::Step& step) override {
         if (isa::info(step.instruction->opcode).unit < isa::Unit::memory) {
             return;
         }
         for_each_item(step, [&] { execute(); });
     }
 
-    void on_outcome(const sim::Step& step, std::uint64_t outcome) override {
+    void on_outcome(const sim::machine::Step& step, std::uint64_t outcome) override {
         for_each_item(step, [&] {
             if (step.instruction->opcode == Opcode::group_copy) {
                 if (item_ == group_->items.data()) {
                     start_group_copy(outcome);
                 }
-            } else if (sim::has_lane(outcome, lane_) && isa::acquires(attributes().order)) {
+            } else if (sim::memory::has_lane(outcome, lane_) && isa::acquires(attributes().order)) {
                 item_->past.add(mbarrier(0).published);
             }
         });
@@ -165,11 +165,11 @@ public:
 
 private:
     template <class Body>
-    void for_each_item(const sim::Step& step, Body body) {
+    void for_each_item(const sim::machine::Step& step, Body body) {
         step_ = &step;
         group_ = &groups_[step.group];
         group_->items.resize(invocation_.launch.local.count());
-        for (const unsigned lane : sim::EachLane(step.lanes)) {
+        for (const unsigned lane : sim::memory::EachLane(step.lanes)) {
             lane_ = lane;
             item_ = &group_->items[step.wavefront * warp_lanes + lane];
             if (const auto meeting = std::exchange(item_->meeting, nullptr)) {
@@ -209,7 +209,7 @@ private:
     void visit(std::uint64_t start, std::uint64_t bytes, const Touch& now, const Past& past) {
         const isa::ArrayId array = isa::array_of(start);
         if (array >= program_.arrays.size() || isa::offset_of(start) < 0 ||
-            isa::offset_of(start) + bytes > sim::array_bytes(program_, invocation_, array)) {
+            isa::offset_of(start) + bytes > sim::launch::array_bytes(program_, invocation_, array)) {
             return;
         }
         const isa::Space space = program_.arrays[array].space;
@@ -444,14 +444,14 @@ private:
     }
 
     const isa::Program& program_;
-    const sim::Invocation& invocation_;
+    const sim::launch::Invocation& invocation_;
     std::map<std::uint64_t, Group> groups_;
     std::map<std::uint64_t, Byte> global_bytes_;
     std::map<std::uint64_t, Past> released_in_device_;
     Stretch stretches_ = 0;
 
     // The work-item whose step is being followed.
-    const sim::Step* step_ = nullptr;
+    const sim::machine::Step* step_ = nullptr;
     Group* group_ = nullptr;
     Item* item_ = nullptr;
     unsigned lane_ = 0;
@@ -459,10 +459,11 @@ private:
 
 } // namespace
 
-std::optional<LinePairs> races_by_oracle(const isa::Program& program, const sim::Invocation& invocation) {
+std::optional<LinePairs> races_by_oracle(const isa::Program& program,
+                                         const sim::launch::Invocation& invocation) {
     Oracle oracle(program, invocation);
-    const sim::ExecutionOptions options{.wavefront_width = warp_lanes, .keeps_results = false};
-    if (!sim::trace(program, invocation, options, {}, oracle).finished) {
+    const sim::machine::ExecutionOptions options{.wavefront_width = warp_lanes, .keeps_results = false};
+    if (!sim::machine::observe_launch(program, invocation, options, {}, oracle).finished) {
         return std::nullopt;
     }
     return oracle.races;

@@ -36,7 +36,7 @@ public:
     }
 
     isa::Program program;
-    sim::Invocation invocation;
+    sim::launch::Invocation invocation;
 
 private:
     unsigned below(unsigned limit) { return random_() % limit; }
@@ -286,7 +286,8 @@ TEST_CASE("the barriers and flags that are called redundant can all go together"
     unsigned advised = 0;
     for (unsigned seed = 0; seed < random_kernels / 3; ++seed) {
         RandomKernel kernel(seed);
-        const sim::Outcome outcome = verdict_on(kernel.program, kernel.invocation, {.threads = 1}, true);
+        const sim::machine::Outcome outcome =
+            verdict_on(kernel.program, kernel.invocation, {.threads = 1}, true);
         std::map<unsigned, std::uint32_t> dropped_by_line;
         for (const Finding& finding : outcome.findings) {
             if (finding.kind == "redundant-barrier") {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/verification/check.hpp"
+#include "sim/trials/check.hpp"
 #include "tests/sim/checks/oracle.hpp"
 
 #include <algorithm>
@@ -11,7 +11,7 @@ inline bool is_race(const Finding& finding) {
     return finding.kind == "data-race" || finding.kind == "async-copy-race";
 }
 
-inline std::set<std::string> error_kinds(const sim::Outcome& outcome) {
+inline std::set<std::string> error_kinds(const sim::machine::Outcome& outcome) {
     std::set<std::string> kinds;
     for (const Finding& finding : outcome.findings) {
         if (finding.severity == Severity::error) {
@@ -21,7 +21,7 @@ inline std::set<std::string> error_kinds(const sim::Outcome& outcome) {
     return kinds;
 }
 
-inline LinePairs racing_lines(const sim::Outcome& outcome) {
+inline LinePairs racing_lines(const sim::machine::Outcome& outcome) {
     LinePairs pairs;
     for (const Finding& finding : outcome.findings) {
         if (is_race(finding)) {
@@ -34,10 +34,12 @@ inline LinePairs racing_lines(const sim::Outcome& outcome) {
 }
 
 /// Leaves the buffers as they were.
-inline sim::Outcome verdict_on(const isa::Program& program, const sim::Invocation& invocation,
-                               sim::ExecutionOptions options = {.threads = 1}, bool advises = false) {
+inline sim::machine::Outcome verdict_on(const isa::Program& program,
+                                        const sim::launch::Invocation& invocation,
+                                        sim::machine::ExecutionOptions options = {.threads = 1},
+                                        bool advises = false) {
     options.keeps_results = false;
-    return sim::check_launch(program, invocation, {options, advises});
+    return sim::trials::check_launch(program, invocation, {options, advises});
 }
 
 } // namespace stagesim::checks_test

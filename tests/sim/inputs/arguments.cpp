@@ -11,12 +11,13 @@ namespace {
 template <class Scalar>
 std::vector<Scalar> made_from(const isa::ElementType& element, const Argument& argument,
                               Kind kind = Kind::buffer) {
-    const sim::Inputs inputs(signature({{"a", kind, element}}), small_launch, {{"a", argument}}, {});
+    const sim::inputs::Inputs inputs(signature({{"a", kind, element}}), small_launch, {{"a", argument}}, {});
     return scalars<Scalar>(inputs.invocation().arguments[0].memory);
 }
 
 std::uint64_t bits_from(const isa::ElementType& element, const Argument& argument) {
-    const sim::Inputs inputs(signature({{"n", Kind::scalar, element}}), small_launch, {{"n", argument}}, {});
+    const sim::inputs::Inputs inputs(signature({{"n", Kind::scalar, element}}), small_launch,
+                                     {{"n", argument}}, {});
     return inputs.invocation().arguments[0].bits;
 }
 
@@ -93,17 +94,17 @@ TEST_CASE("random values repeat, follow the seed and stay in range") {
 
 TEST_CASE("a local pointer takes a size") {
     const isa::Program program = signature({{"tile", Kind::local_buffer, float2_type}});
-    CHECK(sim::Inputs(program, small_launch, {{"tile", "local:10"}}, {})
+    CHECK(sim::inputs::Inputs(program, small_launch, {{"tile", "local:10"}}, {})
               .invocation()
               .arguments[0]
               .local_bytes == 80);
-    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"tile", "zeros:10"}}, {}),
+    CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, {{"tile", "zeros:10"}}, {}),
                       ContainsSubstring("local:N"));
 }
 
 TEST_CASE("default buffers are large, distinct and mentioned") {
-    const sim::Inputs inputs(signature({{"in", Kind::buffer, int_type}, {"out", Kind::buffer, int_type}}),
-                             small_launch, {}, {});
+    const sim::inputs::Inputs inputs(
+        signature({{"in", Kind::buffer, int_type}, {"out", Kind::buffer, int_type}}), small_launch, {}, {});
     const auto in = scalars<int>(inputs.invocation().arguments[0].memory);
     CHECK(in.size() >= 64 * small_launch.global.count());
     CHECK(std::ranges::adjacent_find(in, std::greater_equal()) == in.end());
@@ -115,24 +116,24 @@ TEST_CASE("default buffers are large, distinct and mentioned") {
 TEST_CASE("missing numbers and unknown names are named") {
     const isa::Program program =
         signature({{"n", Kind::scalar, int_type}, {"gain", Kind::scalar, float_type}});
-    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {}, {}),
+    CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, {}, {}),
                       ContainsSubstring("--arg n=<int> --arg gain=<float>"));
-    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, {{"m", 1}}, {}),
+    CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, {{"m", 1}}, {}),
                       ContainsSubstring("'m': it takes (n, gain)"));
 }
 
 TEST_CASE("an argument beats the kernel's own default") {
     isa::Program program = signature({{"n", Kind::scalar, int_type}});
     program.parameters[0].default_argument = "3";
-    CHECK(sim::Inputs(program, small_launch, {}, {}).invocation().arguments[0].bits == 3);
-    CHECK(sim::Inputs(program, small_launch, {{"n", 4}}, {}).invocation().arguments[0].bits == 4);
+    CHECK(sim::inputs::Inputs(program, small_launch, {}, {}).invocation().arguments[0].bits == 3);
+    CHECK(sim::inputs::Inputs(program, small_launch, {{"n", 4}}, {}).invocation().arguments[0].bits == 4);
 }
 
 TEST_CASE("buffers past the limit are refused") {
     const isa::Program program = signature({{"a", Kind::buffer, int_type}, {"b", Kind::buffer, int_type}});
     const Arguments arguments{{"a", "iota:100"}, {"b", "iota:100"}};
-    CHECK_NOTHROW(sim::Inputs(program, small_launch, arguments, {.buffer_bytes = 800}));
-    CHECK_THROWS_WITH(sim::Inputs(program, small_launch, arguments, {.buffer_bytes = 799}),
+    CHECK_NOTHROW(sim::inputs::Inputs(program, small_launch, arguments, {.buffer_bytes = 800}));
+    CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, arguments, {.buffer_bytes = 799}),
                       ContainsSubstring("--max-buffer-bytes"));
     CHECK_THROWS_WITH(made_from<int>(int_type, "iota:9999999999999999999"),
                       ContainsSubstring("more than memory"));
@@ -143,14 +144,14 @@ TEST_CASE("the caller's memory is used in place, unless it is const") {
         signature({{"a", Kind::buffer, float_type}, {"b", Kind::buffer, float_type}});
     std::vector<float> writable(4);
     const std::vector<float> constant{1, 2};
-    const sim::Inputs inputs(program, small_launch, {{"a", writable}, {"b", constant}}, {});
-    const std::vector<sim::Binding>& bindings = inputs.invocation().arguments;
+    const sim::inputs::Inputs inputs(program, small_launch, {{"a", writable}, {"b", constant}}, {});
+    const std::vector<sim::launch::Binding>& bindings = inputs.invocation().arguments;
     CHECK(static_cast<void*>(bindings[0].memory.data()) == writable.data());
     CHECK(static_cast<const void*>(bindings[1].memory.data()) != constant.data());
     CHECK(scalars<float>(bindings[1].memory) == constant);
 
     CHECK_THROWS_WITH(
-        sim::Inputs(program, small_launch, {{"a", writable}, {"b", std::span(writable).last(1)}}, {}),
+        sim::inputs::Inputs(program, small_launch, {{"a", writable}, {"b", std::span(writable).last(1)}}, {}),
         ContainsSubstring("a and b overlap"));
     const std::vector<double> doubles(4);
     CHECK_THROWS_WITH(made_from<float>(float_type, doubles),

@@ -1,7 +1,7 @@
 #include "sim/inputs/text.hpp"
 #include "tests/sim/inputs/signature.hpp"
 #include "tests/support/catch.hpp"
-#include "tools/process/temporary_directory.hpp"
+#include "tools/support/process/temporary_directory.hpp"
 
 namespace stagesim::tests {
 namespace {
@@ -11,8 +11,8 @@ const std::string launch_file_start = "k.cl\nkernel\n64 1 1\n32 1 1\n";
 template <class Scalar>
 std::vector<Scalar> from_header(const isa::ElementType& element, const std::string& text,
                                 Kind kind = Kind::buffer) {
-    const sim::LaunchFile file = sim::parse_launch_file(launch_file_start + text, "k.sim");
-    const sim::Inputs inputs(signature({{"a", kind, element}}), file.launch, {}, {}, &file);
+    const sim::inputs::LaunchFile file = sim::inputs::parse_launch_file(launch_file_start + text, "k.sim");
+    const sim::inputs::Inputs inputs(signature({{"a", kind, element}}), file.launch, {}, {}, &file);
     return scalars<Scalar>(inputs.invocation().arguments[0].memory);
 }
 
@@ -33,27 +33,27 @@ TEST_CASE("a launch file gives numbers and local sizes, which arguments override
     const isa::Program program = signature({{"n", Kind::scalar, int_type},
                                             {"tile", Kind::local_buffer, int_type},
                                             {"m", Kind::scalar, int_type}});
-    const sim::LaunchFile file =
-        sim::parse_launch_file(launch_file_start + "<size=4> -1 <size=64> <size=4 fill=2>", "k.sim");
-    const sim::Inputs inputs(program, file.launch, {{"m", 9}}, {}, &file);
+    const sim::inputs::LaunchFile file =
+        sim::inputs::parse_launch_file(launch_file_start + "<size=4> -1 <size=64> <size=4 fill=2>", "k.sim");
+    const sim::inputs::Inputs inputs(program, file.launch, {{"m", 9}}, {}, &file);
     CHECK(inputs.invocation().arguments[0].bits == 0xffff'ffff);
     CHECK(inputs.invocation().arguments[1].local_bytes == 64);
     CHECK(inputs.invocation().arguments[2].bits == 9);
 }
 
 TEST_CASE("a launch file reads the same however it was saved") {
-    const tools::TemporaryDirectory folder;
+    const tools::process::TemporaryDirectory folder;
     std::ofstream(folder.path() / "k.cl") << "";
     const std::string text =
         GENERATE(as<std::string>(), "k.cl\nkernel\n8 4 1\n2 2 1\n<size=4> 5\n",
                  "\xEF\xBB\xBFk.cl\r\nkernel\r\n8 4 1\r\n2 2 1\r\n\r\n<size=4>\r\n5",
                  "# caf\xE9 <x>\rk.cl # source\r\tkernel\r8\t4 1 2 2 1\r< size=4 >5#end");
     std::ofstream(folder.path() / "k.sim") << text;
-    const sim::LaunchFile file = sim::read_launch_file(folder.path() / "k.sim");
+    const sim::inputs::LaunchFile file = sim::inputs::read_launch_file(folder.path() / "k.sim");
     CHECK(file.source == folder.path() / "k.cl");
     CHECK(file.kernel == "kernel");
     CHECK(file.launch == Launch{{8, 4}, {2, 2}, 0, 3});
-    CHECK(sim::launch_file_recipe(file, signature({{"n", Kind::scalar, int_type}}), 0).bits == 5);
+    CHECK(sim::inputs::launch_file_recipe(file, signature({{"n", Kind::scalar, int_type}}), 0).bits == 5);
 }
 
 TEST_CASE("a faulty launch file is refused with its line") {
@@ -78,21 +78,22 @@ TEST_CASE("a faulty launch file is refused with its line") {
 }
 
 TEST_CASE("a launch file's opening lines are checked") {
-    CHECK_THROWS_WITH(sim::parse_launch_file("", "k.sim"), ContainsSubstring("ends before the name"));
-    CHECK_THROWS_WITH(sim::parse_launch_file("k.cl k\n64\n32\n<size=4>", "k.sim"),
+    CHECK_THROWS_WITH(sim::inputs::parse_launch_file("", "k.sim"), ContainsSubstring("ends before the name"));
+    CHECK_THROWS_WITH(sim::inputs::parse_launch_file("k.cl k\n64\n32\n<size=4>", "k.sim"),
                       ContainsSubstring("k.sim:4: expected the three numbers of the global size"));
-    CHECK_THROWS_WITH(sim::parse_launch_file(std::string("k\0.\0", 4), "k.sim"), ContainsSubstring("UTF-8"));
+    CHECK_THROWS_WITH(sim::inputs::parse_launch_file(std::string("k\0.\0", 4), "k.sim"),
+                      ContainsSubstring("UTF-8"));
 }
 
 TEST_CASE("dumps have Oclgrind's form") {
     const std::vector<std::int8_t> bytes{-1, 10};
     const std::vector<float> floats{2e7F / 3};
-    CHECK(sim::dump_text({}, {"b", Kind::buffer, char_type}, std::as_bytes(std::span(bytes))) ==
+    CHECK(sim::inputs::dump_text({}, {"b", Kind::buffer, char_type}, std::as_bytes(std::span(bytes))) ==
           "\nArgument 'b': 2 bytes\n  b[0] = -1\n  b[1] = 10\n\n");
-    CHECK_THAT(
-        sim::dump_text({.is_hex = true}, {"b", Kind::buffer, char_type}, std::as_bytes(std::span(bytes))),
-        ContainsSubstring("b[1] = 0x0a\n"));
-    CHECK_THAT(sim::dump_text({}, {"a", Kind::buffer, float_type}, std::as_bytes(std::span(floats))),
+    CHECK_THAT(sim::inputs::dump_text({.is_hex = true}, {"b", Kind::buffer, char_type},
+                                      std::as_bytes(std::span(bytes))),
+               ContainsSubstring("b[1] = 0x0a\n"));
+    CHECK_THAT(sim::inputs::dump_text({}, {"a", Kind::buffer, float_type}, std::as_bytes(std::span(floats))),
                ContainsSubstring("a[0] = 6.66667e+06\n"));
 }
 

@@ -18,7 +18,8 @@ std::string npy_file(const std::string& type, const std::string& shape, const st
 }
 
 std::vector<std::byte> loaded(const std::string& file, const isa::ElementType& element) {
-    const sim::Recipe recipe = sim::read_npy(std::make_shared<std::istringstream>(file), element);
+    const sim::inputs::Recipe recipe =
+        sim::inputs::read_npy(std::make_shared<std::istringstream>(file), element);
     std::vector<std::byte> memory(recipe.bytes);
     recipe.fill(memory);
     return memory;
@@ -26,7 +27,7 @@ std::vector<std::byte> loaded(const std::string& file, const isa::ElementType& e
 
 std::string saved(std::span<const std::byte> memory, const isa::ElementType& element) {
     std::ostringstream stream;
-    sim::write_npy(stream, memory, element);
+    sim::inputs::write_npy(stream, memory, element);
     return stream.str();
 }
 
@@ -34,7 +35,7 @@ TEST_CASE("what is saved loads back") {
     const isa::ElementType element =
         GENERATE(uchar_type, int_type, half_type, float2_type, float3_type, tagged_type);
     std::vector<std::byte> memory(element.bytes * GENERATE(0, 1, 12));
-    sim::fill_random(memory, element, "seed");
+    sim::inputs::fill_random(memory, element, "seed");
     CHECK(loaded(saved(memory, element), element) == memory);
 }
 

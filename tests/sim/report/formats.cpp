@@ -49,14 +49,14 @@ TEST_CASE("any bytes in users' text give 80 columns without control codes, and v
         const std::string shown = to_text(report, {.is_full = trial % 2 == 0});
         CHECK(widest_line(shown) <= 80);
         CHECK(shown.find_first_of(std::string("\x1b\r\t\xff\x9b\0", 6)) == std::string::npos);
-        CHECK(sim::Json::accept(to_json(report)));
-        CHECK(sim::Json::accept(to_sarif(report)));
+        CHECK(sim::report::Json::accept(to_json(report)));
+        CHECK(sim::report::Json::accept(to_sarif(report)));
     }
 }
 
 TEST_CASE("wide characters take two columns") {
-    CHECK(sim::fitted("核函数", 8) == "核函数  ");
-    CHECK(sim::fitted("核函数核函数", 8) == "核函... ");
+    CHECK(sim::report::fitted("核函数", 8) == "核函数  ");
+    CHECK(sim::report::fitted("核函数核函数", 8) == "核函... ");
 }
 
 TEST_CASE("colour appears only on request") {
@@ -95,15 +95,15 @@ TEST_CASE("the report says how far its verdict goes") {
 TEST_CASE("the main cause is the stall that nothing hid, unless the schedulers are busy") {
     Profile profile = *sample_profile().profile;
     profile.total.stalls[Stall::barrier] = 9'000'000;
-    const sim::MainCause cause = sim::main_cause(profile);
+    const sim::report::MainCause cause = sim::report::main_cause(profile);
     CHECK(cause.reason == Stall::global_memory);
     CHECK(cause.share == 0.9);
     CHECK(cause.waiting.line == 5);
     CHECK(cause.awaited.source == "int value = in[get_global_id(0)];");
     profile.instructions[1].causes[0].cycles = 10;
-    CHECK(sim::main_cause(profile).awaited.line == 5);
+    CHECK(sim::report::main_cause(profile).awaited.line == 5);
     profile.utilization = {{"issue", 0.9}};
-    CHECK(sim::main_cause(profile).name() == "issue");
+    CHECK(sim::report::main_cause(profile).name() == "issue");
 }
 
 TEST_CASE("a close second cause and a saturated part of the device are named") {
@@ -142,26 +142,26 @@ TEST_CASE("SARIF holds paths as URIs and users' text as text") {
     report.findings[0].locations[0].file = (std::filesystem::current_path() / "my kernels/é#1.cl").string();
     report.findings[0].locations[0].source = "// </script> \"=1\"";
     report.findings[0].message = "table[1](x) {0}";
-    const sim::Json result = sim::Json::parse(to_sarif(report))["runs"][0]["results"][0];
-    const sim::Json& place = result["locations"][0]["physicalLocation"];
+    const sim::report::Json result = sim::report::Json::parse(to_sarif(report))["runs"][0]["results"][0];
+    const sim::report::Json& place = result["locations"][0]["physicalLocation"];
     CHECK(place["artifactLocation"]["uri"] == "my%20kernels/%C3%A9%231.cl");
     CHECK(place["region"]["snippet"]["text"] == "// </script> \"=1\"");
     CHECK_THAT(result["message"]["text"].get<std::string>(), StartsWith("table[1] (x) {{0}}"));
 }
 
 TEST_CASE("cells and markup stay text") {
-    CHECK(sim::csv_line({"=1+1", " @a", "+x", "-2+3", "-2.5", "a,\"b\"", "x\ny", ""}) ==
+    CHECK(sim::report::csv_line({"=1+1", " @a", "+x", "-2+3", "-2.5", "a,\"b\"", "x\ny", ""}) ==
           "'=1+1,' @a,'+x,'-2+3,-2.5,\"a,\"\"b\"\"\",\"x\ny\",\n");
-    CHECK(sim::markup_text("</script>&\"'") == "&lt;/script&gt;&amp;&quot;&#39;");
+    CHECK(sim::report::markup_text("</script>&\"'") == "&lt;/script&gt;&amp;&quot;&#39;");
 }
 
 TEST_CASE("numbers keep three digits across units") {
-    CHECK(sim::compact(9'999) == "9,999");
-    CHECK(sim::compact(12'345) == "12.3k");
-    CHECK(sim::compact(999'999) == "1.00M");
-    CHECK(sim::duration_text(2.41e-5) == "24.1 us");
-    CHECK(sim::duration_text(1234) == "1234 s");
-    CHECK(sim::percent(0.001) == "<1%");
+    CHECK(sim::report::compact(9'999) == "9,999");
+    CHECK(sim::report::compact(12'345) == "12.3k");
+    CHECK(sim::report::compact(999'999) == "1.00M");
+    CHECK(sim::report::duration_text(2.41e-5) == "24.1 us");
+    CHECK(sim::report::duration_text(1234) == "1234 s");
+    CHECK(sim::report::percent(0.001) == "<1%");
 }
 
 } // namespace

@@ -13,7 +13,7 @@ void check_golden(const std::string& name, const std::string& actual) {
         std::ofstream(path) << actual;
     }
     INFO("If the change is meant, run: STAGESIM_REFRESH=1 build/test_report");
-    CHECK(actual == sim::read_text(path));
+    CHECK(actual == sim::inputs::read_text(path));
 }
 
 TEST_CASE("whole reports match their golden files") {

@@ -1,1 +1,2 @@
 stagesim_test(timing USES timing)
+stagesim_add_folders()

@@ -1,5 +1,5 @@
-#include "sim/timing/access_rules.hpp"
-#include "sim/timing/placement.hpp"
+#include "sim/timing/trace/access_rules.hpp"
+#include "sim/timing/trace/placement.hpp"
 #include "tests/support/catch.hpp"
 
 namespace stagesim::sim::test {
@@ -18,28 +18,29 @@ std::vector<std::uint64_t> elements(unsigned bytes, auto index) {
 } // namespace
 
 TEST_CASE("The banks of h100 give the passes that the card counted in passes__float2 and passes__float4") {
-    const BankRules rules(load_device("h100"));
-    const auto passes = [&](unsigned bytes, BankUse use, auto index, std::uint64_t lanes = whole_warp) {
+    const trace::BankRules rules(devices::load_device("h100"));
+    const auto passes = [&](unsigned bytes, trace::BankUse use, auto index,
+                            std::uint64_t lanes = whole_warp) {
         return bank_passes(rules, {elements(bytes, index), lanes, bytes}, use).count;
     };
-    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane; }) == 2);
-    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane / 2; }) == 1);
-    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane % 2; }) == 1);
-    CHECK(passes(8, BankUse::load, [](unsigned lane) { return lane % 4; }) == 2);
-    CHECK(passes(8, BankUse::store, [](unsigned) { return 0; }) == 2);
-    CHECK(passes(16, BankUse::load, [](unsigned) { return 0; }) == 2);
-    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane % 8; }) == 4);
-    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane * 2; }) == 8);
-    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane / 2 * 2; }) == 4);
-    CHECK(passes(16, BankUse::load, [](unsigned lane) { return lane; }, 0xff) == 1);
-    CHECK(passes(4, BankUse::atomic, [](unsigned lane) { return lane / 8; }) == 8);
+    CHECK(passes(8, trace::BankUse::load, [](unsigned lane) { return lane; }) == 2);
+    CHECK(passes(8, trace::BankUse::load, [](unsigned lane) { return lane / 2; }) == 1);
+    CHECK(passes(8, trace::BankUse::load, [](unsigned lane) { return lane % 2; }) == 1);
+    CHECK(passes(8, trace::BankUse::load, [](unsigned lane) { return lane % 4; }) == 2);
+    CHECK(passes(8, trace::BankUse::store, [](unsigned) { return 0; }) == 2);
+    CHECK(passes(16, trace::BankUse::load, [](unsigned) { return 0; }) == 2);
+    CHECK(passes(16, trace::BankUse::load, [](unsigned lane) { return lane % 8; }) == 4);
+    CHECK(passes(16, trace::BankUse::load, [](unsigned lane) { return lane * 2; }) == 8);
+    CHECK(passes(16, trace::BankUse::load, [](unsigned lane) { return lane / 2 * 2; }) == 4);
+    CHECK(passes(16, trace::BankUse::load, [](unsigned lane) { return lane; }, 0xff) == 1);
+    CHECK(passes(4, trace::BankUse::atomic, [](unsigned lane) { return lane / 8; }) == 8);
 }
 
 TEST_CASE("On g80, consecutive bytes conflict four ways and 8-byte elements two ways") {
-    const BankRules rules(load_device("g80"));
+    const trace::BankRules rules(devices::load_device("g80"));
     const auto passes = [&](unsigned bytes) {
         return bank_passes(rules, {elements(bytes, [](unsigned lane) { return lane; }), whole_warp, bytes},
-                           BankUse::load);
+                           trace::BankUse::load);
     };
     CHECK(passes(4).count == 2);
     CHECK(passes(1).count == 4 * passes(1).ideal);
@@ -48,9 +49,10 @@ TEST_CASE("On g80, consecutive bytes conflict four ways and 8-byte elements two 
 
 TEST_CASE("An offset costs one sector on h100, and all coalescing on g80") {
     const auto transactions = [](const char* device, unsigned offset, std::uint64_t lanes = whole_warp) {
-        std::vector<Request> requests;
+        std::vector<trace::Request> requests;
         const auto addresses = elements(4, [&](unsigned lane) { return lane + offset; });
-        return coalesce(CoalescingRules(load_device(device)), {addresses, lanes, 4}, requests);
+        return coalesce(trace::CoalescingRules(devices::load_device(device)), {addresses, lanes, 4},
+                        requests);
     };
     CHECK(transactions("h100", 0).count == 4);
     CHECK(transactions("h100", 1).count == 5);
@@ -67,8 +69,8 @@ TEST_CASE("A buffer lies at the same place whether or not a local array was decl
         isa::Program program;
         program.arrays.resize(2);
         program.parameters.push_back({.kind = isa::Parameter::Kind::buffer, .array = buffer});
-        std::array requests{Request{isa::base_address(buffer) / line_bytes + 5}};
-        Placement(program, line_bytes).apply(requests);
+        std::array requests{trace::Request{isa::base_address(buffer) / line_bytes + 5}};
+        trace::Placement(program, line_bytes).apply(requests);
         return requests[0].line;
     };
     CHECK(place(0) == isa::base_address(0) / line_bytes + 5);

@@ -9,8 +9,8 @@ namespace stagesim::sim::test {
 
 /// A device on which times can be worked out by hand: one scheduler, every result of arithmetic ready in the
 /// next cycle, no caches, and so much bandwidth that only latency counts.
-inline Device paper_device(const std::vector<std::string>& overrides = {}) {
-    return parse_device(R"(
+inline devices::Device paper_device(const std::vector<std::string>& overrides = {}) {
+    return devices::parse_device(R"(
         format = 1
         chip = { clock_mhz = 1000, compute_units = 1, wavefront_width = 32 }
         features = { item_copies = true, bulk_copies = true, named_barriers = true }
@@ -20,7 +20,7 @@ inline Device paper_device(const std::vector<std::string>& overrides = {}) {
         global = { ack_latency = 50 }
         dram = { gigabytes_per_second = 1e6, latency = 100 }
         copy = { bytes_per_cycle = 1e4 })",
-                        "paper.toml", overrides);
+                                 "paper.toml", overrides);
 }
 
 /// Builds a kernel over a buffer `data` and a local array `tile`, both of ints.
@@ -89,8 +89,8 @@ public:
         builder.move_to(after);
     }
 
-    Profile profile(const Launch& launch, const Device& device = paper_device(),
-                    const ProfileOptions& options = {}) {
+    Profile profile(const Launch& launch, const devices::Device& device = paper_device(),
+                    const timing::ProfileOptions& options = {}) {
         if (!builder.is_terminated()) {
             builder.exit();
         }

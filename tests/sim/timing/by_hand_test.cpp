@@ -19,7 +19,7 @@ void load_and_use(Bench& bench) {
 }
 
 /// Starts a copy of 32 words, computes, and waits.
-Profile copy_then_compute(int instructions, const Device& device) {
+Profile copy_then_compute(int instructions, const devices::Device& device) {
     Bench bench;
     const Value event = bench.builder.emit(
         Opcode::group_copy, isa::Type::i64,
@@ -105,7 +105,7 @@ TEST_CASE("wait_ack costs the round trip, but nothing at the very end") {
 }
 
 TEST_CASE("A copy overlaps arithmetic only where the device has a copy engine") {
-    const Device with_engine = paper_device({"copy.engine=true"});
+    const devices::Device with_engine = paper_device({"copy.engine=true"});
     const Profile hidden = copy_then_compute(48, with_engine); // the copy @0, the wait from 51 to 100
     CHECK(hidden.cycles == 102);
     CHECK(copy_then_compute(8, with_engine).cycles == 102);
@@ -187,7 +187,7 @@ TEST_CASE("Misses wait for a line of L1, unless there is no L1") {
 TEST_CASE("L2 keeps only so many written lines from DRAM") {
     Bench bench;
     bench.store(bench.at(bench.data, bench.id(Opcode::global_id)), Value::i32(1));
-    const Device device = paper_device({"l2.bytes=1048576", "l2.dirty_bytes=4096"});
+    const devices::Device device = paper_device({"l2.bytes=1048576", "l2.dirty_bytes=4096"});
     CHECK(bench.profile({{8192}, {256}}, device).bandwidth.written_bytes == 4 * 8192 - 4096);
 }
 

@@ -52,7 +52,7 @@ void check_sampling(const char* device_name, const std::function<Value(Bench&, V
     });
     bench.store(address, loaded);
 
-    const Device device = load_device(device_name);
+    const devices::Device device = devices::load_device(device_name);
     const Launch launch{{Bench::data_words}, {32}};
     const Profile sampled = bench.profile(launch, device, {.sample_instructions = 30'000});
     const Profile whole = bench.profile(launch, device, {.times_all_groups = true});
@@ -68,8 +68,8 @@ void check_sampling(const char* device_name, const std::function<Value(Bench&, V
 } // namespace
 
 TEST_CASE("Issued and stalled cycles add up to resident cycles, on every device") {
-    for (const std::string& name : builtin_device_names()) {
-        const Device device = load_device(name);
+    for (const std::string& name : devices::builtin_device_names()) {
+        const devices::Device device = devices::load_device(name);
         for (unsigned seed = 0; seed < 8; ++seed) {
             INFO(name << ", seed " << seed);
             std::mt19937 random(seed);
@@ -130,7 +130,7 @@ TEST_CASE("A kernel that cannot finish gives its fault and no time") {
 TEST_CASE("A barrier in a group of several wavefronts is warned of on rv730, and still timed") {
     Bench bench;
     bench.barrier();
-    const Device device = load_device("rv730");
+    const devices::Device device = devices::load_device("rv730");
     const Profile wide = bench.profile({{64}, {64}}, device);
     CHECK(wide.warnings.at(0).kind == "barrier-group-cap");
     CHECK(wide.cycles > 0);
@@ -141,7 +141,7 @@ TEST_CASE("A launch that the device cannot run is refused with the reason") {
     Bench bench;
     bench.builder.effect(Opcode::atomic, {bench.data, Value::i32(1)},
                          {.space = Space::global, .alignment = 4});
-    CHECK_THROWS_WITH(bench.profile({{32}, {32}}, load_device("g80")),
+    CHECK_THROWS_WITH(bench.profile({{32}, {32}}, devices::load_device("g80")),
                       ContainsSubstring("g80 has no atomics"));
     CHECK_THROWS_WITH(bench.profile({{512}, {512}}), ContainsSubstring("at most 256 work-items"));
     CHECK_THROWS_WITH(bench.profile({{32}, {32}}, paper_device({"local.group_bytes=100"})),

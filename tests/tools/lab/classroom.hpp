@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/catch.hpp"
-#include "tests/tools/command/workspace.hpp"
+#include "tests/tools/cli/workspace.hpp"
 
 namespace stagesim::tests {
 
@@ -10,7 +10,7 @@ class Classroom : public Workspace {
 public:
     /// Demands the exit status, and gives all that the line printed.
     std::string run(const std::string& line, int status = 0) const {
-        const tools::ProcessResult result = shell("LABS=$ROOT/examples/labs; " + line);
+        const tools::process::ProcessResult result = shell("LABS=$ROOT/examples/labs; " + line);
         REQUIRE(result.status == status);
         return result.output + result.errors;
     }

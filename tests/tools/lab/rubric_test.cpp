@@ -6,10 +6,10 @@
 namespace stagesim::tests {
 namespace {
 
-using namespace tools::lab;
+using namespace tools::course;
 
-const FormulaScope& scope() {
-    static const FormulaScope names{{{"n", 3}}, {{"a", {5, 7, 11}}}};
+const tools::course::FormulaScope& scope() {
+    static const tools::course::FormulaScope names{{{"n", 3}}, {{"a", {5, 7, 11}}}};
     return names;
 }
 
@@ -62,9 +62,9 @@ TEST_CASE("a faulty rubric is refused with its cause") {
 }
 
 TEST_CASE("each lab of the course has all its parts") {
-    const std::vector<Lab> labs = read_course("examples/labs");
+    const std::vector<tools::course::Lab> labs = tools::course::read_course("examples/labs");
     CHECK(labs.size() >= 13);
-    for (const Lab& lab : labs) {
+    for (const tools::course::Lab& lab : labs) {
         INFO(lab.name);
         CHECK(lab.starters().size() == lab.rubric.extensions.size());
         CHECK(lab.solutions().size() == lab.rubric.extensions.size());
@@ -72,7 +72,7 @@ TEST_CASE("each lab of the course has all its parts") {
         CHECK(!lab.rubric.mistakes.empty());
         CHECK(lab.rubric.hidden_marks > 0);
         CHECK(lab.rubric.most_marks() == 10);
-        CHECK_THAT(sim::read_text(lab.folder / handout_name),
+        CHECK_THAT(sim::inputs::read_text(lab.folder / tools::course::handout_name),
                    ContainsSubstring("## The idea") && ContainsSubstring("```text") &&
                        ContainsSubstring("## The task") && ContainsSubstring("## Predict"));
     }

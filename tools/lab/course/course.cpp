@@ -1,7 +1,7 @@
 #include "tools/lab/course/course.hpp"
 
 #include "sim/inputs/text.hpp"
-#include "tools/console/output_files.hpp"
+#include "tools/support/console/output_files.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 namespace {
 
 namespace fs = std::filesystem;
@@ -20,7 +20,7 @@ constexpr std::pair<std::string_view, std::string_view> template_files[] = {
 };
 
 std::string text_without_returns(const fs::path& path) {
-    std::string text = sim::read_text(path);
+    std::string text = sim::inputs::read_text(path);
     std::erase(text, '\r');
     return text;
 }
@@ -65,7 +65,7 @@ std::vector<std::string> Lab::hints() const {
     for (std::size_t begin = text.find(heading); begin != std::string::npos;) {
         begin += heading.size();
         const std::size_t end = text.find(heading, begin);
-        steps.emplace_back(sim::trim(std::string_view(text).substr(begin, end - begin)));
+        steps.emplace_back(sim::inputs::trim(std::string_view(text).substr(begin, end - begin)));
         begin = end;
     }
     return steps;
@@ -73,10 +73,10 @@ std::vector<std::string> Lab::hints() const {
 
 void Lab::copy_marking_files(const fs::path& to) const {
     for (const fs::path& file : starters()) {
-        write_file(to / file.filename(), sim::read_text(file));
+        write_file(to / file.filename(), sim::inputs::read_text(file));
     }
     if (const fs::path device = rubric.device; device.parent_path() == folder) {
-        write_file(to / device.filename(), sim::read_text(device));
+        write_file(to / device.filename(), sim::inputs::read_text(device));
     }
 }
 
@@ -121,7 +121,7 @@ const Lab& find_lab(const std::vector<Lab>& labs, std::string_view name) {
     }
     std::vector<std::string> names(labs.size());
     std::ranges::transform(labs, names.begin(), &Lab::name);
-    throw Error(fmt::format("{} names no single lab: choose one of {}", sim::in_quotes(name),
+    throw Error(fmt::format("{} names no single lab: choose one of {}", sim::inputs::in_quotes(name),
                             fmt::join(names, ", ")));
 }
 
@@ -156,7 +156,7 @@ fs::path choose_answer(const Lab& lab, std::vector<fs::path> files) {
 
 void write_file(const fs::path& path, const std::string& text) {
     fs::create_directories(fs::absolute(path).parent_path());
-    OutputFiles files;
+    console::OutputFiles files;
     files.add_text(path, [&] { return text; });
     files.commit();
 }
@@ -170,4 +170,4 @@ void create_lab(const fs::path& folder) {
     }
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

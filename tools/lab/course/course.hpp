@@ -3,7 +3,7 @@
 #include "tools/lab/course/rubric.hpp"
 
 // A course is a folder of labs, and a lab is a folder with a rubric.toml.
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 
 inline constexpr std::string_view rubric_name = "rubric.toml";
 inline constexpr std::string_view handout_name = "README.md";
@@ -51,4 +51,4 @@ void write_file(const std::filesystem::path& path, const std::string& text);
 /// Writes a small, complete lab to start from. Throws an Error if the folder holds anything.
 void create_lab(const std::filesystem::path& folder);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

@@ -11,7 +11,7 @@
 #include <functional>
 #include <list>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 namespace {
 
 constexpr std::size_t longest_formula = 1000;
@@ -294,4 +294,4 @@ std::size_t evaluate_size(std::string_view formula, const FormulaScope& scope, s
     return static_cast<std::size_t>(size);
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

@@ -6,7 +6,7 @@
 
 // A rubric states sizes and expected outputs as formulas, such as "sum(k, 0, n, a[i * n + k])". So it needs
 // no kernel to compare with, and gives none away. docs/teachers.md lists the operators.
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 
 /// The names that a formula may use.
 struct FormulaScope {
@@ -20,4 +20,4 @@ std::vector<double> evaluate_each(std::string_view formula, const FormulaScope& 
 /// The same for one value, which must be a whole number from 1 to `most`.
 std::size_t evaluate_size(std::string_view formula, const FormulaScope& scope, std::size_t most);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

@@ -5,7 +5,7 @@
 
 #include <sstream>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 namespace {
 
 constexpr int progress_format = 1;
@@ -45,4 +45,4 @@ void write_progress(const std::filesystem::path& path, const Progress& progress)
     write_file(path, text.str());
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

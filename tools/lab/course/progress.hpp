@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 
 /// What a student's folder remembers of one lab.
 struct LabProgress {
@@ -22,4 +22,4 @@ using Progress = std::map<std::string, LabProgress>;
 Progress read_progress(const std::filesystem::path& path);
 void write_progress(const std::filesystem::path& path, const Progress& progress);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

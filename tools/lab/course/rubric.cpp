@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <sstream>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 namespace {
 
 constexpr int rubric_format = 1;
@@ -191,4 +191,4 @@ std::string visible_rubric_text(const std::filesystem::path& path) {
     return text.str();
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

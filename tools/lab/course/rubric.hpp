@@ -10,7 +10,7 @@
 #include <vector>
 
 // A lab's rubric.toml; docs/teachers.md describes each field.
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 
 struct Language {
     /// As a rubric names it.
@@ -96,4 +96,4 @@ Rubric read_rubric(const std::filesystem::path& path);
 /// The text of the same rubric without its hidden cases, their marks, its mistakes and its comments.
 std::string visible_rubric_text(const std::filesystem::path& path);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 namespace {
 
 [[noreturn]] void refuse_at(const toml::source_region& place, std::string_view complaint) {
@@ -20,7 +20,7 @@ namespace {
 toml::table read_versioned_toml(const std::filesystem::path& path, int version) {
     toml::table table;
     try {
-        table = toml::parse(sim::read_text(path), path.string());
+        table = toml::parse(sim::inputs::read_text(path), path.string());
     } catch (const toml::parse_error& error) {
         refuse_at(error.source(), fmt::format("not valid TOML: {}", error.description()));
     }
@@ -146,4 +146,4 @@ std::string TableReader::formula_of(std::string_view key, const toml::node& node
     return node.value_or(std::string());
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

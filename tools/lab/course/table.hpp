@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <set>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::course {
 
 /// Throws an Error unless the file is TOML and has `format = version`.
 toml::table read_versioned_toml(const std::filesystem::path& path, int version);
@@ -47,4 +47,4 @@ private:
     std::set<std::string, std::less<>> taken_;
 };
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::course

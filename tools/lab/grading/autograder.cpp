@@ -1,16 +1,16 @@
 #include "tools/lab/grading/autograder.hpp"
 
 #include "sim/inputs/text.hpp"
-#include "tools/console/output_files.hpp"
-#include "tools/installation/bundle.hpp"
-#include "tools/process/process.hpp"
-#include "tools/process/temporary_directory.hpp"
+#include "tools/support/console/output_files.hpp"
+#include "tools/support/installation/bundle.hpp"
+#include "tools/support/process/process.hpp"
+#include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> autograder_scripts[] = {
@@ -19,25 +19,26 @@ constexpr std::pair<std::string_view, std::string_view> autograder_scripts[] = {
 
 } // namespace
 
-void write_autograder(const std::filesystem::path& zip, const std::vector<Lab>& labs) {
-    const TemporaryDirectory work;
+void write_autograder(const std::filesystem::path& zip, const std::vector<course::Lab>& labs) {
+    const process::TemporaryDirectory work;
     const std::filesystem::path contents = work.path() / "contents";
     const std::filesystem::path draft = work.path() / "autograder.zip";
-    OutputFiles output;
-    output.add(zip, [&](std::ostream& stream) { stream << sim::open_file(draft).rdbuf(); });
+    console::OutputFiles output;
+    output.add(zip, [&](std::ostream& stream) { stream << sim::inputs::open_file(draft).rdbuf(); });
 
     for (const auto& [path, text] : autograder_scripts) {
         const std::filesystem::path script = contents / std::filesystem::path(path).filename();
-        write_file(script, std::string(text));
+        course::write_file(script, std::string(text));
         permissions(script, std::filesystem::perms::owner_exec, std::filesystem::perm_options::add);
     }
-    for (const Lab& lab : labs) {
-        write_file(contents / "course" / lab.name / rubric_name, sim::read_text(lab.folder / rubric_name));
+    for (const course::Lab& lab : labs) {
+        course::write_file(contents / "course" / lab.name / course::rubric_name,
+                           sim::inputs::read_text(lab.folder / course::rubric_name));
         lab.copy_marking_files(contents / "course" / lab.name);
     }
-    bundle(contents / "files/usr/local");
+    installation::bundle(contents / "files/usr/local");
 
-    const ProcessResult result = run_process(
+    const process::ProcessResult result = process::run_process(
         {"env", "--chdir=" + contents.string(), "zip", "-1", "--quiet", "--recurse-paths", draft, "."});
     if (!result.succeeded()) {
         throw Error(
@@ -47,4 +48,4 @@ void write_autograder(const std::filesystem::path& zip, const std::vector<Lab>& 
     output.commit();
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

@@ -1,15 +1,15 @@
 #pragma once
 
+#include "tools/lab/answers/verdict.hpp"
 #include "tools/lab/grading/submissions.hpp"
-#include "tools/lab/marking/verdict.hpp"
 #include "tools/lab/sandbox/sandbox.hpp"
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 
 struct Grade {
     std::string student;
     /// One for each lab.
-    std::vector<Verdict> verdicts;
+    std::vector<answers::Verdict> verdicts;
 
     double marks() const;
     double most() const;
@@ -17,11 +17,11 @@ struct Grade {
 
 /// Each answer is marked by a `stagesim worker mark` of its own, so none can harm another. `at_once` is 0 for
 /// all cores. Throws an Error, before anyone gets a mark, if the fault lies with the course or the machine.
-std::vector<Grade> grade(const std::vector<Submission>& submissions, const std::vector<Lab>& labs,
-                         const Isolation& isolation, unsigned at_once);
+std::vector<Grade> grade(const std::vector<Submission>& submissions, const std::vector<course::Lab>& labs,
+                         const sandbox::Isolation& isolation, unsigned at_once);
 
 /// That worker: it prints the verdict as JSON.
 void mark_in_worker(const std::filesystem::path& lab, const std::filesystem::path& answer,
-                    const Isolation& isolation);
+                    const sandbox::Isolation& isolation);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

@@ -3,7 +3,7 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 
 /// Calls `work` with 0 to count - 1, handing out one at a time since their costs differ widely.
 template <class Work>
@@ -12,4 +12,4 @@ void run_jobs(std::size_t count, unsigned jobs, const Work& work) {
     arena.execute([&] { tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner()); });
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

@@ -6,13 +6,13 @@
 
 #include <algorithm>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 namespace {
 
 namespace fs = std::filesystem;
 
 bool is_source(const fs::path& path) {
-    return std::ranges::count(languages, path.extension().native(), &Language::extension) > 0;
+    return std::ranges::count(course::languages, path.extension().native(), &course::Language::extension) > 0;
 }
 
 bool is_hidden(const fs::path& path) {
@@ -69,7 +69,7 @@ Class list_class(const fs::path& folder, const fs::path& grades) {
     return {submissions, other_files};
 }
 
-std::vector<fs::path> find_answers(const Submission& submission, const Lab& lab, bool is_only_lab) {
+std::vector<fs::path> find_answers(const Submission& submission, const course::Lab& lab, bool is_only_lab) {
     if (!fs::is_directory(fs::symlink_status(submission.path))) {
         if (!is_only_lab && is_source(submission.path)) {
             throw Error("a single file does not say which lab it answers: grade it with --lab");
@@ -84,7 +84,7 @@ std::vector<fs::path> find_answers(const Submission& submission, const Lab& lab,
     };
     std::vector<fs::path> named = those([&](const fs::path& file) {
         return file.stem() == lab.name ||
-               (file.stem() == answer_stem && file.parent_path().filename() == lab.name);
+               (file.stem() == course::answer_stem && file.parent_path().filename() == lab.name);
     });
     if (!named.empty() || !is_only_lab) {
         return named;
@@ -93,8 +93,8 @@ std::vector<fs::path> find_answers(const Submission& submission, const Lab& lab,
         return fs::equivalent(file.parent_path(), submission.path);
     };
     std::vector<fs::path> kernels =
-        those([&](const fs::path& file) { return is_at_top(file) && file.stem() == answer_stem; });
+        those([&](const fs::path& file) { return is_at_top(file) && file.stem() == course::answer_stem; });
     return kernels.empty() ? those(is_at_top) : kernels;
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

@@ -2,7 +2,7 @@
 
 #include "tools/lab/course/course.hpp"
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 
 struct Submission {
     std::string student;
@@ -23,7 +23,7 @@ Class list_class(const std::filesystem::path& folder, const std::filesystem::pat
 /// The files that could answer a lab: LAB/kernel.EXT and LAB.EXT, at any modest depth. Where only one lab is
 /// graded and there are none of those, kernel.EXT at the top, or else any source file there. No link to a
 /// folder is followed.
-std::vector<std::filesystem::path> find_answers(const Submission& submission, const Lab& lab,
+std::vector<std::filesystem::path> find_answers(const Submission& submission, const course::Lab& lab,
                                                 bool is_only_lab);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

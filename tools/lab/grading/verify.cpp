@@ -1,13 +1,13 @@
 #include "tools/lab/grading/verify.hpp"
 
+#include "tools/lab/answers/judge.hpp"
 #include "tools/lab/grading/parallel.hpp"
-#include "tools/lab/marking/marker.hpp"
 
 #include <fmt/format.h>
 
 #include <sstream>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 namespace {
 
 /// A verdict's lines are broken wherever they are full.
@@ -20,37 +20,38 @@ std::string on_one_line(const std::string& text) {
     return line;
 }
 
-Verification verify_lab(const Lab& lab) {
+Verification verify_lab(const course::Lab& lab) {
     Verification result{lab.name};
     const auto demand = [&](bool holds, std::string fault) {
         if (!holds) {
             result.faults.push_back(std::move(fault));
         }
     };
-    demand(exists(lab.folder / handout_name), fmt::format("It has no handout: write {}.\n", handout_name));
+    demand(exists(lab.folder / course::handout_name),
+           fmt::format("It has no handout: write {}.\n", course::handout_name));
     demand(!lab.starters().empty(), "It has no starter.cpp, starter.cl or starter.cu.\n");
     demand(!lab.solutions().empty(), "It has no solution.cpp, solution.cl or solution.cu.\n");
 
-    Lab as_handed_out = lab;
-    std::erase_if(as_handed_out.rubric.cases, [](const Case& each) { return each.is_hidden; });
-    const Marker student_marker(as_handed_out);
+    course::Lab as_handed_out = lab;
+    std::erase_if(as_handed_out.rubric.cases, [](const course::Case& each) { return each.is_hidden; });
+    const answers::Judge student_marker(as_handed_out);
     for (const std::filesystem::path& starter : lab.starters()) {
-        const Verdict verdict = student_marker.mark(starter);
+        const answers::Verdict verdict = student_marker.mark(starter);
         const std::string name = starter.filename();
         demand(verdict.refusal.empty(), fmt::format("Its {} cannot be run: {}\n", name, verdict.refusal));
         demand(!verdict.passes(),
                fmt::format("Its {} passes already, so a student has nothing to do.\n", name));
     }
 
-    const Marker marker(lab);
+    const answers::Judge judge(lab);
     for (const std::filesystem::path& solution : lab.solutions()) {
-        const Verdict verdict = marker.mark(solution);
+        const answers::Verdict verdict = judge.mark(solution);
         const std::string name = solution.filename();
         demand(verdict.passes(),
                fmt::format("Its {} does not pass.\n{}", name, verdict_text(verdict, false)));
     }
-    for (const Mistake& mistake : lab.rubric.mistakes) {
-        const Verdict verdict = marker.mark(mistake.file);
+    for (const course::Mistake& mistake : lab.rubric.mistakes) {
+        const answers::Verdict verdict = judge.mark(mistake.file);
         const std::string text = verdict_text(verdict, false);
         const bool says_so = on_one_line(text).find(on_one_line(mistake.says)) != std::string::npos;
         demand(!verdict.passes() && verdict.marks() == mistake.marks && says_so,
@@ -62,10 +63,10 @@ Verification verify_lab(const Lab& lab) {
 
 } // namespace
 
-std::vector<Verification> verify(const std::vector<Lab>& labs, unsigned jobs) {
+std::vector<Verification> verify(const std::vector<course::Lab>& labs, unsigned jobs) {
     std::vector<Verification> results(labs.size());
     run_jobs(labs.size(), jobs, [&](std::size_t job) { results[job] = verify_lab(labs[job]); });
     return results;
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

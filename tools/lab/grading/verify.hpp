@@ -2,7 +2,7 @@
 
 #include "tools/lab/course/course.hpp"
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::grading {
 
 struct Verification {
     std::string lab;
@@ -12,6 +12,6 @@ struct Verification {
 
 /// Demands of each lab a handout, starters that run but fail where a student can see it, solutions that
 /// pass, and mistakes that are marked as its rubric says. The labs are trusted.
-std::vector<Verification> verify(const std::vector<Lab>& labs, unsigned jobs);
+std::vector<Verification> verify(const std::vector<course::Lab>& labs, unsigned jobs);
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::grading

@@ -1,1 +1,1 @@
-stagesim_module(sandbox USES marking installation)
+stagesim_module(sandbox USES answers installation)

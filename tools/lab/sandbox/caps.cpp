@@ -17,7 +17,7 @@
 #include <cstring>
 #include <vector>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::sandbox {
 namespace {
 
 #if defined(__x86_64__)
@@ -126,4 +126,4 @@ void confine_recording() {
     }
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::sandbox

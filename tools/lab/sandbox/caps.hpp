@@ -4,7 +4,7 @@
 
 // What a process gives up, for itself and its children, before it touches a submission. Time is capped in
 // processor seconds, so that a busy machine changes no mark.
-namespace stagesim::tools::lab {
+namespace stagesim::tools::sandbox {
 
 struct Caps {
     unsigned processor_seconds = 0;
@@ -28,4 +28,4 @@ void impose(const Caps& caps);
 /// socket and touch no other process, so that the caps are the whole of what it can take.
 void confine_recording();
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::sandbox

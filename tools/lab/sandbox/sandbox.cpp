@@ -1,10 +1,10 @@
 #include "tools/lab/sandbox/sandbox.hpp"
 
-#include "isa/importer/clang_headers.hpp"
+#include "isa/frontends/clang/resources/clang_headers.hpp"
 #include "sim/inputs/text.hpp"
-#include "tools/installation/installation.hpp"
-#include "tools/process/process.hpp"
-#include "tools/process/temporary_directory.hpp"
+#include "tools/support/installation/installation.hpp"
+#include "tools/support/process/process.hpp"
+#include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -16,7 +16,7 @@
 #include <array>
 #include <cstring>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::sandbox {
 namespace {
 
 namespace fs = std::filesystem;
@@ -35,17 +35,17 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 
 /// Where the compiler of DSL files is installed, if that is apart from the system's programs.
 std::optional<fs::path> compiler_prefix() {
-    const fs::path prefix = default_compiler().parent_path().parent_path();
+    const fs::path prefix = installation::default_compiler().parent_path().parent_path();
     const bool is_apart = prefix.is_absolute() && prefix != "/" && prefix != "/usr" && prefix != "/usr/local";
     return is_apart ? std::optional(prefix) : std::nullopt;
 }
 
 std::vector<fs::path> visible_paths() {
     std::vector<fs::path> paths(system_paths.begin(), system_paths.end());
-    const DslToolkit toolkit = dsl_toolkit();
+    const installation::DslToolkit toolkit = installation::dsl_toolkit();
     paths.insert(paths.end(), toolkit.headers.begin(), toolkit.headers.end());
-    paths.insert(paths.end(), {toolkit.recorder.parent_path(), this_program(), isa::clang_headers(),
-                               compiler_prefix().value_or("")});
+    paths.insert(paths.end(), {toolkit.recorder.parent_path(), installation::this_program(),
+                               isa::resources::clang_headers(), compiler_prefix().value_or("")});
     std::erase(paths, fs::path());
     return paths;
 }
@@ -78,7 +78,7 @@ std::vector<std::string> bubblewrap_command(const Isolation& isolation, const fs
         }
     }
     // Containers often refuse to mount a /proc, and stagesim needs only this of it.
-    add({"--symlink", this_program(), "/proc/self/exe", "--remount-ro", "/"});
+    add({"--symlink", installation::this_program(), "/proc/self/exe", "--remount-ro", "/"});
     add({"--clearenv", "--setenv", "PATH", std::string(search_path), "--setenv", "TMPDIR", "/scratch"});
     if (const std::optional<fs::path> prefix = compiler_prefix()) {
         // Its programs look for their libraries beside /proc/self/exe, which here is always stagesim.
@@ -113,15 +113,16 @@ std::vector<std::string> isolated_command(const Isolation& isolation, const fs::
 }
 
 std::optional<std::string> why_no_sandbox() {
-    const TemporaryDirectory folder;
+    const process::TemporaryDirectory folder;
     std::vector<std::string> command = isolated_command({}, folder.path());
     command.emplace_back("true");
     try {
-        const ProcessResult result = run_process(command);
-        return result.succeeded() ? std::nullopt : std::optional<std::string>(sim::trim(result.errors));
+        const process::ProcessResult result = process::run_process(command);
+        return result.succeeded() ? std::nullopt
+                                  : std::optional<std::string>(sim::inputs::trim(result.errors));
     } catch (const Error& error) {
         return fmt::format("{}; its package is bubblewrap", error.what());
     }
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::sandbox

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::sandbox {
 
 /// Where untrusted code runs.
 struct Isolation {
@@ -25,4 +25,4 @@ std::vector<std::string> isolated_command(const Isolation& isolation, const std:
 /// Empty if a sandbox can start here.
 std::optional<std::string> why_no_sandbox();
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::sandbox

@@ -1,1 +1,1 @@
-stagesim_module(student USES marking)
+stagesim_module(student USES answers)

@@ -1,8 +1,8 @@
 #include "tools/lab/student/student_folder.hpp"
 
 #include "sim/inputs/text.hpp"
-#include "tools/lab/marking/marker.hpp"
-#include "tools/process/temporary_directory.hpp"
+#include "tools/lab/answers/judge.hpp"
+#include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -10,7 +10,7 @@
 
 #include <sstream>
 
-namespace stagesim::tools::lab {
+namespace stagesim::tools::student {
 namespace {
 
 namespace fs = std::filesystem;
@@ -18,20 +18,22 @@ namespace fs = std::filesystem;
 constexpr std::string_view rules_folder = ".stagesim/labs";
 constexpr std::string_view progress_file = ".stagesim/progress.toml";
 
-fs::path fresh_answer(const fs::path& root, const Lab& lab, const fs::path& starter) {
-    return (root / lab.name / answer_stem).replace_extension(starter.extension());
+fs::path fresh_answer(const fs::path& root, const course::Lab& lab, const fs::path& starter) {
+    return (root / lab.name / course::answer_stem).replace_extension(starter.extension());
 }
 
 /// Files are picked by name and never by exclusion, so that nothing else in a lab's folder can get out.
-void lay_out(const fs::path& root, const Lab& lab) {
+void lay_out(const fs::path& root, const course::Lab& lab) {
     const fs::path rules = root / rules_folder / lab.name;
-    write_file(rules / rubric_name, visible_rubric_text(lab.folder / rubric_name));
+    course::write_file(rules / course::rubric_name,
+                       course::visible_rubric_text(lab.folder / course::rubric_name));
     lab.copy_marking_files(rules);
-    if (fs::exists(lab.folder / hints_name)) {
-        write_file(rules / hints_name, sim::read_text(lab.folder / hints_name));
+    if (fs::exists(lab.folder / course::hints_name)) {
+        course::write_file(rules / course::hints_name,
+                           sim::inputs::read_text(lab.folder / course::hints_name));
     }
-    const std::string handout = sim::read_text(lab.folder / handout_name);
-    write_file(root / lab.name / handout_name, handout);
+    const std::string handout = sim::inputs::read_text(lab.folder / course::handout_name);
+    course::write_file(root / lab.name / course::handout_name, handout);
     for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(lab.folder), {})) {
         const bool is_picture = file.extension() == ".svg" || file.extension() == ".png";
         if (is_picture && handout.find(file.filename().string()) != std::string::npos) {
@@ -64,23 +66,25 @@ fs::path unused_copy_of(const fs::path& file) {
 
 } // namespace
 
-std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<Lab>& course,
+std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<course::Lab>& course,
                                       std::string_view extension) {
     if (fs::exists(root) && !fs::is_directory(root)) {
         throw Error(fmt::format("{} is a file: name a folder for the labs", root.string()));
     }
-    const TemporaryDirectory draft;
-    for (const Lab& lab : course) {
+    const process::TemporaryDirectory draft;
+    for (const course::Lab& lab : course) {
         lay_out(draft.path(), lab);
         if (const fs::path starter = lab.starter(extension);
-            sources_named(root / lab.name, answer_stem).empty()) {
-            write_file(fresh_answer(draft.path(), lab, starter), sim::read_text(starter));
+            course::sources_named(root / lab.name, course::answer_stem).empty()) {
+            course::write_file(fresh_answer(draft.path(), lab, starter), sim::inputs::read_text(starter));
         }
     }
-    if (const fs::path above = course.front().folder.parent_path(); fs::exists(above / introduction_name)) {
-        write_file(draft.path() / handout_name, sim::read_text(above / introduction_name));
+    if (const fs::path above = course.front().folder.parent_path();
+        fs::exists(above / course::introduction_name)) {
+        course::write_file(draft.path() / course::handout_name,
+                           sim::inputs::read_text(above / course::introduction_name));
     }
-    write_progress(draft.path() / progress_file, {});
+    course::write_progress(draft.path() / progress_file, {});
     std::size_t added = 0;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(draft.path())) {
         const fs::path target = root / entry.path().lexically_relative(draft.path());
@@ -93,29 +97,29 @@ std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<La
     return added;
 }
 
-StudentFolder::StudentFolder() : root_(find_root()), labs_(read_course(root_ / rules_folder)) {}
+StudentFolder::StudentFolder() : root_(find_root()), labs_(course::read_course(root_ / rules_folder)) {}
 
-const Lab& StudentFolder::choose(const std::string& name) const {
+const course::Lab& StudentFolder::choose(const std::string& name) const {
     if (!name.empty()) {
         return find_lab(labs_, name);
     }
     const std::string here = *fs::current_path().lexically_relative(root_).begin();
-    if (const auto found = std::ranges::find(labs_, here, &Lab::name); found != labs_.end()) {
+    if (const auto found = std::ranges::find(labs_, here, &course::Lab::name); found != labs_.end()) {
         return *found;
     }
-    const Lab* const unfinished = next();
+    const course::Lab* const unfinished = next();
     return unfinished != nullptr ? *unfinished : labs_.back();
 }
 
-const Lab* StudentFolder::next() const {
-    const auto found = std::ranges::find_if(labs_, [&](const Lab& lab) {
-        const LabProgress last = progress(lab);
+const course::Lab* StudentFolder::next() const {
+    const auto found = std::ranges::find_if(labs_, [&](const course::Lab& lab) {
+        const course::LabProgress last = progress(lab);
         return !last.passed || last.digest != digest(lab);
     });
     return found == labs_.end() ? nullptr : &*found;
 }
 
-fs::path StudentFolder::answer(const Lab& lab) const {
+fs::path StudentFolder::answer(const course::Lab& lab) const {
     const std::vector<fs::path> files = answers(lab);
     if (files.empty()) {
         throw Error(fmt::format("{} is missing: 'stagesim lab reset {}' brings the starter back",
@@ -124,7 +128,7 @@ fs::path StudentFolder::answer(const Lab& lab) const {
     return choose_answer(lab, files);
 }
 
-std::string StudentFolder::digest(const Lab& lab) const {
+std::string StudentFolder::digest(const course::Lab& lab) const {
     std::ostringstream contents;
     for (const fs::path& file : answers(lab)) {
         // An editor may remove the file for a moment as it saves, so one that cannot be read is no error.
@@ -134,27 +138,27 @@ std::string StudentFolder::digest(const Lab& lab) const {
     return fmt::format("{:016x}", std::hash<std::string>()(contents.str()));
 }
 
-LabProgress StudentFolder::progress(const Lab& lab) const {
-    return read_progress(root_ / progress_file)[lab.name];
+course::LabProgress StudentFolder::progress(const course::Lab& lab) const {
+    return course::read_progress(root_ / progress_file)[lab.name];
 }
 
-Verdict StudentFolder::check(const Lab& lab) const {
+answers::Verdict StudentFolder::check(const course::Lab& lab) const {
     const std::string checked = digest(lab);
-    Verdict verdict = Marker(lab).mark(answer(lab));
+    answers::Verdict verdict = answers::Judge(lab).mark(answer(lab));
     remember(lab, {checked, verdict.marks(), verdict.passes(), progress(lab).hints_shown});
     return verdict;
 }
 
-std::vector<std::string> StudentFolder::reveal_hint(const Lab& lab) const {
+std::vector<std::string> StudentFolder::reveal_hint(const course::Lab& lab) const {
     std::vector<std::string> hints = lab.hints();
-    LabProgress state = progress(lab);
+    course::LabProgress state = progress(lab);
     state.hints_shown = std::min(state.hints_shown + 1, hints.size());
     remember(lab, state);
     hints.resize(state.hints_shown);
     return hints;
 }
 
-std::vector<fs::path> StudentFolder::reset(const Lab& lab, std::string extension) const {
+std::vector<fs::path> StudentFolder::reset(const course::Lab& lab, std::string extension) const {
     const std::vector<fs::path> files = answers(lab);
     if (!extension.empty() && lab.starter(extension).extension() != extension) {
         throw Error(fmt::format("{} has no {} starter: leave --language out", lab.name, extension));
@@ -166,7 +170,7 @@ std::vector<fs::path> StudentFolder::reset(const Lab& lab, std::string extension
                     }).extension();
     }
     const fs::path starter = lab.starter(extension);
-    const std::string text = sim::read_text(starter);
+    const std::string text = sim::inputs::read_text(starter);
     std::vector<fs::path> copies;
     for (const fs::path& file : files) {
         if (is_untouched(lab, file)) {
@@ -175,23 +179,23 @@ std::vector<fs::path> StudentFolder::reset(const Lab& lab, std::string extension
             fs::rename(file, copies.emplace_back(unused_copy_of(file)));
         }
     }
-    write_file(fresh_answer(root_, lab, starter), text);
+    course::write_file(fresh_answer(root_, lab, starter), text);
     remember(lab, {.hints_shown = progress(lab).hints_shown});
     return copies;
 }
 
-std::vector<fs::path> StudentFolder::answers(const Lab& lab) const {
-    std::vector<fs::path> files = sources_named(root_ / lab.name, answer_stem);
+std::vector<fs::path> StudentFolder::answers(const course::Lab& lab) const {
+    std::vector<fs::path> files = course::sources_named(root_ / lab.name, course::answer_stem);
     for (fs::path& file : files) {
         file = file.lexically_relative(fs::current_path());
     }
     return files;
 }
 
-void StudentFolder::remember(const Lab& lab, const LabProgress& progress) const {
-    Progress all = read_progress(root_ / progress_file);
+void StudentFolder::remember(const course::Lab& lab, const course::LabProgress& progress) const {
+    course::Progress all = course::read_progress(root_ / progress_file);
     all[lab.name] = progress;
     write_progress(root_ / progress_file, all);
 }
 
-} // namespace stagesim::tools::lab
+} // namespace stagesim::tools::student

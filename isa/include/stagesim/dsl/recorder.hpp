@@ -7,8 +7,8 @@
 #include <source_location>
 #include <string_view>
 
-// The untyped recorder under the typed surface. It is compiled once, in isa/dsl, and appends to the kernel
-// that the calling thread is recording. Opcodes are named as in isa/program/opcodes.def.
+// The untyped recorder under the typed surface. It is compiled once, in isa/frontends/dsl, and appends to the
+// kernel that the calling thread is recording. Opcodes are named as in isa/program/opcodes.def.
 namespace stagesim::dsl::detail {
 
 using Where = std::source_location;

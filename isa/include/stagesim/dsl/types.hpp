@@ -58,7 +58,8 @@ enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };
 enum class Space : std::uint8_t { generic, global, constant, local, private_memory };
-enum class Cache : std::uint8_t { all_levels, bypass_l1 };
+/// `read_only` is CUDA's `__ldg`: it promises that the kernel never writes there.
+enum class Cache : std::uint8_t { all_levels, bypass_l1, read_only };
 /// How a reduction or a scan combines two values.
 enum class Combine : std::uint8_t { add, multiply, minimum, maximum, bit_and, bit_or, bit_xor };
 

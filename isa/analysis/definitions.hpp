@@ -1,0 +1,49 @@
+#pragma once
+
+#include "isa/program/program.hpp"
+
+#include <span>
+
+namespace stagesim::isa::analysis {
+
+/// The place of an instruction.
+struct Site {
+    BlockId block = 0;
+    std::uint32_t index = 0;
+
+    auto operator<=>(const Site&) const = default;
+};
+
+/// Where each register is written and read. It is stale once instructions move.
+class Definitions {
+public:
+    explicit Definitions(const Program& program);
+
+    /// Both in the order of the listing, and empty for what is not a register.
+    std::span<const Site> writers(const Value& value) const { return writers_.of(value); }
+    std::span<const Site> readers(const Value& value) const { return readers_.of(value); }
+
+    const Instruction& at(Site site) const { return program_.blocks[site.block].instructions[site.index]; }
+    /// Null unless exactly one instruction writes the value.
+    const Instruction* writer(const Value& value) const;
+    /// Null unless that one has this opcode.
+    const Instruction* writer(const Value& value, Opcode opcode) const;
+    bool is_merge(const Value& value) const { return writers(value).size() > 1; }
+
+private:
+    /// The sites of all registers in one list, to spare an allocation for each.
+    struct SiteTable {
+        std::vector<std::uint32_t> starts;
+        std::vector<Site> sites;
+
+        SiteTable() = default;
+        SiteTable(std::size_t registers, const std::vector<std::pair<RegisterId, Site>>& entries);
+        std::span<const Site> of(const Value& value) const;
+    };
+
+    const Program& program_;
+    SiteTable writers_;
+    SiteTable readers_;
+};
+
+} // namespace stagesim::isa::analysis

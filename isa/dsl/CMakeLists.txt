@@ -1,1 +1,0 @@
-stagesim_module(dsl USES program)

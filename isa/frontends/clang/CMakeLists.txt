@@ -1,0 +1,11 @@
+if(NOT STAGESIM_IMPORTER)
+    add_subdirectory(absent)
+    add_subdirectory(resources)
+    return()
+endif()
+
+include(clang.cmake)
+foreach(folder IN ITEMS resources language opencl cuda compiler flattening translation)
+    add_subdirectory(${folder})
+endforeach()
+stagesim_module(importer USES translation opencl cuda)

@@ -1,0 +1,2 @@
+# Stands in for the importer in a build without LLVM.
+stagesim_module(importer USES isa)

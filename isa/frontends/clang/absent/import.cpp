@@ -1,0 +1,15 @@
+#include <stagesim/error.hpp>
+#include <stagesim/import.hpp>
+
+#include <fmt/format.h>
+
+namespace stagesim {
+
+Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& /*options*/) {
+    throw Error(
+        fmt::format("cannot read {}: this stagesim was built without its importer of OpenCL C and CUDA. "
+                    "Configure it with -DSTAGESIM_IMPORTER=ON",
+                    path.string()));
+}
+
+} // namespace stagesim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "isa/frontends/clang/language/language.hpp"
+
+#include <functional>
+#include <memory>
+#include <set>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace stagesim::isa::compiler {
+
+/// A source file as Clang's code generator leaves it: no pass of LLVM has touched it.
+struct Compilation {
+    std::shared_ptr<llvm::LLVMContext> context;
+    /// It belongs to the context.
+    llvm::Module* module = nullptr;
+    /// The user's files, the compiled one first.
+    std::vector<SourceFile> files;
+    /// The headers of stagesim and of the system, which reports never name.
+    std::set<std::string, std::less<>> library_files;
+};
+
+/// Runs Clang in this process. Throws an Error with Clang's messages if the file does not compile.
+Compilation compile(const std::filesystem::path& path, const ImportOptions& options,
+                    const language::Dialect& dialect);
+
+/// Clang recurses once for each operator of an expression, and generated kernels have very long ones.
+void run_on_large_stack(const std::function<void()>& work);
+
+} // namespace stagesim::isa::compiler

@@ -1,0 +1,88 @@
+#include "isa/frontends/clang/cuda/cuda.hpp"
+
+#include "isa/frontends/clang/cuda/calls.hpp"
+#include "isa/frontends/clang/cuda/headers/headers.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::isa::cuda {
+namespace {
+
+std::vector<std::string> clang_arguments(std::initializer_list<std::string> further) {
+    std::vector<std::string> arguments{
+        "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx85",
+        // Clang would use an installed toolkit even under -nocudainc, so it is pointed at a folder with none.
+        "-nocudainc", "-nocudalib", fmt::format("--cuda-path={}", language::embedded_include_folder),
+        // Keeps the arguments of printf apart, which Clang would pack into a buffer.
+        "-fno-builtin-printf",
+        // Multiplies std::complex in place, where Clang would call its run-time library.
+        "-fcx-limited-range",
+        // Mistakes that nvcc only warns of.
+        "-Wno-c++11-narrowing", "-Wno-register", "-fno-strict-return", "-Wno-reserved-user-defined-literal",
+        "-include", fmt::format("{}/cuda_runtime.h", language::embedded_include_folder)};
+    arguments.insert(arguments.end(), further);
+    return arguments;
+}
+
+/// Naming a template's instance compiles it, and leaves typedefs and default arguments to Clang.
+std::string instantiation(std::string_view kernel) {
+    if (kernel.find('<') == std::string_view::npos) {
+        return {};
+    }
+    // Clang quotes the line in its message, comment and all.
+    return fmt::format("__device__ auto {} = &{}; // --kernel must name one instance of a kernel template\n",
+                       language::chosen_kernel_variable, kernel);
+}
+
+class Cuda : public language::Language {
+public:
+    Rules rules() const override { return Rules::cuda; }
+
+    language::Dialect dialect(const ImportOptions& options) const override {
+        // nvcc includes some standard headers unasked. Few files rely on that, or on C++20, and both cost
+        // time.
+        return {.arguments = clang_arguments({"-std=gnu++17"}),
+                .headers = cuda::headers(),
+                .epilogue = instantiation(options.kernel),
+                .fallback_arguments = clang_arguments(
+                    {"-std=gnu++20", "-include", "math.h", "-include", "new", "-include", "utility"})};
+    }
+
+    Space space(unsigned address_space) const override {
+        // NVPTX's numbers.
+        switch (address_space) {
+        case 1:
+            return Space::global;
+        case 3:
+            return Space::local;
+        case 4:
+            return Space::constant;
+        case 5:
+            return Space::private_memory;
+        default:
+            return Space::generic;
+        }
+    }
+
+    std::optional<language::Components> translate_call(Builder& builder,
+                                                       const language::Call& call) const override {
+        if (call.name == cuda::instruction_function) {
+            return cuda::translate_instruction(builder, call);
+        }
+        return cuda::translate_intrinsic(builder, call);
+    }
+
+    language::Components translate_assembly(Builder& builder,
+                                            const language::Assembly& assembly) const override {
+        return cuda::translate_inline_ptx(builder, assembly);
+    }
+};
+
+} // namespace
+
+const language::Language& cuda_language() {
+    static const Cuda language;
+    return language;
+}
+
+} // namespace stagesim::isa::cuda

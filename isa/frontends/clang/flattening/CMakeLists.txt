@@ -1,0 +1,1 @@
+stagesim_module(flattening USES isa LIBRARIES stagesim::clang)

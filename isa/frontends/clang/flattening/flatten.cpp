@@ -1,0 +1,81 @@
+#include "isa/frontends/clang/flattening/flatten.hpp"
+
+#include "isa/frontends/clang/flattening/steps.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace stagesim::isa::flattening {
+namespace {
+
+/// A pointer to a function can become a direct call once it is in a register. This bounds recursion through
+/// one; the calls that are left are refused later.
+constexpr unsigned most_inlining_rounds = 8;
+
+bool has_direct_calls(llvm::Function& function) {
+    return llvm::any_of(instructions_of_kind<llvm::CallInst>(function), [](const llvm::CallInst* call) {
+        return call->getCalledFunction() != nullptr && !call->getCalledFunction()->isDeclaration();
+    });
+}
+
+bool may_be_written(const llvm::Value& pointer) {
+    return llvm::any_of(pointer.users(), [](const llvm::User* user) {
+        if (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst>(user)) {
+            return may_be_written(*user);
+        }
+        return !llvm::isa<llvm::LoadInst>(user);
+    });
+}
+
+/// All work-items share a struct that is passed by value, unless they might change it.
+bool copy_written_parameters(llvm::Function& kernel) {
+    bool changed = false;
+    for (llvm::Argument& parameter : kernel.args()) {
+        if (!parameter.hasByValAttr() || !may_be_written(parameter)) {
+            continue;
+        }
+        llvm::IRBuilder<> builder(&kernel.getEntryBlock().front());
+        llvm::AllocaInst* copy =
+            builder.CreateAlloca(parameter.getParamByValType(), nullptr, parameter.getName());
+        copy->setAlignment(std::max(copy->getAlign(), parameter.getParamAlign().valueOrOne()));
+        parameter.replaceAllUsesWith(copy);
+        builder.CreateMemCpy(copy, copy->getAlign(), &parameter, parameter.getParamAlign(),
+                             *copy->getAllocationSize(kernel.getDataLayout()));
+        changed = true;
+    }
+    return changed;
+}
+
+void move_variables_to_registers(llvm::Function& function) {
+    // Each step uncovers work for the others: a promoted pointer shows what a copy copies, and so on.
+    while (promote_variables(function) || expand_copies(function, UntypedCopies::keep) ||
+           split_variables(function) || read_before_choosing(function) ||
+           expand_copies(function, UntypedCopies::expand)) {
+    }
+}
+
+} // namespace
+
+llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program_size) {
+    llvm::Function* flat = &kernel;
+    unsigned round = 0;
+    do {
+        flat = &inline_calls(*flat, max_program_size);
+        move_variables_to_registers(*flat);
+    } while (++round < most_inlining_rounds && has_direct_calls(*flat));
+    if (copy_written_parameters(*flat)) {
+        move_variables_to_registers(*flat);
+    }
+    return *flat;
+}
+
+void refuse_size(const llvm::Function& kernel, std::uint64_t max_program_size) {
+    throw Error(fmt::format("{} has more than {} instructions once its calls are inlined; "
+                            "--max-program-size raises the limit",
+                            llvm::demangle(kernel.getName()), max_program_size));
+}
+
+} // namespace stagesim::isa::flattening

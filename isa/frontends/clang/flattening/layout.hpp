@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace llvm {
+class DataLayout;
+class Type;
+} // namespace llvm
+
+namespace stagesim::isa::flattening {
+
+/// A member, an element or a component, and its place in the whole.
+struct TypePart {
+    llvm::Type* type = nullptr;
+    std::uint64_t offset = 0;
+};
+
+/// The direct parts of a struct, an array or a vector; none for a scalar.
+std::vector<TypePart> parts_of(llvm::Type* type, const llvm::DataLayout& layout);
+
+/// The scalars of any type, in memory order.
+std::vector<TypePart> scalars_of(llvm::Type* type, const llvm::DataLayout& layout);
+
+} // namespace stagesim::isa::flattening

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "isa/program/builder.hpp"
+
+#include <stagesim/import.hpp>
+
+#include <span>
+
+// What the importer needs to know about a source language. Nothing here depends on LLVM.
+namespace stagesim::isa::language {
+
+/// A value of the source, flattened to its scalars: one for a number, several for a vector or a struct.
+using Components = std::vector<Value>;
+
+struct CallArgument {
+    /// A constant of the source, or anything computed from constants alone, is an immediate.
+    Components components;
+    /// The characters, if the argument points to a constant string. For a function with a reserved name,
+    /// as those of stagesim's headers have, a literal comes without its address.
+    std::optional<std::string> text;
+};
+
+/// A call of a function that has no body.
+struct Call {
+    /// As a linker would see it: "_Z3maxjj", "llvm.nvvm.barrier0".
+    std::string symbol;
+    /// Without namespaces, template arguments or parameters: "max". For an intrinsic, without its types.
+    std::string name;
+    /// The demangled parameter list, "(unsigned int, unsigned int)"; empty for an unmangled symbol.
+    std::string parameters;
+    std::vector<CallArgument> arguments;
+    std::vector<Type> result_types;
+};
+
+/// An `asm` statement, in LLVM's spelling: operands are $0, $1 and so on, outputs first, and "+r" comes as an
+/// output and an input that is tied to it.
+struct Assembly {
+    std::string text;
+    /// Such as "=r,l,n,0,~{memory}".
+    std::string constraints;
+    std::vector<Value> inputs;
+    std::vector<Type> result_types;
+};
+
+/// A path and a text, as stagesim_embed gives them.
+using EmbeddedFile = std::pair<std::string_view, std::string_view>;
+
+/// Where Clang finds a language's embedded headers. It is searched before the system's folders.
+inline constexpr std::string_view embedded_include_folder = "/stagesim/include";
+
+/// If the compiled file has a device variable of this name that points to a kernel, that one is imported.
+inline constexpr std::string_view chosen_kernel_variable = "__stagesim_kernel";
+
+/// How Clang is run on a file.
+struct Dialect {
+    /// For Clang's driver. The importer adds the file, -D, -I, and its own flags for debug information,
+    /// optimisation, contraction and diagnostics.
+    std::vector<std::string> arguments;
+    std::span<const EmbeddedFile> headers;
+    /// Compiled after the file's own text; it can instantiate a template, for example.
+    std::string epilogue;
+    /// If there are any, they are tried when the file does not compile with `arguments`.
+    std::vector<std::string> fallback_arguments;
+};
+
+/// The translating functions append to the builder, whose location is set, and may add blocks: translation
+/// goes on in the builder's current one. Once returned, a register must not be written again. To refuse
+/// something they throw an Error, to which the importer adds the file and line. They may leave `space`
+/// generic, and results unused: the importer traces the one and drops the other.
+class Language {
+public:
+    virtual ~Language() = default;
+
+    virtual Rules rules() const = 0;
+    virtual Dialect dialect(const ImportOptions& options) const = 0;
+    /// What one of LLVM's address spaces means for this language's target.
+    virtual Space space(unsigned address_space) const = 0;
+
+    /// The call's results, or nothing if the function is unknown. LLVM's own intrinsics, other than a
+    /// target's, never come here.
+    virtual std::optional<Components> translate_call(Builder& builder, const Call& call) const = 0;
+    virtual Components translate_assembly(Builder& builder, const Assembly& assembly) const = 0;
+};
+
+} // namespace stagesim::isa::language

@@ -1,0 +1,80 @@
+#include "isa/frontends/clang/opencl/opencl.hpp"
+
+#include "isa/frontends/clang/opencl/builtin.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/format.h>
+
+namespace stagesim::isa::opencl {
+namespace {
+
+/// After a static declaration, a file may declare or define `wait_ack` with any linkage.
+constexpr std::array<language::EmbeddedFile, 1> opencl_headers{
+    {{"stagesim.h", "#define __STAGESIM__ 1\nstatic void wait_ack(void);\n"}}};
+
+/// Kernels test for these, and must take their portable path.
+constexpr const char* absent_extensions =
+    "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
+    "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation";
+
+std::vector<std::string> opencl_arguments(std::string_view standard) {
+    return {"-x", "cl", "--target=spir64", fmt::format("-cl-std={}", standard), "-D__OPENCL_VERSION__=300",
+            "-include", fmt::format("{}/{}", language::embedded_include_folder, opencl_headers.front().first),
+            // Otherwise a float3 is accessed as a float4.
+            "-Xclang", "-fpreserve-vec3-type",
+            // Under C99's rules, a plain `inline` function has no body until it is optimised.
+            "-fgnu89-inline",
+            // The compilers of older cards only warned of these.
+            "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=", "-Xclang", absent_extensions};
+}
+
+class OpenCl final : public language::Language {
+public:
+    Rules rules() const override { return Rules::opencl; }
+
+    language::Dialect dialect(const ImportOptions& options) const override {
+        if (!options.standard.empty()) {
+            return {.arguments = opencl_arguments(options.standard), .headers = opencl_headers};
+        }
+        // 3.0 takes nearly every older kernel, but has more keywords, and other rules for plain pointers.
+        return {.arguments = opencl_arguments("CL3.0"),
+                .headers = opencl_headers,
+                .fallback_arguments = opencl_arguments("CL1.2")};
+    }
+
+    Space space(unsigned address_space) const override {
+        constexpr std::array spir_spaces{Space::private_memory, Space::global, Space::constant, Space::local};
+        return address_space < spir_spaces.size() ? spir_spaces[address_space] : Space::generic;
+    }
+
+    std::optional<language::Components> translate_call(Builder& builder,
+                                                       const language::Call& call) const override {
+        // Built-in functions are overloaded, and so mangled, but for a few whose names are reserved.
+        if (!call.symbol.starts_with('_')) {
+            return std::nullopt;
+        }
+        const BuiltinCall builtin(builder, call);
+        for (const auto family : {work_item_function, synchronization_function, atomic_function,
+                                  memory_function, conversion_function, vector_function, scalar_function}) {
+            if (std::optional<language::Components> results = family(builtin)) {
+                return results;
+            }
+        }
+        return std::nullopt;
+    }
+
+    language::Components translate_assembly(Builder& /*builder*/,
+                                            const language::Assembly& /*assembly*/) const override {
+        throw Error("inline assembly is not supported in OpenCL C");
+    }
+};
+
+} // namespace
+
+const language::Language& opencl_language() {
+    static const OpenCl language;
+    return language;
+}
+
+} // namespace stagesim::isa::opencl

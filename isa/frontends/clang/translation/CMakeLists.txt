@@ -1,0 +1,1 @@
+stagesim_module(translation USES compiler flattening passes LIBRARIES stagesim::clang)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "isa/frontends/clang/compiler/compiler.hpp"
+
+#include <llvm/IR/DataLayout.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Instructions.h>
+#include <unordered_map>
+
+namespace stagesim::isa::translation {
+
+/// What the parts of one kernel's translation share: the program so far, and what LLVM's values became in it.
+class Context {
+public:
+    Context(Program& program, const compiler::Compilation& compilation,
+            const language::Language& source_language);
+
+    Builder builder;
+    const language::Language& language;
+    const llvm::DataLayout& layout;
+
+    /// An operand's scalars. Arrays are declared, and undefined values made, where they are first needed.
+    language::Components components(const llvm::Value* value);
+    Value scalar(const llvm::Value* value) { return components(value).at(0); }
+    void define(const llvm::Value* value, language::Components components) {
+        values_[value] = std::move(components);
+    }
+
+    /// The types of a value's scalars.
+    std::vector<Type> types(llvm::Type* type) const;
+    Space space(const llvm::Value* pointer) const;
+
+    /// A place in the user's files; nothing for one in a library that no such place called.
+    std::optional<LocationId> locate(const llvm::DILocation* place);
+    std::optional<LocationId> locate(llvm::StringRef path, Location location);
+    /// Gives the instructions that follow this one's place, if it has one.
+    void set_location(const llvm::Instruction& instruction);
+
+private:
+    language::Components constant_components(const llvm::Constant& constant);
+
+    const compiler::Compilation& compilation_;
+    std::unordered_map<const llvm::Value*, language::Components> values_;
+    std::unordered_map<const llvm::DILocation*, std::optional<LocationId>> locations_;
+};
+
+/// The register type of one of LLVM's scalars. Throws an Error if there is none.
+Type scalar_type(const llvm::Type* type);
+
+} // namespace stagesim::isa::translation

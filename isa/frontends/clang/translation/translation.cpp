@@ -1,0 +1,82 @@
+#include "isa/frontends/clang/translation/translation.hpp"
+
+#include "isa/frontends/clang/flattening/flatten.hpp"
+#include "isa/frontends/clang/translation/blocks.hpp"
+#include "isa/frontends/clang/translation/declarations.hpp"
+#include "isa/frontends/clang/translation/names.hpp"
+#include "isa/passes/passes.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/format.h>
+#include <llvm/IR/Module.h>
+
+namespace stagesim::isa::translation {
+namespace {
+
+bool is_kernel(const llvm::Function& function) {
+    if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
+        return true;
+    }
+    const llvm::NamedMDNode* annotations = function.getParent()->getNamedMetadata("nvvm.annotations");
+    return annotations != nullptr &&
+           llvm::any_of(annotations->operands(), [&](const llvm::MDNode* annotation) {
+               return llvm::mdconst::dyn_extract_or_null<llvm::Function>(annotation->getOperand(0)) ==
+                          &function &&
+                      annotation->getOperand(1).equalsStr("kernel");
+           });
+}
+
+std::optional<Extent> required_group_size(const llvm::Function& kernel) {
+    const llvm::MDNode* sizes = kernel.getMetadata("reqd_work_group_size");
+    if (sizes == nullptr) {
+        return std::nullopt;
+    }
+    const auto along = [&](unsigned dimension) {
+        return llvm::mdconst::extract<llvm::ConstantInt>(sizes->getOperand(dimension))->getZExtValue();
+    };
+    return Extent{along(0), along(1), along(2)};
+}
+
+} // namespace
+
+std::vector<KernelSymbol> kernel_symbols(const compiler::Compilation& compilation) {
+    std::vector<KernelSymbol> symbols;
+    for (const llvm::Function& function : *compilation.module) {
+        if (!function.isDeclaration() && is_kernel(function)) {
+            symbols.push_back(
+                {function.getName().str(), demangle_function(function.getName().str()).full_name});
+        }
+    }
+    return symbols;
+}
+
+std::optional<std::string> chosen_kernel_symbol(const compiler::Compilation& compilation) {
+    const llvm::GlobalVariable* chosen = compilation.module->getNamedGlobal(language::chosen_kernel_variable);
+    if (chosen == nullptr || !chosen->hasInitializer()) {
+        return std::nullopt;
+    }
+    return chosen->getInitializer()->stripPointerCasts()->getName().str();
+}
+
+Program translate(const compiler::Compilation& compilation, const std::string& symbol,
+                  const language::Language& language, std::uint64_t max_program_size) {
+    llvm::Function& kernel = *compilation.module->getFunction(symbol);
+    llvm::Function& flat = flattening::flatten_kernel(kernel, max_program_size);
+    Program program{.rules = language.rules(), .required_group_size = required_group_size(kernel)};
+    translation::Context context(program, compilation, language);
+    try {
+        translation::declare_kernel(context, kernel, flat);
+        translation::translate_blocks(context, flat);
+    } catch (const Error& problem) {
+        const Location& place = program.locations[context.builder.location()];
+        throw Error(fmt::format("{}:{}: {}", program.files[place.file].path, place.line, problem.what()));
+    }
+    passes::clean_up(program);
+    if (flatten(program).size() > max_program_size) {
+        flattening::refuse_size(kernel, max_program_size);
+    }
+    return program;
+}
+
+} // namespace stagesim::isa::translation

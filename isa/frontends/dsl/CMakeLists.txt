@@ -1,0 +1,1 @@
+stagesim_module(dsl NAMESPACE stagesim::dsl USES passes)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "isa/frontends/dsl/recording.hpp"
+
+// From the surface's types and names to those of the instruction set.
+namespace stagesim::dsl::detail {
+
+isa::Type register_type(Scalar scalar);
+bool is_signed(Scalar scalar);
+isa::ElementType element_type(const Element& element);
+
+/// The opcode called `name`, or its signed, unsigned or float form for that type.
+isa::Opcode opcode_for(std::string_view name, Scalar scalar = Scalar::i32);
+isa::Attributes attributes_for(const Options& options, Scalar scalar);
+
+/// Fails if the type would change the number.
+isa::Value constant_value(const Recording& recording, long double number, Scalar scalar);
+isa::Value convert_scalar(Recording& recording, isa::Value value, Scalar from, Scalar to, Rounding rounding);
+
+} // namespace stagesim::dsl::detail

@@ -1,0 +1,200 @@
+#include "isa/frontends/dsl/recording.hpp"
+
+#include "isa/frontends/dsl/source_text.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <fmt/format.h>
+#include <utility>
+
+namespace stagesim::dsl::detail {
+namespace {
+
+thread_local Recording* current_recording = nullptr;
+std::atomic<std::uint32_t> recordings_started{0};
+
+/// A container that copies a variable does so on a line of its own header.
+bool is_library_file(std::string_view path) {
+    return path.find("/include/c++/") != std::string_view::npos ||
+           path.find("include/stagesim/dsl/") != std::string_view::npos;
+}
+
+} // namespace
+
+Recording::Recording(std::string_view name, std::uint64_t instruction_limit)
+    : number_(++recordings_started), instruction_limit_(instruction_limit),
+      outer_(std::exchange(current_recording, this)) {
+    program.name = name;
+}
+
+Recording::~Recording() {
+    current_recording = outer_;
+}
+
+Recording* Recording::current() {
+    return current_recording;
+}
+
+Recording& Recording::at(Where where) {
+    if (current_recording == nullptr) {
+        throw Error(
+            fmt::format("{}:{}: this belongs inside a kernel. Move it into the body of a STAGESIM_KERNEL, "
+                        "or into a function that the body calls.",
+                        where.file_name(), where.line()));
+    }
+    current_recording->move_to(where);
+    return *current_recording;
+}
+
+void Recording::move_to(Where where) {
+    const std::string_view path = where.file_name();
+    if (where.line() == 0 || is_library_file(path)) {
+        return;
+    }
+    const auto file = static_cast<std::uint32_t>(
+        std::ranges::find(program.files, path, &isa::SourceFile::path) - program.files.begin());
+    if (file == program.files.size()) {
+        program.files.push_back({std::string(path), read_source(std::string(path))});
+        lines_.push_back(lines_of(program.files.back().text));
+    }
+    // GCC and Clang disagree about columns.
+    builder.set_location(builder.intern({.file = file, .line = where.line()}));
+}
+
+std::span<const std::string> Recording::lines_from(isa::LocationId location) const {
+    const isa::Location& place = program.locations[location];
+    if (place.line == 0 || place.line > lines_[place.file].size()) {
+        return {};
+    }
+    return std::span(lines_[place.file]).subspan(place.line - 1);
+}
+
+std::string_view Recording::line_at(isa::LocationId location) const {
+    const std::span<const std::string> lines = lines_from(location);
+    return lines.empty() ? std::string_view() : lines.front();
+}
+
+const std::vector<std::string>& Recording::names_declared_at(isa::LocationId location) {
+    const auto [entry, is_new] = declared_names_.try_emplace(location);
+    if (is_new) {
+        entry->second = declared_names(line_at(location));
+    }
+    return entry->second;
+}
+
+void Recording::fail(std::string_view message) const {
+    const isa::Location& place = program.locations[builder.location()];
+    const std::string_view line = isa::source_line(program, place);
+    throw Error(fmt::format("{}:{}: {}{}{}", place.line == 0 ? program.name : program.files[place.file].path,
+                            place.line, message, line.empty() ? "" : "\n", line));
+}
+
+void Recording::fail_for_size() {
+    std::vector<std::size_t> counts(program.locations.size());
+    for (const Entry& entry : tape) {
+        ++counts[entry.instruction.location];
+    }
+    const auto most = std::ranges::max_element(counts);
+    builder.set_location(most - counts.begin());
+    fail(fmt::format(
+        "kernel '{}' has passed the limit of {} instructions, and this line recorded {} of them. A "
+        "C++ loop is unrolled: write For(i, 0, n) or While(c) to keep it a loop, or raise the limit "
+        "with --max-program-size.",
+        program.name, instruction_limit_, *most));
+}
+
+Expression& Recording::find(Handle handle) {
+    if (handle.recording != number_) {
+        fail(
+            "this value belongs to another kernel, or to an earlier recording of this one. Compute it inside "
+            "this kernel, and keep no kernel value in a static or global variable.");
+    }
+    Expression& expression = expressions_[handle.index];
+    if (!blocks[expression.block].is_open) {
+        fail(fmt::format("this uses a value from line {}, outside the block of line {} in which it was made. "
+                         "Declare a Var before that block, and assign to it inside.",
+                         program.locations[expression.location].line,
+                         program.locations[blocks[expression.block].location].line));
+    }
+    return expression;
+}
+
+Handle Recording::add(Expression expression) {
+    // Constants and copies record no instruction, but an endless loop of them would still fill the memory.
+    constexpr std::uint64_t values_per_instruction = 4;
+    if (expressions_.size() / values_per_instruction > instruction_limit_) {
+        fail("a C++ loop around this line seems not to end. Mend it, or raise the limit with "
+             "--max-program-size.");
+    }
+    expression.location = builder.location();
+    expression.block = open_blocks.back();
+    expression.end = tape.size();
+    expression.end_register = program.registers.size();
+    expressions_.push_back(std::move(expression));
+    return {number_, static_cast<std::uint32_t>(expressions_.size() - 1)};
+}
+
+void Recording::name_registers(const Components& components, const std::string& name) {
+    for (std::size_t index = 0; index < components.size(); ++index) {
+        if (components[index].is_register() && program.registers[components[index].id()].name.empty()) {
+            program.registers[components[index].id()].name =
+                components.size() == 1 ? name : fmt::format("{}_{}", name, index);
+        }
+    }
+}
+
+void Recording::append(Entry entry) {
+    if (tape.size() >= instruction_limit_) {
+        fail_for_size();
+    }
+    entry.instruction.location = builder.location();
+    tape.push_back(std::move(entry));
+}
+
+void Recording::mark(Entry::Kind kind, Components condition) {
+    append(Entry{kind, {.operands = std::move(condition)}});
+}
+
+isa::Value Recording::emit(isa::Opcode opcode, isa::Type type, Components operands,
+                           isa::Attributes attributes) {
+    const isa::Value result = program.add_register(type);
+    append(isa::Instruction{opcode, {result}, std::move(operands), std::move(attributes)});
+    return result;
+}
+
+void Recording::take_back(const Expression& expression) {
+    if (expression.is_named) {
+        return;
+    }
+    for (std::size_t index = expression.begin; index < tape.size(); ++index) {
+        const Components& results = tape[index].instruction.results;
+        if (!results.empty() && results[0].id() >= expression.first_register &&
+            results[0].id() < expression.end_register) {
+            tape[index] = {Entry::Kind::removed, {.location = tape[index].instruction.location}};
+        }
+    }
+    while (tape.size() > expression.begin && tape.back().kind == Entry::Kind::removed) {
+        tape.pop_back();
+    }
+}
+
+isa::Value Recording::add_variable(isa::Type type) {
+    const isa::Value variable = program.add_register(type);
+    variable_registers_.resize(program.registers.size());
+    variable_registers_.back() = true;
+    return variable;
+}
+
+bool Recording::is_variable(const isa::Value& value) const {
+    return value.is_register() && value.id() < variable_registers_.size() && variable_registers_[value.id()];
+}
+
+isa::Program Recording::finish() {
+    mark(Entry::Kind::exit);
+    assemble(std::move(tape), program);
+    return std::move(program);
+}
+
+} // namespace stagesim::dsl::detail

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "isa/frontends/dsl/tape.hpp"
+#include "isa/program/builder.hpp"
+
+#include <stagesim/dsl/recorder.hpp>
+
+#include <deque>
+#include <set>
+#include <span>
+
+namespace stagesim::dsl::detail {
+
+using Components = std::vector<isa::Value>;
+
+/// Where an assignment goes: to registers, or else to memory.
+struct Target {
+    Components registers;
+    isa::Value address;
+    isa::Attributes attributes;
+    /// Which components of the element at `address`.
+    std::vector<unsigned> components;
+};
+
+/// What a Handle stands for.
+struct Expression {
+    Type type;
+    Components components;
+    isa::LocationId location = 0;
+    unsigned block = 0;
+    /// The stretch of the tape that computes it, temporaries included.
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    /// It was used under a name, so it is nobody's temporary.
+    bool is_named = false;
+    /// From where on it was recorded without a line, as `!x` is. It takes the line of its first use.
+    std::optional<std::size_t> lineless_from;
+    /// Its own instructions write registers from this number on.
+    isa::RegisterId first_register = 0;
+    isa::RegisterId end_register = 0;
+    std::optional<Target> target;
+    /// Of a product of floats.
+    Components left_factor;
+    Components right_factor;
+    bool is_negated = false;
+};
+
+/// An If, an Else or a loop of the source. Block 0 is the kernel's body.
+struct SourceBlock {
+    isa::LocationId location = 0;
+    bool is_loop = false;
+    bool is_open = true;
+    /// A For's addition to its counter.
+    std::optional<isa::Instruction> step;
+};
+
+/// The state of one kernel while its body runs. While it exists, it is the thread's current recording.
+class Recording {
+public:
+    Recording(std::string_view name, std::uint64_t instruction_limit);
+    ~Recording();
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+
+    /// The thread's recording, now at that line. Throws an Error if there is none.
+    static Recording& at(Where where);
+    static Recording* current();
+
+    /// Throws an Error about the current line.
+    [[noreturn]] void fail(std::string_view message) const;
+    /// The lines of a location's file, from its own on.
+    std::span<const std::string> lines_from(isa::LocationId location) const;
+    std::string_view line_at(isa::LocationId location) const;
+    const std::vector<std::string>& names_declared_at(isa::LocationId location);
+
+    /// Checks that the value may be used here.
+    Expression& find(Handle handle);
+    Handle add(Expression expression);
+    void name_registers(const Components& components, const std::string& name);
+
+    void append(Entry entry);
+    void append(isa::Instruction instruction) { append(Entry{.instruction = std::move(instruction)}); }
+    void mark(Entry::Kind kind, Components condition = {});
+    isa::Value emit(isa::Opcode opcode, isa::Type type, Components operands, isa::Attributes attributes = {});
+    /// Takes back the read or the multiplication that a temporary stood for.
+    void take_back(const Expression& expression);
+    /// Nothing may be moved across what was recorded so far.
+    void end_statement() { statements_end = tape.size(); }
+
+    isa::Value add_variable(isa::Type type);
+    bool is_variable(const isa::Value& value) const;
+
+    isa::Program finish();
+
+    isa::Program program;
+    /// For arrays, parameters and locations. Instructions go to the tape.
+    isa::Builder builder{program};
+    Tape tape;
+    std::size_t statements_end = 0;
+    std::vector<SourceBlock> blocks{1};
+    std::vector<unsigned> open_blocks{0};
+    /// From `unroll`, for the next loop.
+    std::uint32_t unroll = isa::Block::unroll_unspecified;
+    /// How many variables each line has declared.
+    std::map<isa::LocationId, std::size_t> variables_declared;
+    std::set<isa::LocationId> searched_for_continue;
+
+private:
+    void move_to(Where where);
+    [[noreturn]] void fail_for_size();
+
+    std::uint32_t number_;
+    std::uint64_t instruction_limit_;
+    Recording* outer_;
+    std::deque<Expression> expressions_;
+    std::vector<bool> variable_registers_;
+    std::vector<std::vector<std::string>> lines_;
+    std::map<isa::LocationId, std::vector<std::string>> declared_names_;
+};
+
+} // namespace stagesim::dsl::detail

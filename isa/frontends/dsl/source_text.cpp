@@ -1,0 +1,152 @@
+#include "isa/frontends/dsl/source_text.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+namespace stagesim::dsl::detail {
+namespace {
+
+using Tokens = std::vector<std::string_view>;
+
+bool is_word_character(char character) {
+    return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
+
+/// Words and single punctuation marks, without comments and strings.
+Tokens tokens_of(std::string_view line) {
+    Tokens tokens;
+    const auto skip_past = [&](std::size_t from, std::string_view end) {
+        line.remove_prefix(std::min(std::min(line.find(end, from), line.size()) + end.size(), line.size()));
+    };
+    while (!line.empty() && !line.starts_with("//")) {
+        if (line.starts_with("/*")) {
+            skip_past(2, "*/");
+        } else if (line.starts_with('"')) {
+            skip_past(1, "\"");
+        } else {
+            const std::size_t word = std::ranges::find_if_not(line, is_word_character) - line.begin();
+            const std::size_t length = std::max<std::size_t>(word, 1);
+            if (std::isspace(static_cast<unsigned char>(line.front())) == 0) {
+                tokens.push_back(line.substr(0, length));
+            }
+            line.remove_prefix(length);
+        }
+    }
+    return tokens;
+}
+
+/// The tokens outside all brackets, with the opening brackets themselves.
+Tokens outermost(std::span<const std::string_view> tokens, std::string_view opening,
+                 std::string_view closing) {
+    Tokens outer;
+    int depth = 0;
+    for (const std::string_view token : tokens) {
+        if (depth == 0) {
+            outer.push_back(token);
+        }
+        depth += opening.find(token) != std::string_view::npos ? 1 : 0;
+        depth -= closing.find(token) != std::string_view::npos ? 1 : 0;
+    }
+    return outer;
+}
+
+/// The position after a leading `auto` or `Var<...>`; 0 if the line starts otherwise.
+std::size_t end_of_type(const Tokens& tokens) {
+    std::size_t next = !tokens.empty() && tokens.front() == "const" ? 1 : 0;
+    if (next == tokens.size()) {
+        return 0;
+    }
+    const std::string_view type = tokens[next++];
+    if (type != "auto" && type != "Var" && type != "Value" && type != "Pointer" && type != "Event") {
+        return 0;
+    }
+    for (int depth = 0; next < tokens.size() && (depth > 0 || tokens[next] == "<"); ++next) {
+        depth += tokens[next] == "<" ? 1 : 0;
+        depth -= tokens[next] == ">" ? 1 : 0;
+    }
+    return next;
+}
+
+} // namespace
+
+std::string read_source(const std::string& path) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    std::ostringstream stream;
+    stream << std::ifstream(path, std::ios::binary).rdbuf();
+    const std::string text = stream.str();
+    return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+}
+
+std::vector<std::string> lines_of(const std::string& text) {
+    std::vector<std::string> lines;
+    std::istringstream stream(text);
+    for (std::string line; std::getline(stream, line);) {
+        lines.push_back(std::move(line));
+    }
+    return lines;
+}
+
+std::vector<std::string> parameter_names(std::string_view declarations) {
+    std::vector<std::string> names(1);
+    for (const std::string_view token : outermost(tokens_of(declarations), "<(", ">)")) {
+        if (token == ",") {
+            names.emplace_back();
+        } else {
+            names.back() = is_word_character(token.front()) ? token : "";
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> declared_names(std::string_view line) {
+    const Tokens tokens = tokens_of(line);
+    const std::size_t first = end_of_type(tokens);
+    if (first == 0) {
+        return {};
+    }
+    const Tokens outer = outermost(std::span(tokens).subspan(first), "([{", ")]}");
+    std::vector<std::string> names;
+    for (std::size_t next = 0; next + 1 < outer.size() && outer[next] != ";"; ++next) {
+        const bool starts_declarator = next == 0 || outer[next - 1] == ",";
+        const bool ends_name = std::string_view("=({[,;").find(outer[next + 1]) != std::string_view::npos;
+        if (starts_declarator && ends_name && is_word_character(outer[next].front())) {
+            names.emplace_back(outer[next]);
+        }
+    }
+    return names;
+}
+
+bool mentions(std::string_view line, std::string_view word) {
+    const Tokens tokens = tokens_of(line);
+    return std::ranges::find(tokens, word) != tokens.end();
+}
+
+bool has_stray_continue(std::span<const std::string> lines) {
+    bool is_inside = false;
+    int depth = 0;
+    for (const std::string& line : lines) {
+        for (const std::string_view token : tokens_of(line)) {
+            if (!is_inside) {
+                is_inside = token == "If";
+                continue;
+            }
+            if (token == "continue") {
+                return true;
+            }
+            depth += token == "{" || token == "(" ? 1 : 0;
+            depth -= token == "}" || token == ")" ? 1 : 0;
+            const bool ends_block = depth <= 0 && (token == "}" || token == ";");
+            if (ends_block || token == "for" || token == "while" || token == "do" || token == "For" ||
+                token == "While") {
+                return false;
+            }
+        }
+        if (!is_inside) {
+            return false;
+        }
+    }
+    return false;
+}
+
+} // namespace stagesim::dsl::detail

@@ -1,0 +1,160 @@
+#include "isa/frontends/ptx/instructions.hpp"
+
+#include <array>
+
+namespace stagesim::isa::ptx {
+namespace {
+
+constexpr std::uint32_t widest_copy = 16;
+constexpr std::uint32_t bulk_alignment = 16;
+
+/// The qualifiers that every instruction on an mbarrier may have.
+Attributes take_mbarrier_attributes(Translation& instruction, Order usual) {
+    instruction.skip({"b64"});
+    return {.space = instruction.take_space().value_or(Space::generic),
+            .alignment = sizeof(std::uint64_t),
+            .order = instruction.take_order().value_or(usual),
+            .scope = instruction.take_scope().value_or(Scope::work_group)};
+}
+
+void copy_piece(Translation& instruction) {
+    const bool bypasses_l1 =
+        instruction.require(instruction.take<bool>({{"ca", false}, {"cg", true}}), "a cache operator");
+    instruction.skip_cache_hints();
+    if (instruction.take_space() != Space::local || instruction.take_space() != Space::global) {
+        instruction.fail("must copy to .shared from .global");
+    }
+    const Value size = instruction.source(2, Type::i32);
+    const bool may_be_narrow = !bypasses_l1 && (size.bits == 4 || size.bits == 8);
+    if (!size.is_immediate() || (size.bits != widest_copy && !may_be_narrow)) {
+        instruction.fail(bypasses_l1 ? "must copy a constant 16 bytes"
+                                     : "must copy a constant 4, 8 or 16 bytes");
+    }
+    Value bytes_read = size;
+    if (instruction.operand_count() > 3 && instruction.is_predicate(instruction.operand(3))) {
+        const Value ignores_source = instruction.source(3, Type::predicate);
+        bytes_read = instruction.compute(Opcode::select, {ignores_source, Value::i32(0), size});
+    } else if (instruction.operand_count() > 3) {
+        bytes_read = instruction.source(3, Type::i32);
+    }
+    const auto bytes = static_cast<std::uint32_t>(size.bits);
+    instruction.append(
+        Opcode::copy_async, {}, {instruction.address(0), instruction.address(1), bytes_read},
+        {.space = Space::local, .alignment = bytes, .element_bytes = bytes, .bypasses_l1 = bypasses_l1});
+}
+
+void copy_in_bulk(Translation& instruction) {
+    instruction.skip_cache_hints();
+    const Space to = instruction.require(instruction.take_space(), "a destination space");
+    const Space from = instruction.require(instruction.take_space(), "a source space");
+    std::vector<Value> operands{instruction.address(0), instruction.address(1),
+                                instruction.source(2, Type::i32)};
+    if (to == Space::local && instruction.take("mbarrier::complete_tx::bytes")) {
+        operands.push_back(instruction.address(3));
+    } else if (to != Space::global || from != Space::local || !instruction.take("bulk_group")) {
+        instruction.fail(
+            "must copy to .shared with .mbarrier::complete_tx::bytes, or from there to .global with "
+            ".bulk_group");
+    }
+    instruction.append(Opcode::bulk_copy, {}, operands, {.space = to, .alignment = bulk_alignment});
+}
+
+void bulk(Translation& instruction) {
+    if (instruction.take("commit_group")) {
+        instruction.append(Opcode::bulk_commit, {}, {});
+    } else if (instruction.take("wait_group")) {
+        const Opcode wait = instruction.take("read") ? Opcode::bulk_wait_read : Opcode::bulk_wait;
+        instruction.append(wait, {}, {instruction.source(0, Type::i32)});
+    } else if (instruction.take("prefetch")) {
+        instruction.skip({"L2", "global"});
+        instruction.skip_cache_hints();
+        instruction.append(Opcode::prefetch, {}, {instruction.address(0), instruction.source(1, Type::i64)},
+                           {.space = Space::global});
+    } else {
+        copy_in_bulk(instruction);
+    }
+}
+
+void copy(Translation& instruction) {
+    if (!instruction.take("async") || instruction.take("reduce") || instruction.take("tensor")) {
+        instruction.fail("is not supported");
+    }
+    if (instruction.take("bulk")) {
+        bulk(instruction);
+    } else if (instruction.take("commit_group")) {
+        instruction.append(Opcode::copy_commit, {}, {});
+    } else if (instruction.take("wait_group")) {
+        instruction.append(Opcode::copy_wait, {}, {instruction.source(0, Type::i32)});
+    } else if (instruction.take("wait_all")) {
+        instruction.append(Opcode::copy_commit, {}, {});
+        instruction.append(Opcode::copy_wait, {}, {Value::i32(0)});
+    } else if (instruction.take("mbarrier") && instruction.take("arrive")) {
+        const Value increments = Value::predicate(!instruction.take("noinc"));
+        instruction.append(Opcode::mbarrier_track_copies, {}, {instruction.address(0), increments},
+                           take_mbarrier_attributes(instruction, Order::relaxed));
+    } else {
+        copy_piece(instruction);
+    }
+}
+
+void arrive_at_mbarrier(Translation& instruction, Opcode opcode) {
+    instruction.skip({"noComplete"});
+    std::vector<Value> operands{instruction.address(1), Value::i32(1)};
+    if (instruction.take("expect_tx")) {
+        operands.push_back(instruction.source(2, Type::i32));
+    } else if (instruction.operand_count() > 2) {
+        operands.back() = instruction.source(2, Type::i32);
+    }
+    std::vector<Value> token;
+    if (!is_sink(instruction.operand(0))) {
+        token.push_back(instruction.result(0, Type::i64));
+    }
+    instruction.append(opcode, token, operands, take_mbarrier_attributes(instruction, Order::release));
+}
+
+void test_mbarrier(Translation& instruction, bool may_have_time_limit) {
+    const bool by_parity = instruction.take("parity");
+    if (may_have_time_limit && instruction.operand_count() > 3) {
+        // A hint: the test may give up sooner in any case.
+        instruction.operand(3);
+    }
+    instruction.append(by_parity ? Opcode::mbarrier_test_parity : Opcode::mbarrier_test,
+                       {instruction.result(0, Type::predicate)},
+                       {instruction.address(1), instruction.source(2, by_parity ? Type::i32 : Type::i64)},
+                       take_mbarrier_attributes(instruction, Order::acquire));
+}
+
+void mbarrier(Translation& instruction) {
+    using enum Opcode;
+    if (const auto arrival =
+            instruction.take<Opcode>({{"arrive", mbarrier_arrive}, {"arrive_drop", mbarrier_arrive_drop}})) {
+        arrive_at_mbarrier(instruction, *arrival);
+    } else if (const auto may_sleep = instruction.take<bool>({{"test_wait", false}, {"try_wait", true}})) {
+        test_mbarrier(instruction, *may_sleep);
+    } else if (const auto counted = instruction.take<Opcode>({{"init", mbarrier_init},
+                                                              {"expect_tx", mbarrier_expect},
+                                                              {"complete_tx", mbarrier_complete}})) {
+        instruction.append(*counted, {}, {instruction.address(0), instruction.source(1, Type::i32)},
+                           take_mbarrier_attributes(instruction, Order::relaxed));
+    } else if (instruction.take("pending_count")) {
+        // The count before an arrival is the upper half of its token.
+        instruction.skip({"b64"});
+        const Value count =
+            instruction.compute(shift_right_unsigned, {instruction.source(1, Type::i64), Value::i64(32)});
+        instruction.write(instruction.operand(0), instruction.convert(count, Type::i32));
+    } else if (instruction.take("inval")) {
+        instruction.append(mbarrier_invalidate, {}, {instruction.address(0)},
+                           take_mbarrier_attributes(instruction, Order::relaxed));
+    } else {
+        instruction.fail("is not supported");
+    }
+}
+
+} // namespace
+
+RuleTable copy_rules() {
+    static constexpr auto rules = std::to_array<Rule>({{"cp", copy}, {"mbarrier", mbarrier}});
+    return rules;
+}
+
+} // namespace stagesim::isa::ptx

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "isa/program/builder.hpp"
+
+#include <optional>
+#include <vector>
+
+namespace stagesim::isa::ptx {
+
+/// Appends instructions under a guard, for code whose registers hold bits of no fixed type.
+class Emitter {
+public:
+    explicit Emitter(Builder& builder, std::optional<Value> guard = {}) : builder_(builder), guard_(guard) {}
+
+    void append(Opcode opcode, std::vector<Value> results, std::vector<Value> operands,
+                Attributes attributes = {});
+    Value emit(Opcode opcode, Type result, std::vector<Value> operands, Attributes attributes = {});
+    /// Arithmetic whose result has the type of its last operand.
+    Value compute(Opcode opcode, std::vector<Value> operands);
+    Value compare(Opcode opcode, Value left, Value right);
+    Value negation(Value predicate);
+
+    /// The same bits as another type, cut or extended to fit. A predicate is true for any bits but zero.
+    Value convert(Value value, Type type, bool is_signed = false);
+    void convert_into(Value destination, Value value, bool is_signed = false);
+
+protected:
+    /// A constant whose bits are the same in every launch, as a buffer's address is not.
+    bool is_plain_constant(const Value& value) const;
+
+    Builder& builder_;
+    std::optional<Value> guard_;
+};
+
+/// The integer type with the size of another.
+Type integer_like(Type type);
+
+} // namespace stagesim::isa::ptx

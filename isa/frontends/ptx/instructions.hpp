@@ -1,0 +1,40 @@
+#pragma once
+
+#include "isa/frontends/ptx/translation.hpp"
+
+#include <span>
+#include <string_view>
+
+// The PTX instructions that stagesim knows. To add one, add a row to the table of its family.
+namespace stagesim::isa::ptx {
+
+/// How `@p` is honoured. Barriers, cross-lane and control opcodes take no guard, so a branch goes round them.
+enum class Guarding : std::uint8_t { by_predicate, by_branch };
+
+struct Rule {
+    /// The spelling up to its first dot.
+    std::string_view name;
+    void (*translate)(Translation&);
+    Guarding guarding = Guarding::by_predicate;
+};
+
+using RuleTable = std::span<const Rule>;
+
+RuleTable arithmetic_rules();
+RuleTable bit_rules();
+RuleTable move_rules();
+RuleTable memory_rules();
+RuleTable copy_rules();
+RuleTable synchronization_rules();
+RuleTable warp_rules();
+
+/// The value of a name such as "%tid.x", if stagesim has that register.
+std::optional<Value> read_special_register(Emitter& emitter, std::string_view name);
+
+/// What `atom`, `red` and `redux` do, from their qualifiers.
+Operation take_operation(Translation& instruction, DataType type);
+
+/// Clamps a float to the range from 0 to 1, as `.sat` asks.
+Value saturate(Emitter& emitter, Value value);
+
+} // namespace stagesim::isa::ptx

@@ -1,0 +1,49 @@
+#include "isa/frontends/ptx/instructions.hpp"
+
+#include <map>
+
+namespace stagesim::isa::ptx {
+namespace {
+
+/// `%lanemask_lt` and its kin: a pattern, moved up to the lane and perhaps inverted.
+struct LaneMask {
+    std::int32_t pattern;
+    bool is_inverted;
+};
+
+Value read_lane_mask(Emitter& emitter, LaneMask mask) {
+    const Value lane = emitter.emit(Opcode::lane_id, Type::i32, {});
+    const Value moved = emitter.compute(Opcode::shift_left, {Value::i32(mask.pattern), lane});
+    return mask.is_inverted ? emitter.compute(Opcode::bit_xor, {moved, Value::i32(-1)}) : moved;
+}
+
+} // namespace
+
+std::optional<Value> read_special_register(Emitter& emitter, std::string_view name) {
+    static const std::map<std::string_view, Opcode> vectors{{"%tid", Opcode::local_id},
+                                                            {"%ntid", Opcode::local_size},
+                                                            {"%ctaid", Opcode::group_id},
+                                                            {"%nctaid", Opcode::group_count}};
+    static const std::map<std::string_view, Opcode> scalars{{"%laneid", Opcode::lane_id},
+                                                            {"%warpid", Opcode::wavefront_id}};
+    static const std::map<std::string_view, LaneMask> masks{{"%lanemask_eq", {1, false}},
+                                                            {"%lanemask_ge", {-1, false}},
+                                                            {"%lanemask_gt", {-2, false}},
+                                                            {"%lanemask_lt", {-1, true}},
+                                                            {"%lanemask_le", {-2, true}}};
+    if (const auto scalar = scalars.find(name); scalar != scalars.end()) {
+        return emitter.emit(scalar->second, Type::i32, {});
+    }
+    if (const auto mask = masks.find(name); mask != masks.end()) {
+        return read_lane_mask(emitter, mask->second);
+    }
+    const auto vector = vectors.find(name.substr(0, name.find('.')));
+    const bool has_component = name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z");
+    if (vector == vectors.end() || !has_component) {
+        return std::nullopt;
+    }
+    return emitter.emit(vector->second, Type::i32, {},
+                        {.dimension = static_cast<std::uint8_t>(name.back() - 'x')});
+}
+
+} // namespace stagesim::isa::ptx

@@ -1,0 +1,112 @@
+#include "isa/frontends/ptx/instructions.hpp"
+
+#include <array>
+
+namespace stagesim::isa::ptx {
+namespace {
+
+/// The thread count of a barrier that the whole block meets at.
+constexpr Value whole_block = Value::i32(0);
+
+/// Whether this is the barrier of `__syncthreads`, where all threads must meet at the same instruction.
+bool is_block_barrier(Value name, Value threads, bool is_aligned) {
+    return is_aligned && name == Value::i32(0) && threads == whole_block;
+}
+
+void reduce_at_barrier(Translation& instruction, bool is_aligned) {
+    const bool has_thread_count = instruction.operand_count() > 3;
+    const Value name = instruction.source(1, Type::i32);
+    const Value threads = has_thread_count ? instruction.source(2, Type::i32) : whole_block;
+    Value counted = instruction.source(has_thread_count ? 3 : 2, Type::predicate);
+    // All predicates are true if none is false.
+    const bool asks_for_all = instruction.take("and");
+    if (asks_for_all) {
+        counted = instruction.negation(counted);
+    }
+    Value answer = is_block_barrier(name, threads, is_aligned)
+                       ? instruction.emit(Opcode::barrier_count, Type::i32, {counted})
+                       : instruction.emit(Opcode::named_barrier_sync, Type::i32, {name, threads, counted});
+    if (asks_for_all || instruction.take("or")) {
+        answer = instruction.compare(asks_for_all ? Opcode::equal : Opcode::not_equal, answer, Value::i32(0));
+    } else if (!instruction.take("popc")) {
+        instruction.fail("needs .popc, .and or .or");
+    }
+    instruction.take_type();
+    instruction.write(instruction.operand(0), answer);
+}
+
+void barrier(Translation& instruction) {
+    instruction.skip({"cta"});
+    const bool is_aligned = instruction.take("aligned") || instruction.name() == "bar";
+    if (instruction.take("cluster")) {
+        instruction.fail("is not supported: a launch has no clusters");
+    }
+    if (instruction.take("warp") && instruction.take("sync")) {
+        instruction.append(Opcode::wavefront_barrier, {}, {instruction.lane_mask(0)});
+    } else if (instruction.take("arrive")) {
+        instruction.append(Opcode::named_barrier_arrive, {},
+                           {instruction.source(0, Type::i32), instruction.source(1, Type::i32)});
+    } else if (instruction.take("red")) {
+        reduce_at_barrier(instruction, is_aligned);
+    } else if (instruction.take("sync")) {
+        const Value name = instruction.source(0, Type::i32);
+        const Value threads =
+            instruction.operand_count() > 1 ? instruction.source(1, Type::i32) : whole_block;
+        if (is_block_barrier(name, threads, is_aligned)) {
+            instruction.append(Opcode::barrier, {}, {Value::i32(all_fences)});
+        } else {
+            instruction.append(Opcode::named_barrier_sync, {}, {name, threads});
+        }
+    } else {
+        instruction.fail("needs .sync, .arrive or .red");
+    }
+}
+
+void fence(Translation& instruction) {
+    const Order order = instruction.take_order().value_or(Order::acquire_release);
+    const std::optional<Scope> scope = instruction.take_scope();
+    const bool is_restricted =
+        instruction.take("sync_restrict::shared::cta") || instruction.take("sync_restrict::shared::cluster");
+    if (instruction.take("proxy")) {
+        if (instruction.take("async") || instruction.take("async::generic")) {
+            const Space space = instruction.take_space().value_or(Space::generic);
+            instruction.append(Opcode::fence_proxy_async, {}, {}, {.space = space});
+        } else if (!instruction.take("alias")) { // No memory here has two addresses.
+            instruction.fail("is not supported");
+        }
+    } else if (!instruction.take("mbarrier_init")) { // That one serves the other blocks of a cluster alone.
+        instruction.append(Opcode::fence, {}, {Value::i32(is_restricted ? local_fence : all_fences)},
+                           {.order = order, .scope = instruction.require(scope, "a scope")});
+    }
+}
+
+/// Zero is among the times that `nanosleep` may sleep for.
+void sleep(Translation& instruction) {
+    instruction.skip({"u32"});
+    instruction.source(0, Type::i32);
+}
+
+void exit(Translation& instruction) {
+    instruction.append(Opcode::exit, {}, {});
+}
+
+void trap(Translation& instruction) {
+    instruction.append(Opcode::trap, {}, {}, {.text = "trap"});
+}
+
+} // namespace
+
+RuleTable synchronization_rules() {
+    static constexpr auto rules = std::to_array<Rule>({
+        {"bar", barrier, Guarding::by_branch},
+        {"barrier", barrier, Guarding::by_branch},
+        {"fence", fence},
+        {"membar", fence},
+        {"nanosleep", sleep},
+        {"exit", exit, Guarding::by_branch},
+        {"trap", trap, Guarding::by_branch},
+    });
+    return rules;
+}
+
+} // namespace stagesim::isa::ptx

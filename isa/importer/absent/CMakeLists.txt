@@ -1,2 +1,0 @@
-# Stands in for the importer in a build without LLVM.
-stagesim_module(importer USES program)

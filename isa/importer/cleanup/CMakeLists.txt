@@ -1,1 +1,0 @@
-stagesim_module(cleanup USES program)

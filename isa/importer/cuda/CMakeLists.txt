@@ -1,2 +1,0 @@
-add_subdirectory(headers)
-stagesim_module(cuda USES cuda_headers ptx)

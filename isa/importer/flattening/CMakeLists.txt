@@ -1,1 +1,0 @@
-stagesim_module(flattening USES program LIBRARIES stagesim::clang)

@@ -1,1 +1,0 @@
-stagesim_module(translation USES compiler flattening language cleanup LIBRARIES stagesim::clang)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "isa/program/program.hpp"
+
+// The clean-up passes that the front ends and the lowering share. None of them moves or removes an access, a
+// barrier or a division that could fail, unless it says so.
+namespace stagesim::isa::passes {
+
+/// Removes what a front end added and the source does not say: moves, casts, empty blocks and unused values.
+/// It also infers the spaces.
+void clean_up(Program& program);
+
+/// Sets `space` on each access and copy whose pointer can lead to one space only.
+void infer_spaces(Program& program);
+
+/// Skips copies and casts that cancel, and puts constant offsets into the accesses. It relies on a register
+/// with one writer being written before every read.
+void simplify_casts(Program& program);
+
+/// What a program as written must keep, since a check may find fault with it, and a compiler would remove.
+enum class UnusedFaults : std::uint8_t { kept, removed };
+
+/// Removes instructions whose results nothing needs. Loads and integer divisions are the ones that can fault.
+void remove_dead_code(Program& program, UnusedFaults faults);
+
+/// Joins blocks that always run together, and numbers them in the order of the control flow. A block with
+/// several predecessors stays even if it is empty: it is where their lanes meet again.
+void tidy_blocks(Program& program);
+
+/// The same, and also leads edges past empty blocks as a compiler would. Tells whether the graph changed.
+bool clean_control_flow(Program& program);
+
+/// Gives each simple loop an entry block that leads nowhere else.
+void add_preheaders(Program& program);
+
+/// Brings the program into single-assignment form, in which the machine can still run it. A register then has
+/// one writer, which dominates its readers. The exception is a merge register, which stands for a phi: every
+/// predecessor of a block moves a value into it last, and the block moves it out first. No other moves exist.
+/// The results of a guarded instruction are unspecified in the lanes that skip it.
+void make_single_assignment(Program& program);
+
+/// Gives the two sides of a move one register wherever that is safe, and numbers the registers in order.
+void coalesce_registers(Program& program);
+
+} // namespace stagesim::isa::passes

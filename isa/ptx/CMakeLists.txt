@@ -1,1 +1,0 @@
-stagesim_module(ptx USES program)

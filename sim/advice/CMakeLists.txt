@@ -1,1 +1,0 @@
-stagesim_module(advice USES inputs inspection lowering report timing verification)

@@ -1,1 +1,0 @@
-stagesim_module(inspection USES execution timing)

@@ -1,7 +1,0 @@
-stagesim_module(library USES inputs verification timing devices advice inspection page report)
-
-# All that a user's program needs.
-add_library(stagesim_api INTERFACE)
-target_link_libraries(stagesim_api INTERFACE stagesim_library stagesim_dsl stagesim_importer)
-set_target_properties(stagesim_api PROPERTIES EXPORT_NAME stagesim)
-add_library(stagesim::stagesim ALIAS stagesim_api)

@@ -1,1 +1,0 @@
-stagesim_module(lowering_analysis USES program)

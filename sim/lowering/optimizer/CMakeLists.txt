@@ -1,1 +1,0 @@
-stagesim_module(lowering_optimizer USES lowering_analysis)

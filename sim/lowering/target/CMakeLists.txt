@@ -1,1 +1,0 @@
-stagesim_module(lowering_target USES lowering_optimizer)

@@ -1,0 +1,234 @@
+#include "sim/machine/decoding/code.hpp"
+
+#include "sim/machine/decoding/frame_layout.hpp"
+#include "sim/machine/decoding/loop_control.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim::decoding {
+namespace {
+
+static_assert(std::endian::native == std::endian::little,
+              "kernels see the host's byte order, and GPUs are little-endian");
+
+/// Of a load or a store, and of an operation that goes lane by lane.
+constexpr std::uint32_t access_weight = 6;
+constexpr std::uint32_t scalar_weight = 16;
+
+std::uint32_t weight_of(const Decoded& operation) {
+    const isa::OpcodeInfo& opcode = isa::info(operation.instruction->opcode);
+    if (operation.action == Action::access && operation.instruction->opcode != isa::Opcode::atomic) {
+        return access_weight * isa::component_count(*operation.instruction);
+    }
+    const bool is_vectorized =
+        operation.loop != nullptr && opcode.unit != isa::Unit::divide && opcode.unit != isa::Unit::special;
+    return is_vectorized || operation.action >= Action::jump ? 1 : scalar_weight;
+}
+
+bool polls(const Decoded& operation) {
+    const isa::Instruction& instruction = *operation.instruction;
+    const bool reads_shared_state =
+        instruction.opcode == isa::Opcode::atomic || instruction.opcode == isa::Opcode::mbarrier_test ||
+        instruction.opcode == isa::Opcode::mbarrier_test_parity ||
+        (instruction.opcode == isa::Opcode::load && instruction.attributes.is_volatile);
+    return reads_shared_state && operation.has_used_result;
+}
+
+class Decoder {
+public:
+    Decoder(const isa::Program& program, const launch::Invocation& invocation, Code& code)
+        : program_(program), flow_(program), layout_(program, flow_, invocation, code), code_(code),
+          block_start_(program.blocks.size()), latch_(flow_.loops.size()) {}
+
+    void run() {
+        add_loops();
+        std::vector<std::uint32_t> first_index;
+        std::uint32_t instructions = 0;
+        for (const isa::Block& block : program_.blocks) {
+            first_index.push_back(instructions);
+            instructions += block.instructions.size();
+        }
+        code_.operations.reserve(instructions + flow_.loops.size());
+        for (const isa::BlockId block : flow_.order) {
+            block_start_[block] = code_.operations.size();
+            std::uint32_t index = first_index[block];
+            for (const isa::Instruction& instruction : program_.blocks[block].instructions) {
+                add_operation(instruction, index++, flow_.innermost_loop[block]);
+            }
+            add_latches_after(block);
+        }
+        for (const isa::BlockId block : flow_.order) {
+            link(block);
+        }
+        for (std::size_t number = 0; number < code_.loops.size(); ++number) {
+            if (DecodedLoop& loop = code_.loops[number]; !loop.parent) {
+                const std::span body(&code_.operations[loop.first_operation],
+                                     &code_.operations[latch_[number]]);
+                loop.controlling_slots = controlling_slots(body, code_.lasting_bytes);
+            }
+        }
+    }
+
+private:
+    void add_loops() {
+        for (const isa::analysis::Loop& loop : flow_.loops) {
+            code_.loops.push_back({.parent = loop.parent});
+        }
+        for (const isa::BlockId block : flow_.order) {
+            const auto meets_group = [](const isa::Instruction& instruction) {
+                return action_of(instruction) == Action::meet_group;
+            };
+            if (std::ranges::none_of(program_.blocks[block].instructions, meets_group)) {
+                continue;
+            }
+            for (auto loop = flow_.innermost_loop[block]; loop; loop = code_.loops[*loop].parent) {
+                add_pass_counter(code_.loops[*loop]);
+            }
+        }
+    }
+
+    void add_pass_counter(DecodedLoop& loop) {
+        if (loop.pass_counter) {
+            return;
+        }
+        loop.pass_counter = layout_.add_lasting_slot(false);
+        for (auto outer = loop.parent; outer; outer = code_.loops[*outer].parent) {
+            code_.loops[*outer].inner_counters.push_back(*loop.pass_counter);
+        }
+    }
+
+    void add_operation(const isa::Instruction& instruction, std::uint32_t index,
+                       std::optional<std::uint32_t> loop) {
+        Decoded operation{.action = action_of(instruction),
+                          .instruction = &instruction,
+                          .index = index,
+                          .enclosing_loop = loop};
+        for (const isa::Value& operand : instruction.operands) {
+            operation.operands.push_back(layout_.slot(operand));
+        }
+        for (const isa::Value& result : instruction.results) {
+            operation.results.push_back(layout_.slot(result));
+            operation.has_used_result = operation.has_used_result || layout_.is_read(result);
+        }
+        if (!operation.operands.empty()) {
+            operation.inputs.fill(operation.operands.front());
+        }
+        if (!operation.results.empty()) {
+            operation.result = operation.results.front();
+        }
+        if (instruction.guard) {
+            operation.is_guarded = true;
+            operation.guard = layout_.slot(*instruction.guard);
+        }
+        if (isa::is_pure(instruction.opcode)) {
+            choose_loop(operation);
+        } else if (operation.action == Action::access) {
+            operation.component_bytes = isa::size_of(isa::component_type(instruction));
+            operation.access_bytes = isa::access_bytes(instruction);
+        }
+        operation.weight = weight_of(operation);
+        for (; loop && polls(operation); loop = code_.loops[*loop].parent) {
+            code_.loops[*loop].polling_instruction = index;
+        }
+        layout_.finish(instruction);
+        code_.operations.push_back(std::move(operation));
+    }
+
+    void choose_loop(Decoded& operation) {
+        const isa::Instruction& instruction = *operation.instruction;
+        const LaneComputation computation = find_lane_loop(instruction);
+        operation.loop = computation.loop;
+        operation.checks_divisor = may_divide_by_zero(instruction);
+        for (std::size_t position = 0; position < computation.operands.size(); ++position) {
+            operation.inputs[position] = layout_.slot(computation.operands[position]);
+        }
+        operation.calls_library = isa::info(instruction.opcode).domain == isa::Domain::library;
+        if (operation.loop != nullptr && !operation.is_guarded && !operation.checks_divisor &&
+            !operation.calls_library) {
+            operation.action =
+                layout_.is_temporary(instruction.results[0]) ? Action::compute : Action::compute_and_blend;
+        }
+    }
+
+    void add_latches_after(isa::BlockId block) {
+        const std::uint32_t last_index = code_.operations.back().index;
+        auto loop = flow_.innermost_loop[block];
+        for (; loop && flow_.loops[*loop].end == flow_.position[block] + 1;
+             loop = flow_.loops[*loop].parent) {
+            latch_[*loop] = code_.operations.size();
+            code_.loops[*loop].first_operation = block_start_[flow_.loops[*loop].header];
+            code_.operations.push_back({.action = Action::latch,
+                                        .targets = {code_.loops[*loop].first_operation},
+                                        .index = last_index,
+                                        .enclosing_loop = loop});
+        }
+    }
+
+    void link(isa::BlockId id) {
+        const isa::Block& block = program_.blocks[id];
+        Decoded& terminator = code_.operations[block_start_[id] + block.instructions.size() - 1];
+        for (std::size_t edge = 0; edge < block.successors.size(); ++edge) {
+            const isa::BlockId successor = block.successors[edge];
+            const bool repeats = flow_.position[successor] <= flow_.position[id];
+            const auto loop = flow_.innermost_loop[repeats ? successor : id];
+            terminator.targets[edge] = repeats ? latch_[*loop] : block_start_[successor];
+            if (loop && (repeats || !flow_.contains(flow_.loops[*loop], successor))) {
+                code_.loops[*loop].branches.push_back(terminator.index);
+            }
+        }
+    }
+
+    const isa::Program& program_;
+    isa::analysis::ControlFlow flow_;
+    FrameLayout layout_;
+    Code& code_;
+    std::vector<std::uint32_t> block_start_;
+    std::vector<std::uint32_t> latch_;
+};
+
+} // namespace
+
+Action action_of(const isa::Instruction& instruction) {
+    using isa::Opcode;
+    switch (instruction.opcode) {
+    case Opcode::load:
+    case Opcode::store:
+    case Opcode::atomic:
+        return Action::access;
+    case Opcode::group_copy:
+    case Opcode::wait_events:
+    case Opcode::wait_event_list:
+        return Action::meet_group;
+    case Opcode::named_barrier_sync:
+    case Opcode::named_barrier_arrive:
+    case Opcode::wavefront_barrier:
+        return Action::meet_lanes;
+    case Opcode::mbarrier_arrive:
+    case Opcode::mbarrier_arrive_drop:
+    case Opcode::mbarrier_complete:
+    case Opcode::mbarrier_track_copies:
+    case Opcode::bulk_copy:
+        return Action::signal;
+    case Opcode::jump:
+        return Action::jump;
+    case Opcode::branch:
+        return Action::branch;
+    case Opcode::exit:
+    case Opcode::trap:
+        return Action::exit;
+    default:
+        break;
+    }
+    const isa::Unit unit = isa::info(instruction.opcode).unit;
+    if (unit == isa::Unit::barrier) {
+        return Action::meet_group;
+    }
+    return unit == isa::Unit::cross_lane ? Action::meet_lanes : Action::other;
+}
+
+Code::Code(const isa::Program& program, const launch::Invocation& invocation, unsigned lanes)
+    : padded_lanes((lanes + chunk_lanes - 1) / chunk_lanes * chunk_lanes) {
+    Decoder(program, invocation, *this).run();
+}
+
+} // namespace stagesim::sim::decoding

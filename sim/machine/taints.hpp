@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/machine/registers.hpp"
+
+#include <memory>
+
+namespace stagesim::sim::machine {
+
+/// The part of one lane's value that nothing ever wrote, and where that came from.
+struct Taint {
+    std::uint64_t bits = 0;
+    /// A load, a shuffle or an `undefined`.
+    std::uint32_t origin = 0;
+    /// What the load read, or the lane that the shuffle did.
+    std::uint64_t source = 0;
+    /// The last load of it, if it has been stored since its origin.
+    std::optional<std::uint32_t> reload;
+    /// The value was made up after a fault that has been reported, so whatever it leads to is not.
+    bool is_reported = false;
+
+    /// What a result of this type has if the taint spoils all of it.
+    Taint spread_over(isa::Type type) const {
+        Taint result = *this;
+        result.bits = bits != 0 ? isa::value_mask(type) : 0;
+        return result;
+    }
+};
+
+/// The taints of a wavefront's registers. While there is none, the interpreter skips all work on them.
+class Taints {
+public:
+    explicit Taints(const decoding::Code& code) : lanes_(code.slot_count), details_(code.slot_count) {}
+
+    bool any() const { return tainted_slots_ != 0; }
+    LaneMask lanes(decoding::Slot slot) const { return lanes_[slot.number]; }
+    Taint get(decoding::Slot slot, unsigned lane) const {
+        return has_lane(lanes(slot), lane) ? (*details_[slot.number])[lane] : Taint{};
+    }
+
+    void set(decoding::Slot slot, unsigned lane, const Taint& taint);
+    void clear(decoding::Slot slot, LaneMask cleared) { set_lanes(slot, lanes(slot) & ~cleared); }
+    void clear();
+
+    /// Gives a pure instruction's result its taints. Comes before the instruction computes.
+    void propagate(const decoding::Decoded& operation, const Registers& registers, LaneMask active);
+
+private:
+    using ByLane = std::array<Taint, most_lanes>;
+
+    ByLane& details_of(decoding::Slot slot);
+    void spread_over_result(const decoding::Decoded& operation, LaneMask tainted);
+    void set_lanes(decoding::Slot slot, LaneMask tainted) {
+        tainted_slots_ += static_cast<int>(tainted != 0) - static_cast<int>(lanes_[slot.number] != 0);
+        lanes_[slot.number] = tainted;
+    }
+
+    std::vector<LaneMask> lanes_;
+    std::vector<std::unique_ptr<ByLane>> details_;
+    int tainted_slots_ = 0;
+};
+
+} // namespace stagesim::sim::machine

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "sim/machine/taints.hpp"
+
+namespace stagesim::sim::machine {
+
+/// Lanes that are at the same operation.
+struct Batch {
+    /// A position in Code::operations.
+    std::uint32_t position = 0;
+    LaneMask lanes = 0;
+};
+
+/// Lanes at a shuffle, a vote or the like, waiting for the rest of `members`.
+struct LaneWait {
+    Batch batch;
+    LaneMask members = 0;
+};
+
+/// Lanes whose loop came round without changing anything. Only a change by others can end it, if anything
+/// can.
+struct Spin {
+    Batch batch;
+    /// WorkGroup::changes at that time.
+    std::uint64_t changes = 0;
+    bool is_endless = false;
+};
+
+/// A snapshot at a loop's latch, to see whether the loop comes back to it.
+struct SpinProbe {
+    /// 0 while there is no snapshot.
+    unsigned passes_left = 0;
+    Batch batch;
+    std::uint64_t changes = 0;
+    std::vector<std::byte> registers;
+};
+
+/// The state of one wavefront. Its lanes park one by one: each live lane is in exactly one of the lists, or
+/// is running, or waits at a named barrier.
+struct Wavefront {
+    Wavefront(const decoding::Code& code, const Extent& group_size, std::uint32_t number, unsigned width,
+              unsigned pack_size);
+
+    void reset();
+    /// Merges the lanes with any that are ready at the same position.
+    void make_ready(Batch batch);
+
+    std::uint32_t number;
+    /// The linear local id of lane 0.
+    std::uint32_t first_item;
+    /// The last wavefront of a work-group may be short.
+    LaneMask existing;
+    using ByLane = std::array<std::uint32_t, most_lanes>;
+    std::array<ByLane, 3> local_ids{};
+    /// In a pack of work-groups: the lane's group, and its local id along x within that.
+    ByLane members{};
+    ByLane ids_in_member{};
+
+    Registers registers;
+    Taints taints;
+
+    /// Those that have not left the kernel.
+    LaneMask live = 0;
+    /// The earliest comes last.
+    std::vector<Batch> ready;
+    std::vector<LaneWait> waiting_for_lanes;
+    std::vector<Batch> waiting_for_group;
+    std::vector<Spin> spinning;
+    /// They have looped for long, and let all others have a turn.
+    std::vector<Batch> yielded;
+
+    /// Where its last test failed, for telling of a deadlock.
+    std::uint64_t awaited_mbarrier = 0;
+    SpinProbe probe;
+    std::uint64_t changes_at_last_latch = 0;
+    std::uint64_t loop_passes = 0;
+    std::uint64_t polling_passes = 0;
+    /// The weights of the operations executed.
+    std::uint64_t work = 0;
+};
+
+/// Adds lanes to a list that has one batch for each position.
+void add_batch(std::vector<Batch>& batches, Batch batch);
+
+} // namespace stagesim::sim::machine

@@ -1,0 +1,82 @@
+#include "sim/report/escaping.hpp"
+#include "sim/report/page/assets/assets.hpp"
+#include "sim/report/page/page_data.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+namespace stagesim::sim::page {
+namespace {
+
+constexpr std::size_t source_bytes = 400'000;
+/// Of a longer file, only the lines near the kernel's own are kept.
+constexpr std::size_t longest_whole_file = 60'000;
+constexpr std::uint32_t lines_of_context = 3;
+constexpr std::size_t longest_source_line = 1'000;
+
+std::set<std::uint32_t> lines_near_kernel(const isa::Program& program, std::uint32_t file) {
+    std::set<std::uint32_t> lines;
+    for (const isa::Location& location : program.locations) {
+        for (std::uint32_t line = location.line - std::min(location.line, lines_of_context);
+             location.file == file && line <= location.line + lines_of_context; ++line) {
+            lines.insert(line);
+        }
+    }
+    return lines;
+}
+
+/// A `pre` element for each file. Lines that are left out stay as empty ones, so that the numbers hold.
+std::string source_elements(const isa::Program& program) {
+    std::string elements;
+    for (std::uint32_t file = 0; file < program.files.size() && elements.size() < source_bytes; ++file) {
+        std::string_view rest = program.files[file].text;
+        const bool is_whole = rest.size() <= longest_whole_file;
+        const std::set<std::uint32_t> kept = lines_near_kernel(program, file);
+        // The parser drops a newline that follows the tag.
+        elements += fmt::format("<pre data-path=\"{}\">\n", report::markup_text(program.files[file].path));
+        for (std::uint32_t line = 1; !rest.empty() && elements.size() < source_bytes; ++line) {
+            const std::string_view text = isa::take_line(rest);
+            if (is_whole || kept.contains(line)) {
+                elements += report::markup_text(text.substr(0, longest_source_line));
+            }
+            elements += '\n';
+        }
+        elements += "</pre>\n";
+    }
+    return elements;
+}
+
+} // namespace
+} // namespace stagesim::sim::page
+
+std::string stagesim::to_html(const Report& report) {
+    using namespace sim::page;
+    const isa::Program* program = program_of(report);
+    return fmt::format(R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
+<title>{} - stagesim</title>
+<style>
+{}</style>
+</head>
+<body>
+{}<div id="sources" hidden>
+{}</div>
+<script id="data" type="application/json">
+{}</script>
+<script>
+"use strict";
+{}</script>
+</body>
+</html>
+)",
+                       sim::report::markup_text(report.kernel), page_assets(".css"), page_assets(".html"),
+                       program == nullptr ? "" : source_elements(*program), page_data(report),
+                       page_assets(".js"));
+}

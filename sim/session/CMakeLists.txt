@@ -1,0 +1,7 @@
+stagesim_module(session USES advice page)
+
+# All that a user's program needs.
+add_library(stagesim_api INTERFACE)
+target_link_libraries(stagesim_api INTERFACE stagesim_session stagesim_dsl stagesim_importer)
+set_target_properties(stagesim_api PROPERTIES EXPORT_NAME stagesim)
+add_library(stagesim::stagesim ALIAS stagesim_api)

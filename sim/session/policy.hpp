@@ -1,0 +1,14 @@
+#pragma once
+
+#include <stagesim/options.hpp>
+#include <stagesim/report.hpp>
+
+namespace stagesim::sim::session {
+
+bool has_budget(const Budgets& budgets);
+
+/// Turns what was found into the user's verdict: adds the budgets that were passed, sets suppressed findings
+/// aside, raises warnings to errors if asked, and puts errors first.
+void apply_policy(Report& report, const Options& options);
+
+} // namespace stagesim::sim::session

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "isa/program/instruction.hpp"
+
+#include <array>
+#include <string_view>
+
+namespace stagesim::sim::devices {
+
+/// The kinds of arithmetic that a device file prices, under `[cost]`.
+enum class CostClass : std::uint8_t {
+    move,
+    integer,
+    logic,
+    integer64,
+    multiply,
+    multiply_high,
+    multiply64,
+    divide,
+    divide64,
+    floating,
+    float_divide,
+    square_root,
+    double_floating,
+    double_divide,
+    double_routine,
+    convert,
+    special,
+    fast_routine,
+    short_routine,
+    routine,
+    long_routine,
+    query,
+};
+
+inline constexpr auto cost_class_names = std::to_array<std::string_view>(
+    {"move",          "integer",       "logic",          "integer64", "multiply",     "multiply_high",
+     "multiply64",    "divide",        "divide64",       "float",     "float_divide", "square_root",
+     "double",        "double_divide", "double_routine", "convert",   "special",      "fast_routine",
+     "short_routine", "routine",       "long_routine",   "query"});
+
+/// The arithmetic units behind one scheduler.
+enum class Pipe : std::uint8_t { main, integer, multiply, double_precision, special };
+
+inline constexpr auto pipe_names =
+    std::to_array<std::string_view>({"main", "integer", "multiply", "double", "special"});
+
+struct Cost {
+    /// One of pipe_names.
+    std::string pipe = "main";
+    /// Machine instructions that the operation takes.
+    unsigned instructions = 1;
+    /// Cycles for which they hold the pipe.
+    double busy = 0;
+    /// From the first of them to the use of the result.
+    unsigned latency = 1;
+
+    bool operator==(const Cost&) const = default;
+};
+
+/// The class of an arithmetic instruction, a query or a marker. Issuing any other instruction costs as much
+/// as an integer operation; the timing model adds what it waits for.
+CostClass cost_class(const isa::Instruction& instruction);
+
+} // namespace stagesim::sim::devices

@@ -1,0 +1,115 @@
+#include "sim/timing/devices/device.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::devices {
+namespace {
+
+bool uses_doubles(const isa::Instruction& instruction) {
+    return isa::is_pure(instruction.opcode) && isa::info(instruction.opcode).unit != isa::Unit::move &&
+           std::ranges::count(instruction.operands, isa::Type::f64, &isa::Value::type) > 0;
+}
+
+bool stores_part_of_a_word(const isa::Instruction& instruction) {
+    constexpr unsigned word_bytes = 4;
+    return instruction.opcode == isa::Opcode::store && isa::access_bytes(instruction) < word_bytes &&
+           instruction.attributes.space == isa::Space::global;
+}
+
+/// What the instruction needs and the device lacks; empty if nothing.
+std::string_view missing_feature(const Device& device, const isa::Instruction& instruction) {
+    using isa::Opcode;
+    const Opcode opcode = instruction.opcode;
+    const isa::Unit unit = isa::info(opcode).unit;
+    if (!device.features_atomics && opcode == Opcode::atomic) {
+        return "atomics";
+    }
+    if (!device.features_doubles && uses_doubles(instruction)) {
+        return "64-bit floats";
+    }
+    if (!device.features_byte_stores && stores_part_of_a_word(instruction)) {
+        return "global stores of less than 32 bits";
+    }
+    if (!device.features_cross_lane && unit == isa::Unit::cross_lane) {
+        return "shuffles or votes";
+    }
+    if (!device.features_named_barriers &&
+        (opcode == Opcode::named_barrier_sync || opcode == Opcode::named_barrier_arrive)) {
+        return "named barriers";
+    }
+    if (!device.features_bulk_copies && (opcode == Opcode::bulk_copy || unit == isa::Unit::mbarrier)) {
+        return "bulk copies or mbarriers";
+    }
+    return {};
+}
+
+FindingLocation located(const isa::Program& program, const isa::Instruction& instruction, std::string role) {
+    if (instruction.location >= program.locations.size() || program.files.empty()) {
+        return {.file = program.name, .role = std::move(role)};
+    }
+    const isa::Location& place = program.locations[instruction.location];
+    return {program.files[place.file].path, place.line, std::move(role),
+            std::string(isa::source_line(program, place))};
+}
+
+} // namespace
+
+std::uint64_t local_bytes_needed(const isa::Program& program, const launch::Invocation& invocation) {
+    // What the launch asks for counts even if no array lies in it.
+    std::uint64_t bytes = invocation.launch.dynamic_local_bytes;
+    for (isa::ArrayId array = 0; array < program.arrays.size(); ++array) {
+        if (program.arrays[array].space == isa::Space::local &&
+            program.arrays[array].storage != isa::Array::Storage::dynamic_local) {
+            bytes += array_bytes(program, invocation, array);
+        }
+    }
+    return bytes;
+}
+
+std::optional<std::string> why_unsupported(const Device& device, const isa::Program& program,
+                                           const launch::Invocation& invocation) {
+    if (const std::uint64_t items = invocation.launch.local.count(); items > device.residency_group_items) {
+        return fmt::format(
+            "{} takes at most {} work-items in a work-group, and this launch has {}; use smaller "
+            "groups or another --device",
+            device.name, device.residency_group_items, items);
+    }
+    if (const std::uint64_t bytes = local_bytes_needed(program, invocation);
+        bytes > device.local_group_bytes) {
+        return fmt::format(
+            "{} gives a work-group at most {} bytes of local memory, and {} needs {}; use smaller "
+            "arrays or another --device",
+            device.name, device.local_group_bytes, program.name, bytes);
+    }
+    for (const isa::Instruction* instruction : isa::flatten(program)) {
+        if (const std::string_view feature = missing_feature(device, *instruction); !feature.empty()) {
+            const FindingLocation place = located(program, *instruction, {});
+            return fmt::format("{} has no {}, which {}:{} needs; choose another --device, such as {}",
+                               device.name, feature, place.file, place.line, default_device);
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Finding> device_warnings(const Device& device, const isa::Program& program,
+                                     const Launch& launch) {
+    if (device.features_wide_barriers || launch.local.count() <= device.chip_wavefront_width) {
+        return {};
+    }
+    const std::vector<const isa::Instruction*> instructions = isa::flatten(program);
+    const auto barrier = std::ranges::find(instructions, isa::Opcode::barrier, &isa::Instruction::opcode);
+    if (barrier == instructions.end()) {
+        return {};
+    }
+    return {{.kind = "barrier-group-cap",
+             .severity = Severity::warning,
+             .message = fmt::format("the vendor's compiler for {} capped a kernel with a barrier at one "
+                                    "wavefront ({} work-items) a group, and this launch has {}",
+                                    device.name, device.chip_wavefront_width, launch.local.count()),
+             .explanation =
+                 "The chip has no barrier instruction, so only lockstep could stand in for one. The "
+                 "launch is simulated as if it had one; a real card needs groups of one wavefront.",
+             .locations = {located(program, **barrier, "barrier")}}};
+}
+
+} // namespace stagesim::sim::devices

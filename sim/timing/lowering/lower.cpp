@@ -1,0 +1,83 @@
+#include "sim/timing/lowering/lower.hpp"
+
+#include "sim/timing/lowering/analysis/register_pressure.hpp"
+#include "sim/timing/lowering/optimizer/passes.hpp"
+#include "sim/timing/lowering/optimizer/simplify.hpp"
+#include "sim/timing/lowering/target/issue.hpp"
+#include "sim/timing/lowering/target/passes.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <algorithm>
+
+namespace stagesim::sim::lowering {
+namespace {
+
+struct Pass {
+    std::string_view name;
+    void (*run)(isa::Program&, const LoweringOptions&);
+};
+
+/// In the order in which a device would usually list them.
+constexpr auto pass_table = std::to_array<Pass>({
+    {"promote_private_arrays", lowering::promote_private_arrays},
+    {"infer_spaces",
+     [](Program& program, const LoweringOptions& /*options*/) {
+         infer_spaces(program);
+     }},
+    {"group_copies_to_loops", lowering::group_copies_to_loops},
+    {"group_copies_to_item_copies", lowering::group_copies_to_item_copies},
+    {"item_copies_to_loads", lowering::item_copies_to_loads},
+    {"rotate_loops", lowering::rotate_loops},
+    {"unroll_loops", lowering::unroll_loops},
+    {"divide_by_constants", lowering::divide_by_constants},
+    {"expand_divisions", lowering::expand_divisions},
+    {"split_vectors", lowering::split_vectors},
+    {"fold_addresses", lowering::fold_addresses},
+    {"forward_memory", lowering::forward_memory},
+    {"hoist_invariants", lowering::hoist_invariants},
+    {"promote_accumulators", lowering::promote_accumulators},
+    {"reduce_strength", lowering::reduce_strength},
+    {"merge_branch_arms", lowering::merge_branch_arms},
+    {"select_short_branches", lowering::select_short_branches},
+    {"sink_into_branches", lowering::sink_into_branches},
+    {"guard_short_branches", lowering::guard_short_branches},
+    {"isolate_routines", lowering::isolate_routines},
+    {"prove_local_alignment", lowering::prove_local_alignment},
+    {"merge_accesses", lowering::merge_accesses},
+    {"select_instructions", lowering::select_instructions},
+    {"schedule", lowering::schedule},
+    {"scale_subnormals", lowering::scale_subnormals},
+    {"aggregate_atomics", lowering::aggregate_atomics},
+    {"add_set_up", lowering::add_set_up},
+    {"place_wait_acks", lowering::place_wait_acks},
+    {"form_clauses", lowering::form_clauses},
+});
+
+} // namespace
+
+Lowered lower(const isa::Program& program, const LoweringOptions& options) {
+    Lowered lowered{program};
+    lowering::prepare(lowered.program);
+    for (const std::string& name : options.passes) {
+        const auto pass = std::ranges::find(pass_table, name, &Pass::name);
+        if (pass == pass_table.end()) {
+            throw Error("there is no lowering pass '" + name + "'; docs/lowering.md lists them");
+        }
+        pass->run(lowered.program, options);
+    }
+    const lowering::Aliasing aliasing(lowered.program, options);
+    lowered.registers =
+        lowering::RegisterPressure(lowered.program, aliasing).peak + options.reserved_registers;
+    isa::passes::coalesce_registers(lowered.program);
+    lowered.issue = lowering::classify_issue(lowered.program, options);
+    return lowered;
+}
+
+std::vector<std::string_view> lowering_passes() {
+    std::vector<std::string_view> names(pass_table.size());
+    std::ranges::transform(pass_table, names.begin(), &Pass::name);
+    return names;
+}
+
+} // namespace stagesim::sim::lowering

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "isa/program/program.hpp"
+#include "sim/timing/lowering/options.hpp"
+
+#include <string_view>
+
+namespace stagesim::sim::lowering {
+
+/// How an instruction of a lowered program reaches the hardware.
+enum class Issue : std::uint8_t {
+    /// As an instruction of its own, or as the several that the device file prices its opcode at.
+    alone,
+    /// As part of the instructions that use it, like a negation or the base of an address. It takes no slot
+    /// and no time: its result is ready when its operands are.
+    folded,
+    /// In the VLIW bundle of the instruction before it. It takes no slot, and has its usual latency.
+    bundled,
+    /// It is a `marker` that starts a clause. Its operands are the loads that the clause waits for.
+    clause,
+};
+
+/// A program as a device's compiler would leave it.
+struct Lowered {
+    /// It gives the same results, and has the same parameters, arrays and locations.
+    isa::Program program;
+    /// By position in isa::flatten.
+    std::vector<Issue> issue;
+    /// An estimate of the 32-bit registers of one work-item.
+    unsigned registers = 0;
+};
+
+/// Throws an Error if the options name an unknown pass.
+Lowered lower(const isa::Program& program, const LoweringOptions& options);
+
+/// The names that `LoweringOptions::passes` may hold.
+std::vector<std::string_view> lowering_passes();
+
+} // namespace stagesim::sim::lowering

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace stagesim::sim::lowering {
+
+/// What a device's compiler does. All but the last group of fields come from the device file, under these
+/// names; docs/lowering.md describes them.
+struct LoweringOptions {
+    /// Names from `lowering_passes()`, run in this order. A pass may appear more than once.
+    std::vector<std::string> passes;
+
+    /// A loop with a constant trip count and no pragma is unrolled fully if that gives no more instructions.
+    unsigned full_unroll_size = 0;
+    /// Any other inner loop is unrolled within `partial_unroll_size` instructions, by up to one of these
+    /// factors: the first if its trip count is a constant.
+    unsigned constant_unroll_factor = 1;
+    unsigned runtime_unroll_factor = 1;
+    unsigned partial_unroll_size = 0;
+    /// The longest arm of a branch that becomes guarded instructions.
+    unsigned guarded_arm_size = 0;
+    /// Whether any instruction may have a guard. Otherwise only arithmetic leaves a branch, through selects.
+    bool guards_memory = true;
+
+    unsigned widest_global_access = 16;
+    unsigned widest_local_access = 16;
+    /// The bits of a global address; a local one has 32.
+    unsigned address_bits = 64;
+    /// Whether one instruction adds a scaled index to a base, as NVIDIA's LEA and IMAD do.
+    bool has_scaled_add = true;
+    /// Whether one instruction adds or combines three values, as NVIDIA's IADD3 and LOP3 do.
+    bool has_three_input_operations = false;
+
+    /// The scheduler starts loads early while no more than this many 32-bit registers are live.
+    unsigned scheduling_registers = 32;
+    /// Registers that every kernel has beside those of its values.
+    unsigned reserved_registers = 0;
+    /// Operations in one VLIW bundle.
+    unsigned bundle_slots = 1;
+    unsigned alu_clause_size = 128;
+    unsigned fetch_clause_size = 16;
+
+    /// Local memory is a part of global memory, so the two share a path and their acknowledgements.
+    bool local_is_global = false;
+    /// Set for `Acks::manual`: the kernel's own `wait_ack` instructions are the only ones.
+    bool has_manual_acks = false;
+};
+
+} // namespace stagesim::sim::lowering

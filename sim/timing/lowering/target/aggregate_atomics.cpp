@@ -1,0 +1,45 @@
+#include "sim/timing/lowering/target/passes.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim::lowering {
+namespace {
+
+// As in nvcc's code for sm_90. One lane is elected to add for all; then it hands the old value round, and
+// each lane adds the share of those before it.
+constexpr unsigned electing_instructions = 5;
+constexpr unsigned sharing_instructions = 5;
+
+} // namespace
+
+void aggregate_atomics(Program& program, const LoweringOptions& /*options*/) {
+    // By register. A merge may follow a divergent branch, so it does not count.
+    std::vector<bool> is_same_for_all(program.registers.size());
+    const auto is_uniform = [&](const Value& value) {
+        return !value.is_register() || is_same_for_all[value.id()];
+    };
+    rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
+        if (is_speculable(instruction.opcode) && instruction.opcode != Opcode::move) {
+            is_same_for_all[instruction.results[0].id()] =
+                !has_trait(instruction.opcode, Trait::varies_by_lane) &&
+                std::ranges::all_of(instruction.operands, is_uniform);
+        }
+        const bool is_aggregated =
+            instruction.opcode == Opcode::atomic && instruction.attributes.operation == Operation::add &&
+            is_uniform(instruction.operands[0]) &&
+            (instruction.attributes.space == Space::global || !instruction.results.empty());
+        for (unsigned count = 0; is_aggregated && count < electing_instructions; ++count) {
+            emitter.append(marker(Marker::integer, "elect one lane"));
+        }
+        if (is_aggregated) {
+            instruction.attributes.is_aggregated = true;
+        }
+        emitter.append(instruction);
+        for (unsigned count = 0;
+             is_aggregated && !instruction.results.empty() && count < sharing_instructions; ++count) {
+            emitter.append(marker(Marker::integer, "share the result", instruction.results));
+        }
+    });
+}
+
+} // namespace stagesim::sim::lowering

@@ -1,0 +1,43 @@
+#include "sim/timing/lowering/target/passes.hpp"
+
+namespace stagesim::sim::lowering {
+namespace {
+
+/// As in nvcc's code for sm_90: a test, a guarded scaling of the operand, and one of the result.
+constexpr unsigned scaling_instructions = 3;
+
+bool needs_scaling(const Instruction& instruction) {
+    const bool is_fast = instruction.attributes.is_approximate;
+    switch (instruction.opcode) {
+    case Opcode::rsqrt:
+    case Opcode::exp2:
+    case Opcode::log2:
+        return true;
+    case Opcode::exp:
+    case Opcode::exp10:
+    case Opcode::log:
+    case Opcode::log10:
+        return is_fast;
+    case Opcode::float_divide:
+        // The reciprocal of `expand_divisions` is that of a whole number.
+        return is_fast && instruction.operands[0] != Value::f32(1);
+    default:
+        return false;
+    }
+}
+
+} // namespace
+
+void scale_subnormals(Program& program, const LoweringOptions& /*options*/) {
+    rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
+        if (needs_scaling(instruction) && instruction.results[0].type == Type::f32) {
+            for (unsigned count = 0; count < scaling_instructions; ++count) {
+                emitter.append(
+                    marker(Marker::floating, "float: scale a subnormal", {instruction.operands.back()}));
+            }
+        }
+        emitter.append(std::move(instruction));
+    });
+}
+
+} // namespace stagesim::sim::lowering

@@ -1,0 +1,1 @@
+stagesim_module(model HOT USES trace)

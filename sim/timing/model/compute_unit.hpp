@@ -1,0 +1,125 @@
+#pragma once
+
+#include "sim/timing/model/memory_path.hpp"
+#include "sim/timing/model/wavefront.hpp"
+#include "sim/timing/trace/trace_builder.hpp"
+
+#include <list>
+
+namespace stagesim::sim::model {
+
+/// One SIMD or multiprocessor, which replays the traces of its resident work-groups.
+/// compute_unit.cpp schedules and keeps the accounts, steps.cpp gives each action its time, and
+/// synchronization.cpp has the barriers and the waits for copies.
+class ComputeUnit {
+public:
+    struct EndedGroup {
+        Cycle time = 0;
+        std::uint64_t work = 0;
+        double work_left_out = 0;
+    };
+
+    ComputeUnit(const trace::TimedLaunch& launch, MemorySystem& memory, trace::Ledger& ledger,
+                bool writes_timeline);
+
+    void start(trace::GroupTrace trace, Cycle now);
+    /// When a wavefront may next issue.
+    Cycle next_event() const;
+    /// Lets every scheduler issue that can, and appends the work-groups that end. It goes on alone, up to
+    /// `limit`, until a work-group ends or a step needs what the units share.
+    void advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended);
+    /// Lets go of wavefronts that wait for something that will never come, which is the case where a trace
+    /// was cut short or the kernel misuses a barrier.
+    void release_stuck(Cycle now, std::vector<EndedGroup>& ended);
+
+    /// Cycles with a work-group resident, and the wavefront-cycles in them.
+    Cycle active_cycles() const { return active_cycles_; }
+    Cycle resident_cycles() const { return resident_cycles_; }
+    double issue_cycles() const;
+    double load_store_cycles() const { return path_.busy_cycles(); }
+
+private:
+    struct Scheduler {
+        explicit Scheduler(const devices::Device& device)
+            : local_queue(device.local_queue), global_queue(device.global_queue),
+              constant_queue(device.constant_queue), barrier_queue(device.barrier_queue) {}
+
+        Cycle& free_at(Resource resource) { return free[static_cast<unsigned>(resource)]; }
+
+        /// Oldest first.
+        std::vector<ResidentWavefront*> wavefronts;
+        Cycle next_event = never;
+        Cycle busy_until = 0;
+        Cycle issued = 0;
+        std::array<Cycle, static_cast<unsigned>(Resource::none) + 1> free{};
+        std::array<Server, devices::pipe_names.size()> pipes;
+        BoundedQueue local_queue;
+        BoundedQueue global_queue;
+        BoundedQueue constant_queue;
+        BoundedQueue barrier_queue;
+        /// When the newest entry of the local queue leaves it.
+        Cycle local_tail = 0;
+    };
+
+    // compute_unit.cpp
+    /// False if nothing was done, because the step needs what the units share and they may still be behind.
+    bool select(Scheduler& scheduler, Cycle now, bool is_ahead);
+    void issue(ResidentWavefront& wavefront, Cycle now);
+    /// Works out when the next step can issue, or ends the wavefront.
+    void prepare(ResidentWavefront& wavefront);
+    void retire(ResidentWavefront& wavefront);
+    void book_stalls(ResidentWavefront& wavefront);
+    void draw(ResidentWavefront& wavefront, const Timeline::Interval& interval);
+    void collect_ended(std::vector<EndedGroup>& ended);
+
+    // steps.cpp
+    Wait latest_operand(const ResidentWavefront& wavefront, const trace::TimedOperation& operation) const;
+    void pass_through(ResidentWavefront& wavefront, const trace::TimedOperation& operation,
+                      const Wait& operand);
+    /// Returns when the step's results are there.
+    Wait perform(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
+    Wait perform_local(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
+    Wait perform_global(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
+    void enqueue(ResidentWavefront& wavefront, const AccessTimes& times, Cycle now);
+
+    // synchronization.cpp
+    /// What a waiting step waits for; nothing if that depends on what another wavefront has yet to do.
+    std::optional<Wait> condition(ResidentWavefront& wavefront);
+    Wait wait_for_commit_groups(ResidentWavefront& wavefront, CommitGroups& groups);
+    std::optional<Wait> wait_for_group_copies(ResidentWavefront& wavefront);
+    std::optional<Wait> wait_for_phase(ResidentWavefront& wavefront);
+    void note_wait(const ResidentWavefront& wavefront, CopyInFlight& copy);
+    CopyInFlight note_copy(const ResidentWavefront& wavefront, Cycle now, const AccessTimes& times);
+    void start_engine_copies(ResidentWavefront& wavefront, Cycle now);
+    void update_mbarriers(ResidentWavefront& wavefront, Cycle now);
+    void advance_phase(ResidentGroup& group, Mbarrier& mbarrier);
+    void wake_parked(ResidentGroup& group);
+    void arrive(ResidentWavefront& wavefront, Cycle now);
+    /// Whether the next step may issue, as far as the last barrier goes.
+    static bool passes_barrier(ResidentWavefront& wavefront, bool fits_shadow);
+    void release_if_complete(ResidentGroup& group, Barrier& barrier);
+
+    const trace::TimedLaunch& launch_;
+    const devices::Device& device_;
+    trace::Ledger& ledger_;
+    MemoryPath path_;
+    std::vector<Scheduler> schedulers_;
+    std::list<ResidentGroup> groups_;
+    /// Room for select() to list the ready wavefronts.
+    std::vector<ResidentWavefront*> candidates_;
+    Server launcher_;
+    Server barrier_unit_;
+    bool takes_turns_;
+    bool writes_timeline_;
+    bool has_ended_groups_ = false;
+    std::uint32_t next_scheduler_ = 0;
+    /// The time of the event that is being handled.
+    Cycle now_ = 0;
+    /// When the instructions and arguments of the kernel have come in.
+    std::optional<Cycle> warm_at_;
+    Cycle active_until_ = 0;
+    Cycle active_cycles_ = 0;
+    Cycle resident_cycles_ = 0;
+};
+
+} // namespace stagesim::sim::model

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "sim/timing/model/memory_system.hpp"
+#include "sim/timing/trace/group_trace.hpp"
+
+namespace stagesim::sim::model {
+
+/// The course of one access.
+struct AccessTimes {
+    /// When it leaves its scheduler's queue.
+    Cycle dequeued = 0;
+    /// When the banks, or the load/store path, start on it.
+    Cycle started = 0;
+    /// When a load's result is there, or a write has been taken.
+    Cycle done = 0;
+    /// How much of the time until then is due to bank conflicts, its own and those ahead of it.
+    Cycle conflict_cycles = 0;
+};
+
+/// The accesses that have left the schedulers' queues, and wait for their turn.
+class Pipeline {
+public:
+    explicit Pipeline(unsigned places) : places_(std::max(places, 1U)), exists_(places != 0) {}
+
+    /// Returns when an access that is issued now, and starts then, can enter.
+    Cycle enter(Cycle now, Cycle start) {
+        const Cycle entry = exists_ ? std::clamp(places_.has_room_at(), now, start) : start;
+        places_.push(start);
+        return entry;
+    }
+
+private:
+    BoundedQueue places_;
+    bool exists_;
+};
+
+/// One compute unit's way to memory: the banks, the first-level cache, the port to the rest of the chip, and
+/// the copy engine.
+class MemoryPath {
+public:
+    /// `local_bytes` is what the resident work-groups take.
+    MemoryPath(const devices::Device& device, MemorySystem& memory, std::uint64_t local_bytes);
+
+    AccessTimes local(const trace::TraceStep& step, Cycle now, double pass_cycles);
+    /// Something else that passes the banks without conflicts.
+    AccessTimes through_banks(Cycle now, double cycles, unsigned latency);
+    void hold_banks(Cycle now, double cycles) { banks_.book(static_cast<double>(now), cycles); }
+    /// It leaves the queue after the entry ahead of it, and needs only the constant cache.
+    AccessTimes read_id(Cycle now, Cycle ahead, unsigned latency);
+    AccessTimes constant(const trace::TraceStep& step, Cycle now);
+    AccessTimes load(const trace::TraceStep& step, std::span<const trace::Request> requests, Cycle now,
+                     bool uses_l1);
+    AccessTimes store(const trace::TraceStep& step, std::span<const trace::Request> requests, Cycle now);
+    AccessTimes atomic(const trace::TraceStep& step, std::span<const trace::Request> requests, Cycle now,
+                       bool is_float);
+    /// `dequeued` is when the engine has read the source.
+    AccessTimes engine_copy(const trace::Effect& copy, std::span<const trace::Request> requests, Cycle now);
+
+    Cycle engine_has_room_at() const { return engine_queue_.has_room_at(); }
+    /// The share of the banks' recent time that went on conflicts, and the last instruction that had one.
+    double conflict_share() const { return conflict_share_; }
+    std::uint32_t last_conflict() const { return last_conflict_; }
+    double busy_cycles() const { return std::max(banks_.busy_cycles(), global_path_.busy_cycles()); }
+
+private:
+    double global_cycles(const trace::TraceStep& step) const;
+    /// Returns when the access starts.
+    double enter_global_path(const trace::TraceStep& step, Cycle now);
+    AccessTimes global_times(Cycle now, double start, double done);
+    double send_write(unsigned bytes, double now, double start);
+
+    const devices::Device& device_;
+    MemorySystem& memory_;
+    LineShape shape_;
+    Cache l1_;
+    Server banks_;
+    Server global_path_;
+    Server constant_cache_;
+    Pipeline local_pipeline_;
+    Pipeline global_pipeline_;
+    /// The two directions of the port.
+    Server outgoing_;
+    Server incoming_;
+    /// When each of the lines that were last asked for is there.
+    std::optional<BoundedQueue> pending_lines_;
+    Server engine_;
+    BoundedQueue engine_queue_;
+    double conflict_share_ = 0;
+    std::uint32_t last_conflict_ = 0;
+};
+
+} // namespace stagesim::sim::model

@@ -1,0 +1,208 @@
+#include "sim/timing/model/memory_system.hpp"
+
+#include <cmath>
+#include <utility>
+
+namespace stagesim::sim::model {
+namespace {
+
+/// Enough that two busy lines seldom meet in one.
+constexpr std::size_t atomic_unit_count = 4096;
+/// The fewer groups share a line, the likelier it is that a neighbour's fetch is still on its way. These give
+/// the share of DRAM's latency that is left; they come from comparing sampled launches of stencils with whole
+/// ones.
+constexpr double wait_for_neighbours = 1.3;
+constexpr double most_left_to_wait = 0.4;
+/// The requests that can reach a channel together before they wait in a sample; see use_channel.
+constexpr double absorbed_requests = 4;
+
+enum class HashUse : std::uint8_t { distance, fetcher, delay, count };
+
+/// A number from 0 to 1 that depends on the line alone.
+double line_fraction(std::uint64_t line, HashUse purpose) {
+    constexpr double two_to_the_32 = 4294967296.0;
+    return static_cast<std::uint32_t>(
+               scramble(line * static_cast<unsigned>(HashUse::count) + static_cast<unsigned>(purpose))) /
+           two_to_the_32;
+}
+
+std::uint64_t share_in_lines(unsigned bytes, const devices::Device& device, const ChipShare& share) {
+    return static_cast<std::uint64_t>(std::ceil(bytes * share.capacity / device.global_line_bytes));
+}
+
+} // namespace
+
+MemorySystem::MemorySystem(const devices::Device& device, const ChipShare& share, bool uses_slow_path)
+    : device_(device), share_(share), shape_(device), l2_(share_in_lines(device.l2_bytes, device, share)),
+      most_dirty_lines_(share_in_lines(device.l2_dirty_bytes, device, share)),
+      channels_(device.dram_channels), atomic_units_(atomic_unit_count),
+      byte_cycles_(device.dram_channels * device.chip_clock_mhz / (device.dram_gigabytes_per_second * 1e3)),
+      slow_word_cycles_(uses_slow_path ? device.global_slow_path_cycles : 0) {}
+
+double MemorySystem::read(const trace::Request& request, Departure time, bool is_cached) {
+    if (!l2_.exists() || !is_cached) {
+        return read_dram(request, time.booked, time.leaves);
+    }
+    const double cycles =
+        std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
+    const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles / share_.bandwidth));
+    l2_load_.add(time.booked, cycles / share_.bandwidth);
+    return fill(request, time.booked, served) + device_.l2_loaded_latency * l2_load_.congestion();
+}
+
+double MemorySystem::fill(const trace::Request& request, double now, double served) {
+    const double distance =
+        device_.l2_latency_spread * (2 * line_fraction(request.line, HashUse::distance) - 1);
+    const double hit = served + device_.l2_latency + distance;
+    if (is_fetched_by_others(request.line)) {
+        const double fetched = share_of(request.line).fetched;
+        const double left = std::min(wait_for_neighbours * fetched * fetched, most_left_to_wait);
+        return hit + left * (static_cast<double>(device_.dram_latency) - device_.l2_latency);
+    }
+    double written_back = 0;
+    Cache::Line& line = allocate(request.line, now, written_back);
+    if (const std::uint32_t missing = request.sectors & ~(line.valid | line.dirty); missing != 0) {
+        line.valid |= shape_.whole_bursts(missing);
+        line.filled =
+            static_cast<Cycle>(read_dram({request.line, missing, request.bytes}, now, served) + distance);
+    }
+    return std::max(hit, static_cast<double>(line.filled));
+}
+
+double MemorySystem::write(const trace::Request& request, Departure time) {
+    double taken = time.leaves;
+    if (!l2_.exists() || device_.l1_read_only) {
+        taken = std::max(taken, use_channel(request, time.booked, Direction::write));
+        quiet_at_ = std::max(quiet_at_, channel_of(request.line).free_at());
+    } else {
+        taken = std::max(taken, book_write(write_packet_bytes(request), time.booked));
+        if (!is_fetched_by_others(request.line)) {
+            Cache::Line& line = allocate(request.line, time.booked, taken);
+            if (line.dirty == 0 && most_dirty_lines_ != 0) {
+                dirty_lines_.push(request.line);
+                taken = std::max(taken, clean_oldest(time.booked));
+            }
+            line.dirty |= request.sectors;
+            line.written_bytes += request.bytes;
+        }
+    }
+    quiet_at_ = std::max(quiet_at_, taken);
+    return taken;
+}
+
+double MemorySystem::atomic(const trace::Request& request, Departure time, double round_cycles) {
+    Server& unit =
+        atomic_units_[scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) %
+                      atomic_unit_count];
+    unit.book(time.booked, request.rounds * round_cycles * share_of(request.line).crowding);
+    const double served =
+        std::max({time.leaves, unit.free_at(), book_write(shape_.bytes_of(request.sectors), time.booked)});
+    quiet_at_ = std::max(quiet_at_, served);
+    if (!l2_.exists() || device_.l1_read_only) {
+        return read_dram(request, time.booked, served);
+    }
+    return fill(request, time.booked, served);
+}
+
+unsigned MemorySystem::write_packet_bytes(const trace::Request& request) const {
+    const unsigned bytes = shape_.bytes_of(request.sectors);
+    return bytes + (request.bytes < bytes ? device_.global_partial_write_bytes : 0);
+}
+
+double MemorySystem::book_write(unsigned bytes, double now) {
+    const double cycles = std::max(device_.l2_write_request_cycles, bytes / device_.l2_write_bytes_per_cycle);
+    return l2_writes_.book(now, cycles / share_.bandwidth);
+}
+
+const ChipShare::Array& MemorySystem::share_of(std::uint64_t line) const {
+    static constexpr ChipShare::Array all;
+    const isa::ArrayId array = shape_.array_of(line);
+    return array < share_.arrays.size() ? share_.arrays[array] : all;
+}
+
+bool MemorySystem::is_fetched_by_others(std::uint64_t line) const {
+    const double fetched = share_of(line).fetched;
+    return fetched < 1 && line_fraction(line, HashUse::fetcher) >= fetched;
+}
+
+Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& written_back) {
+    Cache::Line evicted;
+    Cache::Line& found = l2_.touch(line, evicted);
+    if (evicted.dirty != 0) {
+        written_back = std::max(written_back, write_back(evicted, now));
+    }
+    return found;
+}
+
+double MemorySystem::write_back(const Cache::Line& line, double now) {
+    const trace::Request request{line.number, line.dirty};
+    double cycles = channel_cycles(request, Direction::write);
+    // A sector that was written in part has to be completed from DRAM first.
+    if (line.written_bytes < shape_.bytes_of(line.dirty & ~line.valid)) {
+        use_channel(request, now, Direction::read);
+        cycles += channel_cycles(request, Direction::read);
+    }
+    quiet_at_ = std::max(quiet_at_, use_channel(request, now, Direction::write));
+    return write_backs_.book(now, cycles / device_.dram_channels);
+}
+
+double MemorySystem::clean_oldest(double now) {
+    if (dirty_lines_.size() <= most_dirty_lines_) {
+        return now;
+    }
+    Cache::Line* const line = l2_.find(dirty_lines_.front());
+    dirty_lines_.pop();
+    if (line == nullptr || line->dirty == 0) {
+        return now;
+    }
+    const double taken = write_back(*line, now);
+    line->valid |= std::exchange(line->dirty, 0);
+    line->written_bytes = 0;
+    return taken;
+}
+
+Server& MemorySystem::channel_of(std::uint64_t line) {
+    if (channels_.size() == 1) {
+        return channels_.front();
+    }
+    return channels_[line * shape_.line_bytes / device_.dram_channel_bytes % channels_.size()];
+}
+
+double MemorySystem::channel_cycles(const trace::Request& request, Direction direction) const {
+    const unsigned bytes = shape_.bytes_of(shape_.whole_bursts(request.sectors));
+    const double efficiency =
+        direction == Direction::read ? device_.dram_read_efficiency : device_.dram_write_efficiency;
+    const double words = static_cast<double>(request.bytes) / sizeof(std::uint32_t);
+    return (bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_) /
+           share_.bandwidth;
+}
+
+double MemorySystem::use_channel(const trace::Request& request, double now, Direction direction) {
+    (direction == Direction::read ? read_bytes_ : written_bytes_) +=
+        shape_.bytes_of(shape_.whole_bursts(request.sectors));
+    const double cycles = channel_cycles(request, direction);
+    dram_load_.add(now, cycles / device_.dram_channels);
+    // A sample's few requests each take longer, so chance meetings would cost it more than the whole launch.
+    return std::max(now, channel_of(request.line).book(now, cycles) -
+                             absorbed_requests * cycles * (1 - share_.bandwidth));
+}
+
+double MemorySystem::read_dram(const trace::Request& request, double now, double ready) {
+    const double queued = std::max(use_channel(request, now, Direction::read) - ready, 0.0);
+    const double added = queued + device_.dram_loaded_latency * dram_load_.congestion();
+    const double mean = ready + device_.dram_latency + added;
+    const double scatter = device_.dram_latency_scatter +
+                           device_.dram_loaded_scatter * std::min<double>(added, device_.dram_latency);
+    if (scatter == 0) {
+        return mean;
+    }
+    // Neighbouring lines share a channel, and with it their luck.
+    const std::uint64_t chunk = request.line * shape_.line_bytes / device_.dram_channel_bytes;
+    return mean + scatter * (-std::log(1 - line_fraction(chunk, HashUse::delay)) - 1);
+}
+
+double MemorySystem::dram_busy_cycles() const {
+    return std::ranges::max_element(channels_, {}, &Server::busy_cycles)->busy_cycles();
+}
+
+} // namespace stagesim::sim::model

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "sim/timing/model/cache.hpp"
+#include "sim/timing/trace/access_rules.hpp"
+
+#include <bit>
+#include <queue>
+
+namespace stagesim::sim::model {
+
+/// What the timed work-groups get of the chip, where they are a sample of the launch.
+struct ChipShare {
+    /// How the timed groups' use of one array relates to the other groups'.
+    struct Array {
+        /// The share of the lines that they miss which they also have to fetch: others bring in the rest.
+        double fetched = 1;
+        /// How many times as often the whole launch comes to a line as they do.
+        double crowding = 1;
+    };
+
+    unsigned compute_units = 1;
+    double bandwidth = 1;
+    double capacity = 1;
+    /// Empty where every group is timed.
+    std::vector<Array> arrays;
+};
+
+/// The arithmetic of lines, sectors and DRAM bursts.
+struct LineShape {
+    explicit LineShape(const devices::Device& device)
+        : line_bytes(device.global_line_bytes), sector_bytes(device.global_transaction_bytes),
+          burst_sectors(std::max(device.dram_burst_bytes / sector_bytes, 1U)) {}
+
+    unsigned bytes_of(std::uint32_t sectors) const { return std::popcount(sectors) * sector_bytes; }
+    std::uint32_t all_sectors() const { return ~std::uint32_t{0} >> (32 - line_bytes / sector_bytes); }
+    isa::ArrayId array_of(std::uint64_t line) const { return isa::array_of(line * line_bytes); }
+    /// The sectors of every burst that holds one of these.
+    std::uint32_t whole_bursts(std::uint32_t sectors) const {
+        const std::uint32_t burst = ~std::uint32_t{0} >> (32 - burst_sectors);
+        std::uint32_t covered = 0;
+        while ((sectors & ~covered) != 0) {
+            covered |= burst << (std::countr_zero(sectors & ~covered) & ~(burst_sectors - 1));
+        }
+        return covered;
+    }
+
+    unsigned line_bytes;
+    unsigned sector_bytes;
+    unsigned burst_sectors;
+};
+
+/// What the compute units share: the second-level cache, its atomic units, and DRAM.
+class MemorySystem {
+public:
+    /// When a request is booked, and when it leaves its compute unit, which may be later.
+    struct Departure {
+        double booked = 0;
+        double leaves = 0;
+    };
+
+    MemorySystem(const devices::Device& device, const ChipShare& share, bool uses_slow_path);
+
+    /// Returns when the data can be used.
+    double read(const trace::Request& request, Departure time, bool is_cached);
+    /// Returns when the write was taken.
+    double write(const trace::Request& request, Departure time);
+    /// Returns when the old values can be used.
+    double atomic(const trace::Request& request, Departure time, double round_cycles);
+
+    /// The bytes that a write takes on its way.
+    unsigned write_packet_bytes(const trace::Request& request) const;
+
+    /// When the last write has landed.
+    double quiet_at() const { return quiet_at_; }
+    double read_bytes() const { return read_bytes_; }
+    double written_bytes() const { return written_bytes_; }
+    double l2_busy_cycles() const { return std::max(l2_reads_.busy_cycles(), l2_writes_.busy_cycles()); }
+    /// Of the busiest channel.
+    double dram_busy_cycles() const;
+
+private:
+    enum class Direction : std::uint8_t { read, write };
+
+    const ChipShare::Array& share_of(std::uint64_t line) const;
+    bool is_fetched_by_others(std::uint64_t line) const;
+    /// Finds the line in the cache, and writes back the one that it replaces.
+    Cache::Line& allocate(std::uint64_t line, double now, double& written_back);
+    /// Returns when DRAM takes it.
+    double write_back(const Cache::Line& line, double now);
+    /// Makes room for one more written line; returns when there is.
+    double clean_oldest(double now);
+    double fill(const trace::Request& request, double now, double served);
+    double book_write(unsigned bytes, double now);
+    Server& channel_of(std::uint64_t line);
+    /// Returns when the channel starts on it.
+    double use_channel(const trace::Request& request, double now, Direction direction);
+    double channel_cycles(const trace::Request& request, Direction direction) const;
+    /// When a read is answered that is ready for its channel at `ready`.
+    double read_dram(const trace::Request& request, double now, double ready);
+
+    const devices::Device& device_;
+    const ChipShare& share_;
+    LineShape shape_;
+    Cache l2_;
+    /// The lines that were written, oldest first; kept only where their number is limited.
+    std::queue<std::uint64_t> dirty_lines_;
+    std::uint64_t most_dirty_lines_;
+    Server l2_reads_;
+    Server l2_writes_;
+    /// DRAM as the write-backs see it: they are buffered, and so do not wait for reads.
+    Server write_backs_;
+    std::vector<Server> channels_;
+    std::vector<Server> atomic_units_;
+    /// A channel's cycles for a byte at the peak rate, and for a word on the slow path.
+    double byte_cycles_;
+    double slow_word_cycles_;
+    Load l2_load_;
+    Load dram_load_;
+    double quiet_at_ = 0;
+    double read_bytes_ = 0;
+    double written_bytes_ = 0;
+};
+
+} // namespace stagesim::sim::model

@@ -1,0 +1,166 @@
+#pragma once
+
+#include "sim/timing/model/server.hpp"
+#include "sim/timing/trace/group_trace.hpp"
+#include "sim/timing/trace/ledger.hpp"
+
+#include <map>
+
+// The state of the work-groups that are resident on a compute unit.
+namespace stagesim::sim::model {
+
+/// A time that something waits for, and why.
+struct Wait {
+    Cycle until = 0;
+    std::uint32_t cause = trace::no_instruction;
+    Stall reason = Stall::dependency;
+    /// The last `tail_cycles` have a reason of their own.
+    Stall tail_reason = Stall::bank_conflict;
+    Cycle tail_cycles = 0;
+
+    void keep_later(const Wait& other) {
+        if (other.until > until) {
+            *this = other;
+        }
+    }
+};
+
+struct CopyInFlight {
+    std::uint32_t index = 0;
+    Cycle start = 0;
+    Cycle source_read = 0;
+    Cycle done = 0;
+    /// How many commits came before it.
+    std::uint32_t commit_group = 0;
+    bool was_waited_for = false;
+};
+
+/// Copies that are waited for by commit group.
+struct CommitGroups {
+    std::vector<CopyInFlight> copies;
+    std::uint32_t commits = 0;
+};
+
+/// What a step needs beside its operands and its turn.
+enum class Resource : std::uint8_t {
+    first_pipe = 0,
+    local_queue = devices::pipe_names.size(),
+    global_queue,
+    constant_queue,
+    barrier_queue,
+    none
+};
+
+struct ResidentGroup;
+
+struct ResidentWavefront {
+    /// A stall that is known, and is booked when the wavefront next issues.
+    struct Stalled {
+        std::uint32_t index = 0;
+        std::uint32_t cause = trace::no_instruction;
+        Stall reason = Stall::dependency;
+        Cycle cycles = 0;
+    };
+
+    /// A barrier at which it has arrived, and whose wait is still to come.
+    struct Arrival {
+        std::uint32_t index = 0;
+        /// Until then it may issue arithmetic.
+        Cycle blocks_at = 0;
+        std::optional<Wait> release;
+        bool is_blocked = false;
+    };
+
+    /// When its next step could issue; `never` while it waits for another wavefront.
+    Cycle ready = never;
+    Resource resource = Resource::none;
+    /// Since it last issued: cycles for which it was ready and another wavefront was chosen.
+    Cycle passed_over = 0;
+
+    ResidentGroup* group = nullptr;
+    std::uint32_t number = 0;
+    std::uint32_t scheduler = 0;
+    const trace::TraceStep* step = nullptr;
+    const trace::TraceStep* last_step = nullptr;
+    const trace::Request* requests = nullptr;
+    const trace::Effect* effects = nullptr;
+    std::vector<Wait> scoreboard;
+
+    Cycle start = 0;
+    Cycle last_issue = 0;
+    /// Every cycle before this one has a bucket.
+    Cycle explained = 0;
+    std::vector<Stalled> stalls;
+    /// Its scheduler's issue cycles when it last issued.
+    Cycle scheduler_issued = 0;
+    /// Its longest stall since the last barrier.
+    Stalled longest;
+    std::size_t timeline_row = trace::no_instruction;
+
+    /// What the last instruction imposes on the next.
+    Wait hold;
+    /// A wait that has issued, and that the next step other than arithmetic has to sit out.
+    Wait deferred;
+    std::optional<Arrival> arrival;
+    Cycle next_memory_issue = 0;
+    /// Accesses leave the queue, and loads return, in order.
+    Cycle last_dequeued = 0;
+    Cycle last_load = 0;
+    /// When its last write is taken.
+    Wait last_write;
+    CommitGroups item_copies;
+    CommitGroups bulk_copies;
+
+    bool has_ended() const { return step == last_step; }
+    /// Puts the cycles up to the wait's end that have no bucket yet into one of this instruction's.
+    void stall(std::uint32_t index, const Wait& wait) {
+        if (wait.until > explained) {
+            stall(index, wait.cause, wait.reason, wait.until - wait.tail_cycles);
+            stall(index, wait.cause, wait.tail_reason, wait.until);
+        }
+    }
+    void stall(std::uint32_t index, std::uint32_t cause, Stall reason, Cycle until) {
+        if (until > explained) {
+            stalls.push_back({index, cause, reason, until - explained});
+            explained = until;
+        }
+    }
+};
+
+struct Barrier {
+    /// 0 for every wavefront that has not ended.
+    std::uint32_t expected = 0;
+    std::uint32_t arrived = 0;
+    Wait last_arrival;
+    std::vector<ResidentWavefront*> waiting;
+};
+
+struct Mbarrier {
+    std::int64_t expected = 0;
+    std::int64_t pending = 0;
+    std::int64_t bytes = 0;
+    std::uint32_t phase = 0;
+    /// The latest event of the current phase, and that of the one before.
+    Wait latest;
+    Wait completed;
+    std::vector<CopyInFlight> copies;
+    std::vector<CopyInFlight> completed_copies;
+    /// By wavefront: the phase in which it last arrived.
+    std::map<std::uint32_t, std::uint32_t> arrival_phase;
+};
+
+struct ResidentGroup {
+    trace::GroupTrace trace;
+    /// What its cycles count for.
+    double weight = 1;
+    std::vector<ResidentWavefront> wavefronts;
+    std::uint32_t running = 0;
+    Cycle end = 0;
+    std::map<std::uint8_t, Barrier> barriers;
+    std::map<std::uint64_t, Mbarrier> mbarriers;
+    std::vector<CopyInFlight> group_copies;
+    /// Those that wait for a phase to complete, or for a group copy to start.
+    std::vector<ResidentWavefront*> parked;
+};
+
+} // namespace stagesim::sim::model

@@ -1,0 +1,1 @@
+stagesim_module(sampling HOT USES model)

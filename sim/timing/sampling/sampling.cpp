@@ -1,0 +1,209 @@
+#include "sim/timing/sampling/sampling.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <set>
+
+namespace stagesim::sim::sampling {
+namespace {
+
+/// With fewer rounds of work-groups than this on a unit, the steady state cannot be told from start and end.
+constexpr std::uint64_t least_rounds = 8;
+/// The budget goes on this many rounds before it goes on more units.
+constexpr std::uint64_t preferred_rounds = 32;
+/// More units than this tell nothing new, so the budget goes on more rounds.
+constexpr std::uint64_t most_sampled_units = 24;
+/// An edge whose work differs by less is sampled with the interior.
+constexpr double distinct_edge = 0.03;
+
+std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+/// The n-th of `count` positions below `population`: one run from each of equal strata, placed in it by the
+/// golden ratio, so that the sample falls in step with no period of the launch.
+std::uint64_t spread(std::uint64_t n, std::uint64_t count, std::uint64_t population, std::uint64_t run) {
+    const double stride = static_cast<double>(population) / static_cast<double>(count);
+    const std::uint64_t stratum = n / run;
+    const std::uint64_t first = stratum * run;
+    const double slack = (stride - 1) * static_cast<double>(std::min(run, count - first)) + 1;
+    const double lot = std::fmod(0.5 + static_cast<double>(stratum) * std::numbers::phi, 1.0);
+    const auto start = static_cast<std::uint64_t>(static_cast<double>(first) * stride + lot * slack);
+    return std::min(start + n % run, population - 1);
+}
+
+/// Keeps the edges that differ from the interior, those that matter most first.
+void keep_distinct_edges(std::vector<EdgeClass>& classes, std::uint64_t most) {
+    const double interior = classes.front().work;
+    const auto difference = [&](const EdgeClass& edge) {
+        return std::abs(edge.work - interior);
+    };
+    std::erase_if(classes,
+                  [&](const EdgeClass& edge) { return difference(edge) <= distinct_edge * interior; });
+    std::ranges::sort(classes, std::greater{}, [&](const EdgeClass& edge) {
+        return difference(edge) * static_cast<double>(edge.size.count());
+    });
+    classes.resize(std::min<std::uint64_t>(classes.size(), most));
+}
+
+std::map<std::uint64_t, double> pick_groups(const Extent& groups, const std::vector<EdgeClass>& edges,
+                                            std::uint64_t count, std::uint64_t run) {
+    std::map<std::uint64_t, double> weights;
+    std::uint64_t others = groups.count();
+    for (const EdgeClass& edge : edges) {
+        const std::uint64_t population = edge.size.count();
+        const std::uint64_t picks = std::max<std::uint64_t>(population * count / groups.count(), 1);
+        for (std::uint64_t n = 0; n < picks; ++n) {
+            std::uint64_t position = spread(n, picks, population, 1);
+            while (weights.contains(edge.group(groups, position))) {
+                position = (position + 1) % population;
+            }
+            weights[edge.group(groups, position)] =
+                static_cast<double>(population) / static_cast<double>(picks);
+        }
+        others -= population;
+    }
+    const auto is_taken = [&](std::uint64_t group) {
+        return weights.contains(group) || std::ranges::any_of(edges, [&](const EdgeClass& edge) {
+                   return edge.contains(groups, group);
+               });
+    };
+    // Spread picks over the whole launch, and add to them until enough lie off the edges.
+    const std::uint64_t picks = std::clamp<std::uint64_t>(count - std::min(count, weights.size()), 1, others);
+    std::vector<std::uint64_t> chosen;
+    for (std::uint64_t tries = picks; chosen.size() < picks; tries += picks - chosen.size()) {
+        chosen.clear();
+        for (std::uint64_t n = 0; n < std::min(tries, groups.count()); ++n) {
+            const std::uint64_t group = spread(n, std::min(tries, groups.count()), groups.count(), run);
+            if (!is_taken(group) && (chosen.empty() || chosen.back() < group)) {
+                chosen.push_back(group);
+            }
+        }
+    }
+    for (std::uint64_t n = 0; n < picks; ++n) {
+        weights[chosen[n * chosen.size() / picks]] = static_cast<double>(others) / static_cast<double>(picks);
+    }
+    return weights;
+}
+
+double mean_of(std::span<const double> values) {
+    return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+/// Picks from each band of lengths apart, and weighs the picks so that they stand for all of its steps.
+std::map<std::uint64_t, double> pick_by_length(std::span<const double> lengths, std::uint64_t count,
+                                               std::uint64_t run) {
+    const double mean = mean_of(lengths);
+    std::map<long, std::vector<std::uint64_t>> bands;
+    for (std::uint64_t group = 0; group < lengths.size(); ++group) {
+        bands[std::lround(std::log2(lengths[group] / mean))].push_back(group);
+    }
+    std::map<std::uint64_t, double> weights;
+    for (const auto& [doublings, members] : bands) {
+        const std::uint64_t picks =
+            std::max<std::uint64_t>((members.size() * count + lengths.size() / 2) / lengths.size(), 1);
+        std::set<std::uint64_t> chosen;
+        for (std::uint64_t n = 0; n < picks; ++n) {
+            // The last of the long groups may well be what ends the launch.
+            const bool takes_last = doublings > 0 && n + 1 == picks;
+            chosen.insert(takes_last ? members.back() : members[spread(n, picks, members.size(), run)]);
+        }
+        const auto add_length = [&](double sum, std::uint64_t group) {
+            return sum + lengths[group];
+        };
+        const double weight = std::accumulate(members.begin(), members.end(), 0.0, add_length) /
+                              std::accumulate(chosen.begin(), chosen.end(), 0.0, add_length);
+        for (const std::uint64_t group : chosen) {
+            weights[group] = weight;
+        }
+    }
+    return weights;
+}
+
+} // namespace
+
+std::uint64_t EdgeClass::group(const Extent& groups, std::uint64_t position) const {
+    const std::uint64_t x = first.x + position % size.x;
+    const std::uint64_t y = first.y + position / size.x % size.y;
+    const std::uint64_t z = first.z + position / size.x / size.y;
+    return (z * groups.y + y) * groups.x + x;
+}
+
+std::uint64_t EdgeClass::middle(const Extent& groups) const {
+    return group(groups, (size.z / 2 * size.y + size.y / 2) * size.x + size.x / 2);
+}
+
+bool EdgeClass::contains(const Extent& groups, std::uint64_t group) const {
+    return group % groups.x - first.x < size.x && group / groups.x % groups.y - first.y < size.y &&
+           group / groups.x / groups.y - first.z < size.z;
+}
+
+std::vector<EdgeClass> edge_classes(const Extent& groups) {
+    using Part = std::pair<std::uint64_t, std::uint64_t>;
+    const auto parts = [](std::uint64_t count) {
+        std::vector<Part> first_and_size;
+        if (count > 2) {
+            first_and_size.emplace_back(1, count - 2);
+        }
+        first_and_size.emplace_back(0, 1);
+        if (count > 1) {
+            first_and_size.emplace_back(count - 1, 1);
+        }
+        return first_and_size;
+    };
+    std::vector<EdgeClass> classes;
+    for (const Part& z : parts(groups.z)) {
+        for (const Part& y : parts(groups.y)) {
+            for (const Part& x : parts(groups.x)) {
+                classes.push_back({{x.first, y.first, z.first}, {x.second, y.second, z.second}});
+            }
+        }
+    }
+    return classes;
+}
+
+double mean_work(std::span<const EdgeClass> classes) {
+    double work = 0;
+    double population = 0;
+    for (const EdgeClass& edge : classes) {
+        work += edge.work * static_cast<double>(edge.size.count());
+        population += static_cast<double>(edge.size.count());
+    }
+    return std::max(work / population, 1.0);
+}
+
+std::optional<Sample> choose_sample(const trace::TimedLaunch& launch, std::vector<EdgeClass> classes,
+                                    std::span<const double> lengths, double budget) {
+    const Extent groups = launch.invocation.launch.groups();
+    const std::uint64_t total = groups.count();
+    const double work = lengths.empty() ? mean_work(classes) : std::max(mean_of(lengths), 1.0);
+    const auto affordable = static_cast<std::uint64_t>(budget / work);
+    if (total <= affordable + affordable / 2) {
+        return std::nullopt;
+    }
+
+    const std::uint64_t all_units = std::min<std::uint64_t>(launch.device.chip_compute_units, total);
+    const std::uint64_t unit_groups =
+        std::min(divide_up(total, all_units), least_rounds * launch.unit_groups);
+    const std::uint64_t units = std::clamp<std::uint64_t>(
+        affordable / std::min(divide_up(total, all_units), preferred_rounds * launch.unit_groups), 1,
+        std::min(all_units, most_sampled_units));
+    const std::uint64_t their_groups = divide_up(total * units, all_units);
+    // Only whole rounds are left out, so that the last one is as full as the launch's.
+    const std::uint64_t round = units * launch.unit_groups;
+    const std::uint64_t wanted = std::min(their_groups, std::max(affordable, units * unit_groups));
+    const std::uint64_t count = their_groups - (their_groups - wanted) / round * round;
+    if (count == total) {
+        return std::nullopt;
+    }
+
+    keep_distinct_edges(classes, count / 2);
+    // Where the address picks the channel, it matters that neighbouring groups run at the same time.
+    const std::uint64_t run =
+        launch.device.dram_channels > 1 ? std::clamp<std::uint64_t>(count / least_rounds, 1, round) : 1;
+    return Sample{
+        static_cast<unsigned>(units), static_cast<double>(their_groups) / static_cast<double>(total),
+        lengths.empty() ? pick_groups(groups, classes, count, run) : pick_by_length(lengths, count, run)};
+}
+
+} // namespace stagesim::sim::sampling

@@ -1,0 +1,1 @@
+stagesim_module(trace HOT USES devices machine LIBRARIES Boost::headers)

@@ -1,0 +1,257 @@
+#include "sim/timing/trace/access_rules.hpp"
+
+#include <boost/container/small_vector.hpp>
+
+#include <bit>
+
+namespace stagesim::sim::trace {
+namespace {
+
+constexpr unsigned most_lanes = 64;
+using Words = boost::container::small_vector<std::uint64_t, most_lanes>;
+
+/// The mask of `count` lanes from `first` on.
+std::uint64_t lane_window(unsigned first, unsigned count) {
+    return (count >= most_lanes ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1) << first;
+}
+
+/// Whether every lane has the address of the lane whose number differs in `bit`, if that one is active.
+bool lanes_pair_up(const LaneAccess& access, unsigned bit) {
+    for (std::uint64_t rest = access.lanes; rest != 0; rest &= rest - 1) {
+        const unsigned lane = std::countr_zero(rest);
+        const unsigned partner = lane ^ bit;
+        if ((access.lanes >> partner & 1) != 0 && access.addresses[lane] != access.addresses[partner]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The busiest bank sets the time.
+unsigned passes_of_busiest_bank(const Words& words, unsigned banks, bool shares_words) {
+    std::array<std::uint16_t, most_lanes> load{};
+    std::array<std::uint64_t, most_lanes> first_word; // NOLINT: read only where `load` is not zero
+    Words later_words;
+    unsigned passes = 1;
+    for (const std::uint64_t word : words) {
+        const unsigned bank = word & (banks - 1);
+        if (load[bank] == 0) {
+            load[bank] = 1;
+            first_word[bank] = word;
+        } else if (!shares_words ||
+                   (word != first_word[bank] && std::ranges::find(later_words, word) == later_words.end())) {
+            later_words.push_back(word);
+            passes = std::max<unsigned>(passes, ++load[bank]);
+        }
+    }
+    return passes;
+}
+
+/// The usual case, found quickly: no two of these lanes want different words of one bank.
+bool is_free_of_conflicts(const BankRules& rules, const LaneAccess& access, std::uint64_t lanes) {
+    const unsigned word_shift = std::countr_zero(rules.bank_bytes);
+    std::array<std::uint64_t, most_lanes> last_word; // NOLINT: read only where it was written
+    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+        const std::uint64_t word = access.addresses[std::countr_zero(rest)] >> word_shift;
+        last_word[word & (rules.banks - 1)] = word;
+    }
+    std::uint64_t differences = 0;
+    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+        const std::uint64_t word = access.addresses[std::countr_zero(rest)] >> word_shift;
+        differences |= last_word[word & (rules.banks - 1)] ^ word;
+    }
+    return differences == 0;
+}
+
+/// Each pass serves every lane on one word, and one lane in each other bank.
+unsigned passes_with_one_broadcast(Words& words, unsigned banks) {
+    unsigned passes = 0;
+    for (; !words.empty(); ++passes) {
+        const std::uint64_t broadcast = words.front();
+        std::uint64_t taken_banks = 0;
+        std::size_t left = 0;
+        for (const std::uint64_t word : words) {
+            const std::uint64_t bank = std::uint64_t{1} << (word & (banks - 1));
+            if (word != broadcast && (taken_banks & bank) != 0) {
+                words[left++] = word;
+            }
+            taken_banks |= bank;
+        }
+        words.resize(left);
+    }
+    return passes;
+}
+
+/// Collects the requests for pieces of memory that come in rising order.
+class RequestList {
+public:
+    RequestList(const CoalescingRules& rules, std::vector<Request>& requests)
+        : requests_(requests), first_(requests.size()), line_shift_(std::countr_zero(rules.line_bytes)),
+          sector_shift_(std::countr_zero(rules.transaction_bytes)) {}
+
+    /// `lanes` is how many of them touch this piece.
+    void add(std::uint64_t address, unsigned bytes, unsigned lanes) {
+        const std::uint64_t line_bytes = std::uint64_t{1} << line_shift_;
+        while (bytes > 0) {
+            const std::uint64_t line = address >> line_shift_;
+            const std::uint64_t offset = address & (line_bytes - 1);
+            const unsigned here = std::min<std::uint64_t>(bytes, line_bytes - offset);
+            if (requests_.size() == first_ || requests_.back().line != line) {
+                requests_.push_back({line});
+            }
+            Request& request = requests_.back();
+            const unsigned first_sector = offset >> sector_shift_;
+            const unsigned last_sector = (offset + here - 1) >> sector_shift_;
+            if ((request.sectors >> first_sector & 1) == 0) {
+                sector_rounds_ = 0;
+            }
+            if (lanes > sector_rounds_) {
+                request.rounds += lanes - sector_rounds_;
+                sector_rounds_ = lanes;
+            }
+            request.sectors |= lane_window(first_sector, last_sector - first_sector + 1);
+            request.bytes += here;
+            bytes_ += here;
+            address += here;
+            bytes -= here;
+        }
+    }
+
+    std::span<const Request> added() const { return std::span(requests_).subspan(first_); }
+    unsigned bytes() const { return bytes_; }
+
+private:
+    std::vector<Request>& requests_;
+    std::size_t first_;
+    unsigned line_shift_;
+    unsigned sector_shift_;
+    unsigned sector_rounds_ = 0;
+    unsigned bytes_ = 0;
+};
+
+Transactions coalesce_segments(const CoalescingRules& rules, const LaneAccess& access, std::uint64_t lanes,
+                               std::vector<Request>& requests) {
+    Words addresses;
+    for (; lanes != 0; lanes &= lanes - 1) {
+        addresses.push_back(access.addresses[std::countr_zero(lanes)]);
+    }
+    if (!std::ranges::is_sorted(addresses)) {
+        std::ranges::sort(addresses);
+    }
+    RequestList list(rules, requests);
+    for (std::size_t first = 0, end = 1; first < addresses.size(); first = end++) {
+        while (end < addresses.size() && addresses[end] == addresses[first]) {
+            ++end;
+        }
+        list.add(addresses[first], access.bytes, end - first);
+    }
+    Transactions transactions{.ideal =
+                                  (list.bytes() + rules.transaction_bytes - 1) / rules.transaction_bytes};
+    for (const Request& request : list.added()) {
+        transactions.count += std::popcount(request.sectors);
+    }
+    transactions.ideal = std::min(transactions.ideal, transactions.count);
+    return transactions;
+}
+
+/// Compute capability 1.0: the lanes take the elements of one aligned block in order, or each goes alone.
+Transactions coalesce_in_order(const CoalescingRules& rules, const LaneAccess& access, std::uint64_t lanes,
+                               std::vector<Request>& requests) {
+    const unsigned block_bytes = rules.window_lanes * access.bytes;
+    const auto block_of = [&](unsigned lane) {
+        return access.addresses[lane] - lane % rules.window_lanes * access.bytes;
+    };
+    const std::uint64_t block = block_of(std::countr_zero(lanes));
+    bool is_in_order = access.bytes >= sizeof(std::uint32_t) && block % block_bytes == 0;
+    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+        is_in_order = is_in_order && block_of(std::countr_zero(rest)) == block;
+    }
+    const std::size_t before = requests.size();
+    if (is_in_order) {
+        RequestList(rules, requests).add(block, block_bytes, 1);
+    } else {
+        for (; lanes != 0; lanes &= lanes - 1) {
+            RequestList(rules, requests).add(access.addresses[std::countr_zero(lanes)], access.bytes, 1);
+        }
+    }
+    const auto count = static_cast<unsigned>(requests.size() - before);
+    return {count, std::min(count, (block_bytes + rules.line_bytes - 1) / rules.line_bytes)};
+}
+
+BankRules::Wide wide_rule(std::string_view name) {
+    if (name == "word_by_word") {
+        return BankRules::Wide::word_by_word;
+    }
+    return name == "paired_lanes" ? BankRules::Wide::paired_lanes : BankRules::Wide::fewer_lanes;
+}
+
+} // namespace
+
+BankRules::BankRules(const devices::Device& device)
+    : banks(device.local_banks), bank_bytes(device.local_bank_bytes), window_lanes(device.local_window_lanes),
+      wide(wide_rule(device.local_wide_access)), broadcasts_one_word(device.local_broadcast == "one_word") {}
+
+Passes bank_passes(const BankRules& rules, const LaneAccess& access, BankUse use) {
+    const unsigned word_shift = std::countr_zero(rules.bank_bytes);
+    const unsigned lane_words = (access.bytes + rules.bank_bytes - 1) >> word_shift;
+    const unsigned words_at_once = rules.wide == BankRules::Wide::word_by_word ? 1 : lane_words;
+    unsigned window = std::max(rules.window_lanes / std::bit_ceil(words_at_once), 1U);
+    if (rules.wide == BankRules::Wide::paired_lanes && use == BankUse::load && lane_words > 1 &&
+        (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) {
+        window *= 2;
+    }
+
+    Passes passes;
+    Words words;
+    for (unsigned first = 0; first < most_lanes && (access.lanes >> first) != 0; first += window) {
+        const std::uint64_t lanes = access.lanes & lane_window(first, window);
+        if (lanes != 0 && lane_words == 1 && use != BankUse::atomic && !rules.broadcasts_one_word &&
+            is_free_of_conflicts(rules, access, lanes)) {
+            passes = {passes.count + 1, passes.ideal + 1};
+            continue;
+        }
+        for (unsigned part = 0; lanes != 0 && part < lane_words; part += words_at_once) {
+            words.clear();
+            for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+                const std::uint64_t word = (access.addresses[std::countr_zero(rest)] >> word_shift) + part;
+                for (unsigned next = 0; next < words_at_once; ++next) {
+                    words.push_back(word + next);
+                }
+            }
+            passes.ideal += 1;
+            passes.count += rules.broadcasts_one_word && use == BankUse::load
+                                ? passes_with_one_broadcast(words, rules.banks)
+                                : passes_of_busiest_bank(words, rules.banks, use != BankUse::atomic);
+        }
+    }
+    return passes;
+}
+
+CoalescingRules::CoalescingRules(const devices::Device& device)
+    : needs_lane_order(device.global_coalescing == "in_order"), window_lanes(device.global_window_lanes),
+      transaction_bytes(device.global_transaction_bytes), line_bytes(device.global_line_bytes) {}
+
+Transactions coalesce(const CoalescingRules& rules, const LaneAccess& access,
+                      std::vector<Request>& requests) {
+    Transactions total;
+    for (unsigned first = 0; first < most_lanes && (access.lanes >> first) != 0;
+         first += rules.window_lanes) {
+        if (const std::uint64_t lanes = access.lanes & lane_window(first, rules.window_lanes); lanes != 0) {
+            const Transactions window = rules.needs_lane_order
+                                            ? coalesce_in_order(rules, access, lanes, requests)
+                                            : coalesce_segments(rules, access, lanes, requests);
+            total.count += window.count;
+            total.ideal += window.ideal;
+        }
+    }
+    return total;
+}
+
+void request_range(const CoalescingRules& rules, const StridedRange& range, std::vector<Request>& requests) {
+    RequestList list(rules, requests);
+    for (std::uint64_t piece = 0; piece < range.pieces; ++piece) {
+        list.add(range.address + piece * range.stride, range.piece_bytes, 1);
+    }
+}
+
+} // namespace stagesim::sim::trace

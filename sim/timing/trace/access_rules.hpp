@@ -1,0 +1,86 @@
+#pragma once
+
+#include "sim/timing/devices/device.hpp"
+
+#include <span>
+
+// What one wavefront's access costs, from its addresses alone.
+namespace stagesim::sim::trace {
+
+struct LaneAccess {
+    /// By lane: byte addresses in local memory, or in global memory.
+    std::span<const std::uint64_t> addresses;
+    /// The mask of the lanes that take part.
+    std::uint64_t lanes = 0;
+    /// What each of them touches.
+    unsigned bytes = 4;
+};
+
+struct BankRules {
+    enum class Wide : std::uint8_t { fewer_lanes, word_by_word, paired_lanes };
+
+    explicit BankRules(const devices::Device& device);
+
+    unsigned bank_of(std::uint64_t address) const { return address / bank_bytes % banks; }
+
+    unsigned banks;
+    unsigned bank_bytes;
+    unsigned window_lanes;
+    Wide wide;
+    bool broadcasts_one_word;
+};
+
+/// Lanes on one word share a pass, unless they are atomics, which take turns.
+enum class BankUse : std::uint8_t { load, store, atomic };
+
+struct Passes {
+    unsigned count = 0;
+    /// Without conflicts.
+    unsigned ideal = 0;
+};
+
+Passes bank_passes(const BankRules& rules, const LaneAccess& access, BankUse use);
+
+struct CoalescingRules {
+    explicit CoalescingRules(const devices::Device& device);
+
+    bool needs_lane_order;
+    unsigned window_lanes;
+    unsigned transaction_bytes;
+    unsigned line_bytes;
+};
+
+/// What is asked of one line of global memory.
+struct Request {
+    /// The address divided by the size of a line.
+    std::uint64_t line = 0;
+    /// A bit for each `transaction_bytes` of the line.
+    std::uint32_t sectors = 0;
+    /// The distinct bytes that the lanes touch.
+    std::uint16_t bytes = 0;
+    /// How often atomics would have to visit a sector: lanes on one address take turns.
+    std::uint16_t rounds = 0;
+
+    bool operator==(const Request&) const = default;
+};
+
+struct Transactions {
+    unsigned count = 0;
+    /// Were the distinct bytes side by side and aligned.
+    unsigned ideal = 0;
+};
+
+/// Appends the access's requests.
+Transactions coalesce(const CoalescingRules& rules, const LaneAccess& access, std::vector<Request>& requests);
+
+struct StridedRange {
+    std::uint64_t address = 0;
+    unsigned piece_bytes = 0;
+    std::uint64_t pieces = 1;
+    std::uint64_t stride = 0;
+};
+
+/// Appends the requests of a copy engine.
+void request_range(const CoalescingRules& rules, const StridedRange& range, std::vector<Request>& requests);
+
+} // namespace stagesim::sim::trace

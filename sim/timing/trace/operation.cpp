@@ -1,0 +1,210 @@
+#include "sim/timing/trace/operation.hpp"
+
+namespace stagesim::sim::trace {
+namespace {
+
+/// Whether the wavefront has nothing left to do after this position.
+bool only_exit_follows(const isa::Program& program, const isa::Block* block, std::size_t position) {
+    for (std::size_t hops = 0; hops < program.blocks.size(); ++hops) {
+        while (block->instructions[position].opcode == isa::Opcode::marker) {
+            ++position;
+        }
+        if (block->instructions[position].opcode != isa::Opcode::jump) {
+            return block->instructions[position].opcode == isa::Opcode::exit;
+        }
+        block = &program.blocks[block->successors[0]];
+        position = 0;
+    }
+    return false;
+}
+
+bool takes_slow_path(const isa::Instruction& instruction) {
+    const bool is_narrow_store =
+        instruction.opcode == isa::Opcode::store && isa::access_bytes(instruction) < sizeof(std::uint32_t);
+    return instruction.attributes.space == isa::Space::global &&
+           (instruction.opcode == isa::Opcode::atomic || is_narrow_store);
+}
+
+/// Gives each register a place on the scoreboard. Those that live inside one block share places, which keeps
+/// a wavefront's state small however far loops were unrolled.
+class SlotTable {
+public:
+    explicit SlotTable(const isa::Program& program) : registers_(program.registers.size()) {
+        std::uint32_t index = 0;
+        for (const isa::Block& block : program.blocks) {
+            for (const isa::Instruction& instruction : block.instructions) {
+                for (const isa::Value& operand : instruction.operands) {
+                    note(operand, block, index, true);
+                }
+                if (instruction.guard) {
+                    note(*instruction.guard, block, index, true);
+                }
+                for (const isa::Value& result : instruction.results) {
+                    note(result, block, index, false);
+                }
+                ++index;
+            }
+        }
+    }
+
+    bool is_read(const isa::Value& value) const { return registers_[value.id()].is_read; }
+    std::uint32_t size() const { return size_; }
+
+    /// Call in the order of the program.
+    std::uint32_t slot(const isa::Value& value, std::uint32_t index) {
+        if (index != index_) {
+            index_ = index;
+            free_.insert(free_.end(), released_.begin(), released_.end());
+            released_.clear();
+        }
+        Use& use = registers_[value.id()];
+        if (use.slot == TimedOperation::no_slot) {
+            if (use.is_temporary && !free_.empty()) {
+                use.slot = free_.back();
+                free_.pop_back();
+            } else {
+                use.slot = size_++;
+            }
+        }
+        if (use.is_temporary && use.is_read && use.last == index) {
+            use.is_temporary = false;
+            released_.push_back(use.slot);
+        }
+        return use.slot;
+    }
+
+private:
+    struct Use {
+        const isa::Block* block = nullptr;
+        std::uint32_t last = 0;
+        std::uint32_t slot = TimedOperation::no_slot;
+        bool is_temporary = false;
+        bool is_read = false;
+    };
+
+    void note(const isa::Value& value, const isa::Block& block, std::uint32_t index, bool reads) {
+        if (!value.is_register()) {
+            return;
+        }
+        Use& use = registers_[value.id()];
+        use.is_temporary = use.block == nullptr ? !reads : use.is_temporary && use.block == &block;
+        use.block = &block;
+        use.last = index;
+        use.is_read = use.is_read || reads;
+    }
+
+    std::vector<Use> registers_;
+    std::vector<std::uint32_t> free_;
+    std::vector<std::uint32_t> released_;
+    std::uint32_t index_ = 0;
+    std::uint32_t size_ = 0;
+};
+
+void assign_slots(TimedOperation& operation, SlotTable& slots, std::uint32_t index) {
+    const isa::Instruction& instruction = *operation.instruction;
+    for (const isa::Value& operand : instruction.operands) {
+        if (operand.is_register() && instruction.opcode == isa::Opcode::branch) {
+            operation.predicate = slots.slot(operand, index);
+        } else if (operand.is_register()) {
+            operation.operands.push_back(slots.slot(operand, index));
+        }
+    }
+    if (instruction.guard && instruction.guard->is_register()) {
+        operation.predicate = slots.slot(*instruction.guard, index);
+    }
+    for (const isa::Value& result : instruction.results) {
+        if (slots.is_read(result)) {
+            operation.results.push_back(slots.slot(result, index));
+        }
+    }
+}
+
+/// In a loop of one block, what overwrites a register of an access waits until the access has read it.
+/// Returns the new number of slots.
+std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots) {
+    std::map<isa::RegisterId, TimedOperation*> last_reader;
+    // The second round finds the writers that come before their reader.
+    for (const bool is_first_round : {true, false}) {
+        for (TimedOperation& operation : loop) {
+            const isa::Instruction& instruction = *operation.instruction;
+            for (const isa::Value& result : instruction.results) {
+                const auto reader = last_reader.extract(result.id());
+                // Within a pass, a load's result is there after its operands were read.
+                if (reader && (is_first_round || reader.mapped()->results.empty())) {
+                    std::uint32_t& slot = reader.mapped()->operands_read;
+                    slot = slot == TimedOperation::no_slot ? slots++ : slot;
+                    operation.operands.push_back(slot);
+                }
+            }
+            const bool is_local_load =
+                instruction.opcode == isa::Opcode::load && instruction.attributes.space == isa::Space::local;
+            const bool is_access =
+                (isa::info(instruction.opcode).unit == isa::Unit::memory && !is_local_load) ||
+                operation.action == Action::item_copy;
+            for (const isa::Value& operand : instruction.operands) {
+                if (is_first_round && is_access && operand.is_register()) {
+                    last_reader[operand.id()] = &operation;
+                }
+            }
+        }
+    }
+    return slots;
+}
+
+TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue,
+                      const devices::Device& device) {
+    TimedOperation operation{&instruction, action_of(instruction, device)};
+    const devices::Cost& cost = device.cost(devices::cost_class(instruction));
+    operation.latency = cost.latency;
+    operation.issue_cycles = device.issue_cycles;
+    if (operation.action == Action::arithmetic) {
+        operation.pipe = static_cast<devices::Pipe>(std::ranges::find(devices::pipe_names, cost.pipe) -
+                                                    devices::pipe_names.begin());
+        operation.issue_cycles *= cost.instructions;
+        operation.busy = cost.busy;
+    }
+    const bool has_effects = depends_on_operands(operation.action) && instruction.opcode != isa::Opcode::load;
+    if (issue == lowering::Issue::clause) {
+        operation.action = Action::clause;
+    } else if (issue == lowering::Issue::folded && !has_effects) {
+        operation.action = Action::fold;
+    } else if (issue == lowering::Issue::bundled && operation.action == Action::arithmetic) {
+        operation.action = Action::bundle;
+    } else if (issue != lowering::Issue::alone) {
+        operation.issue_cycles = 0;
+    }
+    return operation;
+}
+
+} // namespace
+
+TimedProgram::TimedProgram(const lowering::Lowered& lowered, const devices::Device& device) {
+    SlotTable slots(lowered.program);
+    for (const isa::Block& block : lowered.program.blocks) {
+        for (std::size_t position = 0; position < block.instructions.size(); ++position) {
+            const isa::Instruction& instruction = block.instructions[position];
+            const auto index = static_cast<std::uint32_t>(operations.size());
+            TimedOperation operation = priced(instruction, lowered.issue[index], device);
+            // The launch ends only when its writes have landed, so a last wait for them costs nothing.
+            if (instruction.opcode == isa::Opcode::wait_ack &&
+                only_exit_follows(lowered.program, &block, position + 1)) {
+                operation.action = Action::fold;
+            }
+            assign_slots(operation, slots, index);
+            needs_slow_path = needs_slow_path || takes_slow_path(instruction);
+            operations.push_back(std::move(operation));
+        }
+    }
+    scoreboard_slots = slots.size();
+    std::size_t first = 0;
+    for (isa::BlockId id = 0; id < lowered.program.blocks.size(); ++id) {
+        const isa::Block& block = lowered.program.blocks[id];
+        if (device.issue_reads_operands_late && std::ranges::count(block.successors, id) != 0) {
+            scoreboard_slots = guard_operands(std::span(operations).subspan(first, block.instructions.size()),
+                                              scoreboard_slots);
+        }
+        first += block.instructions.size();
+    }
+}
+
+} // namespace stagesim::sim::trace

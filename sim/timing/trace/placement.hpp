@@ -1,0 +1,22 @@
+#pragma once
+
+#include "sim/timing/trace/access_rules.hpp"
+
+namespace stagesim::sim::trace {
+
+/// Lays the arrays out in the device's memory, buffers first and in the order of the parameters. Caches and
+/// channels go by address, and a kernel should cost the same however its language numbers its arrays.
+class Placement {
+public:
+    Placement(const isa::Program& program, unsigned line_bytes);
+
+    /// Turns the program's addresses into the device's.
+    void apply(std::span<Request> requests) const;
+
+private:
+    unsigned line_bytes_;
+    /// By array: the number of the array whose addresses it takes.
+    std::vector<isa::ArrayId> places_;
+};
+
+} // namespace stagesim::sim::trace

@@ -1,0 +1,359 @@
+#include "sim/timing/trace/trace_builder.hpp"
+
+#include <bit>
+#include <utility>
+
+namespace stagesim::sim::trace {
+namespace {
+
+/// Of a longer work-group only the beginning is timed.
+constexpr std::size_t most_group_steps = 4'000'000;
+/// A store that comes more steps after the last one finds that gone.
+constexpr std::size_t combining_steps = 6;
+
+std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
+    return (value + multiple - 1) / multiple * multiple;
+}
+
+/// How many of a store's lines the next store still finds. A buffer that overflows soon keeps none, since the
+/// lines that miss it push out those that would have hit.
+std::size_t lines_kept(std::size_t lines, std::size_t capacity) {
+    const std::size_t excess = lines - std::min(lines, capacity);
+    return lines - std::min(lines, 3 * excess);
+}
+
+/// An atomic load or store takes the path of a plain one.
+isa::Opcode access_kind(const isa::Instruction& access) {
+    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::load) {
+        return isa::Opcode::load;
+    }
+    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::store) {
+        return isa::Opcode::store;
+    }
+    return access.opcode;
+}
+
+bool only_counts(const TimedOperation& atomic) {
+    const isa::Instruction& instruction = *atomic.instruction;
+    return instruction.attributes.operation == isa::Operation::add && atomic.results.empty() &&
+           instruction.operands[1] == isa::Value::i32(1);
+}
+
+} // namespace
+
+TraceBuilder::TraceBuilder(const TimedLaunch& launch, Ledger& ledger, WeightOf weight_of, Sink sink)
+    : launch_(launch), ledger_(ledger), weight_of_(std::move(weight_of)), sink_(std::move(sink)),
+      banks_(launch.device), coalescing_(launch.device),
+      placement_(launch.program, launch.device.global_line_bytes),
+      most_steps_(most_group_steps / launch.group_wavefronts) {
+    constexpr std::uint32_t widest_access = 16;
+    std::uint64_t local_end = 0;
+    for (isa::ArrayId array = 0; array < launch.program.arrays.size(); ++array) {
+        array_bytes_.push_back(array_bytes(launch.program, launch.invocation, array));
+        local_offsets_.push_back(
+            round_up(local_end, std::max(launch.program.arrays[array].alignment, widest_access)));
+        if (launch.program.arrays[array].space == isa::Space::local) {
+            local_end = local_offsets_.back() + array_bytes_.back();
+        }
+    }
+}
+
+TraceBuilder::OpenGroup& TraceBuilder::open(std::uint64_t group) {
+    if (current_ == nullptr || current_->trace.group != group) {
+        current_ = &groups_[group];
+        if (current_->progress.empty()) {
+            current_->trace = {group, weight_of_(group),
+                               std::vector<WavefrontTrace>(launch_.group_wavefronts)};
+            current_->progress.resize(launch_.group_wavefronts);
+        }
+    }
+    return *current_;
+}
+
+void TraceBuilder::on_step(const machine::Step& step) {
+    OpenGroup& group = open(step.group);
+    const TimedOperation& operation = launch_.timed.operations[step.index];
+    Account& account = ledger_.accounts[step.index];
+    account.executed += group.trace.weight;
+    account.active_lanes += group.trace.weight * std::popcount(step.lanes);
+
+    WavefrontTrace* trace = &group.trace.wavefronts[step.wavefront];
+    if (trace->steps.size() >= most_steps_) {
+        trace = &overflow_;
+        overflow_.steps.clear();
+        overflow_.requests.clear();
+        overflow_.effects.clear();
+        group.progress[step.wavefront].open_begin = group.progress[step.wavefront].open_end = 0;
+        ++group.dropped_steps;
+    }
+    Entry entry{step, operation, group, *trace, account, {step.index, operation.action}};
+    if (depends_on_operands(operation.action)) {
+        if (operation.action == Action::mbarrier_wait && step.lanes != 0) {
+            return; // on_outcome records the tests that pass
+        }
+        group.progress[step.wavefront].failed_poll.reset();
+        describe(entry);
+    }
+    trace->steps.push_back(entry.record);
+}
+
+void TraceBuilder::on_outcome(const machine::Step& step, std::uint64_t outcome) {
+    OpenGroup& group = open(step.group);
+    Progress& progress = group.progress[step.wavefront];
+    WavefrontTrace& trace = group.trace.wavefronts[step.wavefront];
+    if (trace.steps.size() >= most_steps_ || step.lanes == 0) {
+        return;
+    }
+    if (step.instruction->opcode == isa::Opcode::group_copy) {
+        progress.events.emplace_back(outcome, progress.group_copies++);
+        return;
+    }
+    // How often a poll fails depends on the executor's schedule. The model waits once instead.
+    if (progress.failed_poll) {
+        trace.steps.resize(*progress.failed_poll);
+    }
+    if (outcome == 0) {
+        progress.failed_poll = trace.steps.size();
+        return;
+    }
+    progress.failed_poll.reset();
+    const unsigned lane = std::countr_zero(outcome);
+    const bool by_parity = step.instruction->opcode == isa::Opcode::mbarrier_test_parity;
+    trace.effects.push_back({by_parity ? Effect::Kind::wait_parity : Effect::Kind::wait_own_arrival,
+                             step.operand(0, lane) + step.instruction->attributes.offset,
+                             static_cast<std::uint32_t>(step.operand(1, lane) & 1)});
+    trace.steps.push_back({.index = step.index, .action = Action::mbarrier_wait, .count = 1});
+}
+
+void TraceBuilder::on_group_end(std::uint64_t group) {
+    OpenGroup& ended = open(group);
+    std::uint64_t steps = 0;
+    for (WavefrontTrace& wavefront : ended.trace.wavefronts) {
+        placement_.apply(wavefront.requests);
+        steps += wavefront.steps.size();
+        ended.trace.work += wavefront.steps.size() + wavefront.requests.size();
+    }
+    if (ended.dropped_steps != 0) {
+        ended.trace.stretch += static_cast<double>(ended.dropped_steps) / static_cast<double>(steps);
+    }
+    GroupTrace trace = std::move(ended.trace);
+    groups_.erase(group);
+    current_ = nullptr;
+    sink_(std::move(trace));
+}
+
+void TraceBuilder::describe(Entry& entry) {
+    const machine::Step& step = entry.step;
+    const isa::Instruction& instruction = *step.instruction;
+    const unsigned width = launch_.device.chip_wavefront_width;
+    if (isa::info(instruction.opcode).unit == isa::Unit::memory) {
+        describe_access(entry);
+        return;
+    }
+    if (step.lanes == 0) {
+        entry.record.action = Action::arithmetic;
+        return;
+    }
+    switch (entry.record.action) {
+    case Action::shuffle:
+        // A scan or a reduction takes a shuffle for each halving of the wavefront.
+        entry.record.passes =
+            isa::has_trait(instruction.opcode, isa::Trait::combines) ? std::countr_zero(width) : 1;
+        break;
+    case Action::barrier:
+    case Action::barrier_arrive:
+        if (instruction.opcode == isa::Opcode::named_barrier_sync ||
+            instruction.opcode == isa::Opcode::named_barrier_arrive) {
+            entry.record.name = step.operand(0, first_lane(step));
+            entry.record.count = (step.operand(1, first_lane(step)) + width - 1) / width;
+        }
+        break;
+    case Action::wait_copies:
+    case Action::wait_bulk:
+    case Action::wait_bulk_reads:
+        entry.record.count = step.operand(0, first_lane(step));
+        break;
+    case Action::item_copy:
+        describe_item_copy(entry);
+        break;
+    case Action::group_copy:
+        describe_group_copy(entry);
+        break;
+    case Action::bulk_copy:
+        describe_bulk_copies(entry);
+        break;
+    case Action::wait_group_copies:
+        describe_event_wait(entry);
+        break;
+    case Action::mbarrier_update:
+        describe_mbarrier_update(entry);
+        break;
+    default:
+        break;
+    }
+}
+
+const isa::Array* TraceBuilder::array_at(std::uint64_t address) const {
+    const isa::ArrayId array = isa::array_of(address);
+    return array < launch_.program.arrays.size() ? &launch_.program.arrays[array] : nullptr;
+}
+
+bool TraceBuilder::is_local(std::uint64_t address) const {
+    const isa::Array* const array = array_at(address);
+    return array != nullptr && array->space == isa::Space::local;
+}
+
+LaneAccess TraceBuilder::placed(const machine::Step& step, const LaneAccess& access,
+                                Addresses& storage) const {
+    const devices::Device& device = launch_.device;
+    const std::uint64_t first = access.addresses[std::countr_zero(access.lanes)];
+    const isa::ArrayId array = isa::array_of(first);
+    const std::uint64_t base = isa::base_address(array);
+    // A work-group reuses the memory of one that has ended.
+    const std::uint64_t place = step.group % (std::uint64_t{launch_.unit_groups} * device.chip_compute_units);
+    const std::uint64_t bytes = round_up(array_bytes_[array], device.global_line_bytes);
+    const bool is_private = !is_local(first);
+    const std::uint64_t lane_bytes =
+        std::max<std::uint64_t>(std::bit_ceil(access.bytes), sizeof(std::uint32_t));
+
+    for (std::uint64_t rest = access.lanes; rest != 0; rest &= rest - 1) {
+        const unsigned lane = std::countr_zero(rest);
+        const std::uint64_t address = access.addresses[lane];
+        if (is_private) {
+            // The lanes' private arrays are interleaved, so that equal indices coalesce.
+            const std::uint64_t row = (place * launch_.group_wavefronts + step.wavefront) * bytes +
+                                      ((address - base) & ~(lane_bytes - 1));
+            storage[lane] = base + row * device.chip_wavefront_width + lane * lane_bytes;
+        } else if (device.local_in_global_memory) {
+            storage[lane] = address + place * bytes;
+        } else {
+            const isa::ArrayId own = std::min<std::size_t>(isa::array_of(address), local_offsets_.size() - 1);
+            storage[lane] =
+                local_offsets_[own] + (address & ((std::uint64_t{1} << isa::short_array_shift) - 1));
+        }
+    }
+    return {storage, access.lanes, access.bytes};
+}
+
+void TraceBuilder::describe_access(Entry& entry) {
+    const machine::Step& step = entry.step;
+    const devices::Device& device = launch_.device;
+    LaneAccess access{
+        {step.addresses, device.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
+    if (entry.operation.instruction->attributes.is_aggregated) {
+        access.lanes &= ~(access.lanes - 1);
+    }
+    if (step.lanes == 0) {
+        const bool is_on_chip =
+            step.instruction->attributes.space == isa::Space::local && !device.local_in_global_memory;
+        entry.record.action = is_on_chip ? Action::local_access : Action::arithmetic;
+        return;
+    }
+    const isa::Array* const array = array_at(step.addresses[first_lane(step)]);
+    const isa::Space space = array == nullptr ? isa::Space::global : array->space;
+    Addresses storage; // NOLINT: only the active lanes' places are read
+    if (space == isa::Space::constant) {
+        std::size_t count = 0;
+        for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+            const std::uint64_t address = step.addresses[std::countr_zero(rest)];
+            if (std::find(storage.begin(), storage.begin() + count, address) == storage.begin() + count) {
+                storage[count++] = address;
+            }
+        }
+        entry.record.action = Action::constant_load;
+        entry.record.passes = count;
+    } else if (space == isa::Space::local && !device.local_in_global_memory) {
+        describe_local_access(entry, placed(step, access, storage));
+    } else {
+        describe_global_access(entry, space == isa::Space::global ? access : placed(step, access, storage),
+                               array);
+    }
+}
+
+void TraceBuilder::describe_local_access(Entry& entry, const LaneAccess& access) {
+    const devices::Device& device = launch_.device;
+    const isa::Instruction& instruction = *entry.step.instruction;
+    const isa::Opcode kind = access_kind(instruction);
+    BankUse use = kind == isa::Opcode::load ? BankUse::load : BankUse::store;
+    unsigned repeats = 1;
+    if (kind == isa::Opcode::atomic && !(device.local_counts_in_one_pass && only_counts(entry.operation))) {
+        use = BankUse::atomic;
+        const bool only_moves = isa::info(instruction.attributes.operation).only_moves;
+        if (isa::component_type(instruction) != isa::Type::i32 && !only_moves) {
+            repeats = device.local_retried_atomic_passes;
+        }
+    }
+    const Passes passes = bank_passes(banks_, access, use);
+    entry.record.action = repeats > 1 ? Action::retried_atomic : Action::local_access;
+    entry.record.passes = passes.count * repeats;
+    entry.record.count = (passes.count - passes.ideal) * repeats;
+    entry.account.local_passes += entry.group.trace.weight * entry.record.passes;
+    entry.account.ideal_local_passes += entry.group.trace.weight * passes.ideal * repeats;
+}
+
+void TraceBuilder::describe_global_access(Entry& entry, const LaneAccess& access, const isa::Array* array) {
+    const devices::Device& device = launch_.device;
+    const isa::Instruction& instruction = *entry.step.instruction;
+    const bool is_private = array != nullptr && array->space == isa::Space::private_memory;
+    const isa::Opcode kind = access_kind(instruction);
+    if (kind == isa::Opcode::store) {
+        entry.record.action = is_private ? Action::private_store : Action::store;
+    } else if (kind == isa::Opcode::atomic) {
+        entry.record.action = Action::global_atomic;
+    } else {
+        const bool is_constant = array != nullptr && array->is_read_only && array->is_restrict;
+        const bool must_be_fresh =
+            instruction.attributes.is_volatile || instruction.opcode == isa::Opcode::atomic;
+        if (device.l1_read_only ? !is_constant : instruction.attributes.bypasses_l1 || must_be_fresh) {
+            entry.record.action = Action::uncached_load;
+        }
+    }
+    if (device.l1_shares_local_memory && kind != isa::Opcode::atomic) {
+        entry.record.passes =
+            bank_passes(banks_, access, kind == isa::Opcode::load ? BankUse::load : BankUse::store).count;
+    }
+    add_requests(entry, access, !is_private);
+    if (entry.record.action == Action::store) {
+        combine_writes(entry);
+    }
+}
+
+void TraceBuilder::combine_writes(Entry& entry) {
+    Progress& progress = entry.group.progress[entry.step.wavefront];
+    std::vector<Request>& requests = entry.trace.requests;
+    const std::size_t step = entry.trace.steps.size();
+    const std::size_t own = requests.size() - entry.record.count;
+    const bool follows_at_once =
+        step - std::exchange(progress.last_store, step) <= combining_steps && own == progress.open_end;
+    progress.open_begin =
+        own -
+        (follows_at_once ? lines_kept(own - progress.open_begin, launch_.device.global_combined_lines) : 0);
+    const std::span open = std::span(requests).first(own).subspan(progress.open_begin);
+    const auto merges = [&](const Request& request) {
+        const auto earlier = std::ranges::find(open, request.line, &Request::line);
+        if (earlier != open.end()) {
+            earlier->sectors |= request.sectors;
+            earlier->bytes = std::min<unsigned>(earlier->bytes + request.bytes, coalescing_.line_bytes);
+        }
+        return earlier != open.end();
+    };
+    requests.erase(
+        std::remove_if(requests.begin() + static_cast<std::ptrdiff_t>(own), requests.end(), merges),
+        requests.end());
+    entry.record.count = requests.size() - own;
+    progress.open_end = requests.size();
+}
+
+void TraceBuilder::add_requests(Entry& entry, const LaneAccess& access, bool is_counted) {
+    const std::size_t before = entry.trace.requests.size();
+    const Transactions transactions = coalesce(coalescing_, access, entry.trace.requests);
+    entry.record.count = entry.trace.requests.size() - before;
+    if (is_counted) {
+        const double weight = entry.group.trace.weight;
+        entry.account.global_transactions += weight * transactions.count;
+        entry.account.ideal_global_transactions += weight * transactions.ideal;
+        entry.account.global_bytes += weight * std::popcount(access.lanes) * access.bytes;
+    }
+}
+
+} // namespace stagesim::sim::trace

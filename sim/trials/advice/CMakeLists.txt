@@ -1,0 +1,1 @@
+stagesim_module(advice USES inputs history report timing trials)

@@ -1,0 +1,166 @@
+#include "sim/trials/advice/advise.hpp"
+
+#include "sim/inputs/inputs.hpp"
+#include "sim/trials/advice/idea.hpp"
+
+#include <stagesim/error.hpp>
+
+namespace stagesim::sim::advice {
+namespace {
+
+struct AdviceKind {
+    std::string_view name;
+    Ideas (*propose)(const Situation&);
+    /// It names only a symptom, so it adds nothing to a line that an earlier kind has spoken of.
+    bool is_last_resort = false;
+};
+
+constexpr auto advice_table = std::to_array<AdviceKind>({
+    {"pad-array", pad_array},
+    {"batch-reads", batch_reads},
+    {"align-vectors", align_vectors},
+    {"drop-barrier", drop_barrier},
+    {"spread-copy", spread_copy},
+    {"wait-later", wait_later},
+    {"resize-groups", resize_groups},
+    {"coalesce-access", coalesce_access, true},
+});
+
+/// Each idea costs a simulation or more, so a kind gets only its first ones tried.
+constexpr std::size_t most_ideas_of_a_kind = 2;
+/// Of the time beside the launch's overhead. A smaller gain is within the timing model's error.
+constexpr double least_gain = 0.04;
+/// A more intricate variant has to beat a simpler one by this share.
+constexpr double price_of_intricacy = 0.02;
+/// A changed kernel that runs this many times as long as the whole launch did has lost its way.
+constexpr std::uint64_t runaway_factor = 16;
+
+/// Simulates variants. One that the device refuses, or that passes a limit, has failed like any other.
+class Trial {
+public:
+    explicit Trial(const Baseline& baseline) : baseline_(baseline), limits_(baseline.execution.limits) {
+        limits_.instructions_per_wavefront =
+            std::min(limits_.instructions_per_wavefront, runaway_factor * baseline.profile.total.executed);
+    }
+
+    std::optional<std::uint64_t> time(const Variant& variant) const {
+        timing::ProfileOptions options = baseline_.timing;
+        options.timeline_intervals = 0;
+        options.limits = limits_;
+        try {
+            const Profile profile = profile_launch(variant.program, invocation_of(variant, baseline_.inputs),
+                                                   baseline_.device, options);
+            return profile.finished && !has_error(profile.faults) ? std::optional(profile.cycles)
+                                                                  : std::nullopt;
+        } catch (const Error&) {
+            return std::nullopt;
+        }
+    }
+
+    bool is_clean_with_same_output(const Variant& variant) const {
+        const inputs::Inputs copy(baseline_.inputs);
+        const launch::Invocation invocation = invocation_of(variant, copy.invocation());
+        try {
+            const machine::Outcome outcome = trials::check_launch(
+                variant.program, invocation, {.execution = baseline_.execution, .advises = false});
+            return outcome.finished && !has_error(outcome.findings) && outcome.printed == baseline_.printed &&
+                   std::ranges::equal(invocation.arguments, baseline_.results.arguments, holds_same_bytes);
+        } catch (const Error&) {
+            return false;
+        }
+    }
+
+private:
+    static launch::Invocation invocation_of(const Variant& variant, const launch::Invocation& original) {
+        return {variant.launch.value_or(original.launch), original.arguments};
+    }
+
+    static bool has_error(std::span<const Finding> findings) {
+        return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
+    }
+
+    static bool holds_same_bytes(const launch::Binding& first, const launch::Binding& second) {
+        const auto bytes = [](const launch::Binding& binding) {
+            return std::string_view(reinterpret_cast<const char*>(binding.memory.data()),
+                                    binding.memory.size());
+        };
+        return bytes(first) == bytes(second);
+    }
+
+    const Baseline& baseline_;
+    Limits limits_;
+};
+
+struct TimedVariant {
+    const Variant* variant = nullptr;
+    std::uint64_t cycles = 0;
+    /// The cycles, made dearer for each simpler variant.
+    double rank = 0;
+};
+
+/// Timing may sample where checking cannot, so only a variant that helps is checked.
+std::optional<Advice> judge(const Baseline& baseline, std::string_view kind, const Idea& idea) {
+    const Profile& before = baseline.profile;
+    const double least_saved = least_gain * static_cast<double>(before.cycles - before.overhead_cycles);
+    const Trial trial(baseline);
+    std::vector<TimedVariant> helpful;
+    bool is_useless = false;
+    for (const Variant& variant : idea.variants) {
+        const std::optional<std::uint64_t> cycles = trial.time(variant);
+        if (cycles && static_cast<double>(*cycles) + least_saved < static_cast<double>(before.cycles)) {
+            const double price = 1 + price_of_intricacy * static_cast<double>(helpful.size());
+            helpful.push_back({&variant, *cycles, static_cast<double>(*cycles) * price});
+        } else if (cycles) {
+            is_useless = true;
+        }
+    }
+    std::ranges::sort(helpful, {}, &TimedVariant::rank);
+    for (const TimedVariant& timed : helpful) {
+        if (trial.is_clean_with_same_output(*timed.variant)) {
+            return Advice{std::string(kind), timed.variant->message, idea.location,
+                          Gain{timed.cycles, before.cycles - timed.cycles}};
+        }
+    }
+    if (idea.hint.empty() || (is_useless && helpful.empty() && !idea.is_partial)) {
+        return std::nullopt;
+    }
+    return Advice{std::string(kind), idea.hint, idea.location};
+}
+
+bool is_stopped(const Baseline& baseline) {
+    return baseline.execution.monitor != nullptr && baseline.execution.monitor->stop_requested;
+}
+
+} // namespace
+} // namespace stagesim::sim::advice
+
+std::vector<stagesim::Advice> stagesim::sim::advice::advise(const Baseline& baseline) {
+    const Situation situation(baseline);
+    std::multimap<std::uint64_t, Advice, std::greater<>> by_gain;
+    for (const AdviceKind& kind : advice_table) {
+        Ideas ideas = kind.propose(situation);
+        ideas.resize(std::min(ideas.size(), most_ideas_of_a_kind));
+        for (const Idea& idea : ideas) {
+            const auto is_on_line = [&](const auto& entry) {
+                return entry.second.location == idea.location;
+            };
+            if (kind.is_last_resort && std::ranges::any_of(by_gain, is_on_line)) {
+                continue;
+            }
+            std::optional<Advice> verdict = judge(baseline, kind.name, idea);
+            if (is_stopped(baseline)) {
+                return {};
+            }
+            if (verdict) {
+                const std::uint64_t saved = verdict->gain ? verdict->gain->cycles_saved : 0;
+                by_gain.emplace(saved, std::move(*verdict));
+            }
+        }
+    }
+    std::vector<Advice> ranked;
+    ranked.reserve(by_gain.size());
+    for (auto& [saved, item] : by_gain) {
+        ranked.push_back(std::move(item));
+    }
+    return ranked;
+}

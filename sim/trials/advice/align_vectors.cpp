@@ -1,0 +1,142 @@
+#include "sim/timing/lowering/optimizer/passes.hpp"
+#include "sim/timing/lowering/target/passes.hpp"
+#include "sim/trials/advice/idea.hpp"
+#include "sim/trials/advice/read_batching.hpp"
+#include "sim/trials/history/watch.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+// vloadN, vstoreN and neighbouring scalar accesses promise only a scalar's alignment, so they stay scalars.
+namespace stagesim::sim::advice {
+namespace {
+
+constexpr std::uint32_t vector_bytes = 16;
+
+/// Lanes that lie a vector apart waste part of each transaction or pass.
+bool is_wasteful(const Counters& line) {
+    return line.global_transactions > line.ideal_global_transactions ||
+           line.local_passes > line.ideal_local_passes;
+}
+
+/// By position in isa::flatten: the alignment of every address in the first work-group, or 0 if there was
+/// none.
+std::vector<std::uint32_t> seen_alignments(const Situation& situation, const Program& program) {
+    std::vector<std::uint32_t> low_bits(flatten(program).size());
+    history::watch_group(program, situation.inputs, situation.execution, 0, [&](const machine::Step& step) {
+        if (history::touches_memory(step)) {
+            history::visit_lanes(step.lanes, [&](unsigned lane) {
+                low_bits[step.index] |= static_cast<std::uint32_t>(step.addresses[lane]) | vector_bytes;
+            });
+        }
+        return true;
+    });
+    for (std::uint32_t& bits : low_bits) {
+        bits = bits == 0 ? 0 : 1U << std::countr_zero(bits);
+    }
+    return low_bits;
+}
+
+/// Whether the block has a like access to the bytes that follow.
+bool has_neighbour(const Block& block, const Instruction& access) {
+    return std::ranges::any_of(block.instructions, [&](const Instruction& other) {
+        return other.opcode == access.opcode && other.operands[0] == access.operands[0] &&
+               other.attributes.offset == access.attributes.offset + access_bytes(access);
+    });
+}
+
+/// Promises the alignment that was seen, wherever a wider access could come of it.
+class Aligner {
+public:
+    explicit Aligner(const Situation& situation) : situation_(situation), program_(situation.simplified) {
+        infer_spaces(program_);
+        fold_addresses(program_, options());
+    }
+
+    Ideas ideas() {
+        const std::vector<std::uint32_t> seen = seen_alignments(situation_, program_);
+        const Aliasing aliasing(program_, options());
+        std::size_t position = 0;
+        for (Block& block : program_.blocks) {
+            bool has_changed = false;
+            for (Instruction& instruction : block.instructions) {
+                has_changed = raise(block, instruction, seen[position++], aliasing) || has_changed;
+            }
+            if (has_changed) {
+                move_reads_up(block, aliasing);
+            }
+        }
+        if (locations_.empty()) {
+            return misaligned_ ? Ideas{hint(*misaligned_)} : Ideas();
+        }
+        merge_accesses(program_, options());
+        const auto weight = [&](LocationId location) {
+            return situation_.weight(location);
+        };
+        Idea idea{situation_.place(std::ranges::max(locations_, {}, weight))};
+        idea.variants.push_back({message(), std::move(program_)});
+        return {std::move(idea)};
+    }
+
+private:
+    const LoweringOptions& options() const { return situation_.device.lowering; }
+
+    bool raise(const Block& block, Instruction& access, std::uint32_t seen, const Aliasing& aliasing) {
+        if (seen == 0 || !(is_plain_load(access) || is_plain_store(access)) ||
+            !is_wasteful(situation_.line(access.location))) {
+            return false;
+        }
+        const Array* array = aliasing.array(access.operands[0]);
+        const std::uint32_t promised = access.attributes.alignment;
+        const bool is_loose_vector = promised < std::min(access_bytes(access), vector_bytes);
+        if (array == nullptr || array->space == Space::private_memory ||
+            !(is_loose_vector || has_neighbour(block, access))) {
+            return false;
+        }
+        if (seen <= promised) {
+            if (is_loose_vector && situation_.weight(access.location) >= notable_weight) {
+                misaligned_ = access.location;
+            }
+            return false;
+        }
+        access.attributes.alignment = seen;
+        Array& declared = program_.arrays[array - program_.arrays.data()];
+        declared.alignment = std::max(declared.alignment, seen);
+        widest_ = std::max(widest_, seen);
+        names_.insert("'" + array->name + "'");
+        locations_.insert(access.location);
+        return true;
+    }
+
+    std::string message() const {
+        return fmt::format(
+            "Access {} through a pointer to a {}-byte vector type, not with vloadN, vstoreN or "
+            "element by element. The addresses are aligned, but only such a pointer promises "
+            "it, and gets one wide access.",
+            fmt::join(names_, " and "), widest_);
+    }
+
+    Idea hint(LocationId location) const {
+        return {.location = situation_.place(location),
+                .hint =
+                    "This vector's address is not a multiple of its size, so it moves element by element. "
+                    "If the data can be shifted to such an address, use a pointer to a vector type."};
+    }
+
+    const Situation& situation_;
+    Program program_;
+    std::set<std::string> names_;
+    std::set<LocationId> locations_;
+    std::optional<LocationId> misaligned_;
+    std::uint32_t widest_ = 0;
+};
+
+} // namespace
+
+Ideas align_vectors(const Situation& situation) {
+    return is_wasteful(situation.profile.total) ? Aligner(situation).ideas() : Ideas();
+}
+
+} // namespace stagesim::sim::advice

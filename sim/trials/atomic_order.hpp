@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sim/checks/subject.hpp"
+
+#include <span>
+
+namespace stagesim::sim::trials {
+
+/// Atomics never race with each other, yet a barrier between two of them can decide the result. The same goes
+/// for mbarriers and named barriers. This finds such barriers from the program's graph.
+class AtomicOrder {
+public:
+    explicit AtomicOrder(const checks::Subject& subject);
+
+    /// Whether two of those could change places if the barriers lost these fence flags, given by instruction.
+    bool is_upset_by(std::span<const std::uint8_t> ignored_fences) const;
+
+private:
+    /// What lies on some path to a point, since the last barrier that keeps the flag.
+    enum class Behind : std::uint8_t { nothing, atomic, atomic_then_dropped_barrier };
+
+    bool is_upset(std::span<const std::uint8_t> ignored_fences, std::uint32_t fence) const;
+
+    const checks::Subject& subject_;
+    /// By instruction, the fence flags of the spaces in which its place in the order matters.
+    std::vector<std::uint8_t> sensitive_in_;
+    std::vector<std::uint32_t> first_of_block_;
+};
+
+} // namespace stagesim::sim::trials

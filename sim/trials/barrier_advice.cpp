@@ -1,0 +1,182 @@
+#include "sim/trials/barrier_advice.hpp"
+
+#include "sim/trials/atomic_order.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+// A barrier is redundant if the launch is still free of races when the race checker ignores it. Short trials
+// on a sample of work-groups choose what to ignore. The whole launch is then checked under that weaker order,
+// and if it is clean, that run is the only one needed: it is all the more clean with every barrier.
+namespace stagesim::sim::trials {
+namespace {
+
+/// Work, as Decoded::weight counts it, after which a trial of the first work-group is taken to be clean.
+constexpr std::uint64_t first_trial_work = 200'000;
+/// Once trials have taken this much work, the barriers not yet tried are kept.
+constexpr std::uint64_t most_trial_work = 50'000'000;
+/// Each round adds the work-group that refuted the last choice to the sample.
+constexpr unsigned most_rounds = 6;
+
+/// The barrier instructions of one place in the source. A C++ loop or a macro can make several.
+struct BarrierSite {
+    std::vector<std::uint32_t> instructions;
+    std::uint32_t fences = 0;
+    bool names_its_fences = false;
+};
+
+std::vector<BarrierSite> barrier_sites(const checks::Subject& subject) {
+    std::vector<BarrierSite> sites;
+    std::map<std::uint32_t, std::size_t> site_of_line;
+    for (std::uint32_t index = 0; index < subject.instructions.size(); ++index) {
+        const isa::Instruction& barrier = *subject.instructions[index];
+        if (barrier.opcode != isa::Opcode::barrier || subject.line(index) == 0) {
+            continue;
+        }
+        const auto [entry, is_new] = site_of_line.try_emplace(subject.line_key(index), sites.size());
+        if (is_new) {
+            const std::string source = subject.location(barrier.location, {}).source;
+            sites.push_back(
+                {.names_its_fences = !subject.is_cuda() && source.find("barrier()") == std::string::npos});
+        }
+        BarrierSite& site = sites[entry->second];
+        site.instructions.push_back(index);
+        site.fences |= barrier.operands[0].is_immediate() ? barrier.operands[0].bits : isa::all_fences;
+        site.names_its_fences &= barrier.operands[0].is_immediate();
+    }
+    return sites;
+}
+
+std::string_view fence_name(std::uint32_t fence) {
+    return fence == isa::local_fence ? "local" : "global";
+}
+
+class BarrierSearch {
+public:
+    explicit BarrierSearch(machine::Launcher& launcher)
+        : launcher_(launcher), subject_(launcher.subject()), sites_(barrier_sites(subject_)) {}
+
+    machine::Run run() {
+        if (sites_.empty()) {
+            return launcher_.run({});
+        }
+        atomic_order_.emplace(subject_);
+        std::vector<std::uint8_t> refuted;
+        for (unsigned round = 0; round < most_rounds && choose() && ignored_ != refuted; ++round) {
+            machine::Run run = launcher_.run({.ignored_fences = ignored_, .stops_at_first_fault = true});
+            if (run.faults.empty() && run.finished) {
+                add_warnings(run);
+                return run;
+            }
+            // The weaker order makes no difference to a stop request or to a kernel that cannot finish.
+            if (run.faults.empty() ||
+                (run.faults.size() == 1 && run.faults[0].kind == checks::Kind::deadlock)) {
+                return run;
+            }
+            refuted = ignored_;
+            if (std::ranges::count(sample_, run.faults.front().group) == 0) {
+                sample_.push_back(run.faults.front().group);
+            }
+            work_cap_ = most_trial_work;
+        }
+        return launcher_.run({});
+    }
+
+private:
+    bool is_sample_clean() {
+        const machine::Run run = launcher_.run({.groups = sample_,
+                                                .ignored_fences = ignored_,
+                                                .stops_at_first_fault = true,
+                                                .work_cap = work_cap_});
+        work_ += run.work + subject_.instructions.size();
+        return run.faults.empty() && !run.interrupted;
+    }
+
+    void ignore(const BarrierSite& site, std::uint8_t fences) {
+        for (const std::uint32_t instruction : site.instructions) {
+            ignored_[instruction] = fences;
+        }
+    }
+
+    bool try_to_ignore(const BarrierSite& site, std::uint8_t fences) {
+        const std::uint8_t before = ignored_[site.instructions.front()];
+        ignore(site, fences);
+        if (work_ < most_trial_work && !atomic_order_->is_upset_by(ignored_) && is_sample_clean()) {
+            return true;
+        }
+        ignore(site, before);
+        return false;
+    }
+
+    /// Tells whether there is anything that the sample can do without.
+    bool choose() {
+        ignored_.assign(subject_.instructions.size(), 0);
+        bool has_chosen = false;
+        // Of two barriers in a row, it is the second that looks needless to a reader.
+        for (auto site = sites_.rbegin(); site != sites_.rend(); ++site) {
+            has_chosen |= try_to_ignore(*site, isa::all_fences);
+        }
+        for (const BarrierSite& site : sites_) {
+            if (site.names_its_fences && site.fences == isa::all_fences && dropped_from(site) == 0) {
+                has_chosen |= try_to_ignore(site, isa::global_fence) || try_to_ignore(site, isa::local_fence);
+            }
+        }
+        return has_chosen;
+    }
+
+    std::uint32_t dropped_from(const BarrierSite& site) const { return ignored_[site.instructions.front()]; }
+
+    void add_warnings(machine::Run& run) const {
+        const auto was_reached = [&](std::uint32_t instruction) {
+            return run.synchronizations.contains(instruction);
+        };
+        checks::FaultLog log(subject_);
+        for (const BarrierSite& site : sites_) {
+            const auto reached = std::ranges::find_if(site.instructions, was_reached);
+            if (reached != site.instructions.end() && dropped_from(site) != 0) {
+                add_warning(log, *reached, dropped_from(site));
+            }
+        }
+        run.faults = log.sorted();
+    }
+
+    void add_warning(checks::FaultLog& log, std::uint32_t barrier, std::uint32_t dropped) const {
+        const std::string caveat =
+            "That holds for this launch and these inputs; other sizes or data may need it.";
+        const std::uint32_t line = subject_.line(barrier);
+        if (dropped == isa::all_fences) {
+            log.add(checks::Kind::redundant_barrier, {barrier, "barrier"}, [&] {
+                return checks::Description{
+                    fmt::format("the barrier on line {} orders nothing in this launch", line),
+                    "There is no race without it, even if all barriers listed here go together. " + caveat};
+            });
+            return;
+        }
+        log.add(checks::Kind::redundant_fence_flag, {barrier, "barrier"}, [&] {
+            return checks::Description{
+                fmt::format("the barrier on line {} fences {} memory, where it orders nothing in this launch",
+                            line, fence_name(dropped)),
+                fmt::format("The {} fence alone is enough. {}", fence_name(isa::all_fences & ~dropped),
+                            caveat)};
+        });
+    }
+
+    machine::Launcher& launcher_;
+    const checks::Subject& subject_;
+    std::vector<BarrierSite> sites_;
+    std::optional<AtomicOrder> atomic_order_;
+    std::vector<std::uint8_t> ignored_;
+    std::vector<std::uint64_t> sample_{0};
+    std::uint64_t work_cap_ = first_trial_work;
+    std::uint64_t work_ = 0;
+};
+
+} // namespace
+
+machine::Run run_with_barrier_advice(machine::Launcher& launcher) {
+    return BarrierSearch(launcher).run();
+}
+
+} // namespace stagesim::sim::trials

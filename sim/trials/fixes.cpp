@@ -1,0 +1,133 @@
+#include "sim/trials/fixes.hpp"
+
+#include "sim/trials/remedies.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim::trials {
+namespace {
+
+/// Trials stop after this much work, as Decoded::weight counts it: a fraction of a second.
+constexpr std::uint64_t most_work = 4'000'000;
+/// What it takes to copy and decode one instruction for a trial.
+constexpr std::uint64_t work_to_prepare = 20;
+/// A fix for a larger launch is tried on the work-group of the finding alone, and says so.
+constexpr std::uint64_t largest_launch_repeated = 2'000'000;
+
+/// Tells faults apart across versions of a program.
+using Signature = std::tuple<checks::Kind, std::uint32_t, std::uint32_t>;
+using Signatures = std::set<Signature>;
+
+Signature signature_of(const checks::Subject& subject, const checks::Fault& fault) {
+    const std::uint32_t one = subject.line(fault.sites[0].instruction);
+    const std::uint32_t other = subject.line(fault.sites[1].instruction);
+    return {fault.kind, std::min(one, other), std::max(one, other)};
+}
+
+Signatures signatures_of(const checks::Subject& subject, const machine::Run& run) {
+    Signatures signatures;
+    for (const checks::Fault& fault : run.faults) {
+        // Which reads come too early changes with the order, until every race is mended.
+        if (fault.kind != checks::Kind::uninitialized_read) {
+            signatures.insert(signature_of(subject, fault));
+        }
+    }
+    return signatures;
+}
+
+bool has_remedies(const checks::Fault& fault) {
+    return is_race(fault.kind) || fault.kind == checks::Kind::ack_hazard ||
+           fault.kind == checks::Kind::copy_unwaited;
+}
+
+class FixSearch {
+public:
+    FixSearch(const checks::Subject& subject, const machine::ExecutionOptions& options,
+              memory::GlobalMemory& memory, const machine::Run& run)
+        : subject_(subject), options_(options), memory_(memory), run_(run), statements_(subject),
+          original_(signatures_of(subject, run)) {}
+
+    std::optional<Fix> find(const checks::Fault& fault) {
+        const Signature signature = signature_of(subject_, fault);
+        for (const Success& success : successes_) {
+            if (success.covers(fault.group) && !success.remaining.contains(signature)) {
+                return success.fix;
+            }
+        }
+        // A race between work-groups does not show in one of them, and no barrier mends it.
+        const std::span witness(&fault.group, 1);
+        if (const auto alone = try_out({}, witness); !alone || !alone->contains(signature)) {
+            return std::nullopt;
+        }
+        const auto mends = [&](const std::optional<Signatures>& remaining) {
+            return remaining && !remaining->contains(signature) &&
+                   std::ranges::includes(original_, *remaining);
+        };
+        for (const Remedy& remedy : propose_remedies(subject_, statements_, fault)) {
+            std::optional<Signatures> remaining = try_out(remedy, witness);
+            if (!mends(remaining)) {
+                continue;
+            }
+            Success success{remedy.fix};
+            if (run_.work > largest_launch_repeated) {
+                success.only_group = fault.group;
+                success.fix.message += " It was tried on " + subject_.group_name(fault.group) + " alone.";
+            } else if (remaining = try_out(remedy, {}); !mends(remaining)) {
+                continue;
+            }
+            success.remaining = *remaining;
+            return successes_.emplace_back(std::move(success)).fix;
+        }
+        return std::nullopt;
+    }
+
+private:
+    struct Success {
+        Fix fix;
+        Signatures remaining;
+        std::optional<std::uint64_t> only_group;
+
+        bool covers(std::uint64_t group) const { return only_group.value_or(group) == group; }
+    };
+
+    /// The faults of these work-groups after the change; nothing if they did not come to their end.
+    std::optional<Signatures> try_out(const Remedy& remedy, std::span<const std::uint64_t> groups) {
+        if (work_ > most_work) {
+            return std::nullopt;
+        }
+        const isa::Program program = apply_remedy(subject_.program, remedy);
+        const checks::Subject mended(program, subject_.invocation);
+        const machine::Run run =
+            machine::Launcher(mended, options_, memory_).run({.groups = groups, .work_cap = most_work});
+        work_ += run.work + work_to_prepare * mended.instructions.size();
+        return run.finished ? std::optional(signatures_of(mended, run)) : std::nullopt;
+    }
+
+    const checks::Subject& subject_;
+    const machine::ExecutionOptions& options_;
+    memory::GlobalMemory& memory_;
+    const machine::Run& run_;
+    Statements statements_;
+    Signatures original_;
+    std::vector<Success> successes_;
+    std::uint64_t work_ = 0;
+};
+
+} // namespace
+
+void add_fixes(const checks::Subject& subject, const machine::ExecutionOptions& options,
+               memory::GlobalMemory& memory, const machine::Run& run, std::span<Finding> findings) {
+    if (!run.finished || std::ranges::none_of(run.faults, has_remedies)) {
+        return;
+    }
+    const memory::GlobalMemory::Contents results = memory.results();
+    FixSearch search(subject, options, memory, run);
+    for (std::size_t position = 0; position < findings.size(); ++position) {
+        if (has_remedies(run.faults[position])) {
+            findings[position].fix = search.find(run.faults[position]);
+        }
+    }
+    memory.restore(results);
+}
+
+} // namespace stagesim::sim::trials

@@ -1,0 +1,1 @@
+stagesim_module(history USES trace machine)

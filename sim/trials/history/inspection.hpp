@@ -1,0 +1,96 @@
+#pragma once
+
+#include "isa/program/program.hpp"
+
+#include <stagesim/kernel.hpp>
+
+#include <map>
+
+namespace stagesim::sim::history {
+
+/// The costliest execution of one memory instruction in a work-group.
+struct AccessSample {
+    /// In the profile's listing.
+    std::uint32_t index = 0;
+    isa::Opcode opcode = isa::Opcode::load;
+    isa::ArrayId array = 0;
+    std::uint32_t wavefront = 0;
+    /// It goes through the banks of local memory; otherwise to segments of global memory.
+    bool is_banked = false;
+    unsigned bytes = 0;
+    /// Only lanes within one window of this many can conflict, or share a transaction.
+    unsigned window_lanes = 0;
+    /// Passes or transactions.
+    unsigned count = 0;
+    unsigned ideal = 0;
+    /// By lane: bytes from the array's start, or nothing for a lane that is off.
+    std::vector<std::optional<std::int64_t>> offsets;
+};
+
+/// The work-items that wrote a cell, or those that read it.
+struct CellUsers {
+    static constexpr std::int32_t copy = -1;
+
+    /// The linear local id of the first, or `copy`, and its line.
+    std::int32_t first = 0;
+    std::uint32_t line = 0;
+    /// Accesses by anyone.
+    std::uint32_t count = 0;
+};
+
+/// Two accesses that the checker's findings say are a race.
+struct CellRace {
+    struct Access {
+        std::int32_t item = 0;
+        std::uint32_t line = 0;
+        bool writes = false;
+    };
+
+    Access first;
+    Access second;
+};
+
+/// What happened to one element of a local array between two barriers.
+struct Cell {
+    CellUsers writers;
+    CellUsers readers;
+    std::optional<CellRace> race;
+    /// It is read, and nothing writes it up to the next barrier. Where the checker found such a fault, a
+    /// write after the read does not count.
+    bool is_read_unwritten = false;
+};
+
+/// From one barrier to the next.
+struct Phase {
+    /// The line of the barrier that ends it; 0 for the last.
+    std::uint32_t barrier_line = 0;
+    /// By array and element; only those that were touched.
+    std::map<std::pair<isa::ArrayId, std::uint32_t>, Cell> cells;
+};
+
+/// What one work-group did to its local arrays.
+struct LocalHistory {
+    std::uint64_t group = 0;
+    /// The elements of each local array.
+    std::map<isa::ArrayId, std::uint32_t> sizes;
+    std::vector<Phase> phases;
+    /// The group went on after the last phase.
+    bool is_truncated = false;
+};
+
+/// A close look at one work-group, for the page.
+struct Inspection {
+    /// As written.
+    Kernel kernel;
+    LocalHistory local;
+
+    // The rest is set only where there is a profile.
+    std::vector<AccessSample> accesses;
+    unsigned banks = 0;
+    unsigned bank_bytes = 0;
+    unsigned segment_bytes = 0;
+    /// Lanes share a transaction only if they take the elements of an aligned block in order.
+    bool needs_lane_order = false;
+};
+
+} // namespace stagesim::sim::history

@@ -1,0 +1,267 @@
+#include "sim/trials/history/inspect.hpp"
+#include "sim/trials/history/watch.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace stagesim::sim::history {
+namespace {
+
+constexpr std::size_t most_phases = 256;
+/// Over all phases. This is what bounds the size of the page.
+constexpr std::size_t most_cells = 28'000;
+constexpr std::size_t most_touches_kept = 16;
+constexpr std::uint64_t most_groups_searched = 16;
+constexpr unsigned default_width = 32;
+
+using LinePair = std::pair<std::uint32_t, std::uint32_t>;
+
+/// Whether two accesses race is for the checker to say: it knows every kind of ordering.
+struct Faults {
+    std::set<LinePair> races;
+    bool has_unwritten_read = false;
+};
+
+Faults faults_of(std::span<const Finding> findings) {
+    Faults faults;
+    for (const Finding& finding : findings) {
+        std::vector<std::uint32_t> lines;
+        for (const FindingLocation& place : finding.locations) {
+            if (place.role != "call") {
+                lines.push_back(place.line);
+            }
+        }
+        if (finding.kind.ends_with("-race") && !lines.empty()) {
+            faults.races.insert(std::minmax(lines.front(), lines[lines.size() > 1 ? 1 : 0]));
+        }
+        faults.has_unwritten_read |= finding.kind == "uninitialized-read";
+    }
+    return faults;
+}
+
+struct Touch {
+    std::int32_t item = 0;
+    std::uint32_t line = 0;
+    bool writes = false;
+    std::int64_t begin = 0;
+    std::int64_t end = 0;
+    std::size_t phase = 0;
+
+    bool operator==(const Touch&) const = default;
+};
+
+class HistoryWriter {
+public:
+    HistoryWriter(const isa::Program& program, const launch::Invocation& invocation, unsigned width,
+                  const Faults& faults)
+        : program_(program), width_(width), faults_(faults),
+          phase_of_wavefront_((invocation.launch.local.count() + width - 1) / width) {
+        history_.phases.emplace_back();
+        for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
+            if (program.arrays[id].space == isa::Space::local) {
+                history_.sizes[id] = array_bytes(program, invocation, id) / element_bytes(id);
+            }
+        }
+    }
+
+    /// False once there is no room for more.
+    bool see(const machine::Step& step) {
+        const isa::Instruction& instruction = *step.instruction;
+        if (touches_memory(step)) {
+            see_access(step);
+        } else if (step.lanes != 0 && info(instruction.opcode).unit == isa::Unit::copy) {
+            see_copy(step);
+        } else if (ends_phase(step)) {
+            std::size_t& phase = phase_of_wavefront_[step.wavefront];
+            history_.phases[phase++].barrier_line = line_of(step);
+            history_.phases.resize(std::max(history_.phases.size(), phase + 1));
+        }
+        return history_.phases.size() <= most_phases && cells_ < most_cells;
+    }
+
+    LocalHistory finish(std::uint64_t group, bool is_whole) {
+        history_.group = group;
+        history_.is_truncated = !is_whole;
+        // In a phase that was cut short, the write may be yet to come.
+        const std::size_t whole_phases =
+            is_whole ? history_.phases.size() : std::ranges::min(phase_of_wavefront_);
+        std::set<std::pair<isa::ArrayId, std::uint32_t>> written;
+        for (Phase& phase : std::span(history_.phases).first(whole_phases)) {
+            for (auto& [place, cell] : phase.cells) {
+                if (cell.writers.count > 0) {
+                    written.insert(place);
+                }
+                cell.is_read_unwritten |= !written.contains(place);
+            }
+        }
+        return std::move(history_);
+    }
+
+private:
+    std::int64_t element_bytes(isa::ArrayId array) const {
+        return std::max<std::int64_t>(program_.arrays[array].element.bytes, 1);
+    }
+
+    std::uint32_t line_of(const machine::Step& step) const {
+        return program_.locations[step.instruction->location].line;
+    }
+
+    static bool ends_phase(const machine::Step& step) {
+        if (step.lanes == 0) {
+            return false;
+        }
+        const unsigned lane = std::countr_zero(step.lanes);
+        switch (step.instruction->opcode) {
+        case isa::Opcode::barrier:
+            return (step.operand(0, lane) & isa::local_fence) != 0;
+        case isa::Opcode::named_barrier_sync:
+            return step.operand(1, lane) == 0;
+        default:
+            return step.instruction->opcode == isa::Opcode::barrier_count;
+        }
+    }
+
+    void see_access(const machine::Step& step) {
+        const isa::Instruction& access = *step.instruction;
+        const bool is_atomic = access.opcode == isa::Opcode::atomic;
+        const bool reads = is_atomic ? access.attributes.operation != isa::Operation::store
+                                     : access.opcode == isa::Opcode::load;
+        const bool writes = is_atomic ? access.attributes.operation != isa::Operation::load : !reads;
+        visit_lanes(step.lanes, [&](unsigned lane) {
+            const auto item = static_cast<std::int32_t>(step.wavefront * width_ + lane);
+            if (reads) {
+                touch(step, item, false, step.addresses[lane], isa::access_bytes(access));
+            }
+            if (writes) {
+                touch(step, item, true, step.addresses[lane], isa::access_bytes(access));
+            }
+        });
+    }
+
+    void see_copy(const machine::Step& step) {
+        const isa::Opcode opcode = step.instruction->opcode;
+        const std::uint64_t element = step.instruction->attributes.element_bytes;
+        const auto move = [&](std::uint64_t to, std::uint64_t from, std::uint64_t bytes) {
+            touch(step, CellUsers::copy, true, to, bytes);
+            touch(step, CellUsers::copy, false, from, bytes);
+        };
+        if (opcode == isa::Opcode::group_copy && step.wavefront == 0) {
+            const auto operand = [&](unsigned position) {
+                return step.operand(position, std::countr_zero(step.lanes));
+            };
+            for (std::uint64_t index = 0; index < std::min<std::uint64_t>(operand(2), most_cells); ++index) {
+                move(operand(0) + index * operand(3) * element, operand(1) + index * operand(4) * element,
+                     element);
+            }
+        } else if (opcode == isa::Opcode::copy_async || opcode == isa::Opcode::bulk_copy) {
+            visit_lanes(step.lanes, [&](unsigned lane) {
+                const std::uint64_t bytes =
+                    opcode == isa::Opcode::bulk_copy ? step.operand(2, lane) : element;
+                move(step.operand(0, lane), step.operand(1, lane), bytes);
+            });
+        }
+    }
+
+    void touch(const machine::Step& step, std::int32_t item, bool writes, std::uint64_t address,
+               std::uint64_t bytes) {
+        const isa::ArrayId array = isa::array_of(address);
+        const auto size = history_.sizes.find(array);
+        const std::int64_t begin = isa::offset_of(address);
+        if (size == history_.sizes.end() || begin < 0) {
+            return;
+        }
+        const std::int64_t end = begin + static_cast<std::int64_t>(bytes);
+        const Touch now{item, line_of(step), writes, begin, end, phase_of_wavefront_[step.wavefront]};
+        const std::int64_t stride = element_bytes(array);
+        for (std::int64_t element = begin / stride;
+             element * stride < end && element < size->second && cells_ < most_cells; ++element) {
+            const auto [cell, is_new] = history_.phases[now.phase].cells.try_emplace({array, element});
+            cells_ += is_new ? 1 : 0;
+            CellUsers& users = writes ? cell->second.writers : cell->second.readers;
+            if (users.count++ == 0) {
+                users = {item, now.line, 1};
+            }
+            if (writes) {
+                written_so_far_.insert(cell->first);
+            } else if (faults_.has_unwritten_read && !written_so_far_.contains(cell->first)) {
+                cell->second.is_read_unwritten = true;
+            }
+            if (!faults_.races.empty() && !cell->second.race) {
+                cell->second.race = find_race(touches_[cell->first], now);
+            }
+        }
+    }
+
+    /// Looks among the cell's earlier touches, and adds this one to them.
+    std::optional<CellRace> find_race(std::vector<Touch>& earlier, const Touch& now) const {
+        // A barrier does not complete a copy, so its touch lasts until another copy takes its place.
+        std::erase_if(earlier, [&](const Touch& old) {
+            return old.phase < now.phase && (old.item != CellUsers::copy || now.item == CellUsers::copy);
+        });
+        unsigned alike = 0;
+        for (const Touch& old : earlier) {
+            const bool conflicts = (old.writes || now.writes) && old.begin < now.end && now.begin < old.end;
+            const bool is_other =
+                old.item != now.item || (old.item == CellUsers::copy && old.line != now.line);
+            if (conflicts && is_other && faults_.races.contains(std::minmax(old.line, now.line))) {
+                return CellRace{{old.item, old.line, old.writes}, {now.item, now.line, now.writes}};
+            }
+            alike += old.line == now.line && old.writes == now.writes && old.begin == now.begin ? 1 : 0;
+        }
+        // Of two work-items that did the same, one differs from whoever comes next.
+        if (alike < 2 && earlier.size() < most_touches_kept && std::ranges::count(earlier, now) == 0) {
+            earlier.push_back(now);
+        }
+        return std::nullopt;
+    }
+
+    const isa::Program& program_;
+    unsigned width_;
+    const Faults& faults_;
+    std::set<std::pair<isa::ArrayId, std::uint32_t>> written_so_far_;
+    std::vector<std::size_t> phase_of_wavefront_;
+    std::map<std::pair<isa::ArrayId, std::uint32_t>, std::vector<Touch>> touches_;
+    std::size_t cells_ = 0;
+    LocalHistory history_;
+};
+
+bool shows_fault(const LocalHistory& history) {
+    return std::ranges::any_of(history.phases, [](const Phase& phase) {
+        return std::ranges::any_of(phase.cells, [](const auto& entry) {
+            return entry.second.race || entry.second.is_read_unwritten;
+        });
+    });
+}
+
+} // namespace
+
+LocalHistory follow_local_arrays(const isa::Program& as_written, const launch::Invocation& invocation,
+                                 const machine::ExecutionOptions& execution,
+                                 std::span<const Finding> findings) {
+    if (std::ranges::count(as_written.arrays, isa::Space::local, &isa::Array::space) == 0) {
+        return {};
+    }
+    machine::ExecutionOptions settings = execution;
+    settings.wavefront_width = execution.wavefront_width == 0 ? default_width : execution.wavefront_width;
+    const Faults faults = faults_of(findings);
+    const auto follow = [&](std::uint64_t group) {
+        HistoryWriter writer(as_written, invocation, settings.wavefront_width, faults);
+        const bool is_whole = watch_group(as_written, invocation, settings, group,
+                                          [&](const machine::Step& step) { return writer.see(step); });
+        return writer.finish(group, is_whole);
+    };
+    LocalHistory first = follow(0);
+    const bool has_fault = !faults.races.empty() || faults.has_unwritten_read;
+    if (has_fault && !shows_fault(first)) {
+        // From the end, where the ragged edge of a launch is.
+        const std::uint64_t groups = invocation.launch.groups().count();
+        for (std::uint64_t back = 1; back < std::min(groups, most_groups_searched); ++back) {
+            if (LocalHistory other = follow(groups - back); shows_fault(other)) {
+                return other;
+            }
+        }
+    }
+    return first;
+}
+
+} // namespace stagesim::sim::history

@@ -1,1 +1,0 @@
-stagesim_module(verification USES execution)

@@ -1,1 +1,0 @@
-stagesim_test(dsl USES dsl library)

@@ -1,0 +1,1 @@
+stagesim_test(dsl USES dsl session)

@@ -1,3 +1,0 @@
-if(STAGESIM_IMPORTER)
-    stagesim_test(advice USES library importer)
-endif()

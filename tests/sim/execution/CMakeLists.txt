@@ -1,1 +1,0 @@
-stagesim_test(execution USES verification)

@@ -1,1 +1,0 @@
-stagesim_test(library USES api)

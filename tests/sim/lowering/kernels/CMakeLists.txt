@@ -1,1 +1,0 @@
-stagesim_test(lowered_kernels USES request library importer)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/launch/invocation.hpp"
+
+namespace stagesim::execution_test {
+
+/// Runs a one-dimensional launch one work-item at a time, from barrier to barrier, with no lanes, masks or
+/// fibers. It knows arithmetic, loads, stores and control flow.
+void run_item_by_item(const isa::Program& program, const sim::launch::Invocation& invocation);
+
+} // namespace stagesim::execution_test

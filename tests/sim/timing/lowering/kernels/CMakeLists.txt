@@ -1,0 +1,1 @@
+stagesim_test(lowered_kernels USES request session importer)

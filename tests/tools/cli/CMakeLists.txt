@@ -1,0 +1,3 @@
+if(STAGESIM_IMPORTER)
+    stagesim_command_test(cli)
+endif()

@@ -1,3 +1,0 @@
-if(STAGESIM_IMPORTER)
-    stagesim_command_test(command)
-endif()

@@ -1,1 +1,0 @@
-stagesim_test(recording USES recording)

@@ -1,0 +1,1 @@
+stagesim_test(support USES dsl_files)

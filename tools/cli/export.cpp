@@ -1,0 +1,79 @@
+#include "isa/export/export.hpp"
+#include "sim/inputs/text.hpp"
+#include "tools/cli/request/request_flags.hpp"
+#include "tools/cli/request/values.hpp"
+#include "tools/cli/subcommands.hpp"
+#include "tools/support/console/output_files.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/format.h>
+
+namespace stagesim::tools::cli {
+namespace {
+
+struct ExportSettings {
+    request::Request request;
+    isa::exporting::Language language = isa::exporting::Language::opencl;
+    bool wants_host_program = false;
+    std::string output = "-";
+};
+
+isa::exporting::Language parse_language(std::string_view name) {
+    if (name != "opencl" && name != "cuda") {
+        throw Error(fmt::format("{} is neither opencl nor cuda", sim::inputs::in_quotes(name)));
+    }
+    return name == "cuda" ? isa::exporting::Language::cuda : isa::exporting::Language::opencl;
+}
+
+std::string host_program(const ExportSettings& settings, const request::LoadedKernel& loaded) {
+    const isa::Program& program = loaded.kernel.program();
+    std::vector<std::string> arguments(program.parameters.size());
+    for (const std::string& text : settings.request.arguments) {
+        const request::Assignment argument = request::parse_assignment(text);
+        arguments[sim::inputs::parameter_position(program, argument.name)] = argument.value;
+    }
+    return isa::exporting::export_host_program(program, settings.language,
+                                               choose_launch(settings.request, loaded), arguments);
+}
+
+int export_source(const ExportSettings& settings) {
+    const request::LoadedKernel loaded = load_kernel(settings.request);
+    console::OutputFiles files(source_paths(loaded));
+    files.add_text(settings.output, [&] {
+        return settings.wants_host_program
+                   ? host_program(settings, loaded)
+                   : isa::exporting::export_kernel(loaded.kernel.program(), settings.language);
+    });
+    files.commit();
+    return flags::status_clean;
+}
+
+} // namespace
+
+flags::Command export_command() {
+    const auto settings = std::make_shared<ExportSettings>();
+    request::Request& request = settings->request;
+    const auto read_language = [settings](const std::string& name) {
+        settings->language = parse_language(name);
+    };
+    return {
+        .name = "export",
+        .summary = "Write a DSL kernel as OpenCL C or CUDA",
+        .examples = R"(Examples:
+  stagesim export examples/wait_ack.cpp --kernel batched --to opencl
+  stagesim export reduce.cpp --to cuda --host --output reduce.cu)",
+        .groups = {{"Options",
+                    {file_flag(request), kernel_flag(request),
+                     flags::required({"--to", "opencl|cuda", "The language to write", read_language}),
+                     flags::switch_flag("--host", "Add a program that runs the launch on a card",
+                                        settings->wants_host_program),
+                     flags::text_flag("-o,--output", "PATH", "Default: standard output", settings->output)}},
+                   launch_flags(request),
+                   compiler_flags(request)},
+        .run = [settings] {
+            return export_source(*settings);
+        }};
+}
+
+} // namespace stagesim::tools::cli

@@ -1,0 +1,1 @@
+stagesim_module(request USES flags session importer dsl_files)

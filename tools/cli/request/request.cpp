@@ -1,0 +1,165 @@
+#include "tools/cli/request/request.hpp"
+
+#include "sim/inputs/text.hpp"
+#include "tools/cli/request/values.hpp"
+#include "tools/support/dsl_files/record_file.hpp"
+
+#include <stagesim/error.hpp>
+#include <stagesim/import.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace stagesim::tools::request {
+namespace {
+
+std::string kernel_names(const std::vector<LoadedKernel>& kernels) {
+    std::vector<std::string_view> names(kernels.size());
+    std::ranges::transform(kernels, names.begin(),
+                           [](const LoadedKernel& loaded) { return std::string_view(loaded.kernel.name()); });
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+std::vector<LoadedKernel> load_recorded(const Request& request) {
+    const auto& folders = request.include_directories;
+    const dsl_files::RecordOptions options{.defines = request.defines,
+                                           .include_directories = {folders.begin(), folders.end()},
+                                           .limits = request.options.limits};
+    std::vector<LoadedKernel> kernels;
+    for (const Kernel& kernel : record_file(request.file, options)) {
+        if (kernel.name() == request.kernel) {
+            return {{kernel}};
+        }
+        kernels.push_back({kernel});
+    }
+    if (!request.kernel.empty()) {
+        throw Error(fmt::format("{} has no kernel named '{}': choose one of {}", request.file, request.kernel,
+                                kernel_names(kernels)));
+    }
+    return kernels;
+}
+
+Kernel load_imported(const Request& request, const std::filesystem::path& source, const std::string& kernel) {
+    const auto& folders = request.include_directories;
+    return import_kernel(source, {.kernel = kernel,
+                                  .defines = request.defines,
+                                  .include_directories = {folders.begin(), folders.end()},
+                                  .standard = request.standard,
+                                  .max_program_size = request.options.limits.program_instructions});
+}
+
+/// One of the two flags that can give the same size.
+struct SizeFlag {
+    std::string_view name;
+    std::string_view text;
+};
+
+SizeFlag either(const SizeFlag& opencl, const SizeFlag& cuda) {
+    if (!opencl.text.empty() && !cuda.text.empty()) {
+        throw Error(fmt::format("{} and {} set the same thing: give only one", opencl.name, cuda.name));
+    }
+    return cuda.text.empty() ? opencl : cuda;
+}
+
+template <class Parse>
+auto parse_flag(const SizeFlag& flag, Parse parse) {
+    try {
+        return parse(flag.text);
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", flag.name, error.what()));
+    }
+}
+
+Extent items_of_grid(const Extent& grid, const Extent& block) {
+    Extent items;
+    if (__builtin_mul_overflow(grid.x, block.x, &items.x) ||
+        __builtin_mul_overflow(grid.y, block.y, &items.y) ||
+        __builtin_mul_overflow(grid.z, block.z, &items.z)) {
+        throw Error("--grid times --block is more work-items than can be counted: use a smaller launch");
+    }
+    return items;
+}
+
+} // namespace
+
+std::vector<LoadedKernel> load_kernels(const Request& request) {
+    const std::string extension = sim::inputs::extension_of(request.file);
+    sim::inputs::open_file(request.file);
+    if (extension == ".cpp") {
+        return load_recorded(request);
+    }
+    if (extension == ".cl" || extension == ".cu" || extension == ".cuh") {
+        return {{load_imported(request, request.file, request.kernel)}};
+    }
+    if (extension == ".sim") {
+        sim::inputs::LaunchFile file = sim::inputs::read_launch_file(request.file);
+        Kernel kernel =
+            load_imported(request, file.source, request.kernel.empty() ? file.kernel : request.kernel);
+        return {{std::move(kernel), std::move(file)}};
+    }
+    throw Error(
+        fmt::format("cannot tell the language of {}: its name must end in .cpp (the DSL), .cl (OpenCL C), "
+                    ".cu (CUDA) or .sim (a launch file)",
+                    request.file));
+}
+
+LoadedKernel load_kernel(const Request& request) {
+    std::vector<LoadedKernel> kernels = load_kernels(request);
+    if (kernels.size() > 1) {
+        throw Error(fmt::format("{} has several kernels: choose one of {} with --kernel", request.file,
+                                kernel_names(kernels)));
+    }
+    return std::move(kernels.front());
+}
+
+std::vector<std::filesystem::path> source_paths(const LoadedKernel& loaded) {
+    std::vector<std::filesystem::path> paths;
+    if (loaded.launch_file) {
+        paths.emplace_back(loaded.launch_file->name);
+    }
+    for (const isa::SourceFile& file : loaded.kernel.program().files) {
+        if (!file.path.empty()) {
+            paths.emplace_back(file.path);
+        }
+    }
+    return paths;
+}
+
+Launch choose_launch(const Request& request, const LoadedKernel& loaded) {
+    const isa::Program& program = loaded.kernel.program();
+    const std::optional<Launch> given =
+        loaded.launch_file ? loaded.launch_file->launch : program.default_launch;
+    const SizeFlag outer = either({"--global", request.global}, {"--grid", request.grid});
+    const SizeFlag inner = either({"--local", request.local}, {"--block", request.block});
+    if (!given && (outer.text.empty() || (inner.text.empty() && !program.required_group_size))) {
+        const bool is_cuda = program.rules == isa::Rules::cuda;
+        throw Error(fmt::format("{} needs a launch: give both sizes, as in {}", program.name,
+                                is_cuda ? "--grid 16 --block 64" : "--global 1024 --local 64"));
+    }
+    Launch launch = given.value_or(Launch{.local = program.required_group_size.value_or(Extent{})});
+    if (!inner.text.empty()) {
+        launch.local = parse_flag(inner, parse_extent);
+    }
+    if (!outer.text.empty()) {
+        const Extent size = parse_flag(outer, parse_extent);
+        launch.global = request.grid.empty() ? size : items_of_grid(size, launch.local);
+        launch.dimensions = std::max(dimensions_of(outer.text), dimensions_of(inner.text));
+        launch.dimensions = inner.text.empty() ? 0 : launch.dimensions;
+    }
+    if (!request.shared.empty()) {
+        launch.dynamic_local_bytes = parse_flag({"--shared", request.shared}, parse_quantity);
+    }
+    return launch;
+}
+
+sim::inputs::Inputs make_inputs(const Request& request, const LoadedKernel& loaded, const Launch& launch) {
+    Arguments arguments;
+    for (const std::string& text : request.arguments) {
+        auto [name, value] = parse_assignment(text);
+        arguments.insert_or_assign(name, std::move(value));
+    }
+    return {loaded.kernel.program(), launch, arguments, request.options.limits,
+            loaded.launch_file ? &*loaded.launch_file : nullptr};
+}
+
+} // namespace stagesim::tools::request

@@ -1,0 +1,143 @@
+#include "tools/cli/request/request_flags.hpp"
+
+#include "sim/inputs/text.hpp"
+#include "tools/cli/request/values.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/format.h>
+
+namespace stagesim::tools::request {
+namespace {
+
+/// As parse_quantity reads it.
+std::string quantity_text(std::uint64_t quantity) {
+    constexpr std::uint64_t giga = std::uint64_t{1} << 30U;
+    return quantity % giga == 0 ? fmt::format("{}G", quantity / giga) : std::to_string(quantity);
+}
+
+flags::Flag limit_flag(std::string name, std::string_view help, std::uint64_t& limit) {
+    return {std::move(name), "N", fmt::format("{} ({})", help, quantity_text(limit)),
+            [&limit](const std::string& text) {
+                limit = parse_quantity(text);
+            }};
+}
+
+flags::Flag argument_flag(std::vector<std::string>& arguments) {
+    const auto read = [&arguments](const std::string& text) {
+        const std::string name = parse_assignment(text).name;
+        for (const std::string& earlier : arguments) {
+            if (parse_assignment(earlier).name == name) {
+                throw Error(fmt::format("{} is given twice: keep one", name));
+            }
+        }
+        arguments.push_back(text);
+    };
+    return {"--arg", "NAME=VALUE",
+            "A number, zeros:N, fill:N:V, iota:N, random:N,\nlocal:N, 1,2,3, PATH.npy or null", read, true};
+}
+
+Acks parse_acks(std::string_view text) {
+    if (text != "auto" && text != "automatic" && text != "manual") {
+        throw Error(fmt::format("{} is neither auto nor manual", sim::inputs::in_quotes(text)));
+    }
+    return text == "manual" ? Acks::manual : Acks::automatic;
+}
+
+unsigned parse_threads(std::string_view text) {
+    constexpr std::uint64_t most_threads = 1024;
+    const std::uint64_t threads = sim::inputs::parse_count(text);
+    if (threads == 0 || threads > most_threads) {
+        throw Error(
+            fmt::format("give a number from 1 to {}, or leave the flag out for all cores", most_threads));
+    }
+    return threads;
+}
+
+} // namespace
+
+flags::Flag file_flag(Request& request) {
+    return required(flags::text_flag("FILE", "", "A .cpp (DSL), .cl, .cu or .sim file", request.file));
+}
+
+flags::Flag kernel_flag(Request& request) {
+    return flags::text_flag("--kernel", "NAME", "Needed where the file holds several", request.kernel);
+}
+
+flags::Flag device_flag(Request& request) {
+    return flags::text_flag("--device", "NAME|PATH",
+                            "See 'stagesim devices'. Default: the kernel's\nown, else h100; for check, none",
+                            request.options.device);
+}
+
+flags::Flag set_flag(std::vector<std::string>& changes) {
+    return flags::list_flag("--set", "KEY=VALUE", "Change a field of the device", changes);
+}
+
+flags::FlagGroup compiler_flags(Request& request) {
+    return {"Compiling",
+            {flags::list_flag("-D", "NAME[=VALUE]", "Define a macro", request.defines),
+             flags::list_flag("-I", "FOLDER", "Look for headers there", request.include_directories),
+             flags::text_flag("--std", "VERSION", "Of OpenCL C or CUDA, such as CL1.2", request.standard)}};
+}
+
+flags::FlagGroup launch_flags(Request& request) {
+    return {"Launch",
+            {flags::text_flag("--global", "X[,Y[,Z]]", "Work-items in all", request.global),
+             flags::text_flag("--local", "X[,Y[,Z]]", "Work-items in a work-group", request.local),
+             flags::text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.grid),
+             flags::text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.block),
+             flags::text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.shared),
+             argument_flag(request.arguments)}};
+}
+
+flags::FlagGroup simulation_flags(Request& request) {
+    Options& options = request.options;
+    return {
+        "Simulation",
+        {set_flag(options.device_changes),
+         {"--acks", "auto|manual", "Who places wait_ack: the compiler or the kernel",
+          [&options](const std::string& text) {
+              options.acks = parse_acks(text);
+          }},
+         {"--schedule", "ORDER", "forward, reverse or random:SEED",
+          [&options](const std::string& text) {
+              options.schedule = parse_schedule(text);
+          }},
+         flags::switch_flag("--all-groups", "Time every work-group, not a sample", options.times_all_groups),
+         {"--threads", "N", "Default: all cores. Never changes the report",
+          [&options](const std::string& text) {
+              options.threads = parse_threads(text);
+          }}}};
+}
+
+flags::FlagGroup verdict_flags(Request& request) {
+    Options& options = request.options;
+    return {
+        "Verdict",
+        {{"--suppress", "KIND[:LINE]", "Set such findings aside; also KIND:FILE:LINE",
+          [&options](const std::string& text) { options.suppressions.push_back(parse_suppression(text)); },
+          true},
+         flags::switch_flag("--werror", "Make warnings errors", options.warnings_are_errors),
+         {"--budget", "NAME=LIMIT",
+          "Fail above cycles=N, conflicts=N or a stall\nreason's share, as in barrier=20%",
+          [&options](const std::string& text) { add_budget(options.budgets, text); }, true},
+         flags::switch_flag("--advise", "Let 'profile' try changes on a large launch too",
+                            options.advises_large_launches),
+         {"--no-advice", "", "Do not run again to try fixes and changes", [&options](const std::string&) {
+              options.advises = false;
+          }}}};
+}
+
+flags::FlagGroup limit_flags(Request& request) {
+    Limits& limits = request.options.limits;
+    return {"Limits (N may end in K, M or G)",
+            {limit_flag("--max-instructions", "Executed by one wavefront", limits.instructions_per_wavefront),
+             limit_flag("--max-program-size", "Instructions after inlining", limits.program_instructions),
+             limit_flag("--max-buffer-bytes", "All buffers together", limits.buffer_bytes),
+             limit_flag("--max-shadow-bytes", "The race checker's records", limits.shadow_bytes),
+             limit_flag("--max-items", "Work-items in a launch", limits.work_items),
+             limit_flag("--max-nesting", "Loops inside loops", limits.nesting)}};
+}
+
+} // namespace stagesim::tools::request

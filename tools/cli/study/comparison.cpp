@@ -1,0 +1,240 @@
+#include "tools/cli/study/comparison.hpp"
+
+#include "sim/report/terminal.hpp"
+#include "sim/report/wording.hpp"
+#include "tools/cli/study/measurement_json.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace stagesim::tools::study {
+namespace {
+
+constexpr std::size_t row_label_width = 16;
+constexpr std::size_t variant_width = 16;
+constexpr std::size_t variants_per_table = (sim::report::terminal_columns - row_label_width) / variant_width;
+
+/// "-25%", or "x12" where a percentage would be long.
+std::string change_text(double value, double baseline) {
+    if (baseline == 0) {
+        return value == 0 ? "" : "new";
+    }
+    const double ratio = value / baseline;
+    if (ratio >= 10) {
+        return "x" + sim::report::compact(std::llround(ratio));
+    }
+    return std::abs(ratio - 1) < 0.005 ? "0%" : fmt::format("{:+.0f}%", 100 * (ratio - 1));
+}
+
+std::optional<bool> has_same_output(const Measurement& a, const Measurement& b) {
+    return a.output.empty() || b.output.empty() ? std::nullopt : std::optional(a.output == b.output);
+}
+
+/// Takes as much of a name as fits in a cell, if possible up to where its words part.
+std::string take_cell(std::string_view& name) {
+    std::size_t size = name.size();
+    if (size >= variant_width) {
+        const std::size_t separator = name.find_last_of("_-.,< ", variant_width - 2);
+        size = separator == std::string_view::npos ? variant_width - 1 : separator + 1;
+    }
+    std::string cell(name.substr(0, size));
+    name.remove_prefix(size);
+    return cell;
+}
+
+class ComparisonTable {
+public:
+    ComparisonTable(const std::vector<Variant>& variants, bool uses_colour)
+        : variants_(variants), baseline_(variants.front().measurement), out_(uses_colour) {}
+
+    std::string render() {
+        write_answer();
+        // Each further table repeats the first variant.
+        for (std::size_t first = 1; first < variants_.size(); first += variants_per_table - 1) {
+            columns_ = {&variants_.front()};
+            for (std::size_t index = first; index < variants_.size() && columns_.size() < variants_per_table;
+                 ++index) {
+                columns_.push_back(&variants_[index]);
+            }
+            out_.gap();
+            write_table();
+        }
+        out_.gap();
+        for (const Variant& variant : variants_) {
+            if (!variant.measurement.reason.empty()) {
+                out_.wrap(fmt::format("{}: {}", name(variant), variant.measurement.reason),
+                          sim::report::Ink::red);
+            }
+        }
+        out_.wrap("Changes are against the first column. 'stagesim run' shows each line's stalls.",
+                  sim::report::Ink::faint);
+        return out_.text();
+    }
+
+private:
+    bool varies(std::string Variant::* member) const {
+        return std::ranges::any_of(
+            variants_, [&](const Variant& other) { return other.*member != variants_.front().*member; });
+    }
+
+    std::string name(const Variant& variant) const {
+        return fmt::format("{}{}{}", variant.kernel, varies(&Variant::file) ? " of " + variant.file : "",
+                           varies(&Variant::device) ? " on " + variant.device : "");
+    }
+
+    void write_answer() {
+        const Variant* fastest = nullptr;
+        for (const Variant& variant : variants_) {
+            const bool counts = variant.measurement.status == Measurement::Status::clean;
+            if (counts &&
+                (fastest == nullptr || variant.measurement.seconds < fastest->measurement.seconds)) {
+                fastest = &variant;
+            }
+        }
+        if (fastest == nullptr) {
+            out_.wrap("None of these runs without errors.", sim::report::Ink::red);
+            return;
+        }
+        std::string text =
+            fmt::format("{}, {}", name(*fastest), sim::report::duration_text(fastest->measurement.seconds));
+        if (fastest != &variants_.front() && baseline_.is_timed) {
+            text += fmt::format(", {:.2f} times as fast as {}",
+                                baseline_.seconds / fastest->measurement.seconds, name(variants_.front()));
+        }
+        out_.write("Fastest: ", sim::report::Ink::strong).wrap(text + ".");
+        const auto is_equal = [&](const Variant& other) {
+            return has_same_output(other.measurement, baseline_) == true;
+        };
+        if (std::ranges::all_of(variants_, is_equal)) {
+            out_.wrap("All outputs are equal.", sim::report::Ink::green);
+        } else {
+            out_.wrap("The outputs are not all equal.", sim::report::Ink::yellow);
+        }
+    }
+
+    template <class Cell>
+    void row(std::string_view label, Cell cell, sim::report::Ink ink = sim::report::Ink::plain) {
+        out_.write(sim::report::fitted(label, row_label_width), ink);
+        for (const Variant* variant : columns_) {
+            out_.write(" " + sim::report::fitted(cell(*variant), variant_width - 1), ink);
+        }
+        out_.end_line();
+    }
+
+    /// Names often differ only at their ends, so a long one runs on into further rows. Folders are left out.
+    void name_rows(std::string_view label, std::string Variant::* member,
+                   sim::report::Ink ink = sim::report::Ink::plain) {
+        std::map<const Variant*, std::string_view> rests;
+        for (const Variant* variant : columns_) {
+            const std::string_view name = variant->*member;
+            rests[variant] = name.substr(name.rfind('/') + 1);
+        }
+        while (std::ranges::any_of(rests, [](const auto& rest) { return !rest.second.empty(); })) {
+            row(
+                std::exchange(label, ""), [&](const Variant& variant) { return take_cell(rests[&variant]); },
+                ink);
+        }
+    }
+
+    template <class Cell>
+    void timed_row(std::string_view label, Cell cell) {
+        row(label, [&](const Variant& variant) {
+            return variant.measurement.is_timed ? std::string(cell(variant.measurement)) : "-";
+        });
+    }
+
+    std::string with_change(const Measurement& measurement, const std::string& text, double value,
+                            double baseline) const {
+        const bool has_change = &measurement != &baseline_ && baseline_.is_timed;
+        return fmt::format("{:<8}{:>5}", text, has_change ? change_text(value, baseline) : "");
+    }
+
+    /// A row that would hold only zeros is left out.
+    template <class Count>
+    void count_row(std::string_view label, Count count) {
+        const auto count_of = [&](const Measurement& measurement) {
+            return std::invoke(count, measurement);
+        };
+        if (std::ranges::any_of(variants_,
+                                [&](const Variant& variant) { return count_of(variant.measurement) > 0; })) {
+            timed_row(label, [&](const Measurement& measurement) {
+                return with_change(measurement, sim::report::compact(count_of(measurement)),
+                                   count_of(measurement), count_of(baseline_));
+            });
+        }
+    }
+
+    static std::string verdict_cell(const Variant& variant) {
+        const Measurement& measurement = variant.measurement;
+        if (measurement.status == Measurement::Status::cannot_run) {
+            return "cannot run";
+        }
+        if (measurement.errors > 0) {
+            return sim::report::counted(measurement.errors, "error");
+        }
+        return measurement.warnings > 0 ? sim::report::counted(measurement.warnings, "warning") : "clean";
+    }
+
+    std::string output_cell(const Variant& variant) const {
+        const std::optional<bool> is_same = has_same_output(variant.measurement, baseline_);
+        if (!is_same || &variant == &variants_.front()) {
+            return "-";
+        }
+        return *is_same ? "equal" : "differs";
+    }
+
+    void write_table() {
+        if (varies(&Variant::file)) {
+            name_rows("file", &Variant::file);
+        }
+        name_rows("kernel", &Variant::kernel, sim::report::Ink::strong);
+        name_rows("device", &Variant::device);
+        row("check", verdict_cell);
+        row("output", [this](const Variant& variant) { return output_cell(variant); });
+        timed_row("time", [this](const Measurement& measurement) {
+            return with_change(measurement, sim::report::duration_text(measurement.seconds),
+                               measurement.seconds, baseline_.seconds);
+        });
+        count_row("cycles", &Measurement::cycles);
+        timed_row("main cause", std::mem_fn(&Measurement::main_cause));
+        timed_row("occupancy",
+                  [](const Measurement& measurement) { return sim::report::percent(measurement.occupancy); });
+        count_row("instructions", &Measurement::instructions);
+        count_row("acks", &Measurement::acks);
+        count_row("local passes", &Measurement::local_passes);
+        count_row("transactions", &Measurement::global_transactions);
+        out_.write("stalls, in wavefront-cycles", sim::report::Ink::strong).end_line();
+        for (const Stall reason : stall_reasons) {
+            count_row(fmt::format("  {}", name_of(reason)),
+                      [=](const Measurement& measurement) { return measurement.stalls[reason]; });
+        }
+    }
+
+    const std::vector<Variant>& variants_;
+    const Measurement& baseline_;
+    std::vector<const Variant*> columns_;
+    sim::report::Terminal out_;
+};
+
+} // namespace
+
+std::string comparison_text(const std::vector<Variant>& variants, bool uses_colour) {
+    return ComparisonTable(variants, uses_colour).render();
+}
+
+std::string comparison_json(const std::vector<Variant>& variants) {
+    constexpr int comparison_schema_version = 1;
+    sim::report::Json rows = sim::report::Json::array();
+    for (const Variant& variant : variants) {
+        const std::optional<bool> is_same =
+            has_same_output(variant.measurement, variants.front().measurement);
+        sim::report::Json row{{"file", variant.file}, {"kernel", variant.kernel}, {"device", variant.device}};
+        row["same_output"] = is_same ? sim::report::Json(*is_same) : sim::report::Json();
+        row.update(sim::report::Json(variant.measurement));
+        rows.push_back(std::move(row));
+    }
+    return sim::report::json_text({{"schema_version", comparison_schema_version}, {"variants", rows}});
+}
+
+} // namespace stagesim::tools::study

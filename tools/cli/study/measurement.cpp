@@ -1,0 +1,87 @@
+#include "tools/cli/study/measurement.hpp"
+
+#include "sim/report/summary.hpp"
+#include "sim/session/simulate.hpp"
+#include "tools/support/console/console.hpp"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace stagesim::tools::study {
+namespace {
+
+std::vector<std::string> buffer_digests(const sim::inputs::Inputs& inputs) {
+    const std::vector<sim::launch::Binding>& bindings = inputs.invocation().arguments;
+    std::vector<std::string> digests(bindings.size());
+    std::ranges::transform(bindings, digests.begin(), digest, &sim::launch::Binding::memory);
+    return digests;
+}
+
+std::string output_digest(const std::vector<std::string>& before, const std::vector<std::string>& after) {
+    std::string changed;
+    for (std::size_t position = 0; position < after.size(); ++position) {
+        changed += after[position] == before[position] ? "" : after[position];
+    }
+    return digest(std::as_bytes(std::span(changed)));
+}
+
+void take_verdict(Measurement& measurement, const Report& report) {
+    measurement.errors = report.count(Severity::error);
+    measurement.warnings = report.count(Severity::warning);
+    if (measurement.errors > 0) {
+        const Finding& first = report.findings.front();
+        measurement.status = Measurement::Status::has_errors;
+        measurement.reason = first.locations.empty()
+                                 ? first.kind
+                                 : fmt::format("{} at line {}", first.kind, first.locations[0].line);
+    } else if (report.profile) {
+        measurement.status = Measurement::Status::clean;
+    } else {
+        measurement.reason = report.finished ? report.device_refusal : "the kernel cannot finish";
+    }
+}
+
+void take_profile(Measurement& measurement, const Profile& profile) {
+    measurement.is_timed = true;
+    measurement.cycles = profile.cycles;
+    measurement.seconds = profile.seconds;
+    measurement.main_cause = sim::report::main_cause(profile).name();
+    measurement.occupancy = profile.occupancy.achieved;
+    measurement.instructions = profile.total.executed;
+    measurement.acks = sim::report::executed_acks(profile);
+    measurement.local_passes = profile.total.local_passes;
+    measurement.global_transactions = profile.total.global_transactions;
+    measurement.stalls = profile.total.stalls;
+    measurement.is_sampled = profile.sampling.is_sampled();
+}
+
+} // namespace
+
+std::optional<Measurement> measure(const request::Request& request, const request::LoadedKernel& loaded,
+                                   const Launch& launch, const std::string& label) {
+    const sim::inputs::Inputs inputs = make_inputs(request, loaded, launch);
+    const std::vector<std::string> before = buffer_digests(inputs);
+    const console::Watch watch(label);
+    Options options = request.options;
+    options.advises = false;
+    options.monitor = &console::Watch::monitor();
+    const Report report = sim::session::simulate(sim::session::Task::run, loaded.kernel, inputs, options);
+    if (report.interrupted) {
+        return std::nullopt;
+    }
+    Measurement measurement;
+    take_verdict(measurement, report);
+    if (report.finished) {
+        measurement.output = output_digest(before, buffer_digests(inputs));
+    }
+    if (report.profile) {
+        take_profile(measurement, *report.profile);
+    }
+    return measurement;
+}
+
+std::string digest(std::span<const std::byte> bytes) {
+    return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
+
+} // namespace stagesim::tools::study

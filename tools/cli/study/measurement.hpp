@@ -1,0 +1,39 @@
+#pragma once
+
+#include "tools/cli/request/request.hpp"
+
+namespace stagesim::tools::study {
+
+/// What `compare` and `sweep` keep of one run.
+struct Measurement {
+    enum class Status { clean, has_errors, cannot_run };
+
+    Status status = Status::cannot_run;
+    /// The first error, or why the kernel could not be run.
+    std::string reason;
+    std::uint64_t errors = 0;
+    std::uint64_t warnings = 0;
+    /// A digest of the buffers that the kernel changed, in order. Empty if it did not finish.
+    std::string output;
+
+    /// The rest is set if this is.
+    bool is_timed = false;
+    std::uint64_t cycles = 0;
+    double seconds = 0;
+    std::string main_cause;
+    double occupancy = 0;
+    std::uint64_t instructions = 0;
+    std::uint64_t acks = 0;
+    std::uint64_t local_passes = 0;
+    std::uint64_t global_transactions = 0;
+    Stalls stalls;
+    bool is_sampled = false;
+};
+
+/// Checks and profiles. Returns nothing after Ctrl-C, and throws an Error for bad inputs.
+std::optional<Measurement> measure(const request::Request& request, const request::LoadedKernel& loaded,
+                                   const Launch& launch, const std::string& label);
+
+std::string digest(std::span<const std::byte> bytes);
+
+} // namespace stagesim::tools::study

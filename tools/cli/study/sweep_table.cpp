@@ -1,0 +1,105 @@
+#include "sim/report/terminal.hpp"
+#include "sim/report/wording.hpp"
+#include "tools/cli/study/sweep_formats.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::tools::study {
+namespace {
+
+/// What the figures leave of a line.
+constexpr std::size_t room_for_axes = 36;
+
+std::string figure_columns(std::string_view time, std::string_view cycles, std::string_view ratio,
+                           std::string_view cause) {
+    return fmt::format("{:>8}{:>8}{:>9}  {}", time, cycles, ratio, cause);
+}
+
+/// Empty if the axes do not fit side by side.
+std::vector<std::size_t> axis_widths(const std::vector<Axis>& axes) {
+    constexpr std::size_t gap = 2;
+    std::vector<std::size_t> widths;
+    std::size_t total = 0;
+    for (const Axis& axis : axes) {
+        widths.push_back(
+            gap + std::max(axis.name.size(), std::ranges::max(axis.values, {}, &std::string::size).size()));
+        total += widths.back();
+    }
+    return total <= room_for_axes ? widths : std::vector<std::size_t>();
+}
+
+std::string axis_columns(const std::vector<std::string>& cells, const std::vector<std::size_t>& widths) {
+    std::string text;
+    for (std::size_t axis = 0; axis < widths.size(); ++axis) {
+        text += sim::report::fitted(cells[axis], widths[axis]);
+    }
+    return text;
+}
+
+void write_best(sim::report::Terminal& out, const SweepResults& results, std::optional<std::uint64_t> best) {
+    if (results.measurements.size() < results.points()) {
+        out.wrap(fmt::format("Partial: {} of {}.", results.measurements.size(),
+                             sim::report::counted(results.points(), "point")),
+                 sim::report::Ink::yellow);
+    }
+    if (best) {
+        out.write("Best: ", sim::report::Ink::strong);
+        out.wrap(fmt::format("{}, {}.", results.label(*best),
+                             sim::report::duration_text(results.measurements.at(*best).seconds)));
+    } else if (!results.measurements.empty()) {
+        out.wrap("No point ran without errors.", sim::report::Ink::red);
+    }
+    out.gap();
+}
+
+} // namespace
+
+std::string outcome_text(const Measurement& measurement) {
+    if (measurement.status != Measurement::Status::clean) {
+        return "failed: " + measurement.reason;
+    }
+    return fmt::format("{}, {}", sim::report::duration_text(measurement.seconds), measurement.main_cause);
+}
+
+std::string sweep_table(const SweepResults& results, bool uses_colour) {
+    sim::report::Terminal out(uses_colour);
+    const std::optional<std::uint64_t> best = results.best();
+    write_best(out, results, best);
+
+    const std::vector<std::size_t> widths = axis_widths(results.axes);
+    std::vector<std::string> names(results.axes.size());
+    std::ranges::transform(results.axes, names.begin(), &Axis::name);
+    out.write("  " + axis_columns(names, widths) + figure_columns("time", "cycles", "to best", "main cause"),
+              sim::report::Ink::strong);
+    out.end_line();
+    bool any_output_differs = false;
+    for (const auto& [point, measurement] : results.measurements) {
+        const sim::report::Ink ink = point == best ? sim::report::Ink::green : sim::report::Ink::plain;
+        out.write(point == best ? "* " : "  ", ink);
+        if (widths.empty()) {
+            out.wrap(results.label(point), ink);
+            out.write("  ");
+        }
+        out.write(axis_columns(results.values_at(point), widths), ink);
+        if (measurement.status != Measurement::Status::clean) {
+            out.wrap(outcome_text(measurement), sim::report::Ink::red);
+            continue;
+        }
+        const Measurement& fastest = results.measurements.at(*best);
+        const bool output_differs = measurement.output != fastest.output;
+        any_output_differs |= output_differs;
+        out.write(figure_columns(sim::report::duration_text(measurement.seconds),
+                                 sim::report::compact(measurement.cycles),
+                                 fmt::format("{:.2f}x", measurement.seconds / fastest.seconds),
+                                 measurement.main_cause + (output_differs ? " !" : "")),
+                  ink);
+        out.end_line();
+    }
+    if (any_output_differs) {
+        out.gap();
+        out.wrap("! marks an output that differs from the best point's.", sim::report::Ink::yellow);
+    }
+    return out.text();
+}
+
+} // namespace stagesim::tools::study

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tools/cli/flags/command.hpp"
+#include "tools/lab/course/course.hpp"
+
+// What `stagesim lab` and `stagesim grade` share.
+namespace stagesim::tools::cli {
+
+/// The flags --course and --lab.
+struct CourseChoice {
+    std::string folder;
+    std::vector<std::string> labs;
+
+    flags::FlagGroup flags();
+    std::filesystem::path path() const;
+    std::vector<course::Lab> read() const;
+};
+
+flags::Flag jobs_flag(unsigned& jobs);
+
+flags::Command new_lab_command();
+flags::Command verify_command();
+flags::Command autograder_command();
+
+} // namespace stagesim::tools::cli

@@ -1,0 +1,5 @@
+if(NOT STAGESIM_IMPORTER)
+    return()
+endif()
+stagesim_module(piglit USES importer inputs trials)
+add_subdirectory(program)

@@ -1,0 +1,1 @@
+stagesim_module(answers USES course session importer dsl_files)

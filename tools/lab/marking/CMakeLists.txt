@@ -1,1 +1,0 @@
-stagesim_module(marking USES course library importer recording)

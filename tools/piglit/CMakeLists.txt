@@ -1,5 +1,0 @@
-if(NOT STAGESIM_IMPORTER)
-    return()
-endif()
-stagesim_module(piglit USES importer inputs verification)
-add_subdirectory(program)

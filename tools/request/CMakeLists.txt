@@ -1,1 +1,0 @@
-stagesim_module(request USES flags library importer recording)
