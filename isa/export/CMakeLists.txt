@@ -1,3 +1,3 @@
-stagesim_module(exporting USES analysis)
+stagesim_module(exporting USES passes)
 file(GLOB snippets CONFIGURE_DEPENDS snippets/*)
 stagesim_embed(stagesim_exporting snippets . ${snippets})

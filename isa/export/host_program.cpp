@@ -1,5 +1,7 @@
 #include "isa/export/kernel_source.hpp"
+#include "isa/export/struct_members.hpp"
 #include "isa/export/syntax.hpp"
+#include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -72,9 +74,10 @@ std::string argument_line(const Parameter& parameter, const std::string& given) 
     }
     if (call.empty()) {
         throw Error(fmt::format(
-            "a host program needs --arg {0}=VALUE, as a decimal number for a value, zeros:N, fill:N:V, "
+            "a host program needs {2} {0}=VALUE, as a decimal number for a value, zeros:N, fill:N:V, "
             "iota:N or random:N for a buffer, or local:N for local memory{1}",
-            parameter.name, argument.empty() ? "" : fmt::format("; it was given '{}'", argument)));
+            parameter.name, argument.empty() ? "" : fmt::format("; it was given '{}'", argument),
+            name_of(Setting::argument)));
     }
     const std::string type =
         field.type == Type::f32 || field.type == Type::f64
@@ -86,8 +89,9 @@ std::string argument_line(const Parameter& parameter, const std::string& given) 
 
 } // namespace
 
-std::string export_host_program(const Program& program, Language language, const Launch& launch,
+std::string export_host_program(const Program& as_written, Language language, const Launch& launch,
                                 const std::vector<std::string>& arguments) {
+    const Program program = with_members_as_parameters(as_written);
     const KernelSource kernel = kernel_source(program, language);
     std::string lines;
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {

@@ -1,5 +1,6 @@
 #include "isa/export/kernel_source.hpp"
 
+#include "isa/export/struct_members.hpp"
 #include "isa/export/structure.hpp"
 
 #include <algorithm>
@@ -185,7 +186,7 @@ KernelSource kernel_source(const Program& program, Language language) {
 }
 
 std::string export_kernel(const Program& program, Language language) {
-    return kernel_source(program, language).text;
+    return kernel_source(with_members_as_parameters(program), language).text;
 }
 
 } // namespace stagesim::isa::exporting

@@ -1,6 +1,7 @@
 #include "isa/export/writer.hpp"
 
 #include "isa/export/addresses.hpp"
+#include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -20,9 +21,10 @@ Writer::Writer(const Program& source, Language language, bool declares_at_top)
 
 void Writer::refuse(std::string_view what) const {
     const Location& place = program.locations[current != nullptr ? current->location : 0];
-    throw Error(fmt::format("{}:{}: {} cannot be exported to {}. Write it another way, or try --to {}.",
+    throw Error(fmt::format("{}:{}: {} cannot be exported to {}. Write it another way, or try {} {}.",
                             place.line != 0 ? program.files[place.file].path : program.name, place.line, what,
-                            syntax.pick("OpenCL C", "CUDA"), syntax.pick("cuda", "opencl")));
+                            syntax.pick("OpenCL C", "CUDA"), name_of(Setting::export_language),
+                            syntax.pick("cuda", "opencl")));
 }
 
 Term Writer::read(const Value& value) {

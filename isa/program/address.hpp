@@ -5,6 +5,10 @@
 // A pointer remembers its array because the array's number is part of the address. Arrays lie a terabyte
 // apart, so no index reaches a neighbour, and the number survives casts to integers and trips through memory.
 // It is repeated in bits 24 to 31 for local addresses, which inline PTX cuts to 32 bits.
+//
+// A program numbers its arrays from 0. Local and private arrays keep those numbers when it runs. The others
+// are bound to allocations in the device's memory, which have numbers of their own from `first_allocation`
+// on.
 namespace stagesim::isa {
 
 using ArrayId = std::uint32_t;
@@ -14,6 +18,11 @@ inline constexpr unsigned short_array_shift = 24;
 /// Only the first arrays of a program can be named by a 32-bit address.
 inline constexpr ArrayId short_address_arrays = 255;
 
+inline constexpr ArrayId first_allocation = 1U << 20U;
+inline constexpr ArrayId last_allocation = (1U << (64 - array_shift)) - 3;
+/// Offsets into an array must stay clear of the next array's addresses.
+inline constexpr std::uint64_t largest_array = std::uint64_t{1} << (array_shift - 2);
+
 constexpr std::uint64_t base_address(ArrayId array) {
     const std::uint64_t number = std::uint64_t{array} + 1;
     const std::uint64_t middle = std::uint64_t{1} << (array_shift - 1);
@@ -21,7 +30,7 @@ constexpr std::uint64_t base_address(ArrayId array) {
     return (number << array_shift) + middle + (short_number << short_array_shift);
 }
 
-/// For a null or made-up pointer, the result is past the program's last array.
+/// For a null or made-up pointer, the result is no array's number.
 constexpr ArrayId array_of(std::uint64_t address) {
     return static_cast<ArrayId>(address >> array_shift) - 1;
 }

@@ -39,6 +39,16 @@ std::vector<const Instruction*> flatten(const Program& program) {
     return instructions;
 }
 
+std::vector<std::uint32_t> first_indices(const Program& program) {
+    std::vector<std::uint32_t> indices;
+    std::uint32_t next = 0;
+    for (const Block& block : program.blocks) {
+        indices.push_back(next);
+        next += block.instructions.size();
+    }
+    return indices;
+}
+
 std::string_view take_line(std::string_view& text) {
     const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
@@ -57,19 +67,28 @@ std::string_view source_line(const Program& program, const Location& location) {
     return take_line(rest);
 }
 
-std::string element_name(const Array& array, std::int64_t offset) {
+std::vector<std::int64_t> element_indices(const Array& array, std::int64_t offset) {
     std::int64_t index = divide_rounding_down(offset, std::max<std::int64_t>(array.element.bytes, 1));
     if (array.shape.empty() && array.storage == Array::Storage::declared && index == 0) {
-        return array.name;
+        return {};
     }
-    std::string inner;
-    for (std::size_t dimension = array.shape.size(); dimension > 1; --dimension) {
-        const auto extent = std::max<std::int64_t>(static_cast<std::int64_t>(array.shape[dimension - 1]), 1);
+    std::vector<std::int64_t> indices(std::max<std::size_t>(array.shape.size(), 1));
+    for (std::size_t dimension = indices.size() - 1; dimension > 0; --dimension) {
+        const auto extent = std::max<std::int64_t>(static_cast<std::int64_t>(array.shape[dimension]), 1);
         const std::int64_t outer = divide_rounding_down(index, extent);
-        inner.insert(0, fmt::format("[{}]", index - outer * extent));
+        indices[dimension] = index - outer * extent;
         index = outer;
     }
-    return fmt::format("{}[{}]{}", array.name, index, inner);
+    indices.front() = index;
+    return indices;
+}
+
+std::string element_name(const Array& array, std::int64_t offset) {
+    std::string name = array.name;
+    for (const std::int64_t index : element_indices(array, offset)) {
+        name += fmt::format("[{}]", index);
+    }
+    return name;
 }
 
 } // namespace stagesim::isa

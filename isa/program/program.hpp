@@ -76,6 +76,11 @@ struct Array {
     bool is_restrict = false;
     /// The first bytes of a declared global or constant array; the rest is zero.
     std::vector<std::byte> initial;
+    /// Where `initial` holds the address of an array.
+    std::vector<std::uint64_t> relocations;
+    /// Kernels of one file share a declared global or constant array if they give it the same symbol and the
+    /// same declaration. Without a symbol, its name counts.
+    std::string symbol;
     LocationId location = 0;
 
     bool operator==(const Array&) const = default;
@@ -98,8 +103,12 @@ struct Parameter {
     ElementType element;
     /// Unused for a scalar.
     ArrayId array = 0;
-    /// In the syntax of `--arg`; empty if the kernel declares none.
+    /// In the text form of an Argument; empty if the kernel declares none.
     std::string default_argument;
+    /// A struct that holds pointers can also be given member by member, under names such as "matrix.rows[1]".
+    std::vector<Parameter> members;
+    /// Of a member, within its struct.
+    std::uint32_t offset = 0;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -161,11 +170,17 @@ const Array* array_named_by(const Program& program, const Value& value);
 /// Every instruction, block after block. A position in this list is the instruction's index in reports.
 std::vector<const Instruction*> flatten(const Program& program);
 
+/// By block, the index of its first instruction.
+std::vector<std::uint32_t> first_indices(const Program& program);
+
 /// Removes the first line from the text, and returns it without its ending: LF, CRLF or CR.
 std::string_view take_line(std::string_view& text);
 
 /// The source text of a location's line, without its line ending; empty where unknown.
 std::string_view source_line(const Program& program, const Location& location);
+
+/// The indices of the element that holds a byte of an array, outermost first. The offset may lie outside it.
+std::vector<std::int64_t> element_indices(const Array& array, std::int64_t offset);
 
 /// The element that holds a byte of an array, as in "tile[3][16]". The offset may lie outside the array.
 std::string element_name(const Array& array, std::int64_t offset);

@@ -9,7 +9,7 @@ namespace stagesim::isa {
 namespace {
 
 constexpr unsigned most_components = 16;
-constexpr std::size_t most_arrays = (std::size_t{1} << (64 - array_shift)) - 2;
+constexpr std::size_t most_arrays = first_allocation - 1;
 
 void require(bool holds, const char* problem) {
     if (!holds) {
@@ -193,12 +193,29 @@ void verify_element(const ElementType& element) {
     }
 }
 
+void verify_members(const Parameter& parameter) {
+    require(parameter.members.empty() || parameter.kind == Parameter::Kind::aggregate,
+            "only a struct has members");
+    for (const Parameter& member : parameter.members) {
+        verify_element(member.element);
+        const bool is_number = member.kind == Parameter::Kind::scalar && member.element.fields.size() == 1;
+        require(is_number || member.kind == Parameter::Kind::buffer ||
+                    member.kind == Parameter::Kind::aggregate,
+                "a member's kind is unknown");
+        const std::uint64_t bytes =
+            member.kind == Parameter::Kind::buffer ? size_of(Type::pointer) : member.element.bytes;
+        require(member.offset + bytes <= parameter.element.bytes && member.members.empty(),
+                "a member lies outside its struct");
+    }
+}
+
 void verify_declarations(const Program& program) {
     require(program.rules <= Rules::cuda, "its rules are unknown");
     require(program.arrays.size() <= most_arrays, "it has too many arrays");
     std::vector<unsigned> owners(program.arrays.size());
     for (const Parameter& parameter : program.parameters) {
         verify_element(parameter.element);
+        verify_members(parameter);
         require(parameter.kind <= Parameter::Kind::aggregate, "a parameter's kind is unknown");
         if (parameter.kind == Parameter::Kind::scalar) {
             require(parameter.element.fields.size() == 1, "a scalar parameter is not one number");
@@ -223,6 +240,10 @@ void verify_declarations(const Program& program) {
         require(array.storage != Array::Storage::dynamic_local || array.space == Space::local,
                 "a dynamic array is not local");
         require(array.initial.size() <= array.bytes, "an array's initial value is too long");
+        for (const std::uint64_t offset : array.relocations) {
+            require(offset < array.initial.size() && array.initial.size() - offset >= size_of(Type::pointer),
+                    "an address lies outside an array's initial value");
+        }
         require(array.location < program.locations.size(), "an array's location does not exist");
     }
     for (LocationId id = 0; id < program.locations.size(); ++id) {

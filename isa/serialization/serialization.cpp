@@ -41,8 +41,8 @@ FIELDS(Location, file, line, column, caller)
 FIELDS(Field, type, is_unsigned, offset)
 FIELDS(ElementType, name, bytes, fields)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
-       location)
-FIELDS(Parameter, name, kind, element, array, default_argument)
+       relocations, symbol, location)
+FIELDS(Parameter, name, kind, element, array, default_argument, members, offset)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, required_group_size,

@@ -15,13 +15,14 @@ void FaultLog::begin_group(std::uint64_t group) {
 }
 
 Fault* FaultLog::count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count) {
-    if (is_synchronization_broken_ && info(kind).follows_broken_synchronization) {
+    if (is_synchronization_broken_ && info(kind).origin == findings::Origin::follows_broken_synchronization) {
         return nullptr;
     }
-    is_synchronization_broken_ = is_synchronization_broken_ || info(kind).breaks_synchronization;
+    is_synchronization_broken_ =
+        is_synchronization_broken_ || info(kind).origin == findings::Origin::breaks_synchronization;
 
-    const std::uint64_t first = subject_->line_key(earlier.instruction);
-    const std::uint64_t second = subject_->line_key(later.instruction);
+    const std::uint64_t first = launch_->line_key(earlier.instruction);
+    const std::uint64_t second = launch_->line_key(later.instruction);
     const std::uint64_t lines = std::min(first, second) << line_key_bits | std::max(first, second);
     const std::uint64_t key = static_cast<std::uint64_t>(kind) << (2 * line_key_bits) | lines;
     // A racy loop hits the same fault millions of times in a row.
@@ -66,42 +67,11 @@ std::uint64_t FaultLog::racing_accesses() const {
 
 std::vector<Fault> FaultLog::sorted() const {
     std::vector<Fault> faults;
-    for (std::size_t kind = 0; kind < kind_table.size(); ++kind) {
+    for (std::size_t kind = 0; kind < findings::kind_table.size(); ++kind) {
         std::ranges::copy_if(faults_, std::back_inserter(faults),
                              [&](const Fault& fault) { return fault.kind == static_cast<Kind>(kind); });
     }
     return faults;
-}
-
-Finding to_finding(const Subject& subject, const Fault& fault) {
-    Finding finding{std::string(info(fault.kind).name), info(fault.kind).severity, fault.description.message,
-                    fault.description.explanation, fault.count};
-    const auto add = [&](const FindingLocation& location) {
-        const auto repeats = [&](const FindingLocation& earlier) {
-            return earlier.file == location.file && earlier.line == location.line &&
-                   (earlier.role == location.role || location.role == "call");
-        };
-        if (std::ranges::none_of(finding.locations, repeats)) {
-            finding.locations.push_back(location);
-        }
-    };
-    for (const Site& site : fault.sites) {
-        add(subject.location(subject.instructions[site.instruction]->location, std::string(site.role)));
-    }
-    for (const Site& site : fault.sites) {
-        const std::vector<isa::Location>& places = subject.program.locations;
-        auto caller = places[subject.instructions[site.instruction]->location].caller;
-        for (; caller; caller = places[*caller].caller) {
-            add(subject.location(*caller, "call"));
-        }
-    }
-    const auto is_unknown = [](const FindingLocation& location) {
-        return location.line == 0;
-    };
-    if (!std::ranges::all_of(finding.locations, is_unknown)) {
-        std::erase_if(finding.locations, is_unknown);
-    }
-    return finding;
 }
 
 } // namespace stagesim::sim::checks

@@ -1,42 +1,15 @@
 #pragma once
 
-#include "sim/checks/kind.hpp"
-#include "sim/checks/subject.hpp"
+#include "sim/checks/fault.hpp"
 
 #include <unordered_map>
 
 namespace stagesim::sim::checks {
 
-/// An instruction's part in a fault.
-struct Site {
-    std::uint32_t instruction = 0;
-    std::string_view role;
-};
-
-struct Description {
-    std::string message;
-    std::string explanation;
-    /// Beyond the two that identify the fault.
-    std::vector<Site> further_sites;
-};
-
-/// A finding while it still refers to instructions.
-struct Fault {
-    Kind kind = Kind::data_race;
-    /// In the order in which they happened.
-    std::vector<Site> sites;
-    Description description;
-    /// Where it first happened.
-    std::uint64_t group = 0;
-    std::uint64_t count = 1;
-    /// Equal for faults of one kind on one pair of lines.
-    std::uint64_t key = 0;
-};
-
 /// Collects faults: one for each kind and pair of source lines, with a count and its first occurrence.
 class FaultLog {
 public:
-    explicit FaultLog(const Subject& subject) : subject_(&subject) {}
+    explicit FaultLog(const CheckedLaunch& launch) : launch_(&launch) {}
 
     void begin_group(std::uint64_t group);
 
@@ -66,14 +39,12 @@ private:
     Fault* count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count);
     static void describe_fault(Fault& fault, Description description);
 
-    const Subject* subject_;
+    const CheckedLaunch* launch_;
     std::vector<Fault> faults_;
     std::unordered_map<std::uint64_t, std::size_t> position_by_key_;
     std::size_t last_counted_ = 0;
     std::uint64_t group_ = 0;
     bool is_synchronization_broken_ = false;
 };
-
-Finding to_finding(const Subject& subject, const Fault& fault);
 
 } // namespace stagesim::sim::checks

@@ -1,44 +1,60 @@
 #pragma once
 
 #include "sim/inputs/launch_file.hpp"
+#include "sim/launch/context.hpp"
 #include "sim/launch/invocation.hpp"
 
 #include <stagesim/arguments.hpp>
-#include <stagesim/settings.hpp>
 
-#include <cstdlib>
 #include <memory>
 
 namespace stagesim::sim::inputs {
 
-/// An invocation, together with the memory that was made for its arguments.
+/// An invocation, together with the allocations that were made for its arguments. Those are freed with it.
 class Inputs {
 public:
     /// Each parameter takes its value from the first of these that has one: the arguments, the launch file,
     /// the kernel's own default, a default buffer. Throws an Error for a missing number or an unknown name.
+    /// Without a context, it makes one of its own.
     Inputs(const isa::Program& program, const Launch& launch, const Arguments& arguments,
-           const Limits& limits, const LaunchFile* launch_file = nullptr);
-
-    /// A copy of an invocation's buffers as they are now.
-    explicit Inputs(const launch::Invocation& original);
+           const Limits& limits, const LaunchFile* launch_file = nullptr,
+           std::shared_ptr<launch::Context> context = nullptr);
 
     const launch::Invocation& invocation() const { return invocation_; }
     /// What was assumed, for the report.
     const std::vector<std::string>& notes() const { return notes_; }
 
+    /// What was given: the parameters, with the members of a struct in its place if it was given that way.
+    const std::vector<isa::Parameter>& slots() const { return slots_; }
+    /// The memory of a slot, as it is now; empty for a number or a null pointer.
+    std::span<std::byte> bytes(std::size_t slot) const { return bytes_[slot]; }
+
 private:
     struct Free {
-        void operator()(std::byte* memory) const { std::free(memory); }
+        std::shared_ptr<launch::Context> context;
+        void operator()(memory::Allocation* allocation) const { context->memory.free(allocation->address()); }
     };
 
-    std::span<std::byte> allocate_zeros(std::uint64_t bytes);
+    std::uint64_t own(std::uint64_t address);
+    std::vector<launch::Binding> bind_slots(const std::vector<Recipe>& recipes, const Limits& limits);
+    void borrow_caller_memory(const std::vector<Recipe>& recipes, std::vector<launch::Binding>& bindings);
+    launch::Binding assemble_struct(const isa::Parameter& parameter, std::size_t first_slot,
+                                    const std::vector<launch::Binding>& bindings);
 
+    std::shared_ptr<launch::Context> context_;
+    std::vector<std::unique_ptr<memory::Allocation, Free>> allocations_;
+    std::vector<isa::Parameter> slots_;
+    std::vector<std::span<std::byte>> bytes_;
     launch::Invocation invocation_;
-    std::vector<std::unique_ptr<std::byte, Free>> allocations_;
     std::vector<std::string> notes_;
 };
 
-/// A parameter's position. Throws an Error that lists the parameters if none has this name.
-std::size_t parameter_position(const isa::Program& program, std::string_view name);
+/// The parameters, with each struct that holds pointers replaced by its members unless it is among the
+/// arguments.
+std::vector<isa::Parameter> argument_slots(const isa::Program& program, const Arguments& arguments = {});
+
+/// A slot's position. Throws an Error that lists the slots if none has this name.
+std::size_t slot_position(const isa::Program& program, std::span<const isa::Parameter> slots,
+                          std::string_view name);
 
 } // namespace stagesim::sim::inputs

@@ -232,7 +232,7 @@ Recipe argument_recipe(const LaunchFileArgument& argument, const isa::Parameter&
         throw Error("null, dump and noinit are for global and constant buffers only");
     }
     if (argument.is_null) {
-        return {.borrowed = std::span<std::byte>()};
+        return {.address = 0};
     }
     if (parameter.kind == Kind::local_buffer) {
         if (!argument.values.empty()) {
@@ -284,13 +284,14 @@ LaunchFile read_launch_file(const std::filesystem::path& path) {
     return file;
 }
 
-Recipe launch_file_recipe(const LaunchFile& file, const isa::Program& program, std::size_t position) {
-    if (file.arguments.size() != program.parameters.size()) {
+Recipe launch_file_recipe(const LaunchFile& file, std::string_view kernel,
+                          std::span<const isa::Parameter> parameters, std::size_t position) {
+    if (file.arguments.size() != parameters.size()) {
         throw Error(fmt::format("{} has {} <...> headers, but {} has {} parameters: give one header for each",
-                                file.name, file.arguments.size(), program.name, program.parameters.size()));
+                                file.name, file.arguments.size(), kernel, parameters.size()));
     }
     const LaunchFileArgument& argument = file.arguments[position];
-    const isa::Parameter& parameter = program.parameters[position];
+    const isa::Parameter& parameter = parameters[position];
     try {
         return argument_recipe(argument, parameter);
     } catch (const Error& error) {

@@ -38,7 +38,8 @@ LaunchFile parse_launch_file(std::string_view text, std::string name);
 LaunchFile read_launch_file(const std::filesystem::path& path);
 
 /// The recipe for the parameter at this position.
-Recipe launch_file_recipe(const LaunchFile& file, const isa::Program& program, std::size_t position);
+Recipe launch_file_recipe(const LaunchFile& file, std::string_view kernel,
+                          std::span<const isa::Parameter> parameters, std::size_t position);
 
 /// A buffer's contents in the form in which Oclgrind prints those marked `dump`.
 std::string dump_text(const LaunchFileArgument& argument, const isa::Parameter& parameter,

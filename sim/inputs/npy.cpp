@@ -215,9 +215,9 @@ isa::ElementType layout_in_file(const NpyHeader& header, const isa::ElementType&
     };
     if (header.is_structured || !is_uniform(element)) {
         if (!std::ranges::equal(header.item.fields, element.fields, is_alike)) {
-            throw Error(fmt::format("the array's records are not laid out like {}: --save writes an array "
-                                    "that is",
-                                    element.name));
+            throw Error(fmt::format(
+                "the array's records are not laid out like {}: a buffer that stagesim saves shows the layout",
+                element.name));
         }
         return header.item;
     }

@@ -60,7 +60,7 @@ Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
         return read_npy(text, element);
     }
     if (text == "null" && parameter.kind == isa::Parameter::Kind::buffer) {
-        return {.borrowed = std::span<std::byte>()};
+        return {.address = 0};
     }
     const std::vector<std::string_view> words = split(text, ':');
     const auto is = [&](std::string_view form, std::size_t size) {

@@ -15,14 +15,16 @@ struct Recipe {
     std::uint64_t bytes = 0;
     /// Writes the contents over zeros. Without it they stay zero.
     std::function<void(std::span<std::byte>)> fill;
-    /// The caller's own memory, used in place. An empty span stands for a null pointer.
-    std::optional<std::span<std::byte>> borrowed;
+    /// The caller's own memory, used in place.
+    std::span<std::byte> borrowed;
+    /// Memory that the device has already, or 0 for a null pointer.
+    std::optional<std::uint64_t> address;
 };
 
 /// What a parameter holds or points to. Where the source does not say, as for `void*`, it is bytes.
 isa::ElementType element_of(const isa::Parameter& parameter);
 
-/// The recipe for the text after `--arg NAME=`. Throws an Error that says which forms the parameter takes.
+/// The recipe for a text Argument. Throws an Error that says which forms the parameter takes.
 Recipe parse_argument(const isa::Parameter& parameter, std::string_view text);
 
 } // namespace stagesim::sim::inputs

@@ -1,1 +1,1 @@
-stagesim_module(launch USES analysis)
+stagesim_module(launch USES analysis memory)

@@ -8,14 +8,23 @@ std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocat
     }
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
         const isa::Parameter& parameter = program.parameters[index];
-        if (parameter.kind == isa::Parameter::Kind::scalar || parameter.array != array) {
-            continue;
+        if (parameter.kind == isa::Parameter::Kind::local_buffer && parameter.array == array) {
+            return invocation.arguments[index].local_bytes;
         }
-        const Binding& argument = invocation.arguments[index];
-        return parameter.kind == isa::Parameter::Kind::local_buffer ? argument.local_bytes
-                                                                    : argument.memory.size();
     }
     return program.arrays[array].bytes;
+}
+
+long double group_bytes(const isa::Program& program, const Invocation& invocation, isa::Space space) {
+    long double bytes = 0;
+    for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
+        bytes += program.arrays[id].space == space ? array_bytes(program, invocation, id) : 0;
+    }
+    return space == isa::Space::private_memory ? bytes * invocation.launch.local.count() : bytes;
+}
+
+std::array<std::uint64_t, 3> coordinates(std::uint64_t linear, const Extent& extent) {
+    return {linear % extent.x, linear / extent.x % extent.y, linear / extent.x / extent.y};
 }
 
 } // namespace stagesim::sim::launch

@@ -1,6 +1,7 @@
 #include "sim/launch/validate.hpp"
 
 #include "isa/analysis/control_flow.hpp"
+#include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -11,8 +12,6 @@ namespace {
 
 /// The race screen numbers work-groups in 29 bits.
 constexpr std::uint64_t most_groups = (std::uint64_t{1} << 29) - 2;
-/// Offsets into an array must stay clear of the next array's addresses.
-constexpr std::uint64_t largest_array = std::uint64_t{1} << (isa::array_shift - 2);
 
 std::string extent_text(const Extent& extent) {
     return fmt::format("{},{},{}", extent.x, extent.y, extent.z);
@@ -26,40 +25,37 @@ long double volume(const Extent& extent) {
 void validate_size(const isa::Program& program, const Limits& limits) {
     if (const std::size_t size = isa::flatten(program).size(); size > limits.program_instructions) {
         throw Error(fmt::format("the kernel has {} instructions, past the limit of {}; unroll less, or raise "
-                                "--max-program-size",
-                                size, limits.program_instructions));
+                                "{}",
+                                size, limits.program_instructions,
+                                isa::name_of(isa::Setting::program_size_limit)));
     }
     std::vector<std::uint64_t> depths;
     for (const isa::analysis::Loop& loop : isa::analysis::ControlFlow(program).loops) {
         depths.push_back(loop.parent ? depths[*loop.parent] + 1 : 1);
         if (depths.back() > limits.nesting) {
-            throw Error(fmt::format("the kernel nests loops past the limit of {}; raise --max-nesting",
-                                    limits.nesting));
+            throw Error(fmt::format("the kernel nests loops past the limit of {}; raise {}", limits.nesting,
+                                    isa::name_of(isa::Setting::nesting_limit)));
         }
     }
 }
 
 void validate_memory(const isa::Program& program, const Invocation& invocation, const Limits& limits) {
-    long double buffers = 0;
-    long double of_group = 0;
+    if (program.arrays.size() >= isa::first_allocation) {
+        throw Error(fmt::format("the kernel has {} arrays, and must have fewer than {}; declare fewer",
+                                program.arrays.size(), isa::first_allocation));
+    }
     for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
-        const isa::Array& array = program.arrays[id];
-        const std::uint64_t bytes = array_bytes(program, invocation, id);
-        if (bytes > largest_array) {
+        if (const std::uint64_t bytes = array_bytes(program, invocation, id); bytes > isa::largest_array) {
             throw Error(fmt::format("'{}' has {} bytes, and no array can pass {}; make it smaller",
-                                    array.name, bytes, largest_array));
-        }
-        if (array.space == isa::Space::private_memory) {
-            of_group += static_cast<long double>(bytes) * invocation.launch.local.count();
-        } else {
-            (array.space == isa::Space::local ? of_group : buffers) += bytes;
+                                    program.arrays[id].name, bytes, isa::largest_array));
         }
     }
-    if (std::max(buffers, of_group) > limits.buffer_bytes) {
-        throw Error(fmt::format(
-            "{} {:.0f} bytes, past the limit of {}; use less, or raise --max-buffer-bytes",
-            buffers > of_group ? "the buffers take" : "a work-group's local and private arrays take",
-            std::max(buffers, of_group), limits.buffer_bytes));
+    const long double bytes = group_bytes(program, invocation, isa::Space::local) +
+                              group_bytes(program, invocation, isa::Space::private_memory);
+    if (bytes > limits.buffer_bytes) {
+        throw Error(fmt::format("a work-group's local and private arrays take {:.0f} bytes, past the limit "
+                                "of {}; use less, or raise {}",
+                                bytes, limits.buffer_bytes, isa::name_of(isa::Setting::buffer_limit)));
     }
 }
 
@@ -72,9 +68,9 @@ void validate(const Launch& launch, const Limits& limits) {
                         extent_text(launch.global), extent_text(launch.local)));
     }
     if (volume(launch.local) > largest_group) {
-        throw Error(
-            fmt::format("a work-group of {} has more than {} work-items; give a smaller --local or --block",
-                        extent_text(launch.local), largest_group));
+        throw Error(fmt::format("a work-group of {} has more than {} work-items; give a smaller {}",
+                                extent_text(launch.local), largest_group,
+                                isa::name_of(isa::Setting::any_group_size)));
     }
     for (unsigned dimension = 0; dimension < 3; ++dimension) {
         const std::uint64_t global = launch.global[dimension];
@@ -87,10 +83,10 @@ void validate(const Launch& launch, const Limits& limits) {
         }
     }
     if (volume(launch.global) > limits.work_items) {
-        throw Error(
-            fmt::format("the launch has {:.0f} work-items, past the limit of {}; launch fewer, or raise "
-                        "--max-items",
-                        volume(launch.global), limits.work_items));
+        throw Error(fmt::format(
+            "the launch has {:.0f} work-items, past the limit of {}; launch fewer, or raise "
+            "{}",
+            volume(launch.global), limits.work_items, isa::name_of(isa::Setting::work_item_limit)));
     }
     if (launch.groups().count() > most_groups) {
         throw Error(fmt::format("the launch has more than {} work-groups; make them larger", most_groups));
@@ -104,8 +100,9 @@ void validate(const isa::Program& program, const Invocation& invocation, const L
                                 program.parameters.size(), invocation.arguments.size()));
     }
     if (program.required_group_size && *program.required_group_size != invocation.launch.local) {
-        throw Error(fmt::format("kernel '{}' requires work-groups of {}; give --local {}", program.name,
+        throw Error(fmt::format("kernel '{}' requires work-groups of {}; give {} {}", program.name,
                                 extent_text(*program.required_group_size),
+                                isa::name_of(isa::Setting::group_size),
                                 extent_text(*program.required_group_size)));
     }
     validate_size(program, limits);

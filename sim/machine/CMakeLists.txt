@@ -1,2 +1,3 @@
 stagesim_add_folders()
-stagesim_module(machine HOT USES checks decoding LIBRARIES Boost::fiber Boost::context TBB::tbb)
+stagesim_module(machine HOT USES decoding LIBRARIES Boost::fiber Boost::context TBB::tbb)
+target_link_libraries(stagesim_machine PUBLIC Boost::headers)

@@ -1,4 +1,4 @@
-#include "sim/machine/instructions.hpp"
+#include "sim/machine/instructions/instructions.hpp"
 
 // A loop that comes back to the same registers without changing memory is spinning. Its lanes are parked
 // until something changes, which both lets other lanes run and proves a deadlock when nothing can.
@@ -20,17 +20,17 @@ void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsi
     SpinProbe& probe = wavefront.probe;
     probe.passes_left = passes;
     probe.batch = batch;
-    probe.changes = group.changes;
+    probe.changes = group.progress.changes;
     probe.registers.assign(wavefront.registers.lasting().begin(), wavefront.registers.lasting().end());
 }
 
 /// Whether all that decides the branches of the loop, and of those around it, is as it was.
-bool repeats_for_ever(const WorkGroup& group, const Wavefront& wavefront, const decoding::DecodedLoop& loop) {
-    const decoding::DecodedLoop* outermost = &loop;
+bool repeats_for_ever(const WorkGroup& group, const Wavefront& wavefront, const DecodedLoop& loop) {
+    const DecodedLoop* outermost = &loop;
     while (outermost->parent) {
         outermost = &group.code.loops[*outermost->parent];
     }
-    const auto is_unchanged = [&](decoding::Slot slot) {
+    const auto is_unchanged = [&](Slot slot) {
         const std::size_t bytes =
             group.code.padded_lanes * (slot.is_wide ? sizeof(std::uint64_t) : sizeof(std::uint32_t));
         return std::memcmp(&wavefront.probe.registers[slot.offset], wavefront.registers.read(slot), bytes) ==
@@ -39,42 +39,47 @@ bool repeats_for_ever(const WorkGroup& group, const Wavefront& wavefront, const 
     return outermost->controlling_slots && std::ranges::all_of(*outermost->controlling_slots, is_unchanged);
 }
 
-std::optional<Spin> spin_if_come_round(const WorkGroup& group, Wavefront& wavefront,
-                                       const decoding::DecodedLoop& loop, Batch batch) {
+std::optional<Spin> spin_if_come_round(const WorkGroup& group, Wavefront& wavefront, const DecodedLoop& loop,
+                                       Batch batch) {
     SpinProbe& probe = wavefront.probe;
     --probe.passes_left;
     if (probe.batch.position != batch.position || probe.batch.lanes != batch.lanes) {
         return std::nullopt;
     }
     if (repeats_for_ever(group, wavefront, loop)) {
-        return Spin{batch, group.changes, true};
+        return Spin{batch, group.progress.changes, true};
     }
-    if (probe.changes == group.changes &&
+    if (probe.changes == group.progress.changes &&
         std::ranges::equal(probe.registers, wavefront.registers.lasting())) {
-        return Spin{batch, group.changes};
+        return Spin{batch, group.progress.changes};
     }
     return std::nullopt;
 }
 
-void count_pass(const WorkGroup& group, Wavefront& wavefront, const decoding::DecodedLoop& loop,
-                LaneMask lanes) {
-    const auto counts = [&](decoding::Slot slot) {
+void count_pass(const WorkGroup& group, Wavefront& wavefront, std::uint32_t number, LaneMask lanes) {
+    const DecodedLoop& loop = group.code.loops[number];
+    ++wavefront.pass_counts[number].passes;
+    wavefront.pass_counts[number].lanes &= lanes;
+    const auto counts = [&](Slot slot) {
         return static_cast<std::uint32_t*>(wavefront.registers.write(slot));
     };
+    if (loop.pass_counter) {
+        group.tools.increment(counts(*loop.pass_counter), lanes, group.code.padded_lanes);
+    }
     static constexpr std::array<std::uint32_t, most_lanes> zeros{};
-    group.tools.increment(counts(*loop.pass_counter), lanes, group.code.padded_lanes);
-    for (const decoding::Slot inner : loop.inner_counters) {
-        group.tools.blend_narrow(counts(inner), zeros.data(), lanes, group.code.padded_lanes);
+    for (const std::uint32_t inner : loop.inner_loops) {
+        wavefront.pass_counts[inner] = {0, lanes};
+        if (const std::optional<Slot>& counter = group.code.loops[inner].pass_counter) {
+            group.tools.blend_narrow(counts(*counter), zeros.data(), lanes, group.code.padded_lanes);
+        }
     }
 }
 
 } // namespace
 
-bool pass_latch(WorkGroup& group, Wavefront& wavefront, const decoding::Decoded& latch, Batch batch) {
-    const decoding::DecodedLoop& loop = group.code.loops[*latch.enclosing_loop];
-    if (group.must_halt(wavefront)) {
-        group.endless_position = batch.position;
-        group.endless_item = wavefront.first_item + first_lane(batch.lanes);
+bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Batch batch) {
+    const DecodedLoop& loop = group.code.loops[*latch.enclosing_loop];
+    if (group.halt_if_due(wavefront, batch)) {
         return false;
     }
     if (wavefront.probe.passes_left != 0) {
@@ -85,16 +90,15 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const decoding::Decoded&
         }
     }
     const bool is_polling = loop.polling_instruction.has_value();
-    const bool was_quiet = std::exchange(wavefront.changes_at_last_latch, group.changes) == group.changes;
+    const bool was_quiet =
+        std::exchange(wavefront.changes_at_last_latch, group.progress.changes) == group.progress.changes;
     if (++wavefront.loop_passes % passes_between_probes == 0) {
         start_probe(group, wavefront, batch, long_probe);
     } else if (is_polling && was_quiet &&
-               (wavefront.probe.passes_left == 0 || wavefront.probe.changes != group.changes)) {
+               (wavefront.probe.passes_left == 0 || wavefront.probe.changes != group.progress.changes)) {
         start_probe(group, wavefront, batch, short_probe);
     }
-    if (loop.pass_counter) {
-        count_pass(group, wavefront, loop, batch.lanes);
-    }
+    count_pass(group, wavefront, *latch.enclosing_loop, batch.lanes);
     if ((is_polling && ++wavefront.polling_passes % polling_passes_per_turn == 0) ||
         wavefront.loop_passes % passes_per_turn == 0) {
         wavefront.yielded.push_back({latch.targets[0], batch.lanes});
@@ -104,7 +108,7 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const decoding::Decoded&
 }
 
 void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning) {
-    const decoding::Decoded& latch = group.code.operations[spinning.position];
+    const Decoded& latch = group.code.operations[spinning.position];
     const bool is_polling = group.code.loops[*latch.enclosing_loop].polling_instruction.has_value();
     // Probing at once keeps two spinners that store the same values from waking each other for ever.
     start_probe(group, wavefront, spinning, is_polling ? short_probe : long_probe);

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "isa/program/instruction.hpp"
-
-#include <cstdint>
+#include "sim/machine/events.hpp"
 
 namespace stagesim::sim::machine {
 
@@ -19,7 +17,7 @@ public:
     /// The lanes that execute it; none if a guard turned them all off.
     std::uint64_t lanes = 0;
 
-    /// The bits of an operand in one lane. isa::array_of and isa::offset_of take a pointer apart; the
+    /// The bits of an operand in one lane. The launch's AddressSpace says where a pointer leads; the
     /// instruction's `offset` is not yet added.
     virtual std::uint64_t operand(unsigned position, unsigned lane) const = 0;
     /// The address that a load, store or atomic uses in each lane, `offset` included; it may be out of
@@ -30,19 +28,22 @@ protected:
     ~Step() = default;
 };
 
-/// Hears what a launch executes. Each wavefront's steps come in its program order; lanes that diverged come
-/// as separate steps, and those that wait for each other at a barrier or a shuffle come as one. Work-groups
-/// come one after the other, unless one waits for a later one.
+/// Sees every instruction of a launch, and its events, beside the listeners. Each wavefront's steps come in
+/// its program order; lanes that diverged come as separate steps, and those that wait for each other at a
+/// barrier or a shuffle come as one. Work-groups come one after the other, on one thread, unless one waits
+/// for a later one.
 class Observer {
 public:
     virtual ~Observer() = default;
 
+    /// A check may run a launch several times, each from the beginning. The last one gives its verdict.
+    virtual void on_launch_start() {}
     /// Called before the instruction takes effect.
     virtual void on_step(const Step& step) = 0;
-    /// Follows the step of an instruction that gives an event, with the event, and of an mbarrier test, with
+    /// Follows the step of a work-group copy, with the `event_t` that it gives, and of an mbarrier test, with
     /// the mask of the lanes that passed.
     virtual void on_outcome(const Step& /*step*/, std::uint64_t /*outcome*/) {}
-    virtual void on_group_end(std::uint64_t /*group*/) {}
+    virtual void on_event(std::uint64_t /*group*/, const Event& /*event*/) {}
 };
 
 } // namespace stagesim::sim::machine

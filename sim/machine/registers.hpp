@@ -1,38 +1,30 @@
 #pragma once
 
-#include "sim/machine/decoding/code.hpp"
+#include "sim/machine/kernel_launch.hpp"
 
 #include <cstring>
 
 namespace stagesim::sim::machine {
 
-using namespace memory;
-
 /// A wavefront's values.
 class Registers {
 public:
-    explicit Registers(const decoding::Code& code)
-        : frame_(code.frame_bytes / sizeof(decoding::Code::Line) + 1),
-          constants_(reinterpret_cast<const std::byte*>(code.constants.data())),
+    Registers(const Code& code, std::span<const Code::Line> constants)
+        : frame_(code.frame_bytes / sizeof(Code::Line) + 1),
+          constants_(reinterpret_cast<const std::byte*>(constants.data())),
           lasting_bytes_(code.lasting_bytes) {}
 
-    const void* read(decoding::Slot slot) const {
-        return (slot.is_constant() ? constants_ : frame()) + slot.offset;
-    }
-    void* write(decoding::Slot slot) { return reinterpret_cast<std::byte*>(frame_.data()) + slot.offset; }
+    const void* read(Slot slot) const { return (slot.is_constant() ? constants_ : frame()) + slot.offset; }
+    void* write(Slot slot) { return reinterpret_cast<std::byte*>(frame_.data()) + slot.offset; }
 
-    const std::uint32_t* narrow(decoding::Slot slot) const {
-        return static_cast<const std::uint32_t*>(read(slot));
-    }
-    const std::uint64_t* wide(decoding::Slot slot) const {
-        return static_cast<const std::uint64_t*>(read(slot));
-    }
+    const std::uint32_t* narrow(Slot slot) const { return static_cast<const std::uint32_t*>(read(slot)); }
+    const std::uint64_t* wide(Slot slot) const { return static_cast<const std::uint64_t*>(read(slot)); }
 
-    std::uint64_t get(decoding::Slot slot, unsigned lane) const {
+    std::uint64_t get(Slot slot, unsigned lane) const {
         return slot.is_wide ? wide(slot)[lane] : narrow(slot)[lane];
     }
 
-    void set(decoding::Slot slot, unsigned lane, std::uint64_t bits) {
+    void set(Slot slot, unsigned lane, std::uint64_t bits) {
         if (slot.is_wide) {
             static_cast<std::uint64_t*>(write(slot))[lane] = bits;
         } else {
@@ -47,7 +39,7 @@ public:
 private:
     const std::byte* frame() const { return reinterpret_cast<const std::byte*>(frame_.data()); }
 
-    std::vector<decoding::Code::Line> frame_;
+    std::vector<Code::Line> frame_;
     const std::byte* constants_;
     std::uint32_t lasting_bytes_;
 };

@@ -37,13 +37,14 @@ std::uint64_t tainted_result_bits(const isa::Instruction& instruction, const Tai
         // The unwritten bits move just as the value's do.
         return taints[1] != 0 ? everything : isa::evaluate(instruction, std::array{taints[0], values[1]});
     default:
+        // For any other opcode this is the cautious answer.
         return everything;
     }
 }
 
 } // namespace
 
-Taints::ByLane& Taints::details_of(decoding::Slot slot) {
+Taints::ByLane& Taints::details_of(Slot slot) {
     std::unique_ptr<ByLane>& details = details_[slot.number];
     if (!details) {
         details = std::make_unique<ByLane>();
@@ -51,7 +52,7 @@ Taints::ByLane& Taints::details_of(decoding::Slot slot) {
     return *details;
 }
 
-void Taints::set(decoding::Slot slot, unsigned lane, const Taint& taint) {
+void Taints::set(Slot slot, unsigned lane, const Taint& taint) {
     if (taint.bits == 0) {
         clear(slot, lane_bit(lane));
         return;
@@ -68,11 +69,11 @@ void Taints::clear() {
 }
 
 /// The short cut for floats, where any unwritten bit spoils the whole result.
-void Taints::spread_over_result(const decoding::Decoded& operation, LaneMask tainted) {
+void Taints::spread_over_result(const Decoded& operation, LaneMask tainted) {
     const isa::Type type = operation.instruction->results[0].type;
     ByLane& result = details_of(operation.result);
     LaneMask left = tainted;
-    for (const decoding::Slot operand : operation.operands) {
+    for (const Slot operand : operation.operands) {
         for (const unsigned lane : EachLane(left & lanes(operand))) {
             result[lane] = (*details_[operand.number])[lane].spread_over(type);
         }
@@ -81,7 +82,7 @@ void Taints::spread_over_result(const decoding::Decoded& operation, LaneMask tai
     set_lanes(operation.result, lanes(operation.result) | tainted);
 }
 
-void Taints::propagate(const decoding::Decoded& operation, const Registers& registers, LaneMask active) {
+void Taints::propagate(const Decoded& operation, const Registers& registers, LaneMask active) {
     const LaneMask tainted =
         active & (lanes(operation.inputs[0]) | lanes(operation.inputs[1]) | lanes(operation.inputs[2]));
     clear(operation.result, active & ~tainted);
@@ -96,7 +97,7 @@ void Taints::propagate(const decoding::Decoded& operation, const Registers& regi
             const Taint taint = get(operation.operands[position], lane);
             operands.values[position] = registers.get(operation.operands[position], lane);
             operands.taints[position] = taint.bits;
-            result = taint.bits != 0 && (result.bits == 0 || result.is_reported) ? taint : result;
+            result = taint.bits != 0 && (result.bits == 0 || result.is_made_up) ? taint : result;
         }
         result.bits = tainted_result_bits(*operation.instruction, operands) &
                       isa::value_mask(operation.instruction->results[0].type);

@@ -15,8 +15,9 @@ struct Taint {
     std::uint64_t source = 0;
     /// The last load of it, if it has been stored since its origin.
     std::optional<std::uint32_t> reload;
-    /// The value was made up after a fault that has been reported, so whatever it leads to is not.
-    bool is_reported = false;
+    /// The value was made up after a violation, such as a read out of bounds. What it leads to is no further
+    /// one.
+    bool is_made_up = false;
 
     /// What a result of this type has if the taint spoils all of it.
     Taint spread_over(isa::Type type) const {
@@ -29,27 +30,27 @@ struct Taint {
 /// The taints of a wavefront's registers. While there is none, the interpreter skips all work on them.
 class Taints {
 public:
-    explicit Taints(const decoding::Code& code) : lanes_(code.slot_count), details_(code.slot_count) {}
+    explicit Taints(const Code& code) : lanes_(code.slot_count), details_(code.slot_count) {}
 
     bool any() const { return tainted_slots_ != 0; }
-    LaneMask lanes(decoding::Slot slot) const { return lanes_[slot.number]; }
-    Taint get(decoding::Slot slot, unsigned lane) const {
+    LaneMask lanes(Slot slot) const { return lanes_[slot.number]; }
+    Taint get(Slot slot, unsigned lane) const {
         return has_lane(lanes(slot), lane) ? (*details_[slot.number])[lane] : Taint{};
     }
 
-    void set(decoding::Slot slot, unsigned lane, const Taint& taint);
-    void clear(decoding::Slot slot, LaneMask cleared) { set_lanes(slot, lanes(slot) & ~cleared); }
+    void set(Slot slot, unsigned lane, const Taint& taint);
+    void clear(Slot slot, LaneMask cleared) { set_lanes(slot, lanes(slot) & ~cleared); }
     void clear();
 
     /// Gives a pure instruction's result its taints. Comes before the instruction computes.
-    void propagate(const decoding::Decoded& operation, const Registers& registers, LaneMask active);
+    void propagate(const Decoded& operation, const Registers& registers, LaneMask active);
 
 private:
     using ByLane = std::array<Taint, most_lanes>;
 
-    ByLane& details_of(decoding::Slot slot);
-    void spread_over_result(const decoding::Decoded& operation, LaneMask tainted);
-    void set_lanes(decoding::Slot slot, LaneMask tainted) {
+    ByLane& details_of(Slot slot);
+    void spread_over_result(const Decoded& operation, LaneMask tainted);
+    void set_lanes(Slot slot, LaneMask tainted) {
         tainted_slots_ += static_cast<int>(tainted != 0) - static_cast<int>(lanes_[slot.number] != 0);
         lanes_[slot.number] = tainted;
     }

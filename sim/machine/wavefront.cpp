@@ -1,16 +1,17 @@
 #include "sim/machine/wavefront.hpp"
 
-#include "sim/checks/subject.hpp"
-
 namespace stagesim::sim::machine {
 
-Wavefront::Wavefront(const decoding::Code& code, const Extent& group_size, std::uint32_t number,
-                     unsigned width, unsigned pack_size)
-    : number(number), first_item(number * width),
-      existing(first_lanes(std::min<std::uint64_t>(width, group_size.count() - first_item))), registers(code),
-      taints(code) {
+Wavefront::Wavefront(const RunningLaunch& running, std::uint32_t number)
+    : number(number), first_item(number * running.configuration.wavefront_width),
+      existing(first_lanes(std::min<std::uint64_t>(running.configuration.wavefront_width,
+                                                   running.launch.range.local.count() - first_item))),
+      registers(running.code, running.constants), taints(running.code),
+      pass_counts(running.code.loops.size()) {
+    const Extent& group_size = running.launch.range.local;
+    const unsigned pack_size = running.configuration.pack_size;
     for (const unsigned lane : EachLane(existing)) {
-        const auto position = checks::coordinates(first_item + lane, group_size);
+        const auto position = launch::coordinates(first_item + lane, group_size);
         for (unsigned dimension = 0; dimension < position.size(); ++dimension) {
             local_ids[dimension][lane] = position[dimension];
         }
@@ -28,6 +29,7 @@ void Wavefront::reset() {
     waiting_for_group.clear();
     spinning.clear();
     yielded.clear();
+    std::ranges::fill(pass_counts, PassCount{});
     probe.passes_left = 0;
     changes_at_last_latch = loop_passes = polling_passes = work = 0;
 }

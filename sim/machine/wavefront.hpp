@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/machine/running_launch.hpp"
 #include "sim/machine/taints.hpp"
 
 namespace stagesim::sim::machine {
@@ -21,7 +22,7 @@ struct LaneWait {
 /// can.
 struct Spin {
     Batch batch;
-    /// WorkGroup::changes at that time.
+    /// Progress::changes at that time.
     std::uint64_t changes = 0;
     bool is_endless = false;
 };
@@ -35,11 +36,17 @@ struct SpinProbe {
     std::vector<std::byte> registers;
 };
 
+/// How often a loop has come round. Lanes gather at its latch, so one count nearly always serves them all.
+struct PassCount {
+    std::uint32_t passes = 0;
+    /// Those that took part in every one of these passes. For other lanes the count is unknown.
+    LaneMask lanes = ~LaneMask{0};
+};
+
 /// The state of one wavefront. Its lanes park one by one: each live lane is in exactly one of the lists, or
 /// is running, or waits at a named barrier.
 struct Wavefront {
-    Wavefront(const decoding::Code& code, const Extent& group_size, std::uint32_t number, unsigned width,
-              unsigned pack_size);
+    Wavefront(const RunningLaunch& running, std::uint32_t number);
 
     void reset();
     /// Merges the lanes with any that are ready at the same position.
@@ -71,6 +78,8 @@ struct Wavefront {
 
     /// Where its last test failed, for telling of a deadlock.
     std::uint64_t awaited_mbarrier = 0;
+    /// By loop, since it was last entered.
+    std::vector<PassCount> pass_counts;
     SpinProbe probe;
     std::uint64_t changes_at_last_latch = 0;
     std::uint64_t loop_passes = 0;

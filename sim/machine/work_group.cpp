@@ -1,6 +1,6 @@
 #include "sim/machine/work_group.hpp"
 
-#include "sim/machine/instructions.hpp"
+#include "sim/machine/instructions/instructions.hpp"
 
 namespace stagesim::sim::machine {
 namespace {
@@ -8,26 +8,18 @@ namespace {
 /// How often a polling work-group's lanes yield to each other before the work-group yields too.
 constexpr unsigned yields_per_pause = 16;
 
-std::vector<Wavefront> make_wavefronts(const Attempt& attempt) {
-    const Extent& size = attempt.subject.invocation.launch.local;
+std::vector<Wavefront> make_wavefronts(const RunningLaunch& running) {
     std::vector<Wavefront> wavefronts;
-    for (std::uint32_t number = 0; number * attempt.wavefront_width < size.count(); ++number) {
-        wavefronts.emplace_back(attempt.code, size, number, attempt.wavefront_width, attempt.pack_size);
+    for (std::uint32_t number = 0;
+         number * running.configuration.wavefront_width < running.launch.range.local.count(); ++number) {
+        wavefronts.emplace_back(running, number);
     }
     return wavefronts;
 }
 
-checks::Ordering make_ordering(const Attempt& attempt) {
-    checks::LaunchShadow* const shadow = attempt.shadow;
-    const bool can_communicate = shadow != nullptr && shadow->plan.is_sequential;
-    return {static_cast<std::uint32_t>(attempt.subject.invocation.launch.local.count()),
-            shadow != nullptr && shadow->needs_ordering,
-            can_communicate ? &shadow->device_releases : nullptr};
-}
-
 class WavefrontStep final : public Step {
 public:
-    WavefrontStep(const Registers& registers, const decoding::Decoded& operation)
+    WavefrontStep(const Registers& registers, const Decoded& operation)
         : registers_(registers), operation_(operation) {}
 
     std::uint64_t operand(unsigned position, unsigned lane) const override {
@@ -36,62 +28,47 @@ public:
 
 private:
     const Registers& registers_;
-    const decoding::Decoded& operation_;
+    const Decoded& operation_;
 };
 
 } // namespace
 
-void Harvest::absorb(Harvest& later) {
-    faults.absorb(later.faults);
-    printed.append(later.printed, 0, most_printed_bytes - printed.size());
-    later.printed.clear();
-    executed += std::exchange(later.executed, 0);
-    work += std::exchange(later.work, 0);
-    synchronizations.merge(later.synchronizations);
-    acks_relied_on.merge(later.acks_relied_on);
-}
-
-WorkGroup::WorkGroup(Attempt& attempt)
-    : attempt(attempt), subject(attempt.subject), code(attempt.code), tools(decoding::lane_tools()),
-      wavefronts(make_wavefronts(attempt)),
-      memory(subject.program, subject.invocation, attempt.memory, attempt.pack_size), copies(*this),
-      mbarriers(*this), named_barriers(*this), harvest(subject), log(harvest.faults),
-      ordering(make_ordering(attempt)),
-      fibers_(wavefronts.size(), [this](std::size_t wavefront) { interpret(*this, wavefronts[wavefront]); }) {
-    if (attempt.shadow != nullptr) {
-        races.emplace(*attempt.shadow, ordering, log, attempt.wavefront_width, attempt.pack_size);
-    }
-    if (attempt.options.acks == Acks::manual && attempt.shadow != nullptr) {
-        acks.emplace(subject, log, attempt.wavefront_width);
+void WorkGroup::Results::deliver(Totals& of_launch) const {
+    of_launch.add(totals);
+    if (delivery) {
+        delivery();
     }
 }
 
-void WorkGroup::begin(std::uint64_t group_number, std::uint64_t group_place) {
-    number = group_number;
-    place = group_place;
-    id = checks::coordinates(number, subject.invocation.launch.groups());
+WorkGroup::WorkGroup(RunningLaunch& running)
+    : launch(running.launch), options(running.options), configuration(running.configuration),
+      code(running.code), tools(lane_tools()), wavefronts(make_wavefronts(running)),
+      memory(launch, configuration.pack_size), in_flight(*this), group_copies(*this), mbarriers(*this),
+      named_barriers(*this), running_(running), listener_(running.audience.make_listener(*this)) {}
+
+void WorkGroup::begin(std::uint64_t place) {
+    place_ = place;
+    number_ = running_.group_at(place);
+    id_ = launch::coordinates(number_, launch.range.groups());
     for (Wavefront& wavefront : wavefronts) {
         wavefront.reset();
     }
     memory.reset();
-    copies.reset();
-    mbarriers.reset();
-    named_barriers.reset();
-    log.begin_group(number);
-    ordering.begin_group(static_cast<std::uint32_t>(number));
-    if (races) {
-        races->begin_group();
-    }
-    if (acks) {
-        acks->begin_group(number);
-    }
     if (!stored_taints.empty()) {
         stored_taints.clear();
     }
-    changes = work = 0;
-    has_polled_global_memory = has_branched_blindly = has_ended_phase = false;
-    halt.reset();
-    random_state_ = attempt.options.schedule.seed ^ (number << 32);
+    in_flight.reset();
+    group_copies.reset();
+    mbarriers.reset();
+    named_barriers.reset();
+    progress = {};
+    has_halted_ = false;
+    random_state_ = options.schedule.seed ^ (number_ << 32);
+    tell(GroupStarted{});
+}
+
+WorkGroup::Results WorkGroup::take_results() {
+    return {std::exchange(totals, {}), listener_->hand_in()};
 }
 
 std::uint64_t WorkGroup::random() {
@@ -113,19 +90,16 @@ bool WorkGroup::run_ready_wavefronts() {
     if (turn_.empty()) {
         return false;
     }
-    // With nobody to take turns with, a switch of fibers would only cost time.
-    if (wavefronts.size() == 1) {
-        interpret(*this, wavefronts.front());
-        return true;
-    }
-    if (attempt.options.schedule.order == Schedule::Order::reverse) {
+    if (options.schedule.order == Schedule::Order::reverse) {
         std::ranges::reverse(turn_);
-    } else if (attempt.options.schedule.order == Schedule::Order::random) {
+    } else if (options.schedule.order == Schedule::Order::random) {
         for (std::size_t left = turn_.size(); left > 1; --left) {
             std::swap(turn_[left - 1], turn_[random() % left]);
         }
     }
-    fibers_.resume(turn_);
+    for (const std::uint32_t wavefront : turn_) {
+        interpret(*this, wavefronts[wavefront]);
+    }
     return true;
 }
 
@@ -133,7 +107,7 @@ bool WorkGroup::wake_spinning_lanes() {
     bool has_woken = false;
     for (Wavefront& wavefront : wavefronts) {
         const auto wakes = [&](const Spin& spin) {
-            return spin.changes != changes && !spin.is_endless;
+            return spin.changes != progress.changes && !spin.is_endless;
         };
         for (const Spin& spin : wavefront.spinning) {
             if (wakes(spin)) {
@@ -157,80 +131,91 @@ bool WorkGroup::wake_yielded_lanes() {
     return has_woken;
 }
 
-WorkGroup::Status WorkGroup::run() {
+WorkGroup::Pause WorkGroup::run_wavefronts() {
     unsigned yields = 0;
-    while (!halt) {
+    while (!has_halted_) {
         const bool has_run = run_ready_wavefronts();
         const bool has_woken = wake_spinning_lanes();
         if (wake_yielded_lanes()) {
-            if (++yields == yields_per_pause && has_polled_global_memory) {
-                return Status::paused;
+            if (++yields == yields_per_pause && progress.has_polled_global_memory) {
+                return Pause::polling;
             }
             yields %= yields_per_pause;
-        } else if (!has_run && !has_woken && !named_barriers.release_complete() &&
-                   !complete_group_meeting(*this)) {
+        } else if (!has_run && !has_woken && !has_halted_ && !named_barriers.release_complete() &&
+                   !complete_group_function(*this)) {
             break;
         }
     }
-    if (halt) {
-        return *halt;
-    }
-    if (std::ranges::any_of(wavefronts, [](const Wavefront& wavefront) { return wavefront.live != 0; })) {
-        for (const Wavefront& wavefront : wavefronts) {
-            has_polled_global_memory &= std::ranges::none_of(wavefront.spinning, &Spin::is_endless);
-        }
-        return Status::blocked;
-    }
-    copies.finish();
-    if (acks) {
-        harvest.acks_relied_on.insert(acks->relied_on().begin(), acks->relied_on().end());
-    }
-    if (attempt.request.observer != nullptr) {
-        attempt.request.observer->on_group_end(number);
-    }
-    return Status::finished;
+    return Pause::blocked;
 }
 
-void WorkGroup::step_aside(Wavefront& wavefront, Batch batch) const {
-    // It costs the lanes their reconvergence, which a trace must not show.
-    if (races) {
+bool WorkGroup::could_be_freed_by_others() const {
+    const auto loops_for_ever = [](const Wavefront& wavefront) {
+        return std::ranges::any_of(wavefront.spinning, &Spin::is_endless);
+    };
+    return progress.has_polled_global_memory && std::ranges::none_of(wavefronts, loops_for_ever);
+}
+
+bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
+    while (true) {
+        const Pause pause = run_wavefronts();
+        if (has_halted_) {
+            return false;
+        }
+        if (std::ranges::all_of(wavefronts, [](const Wavefront& wavefront) { return wavefront.live == 0; })) {
+            break;
+        }
+        if (pause == Pause::blocked && !could_be_freed_by_others()) {
+            tell(Deadlock{});
+            return false;
+        }
+        tell(GroupSuspended{});
+        if (!wait(pause)) {
+            return false;
+        }
+        tell(GroupResumed{});
+    }
+    in_flight.land_all();
+    group_copies.finish();
+    tell(GroupFinished{});
+    return true;
+}
+
+void WorkGroup::continue_after_signal(Wavefront& wavefront, Batch batch) const {
+    if (configuration.yields_after_signals) {
         wavefront.yielded.push_back(batch);
     } else {
         wavefront.make_ready(batch);
     }
 }
 
-bool WorkGroup::must_halt(const Wavefront& wavefront) {
-    const Request& request = attempt.request;
-    const std::uint64_t limit = attempt.options.limits.instructions_per_wavefront;
-    if (halt) {
-        return true;
-    }
+bool WorkGroup::halt_if_due(const Wavefront& wavefront, Batch batch) {
+    const std::uint64_t limit = options.limits.instructions_per_wavefront;
     // Wavefronts that loop through a barrier advance together, so an endless loop would otherwise take as
     // many times longer to find as there are wavefronts.
-    if (wavefront.work > limit || work / 2 > limit) {
-        halt = Status::endless;
-    } else if (!attempt.wants(place) || work > request.work_cap ||
-               (request.stops_at_first_fault && !log.is_empty())) {
-        halt = Status::stopped;
+    if (wavefront.work > limit || progress.work / 2 > limit) {
+        tell(InstructionLimit{batch.position, wavefront.first_item + first_lane(batch.lanes)});
+        has_halted_ = true;
+    } else if (!running_.wants(place_) || progress.work > configuration.work_cap || is_asked_to_stop()) {
+        has_halted_ = true;
     }
-    return halt.has_value();
+    return has_halted_;
 }
 
-void WorkGroup::observe(const Wavefront& wavefront, const decoding::Decoded& operation, LaneMask lanes,
+void WorkGroup::observe(const Wavefront& wavefront, const Decoded& operation, LaneMask lanes,
                         std::optional<std::uint64_t> outcome) const {
-    Observer* const observer = attempt.request.observer;
+    Observer* const observer = configuration.observer;
     if (observer == nullptr) {
         return;
     }
     WavefrontStep step(wavefront.registers, operation);
-    step.group = number;
+    step.group = number_;
     step.wavefront = wavefront.number;
     step.index = operation.index;
     step.instruction = operation.instruction;
     step.lanes = lanes;
     std::array<std::uint64_t, most_lanes> displaced;
-    if (operation.action == decoding::Action::access) {
+    if (operation.action == Action::access) {
         step.addresses = wavefront.registers.wide(operation.inputs[0]);
         if (const std::int64_t offset = operation.instruction->attributes.offset; offset != 0) {
             for (unsigned lane = 0; lane < code.padded_lanes; ++lane) {

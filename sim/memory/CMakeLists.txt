@@ -1,1 +1,1 @@
-stagesim_module(memory HOT USES launch)
+stagesim_module(memory HOT USES isa)

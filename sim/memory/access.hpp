@@ -31,6 +31,7 @@ struct ByteRange {
 
 /// What some lanes of a wavefront do to one array in one instruction, all of it in bounds.
 struct Access {
+    /// The array's position in the launch's AddressSpace.
     isa::ArrayId array = 0;
     Use use = Use::read;
     std::uint32_t instruction = 0;
@@ -46,10 +47,9 @@ struct Access {
     std::uint64_t offset_bits = 0;
     /// The lanes are neighbours, and fill the hull in their order.
     bool is_dense = false;
-    bool has_used_result = false;
 };
 
-/// One side of an asynchronous copy, all of it in bounds: `count` pieces, `stride` bytes apart.
+/// Bytes of one array, all in bounds: `count` pieces, `stride` bytes apart.
 struct Pieces {
     isa::ArrayId array = 0;
     std::uint64_t offset = 0;

@@ -1,5 +1,6 @@
 #include "sim/report/figures.hpp"
 
+#include "isa/program/setting_names.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
 
@@ -83,9 +84,9 @@ std::string sampling_text(const Sampling& sampling) {
     if (!sampling.is_sampled()) {
         return {};
     }
-    return fmt::format("{} of {} timed{}, and scaled up; --all-groups times all",
-                       grouped(sampling.timed_groups), counted(sampling.total_groups, "group"),
-                       sampling.is_truncated ? " in part" : "");
+    return fmt::format("{} of {} timed{}, and scaled up; {} times all", grouped(sampling.timed_groups),
+                       counted(sampling.total_groups, "group"), sampling.is_truncated ? " in part" : "",
+                       isa::name_of(isa::Setting::times_all_groups));
 }
 
 } // namespace

@@ -15,6 +15,35 @@ Json location_json(const FindingLocation& location) {
             {"source", location.source}};
 }
 
+Json loop_pass_json(const LoopPass& loop) {
+    return {{"file", loop.file}, {"line", loop.line}, {"pass", loop.pass}};
+}
+
+Json position_json(const std::optional<Position>& position) {
+    return position ? Json(*position) : Json();
+}
+
+Json participant_json(const Participant& participant) {
+    return {{"location", location_json(participant.location)},
+            {"calls", json_array(participant.calls, location_json)},
+            {"group", position_json(participant.group)},
+            {"work_item", position_json(participant.work_item)},
+            {"loops", json_array(participant.loops, loop_pass_json)}};
+}
+
+Json witness_json(const Witness& witness) {
+    Json json{{"kernel", witness.kernel},
+              {"participants", json_array(witness.participants, participant_json)},
+              {"element", nullptr}};
+    if (const std::optional<ArrayElement>& element = witness.element) {
+        json["element"] = {{"array", element->array},
+                           {"space", element->space},
+                           {"indices", element->indices},
+                           {"byte_offset", element->byte_offset}};
+    }
+    return json;
+}
+
 Json stalls_json(const Stalls& stalls) {
     Json json;
     for (const Stall reason : stall_reasons) {
@@ -126,12 +155,25 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
+Json launch_summary_json(const LaunchSummary& summary) {
+    Json json{{"kernel", summary.kernel},
+              {"file", summary.file},
+              {"launch", launch_json(summary.launch)},
+              {"count", summary.count}};
+    if (summary.profiled > 0) {
+        json.update(
+            {{"profiled", summary.profiled}, {"cycles", summary.cycles}, {"seconds", summary.seconds}});
+    }
+    return json;
+}
+
 } // namespace
 
 Json finding_json(const Finding& finding) {
     Json json{{"kind", finding.kind},       {"severity", name_of(finding.severity)},
               {"message", finding.message}, {"explanation", finding.explanation},
               {"count", finding.count},     {"locations", json_array(finding.locations, location_json)}};
+    json["witness"] = witness_json(finding.witness);
     if (finding.fix) {
         json["fix"] = {{"message", finding.fix->message}, {"location", location_json(finding.fix->location)}};
     }
@@ -169,6 +211,9 @@ std::string stagesim::to_json(const Report& report) {
               {"suppressed", json_array(report.suppressed, finding_json)},
               {"notes", report.notes},
               {"printed", report.printed}};
+    if (!report.launches.empty()) {
+        json["launches"] = json_array(report.launches, launch_summary_json);
+    }
     if (!report.device_refusal.empty()) {
         json["device_refusal"] = report.device_refusal;
     }

@@ -1,3 +1,5 @@
+#include "isa/program/setting_names.hpp"
+#include "sim/findings/kind.hpp"
 #include "sim/report/figures.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/text_sections.hpp"
@@ -74,7 +76,27 @@ void write_leads(Terminal& out, const Profile& profile, const MainCause& cause) 
     quote_line(out, cause.waiting.line, cause.waiting.source);
 }
 
+bool has_several_launches(const Report& report) {
+    return report.launches.size() > 1 || (!report.launches.empty() && report.launches.front().count > 1);
+}
+
+void write_launches(Terminal& out, const Report& report) {
+    for (const LaunchSummary& summary : report.launches) {
+        std::string text = fmt::format("{}: {} of {}", summary.kernel, counted(summary.count, "launch"),
+                                       launch_text(summary.launch));
+        if (summary.profiled > 0) {
+            text += fmt::format(
+                ", {}{}", duration_text(summary.seconds),
+                summary.profiled < summary.count ? fmt::format(" for {} of them", summary.profiled) : "");
+        }
+        write_row(out, &summary == report.launches.data() ? "Kernels" : "", text);
+    }
+}
+
 void write_answer(Terminal& out, const Report& report, bool is_brief) {
+    if (has_several_launches(report)) {
+        write_launches(out, report);
+    }
     if (report.profile) {
         write_time(out, *report.profile);
         const MainCause cause = main_cause(*report.profile);
@@ -100,13 +122,17 @@ void write_details(Terminal& out, const Report& report, const TextOptions& optio
 /// Then what is wrong matters more than what is slow.
 bool is_faulty(const Report& report) {
     return std::ranges::any_of(report.findings, [](const Finding& finding) {
-        return finding.severity == Severity::error && finding.kind != "over-budget";
+        return finding.severity == Severity::error &&
+               findings::kind_of(finding) != findings::Kind::over_budget;
     });
 }
 
 void write_notes(Terminal& out, const Report& report) {
     std::vector<std::string> notes = report.notes;
-    if (report.checked && report.is_clean()) {
+    if (report.checked && report.is_clean() && has_several_launches(report)) {
+        notes.emplace_back("The verdict holds for these launches and their inputs. Others may take paths "
+                           "that were not checked.");
+    } else if (report.checked && report.is_clean()) {
         notes.push_back(fmt::format("The verdict holds for this launch ({}) and these inputs. Others may "
                                     "take paths that were not checked.",
                                     launch_text(report.launch)));
@@ -152,7 +178,9 @@ std::string stagesim::to_text(const Report& report, const TextOptions& options) 
         write_findings(out, report, options);
     }
     if (report.profile && is_brief) {
-        out.wrap("--full adds the stalls of each instruction.", Ink::faint);
+        out.wrap(
+            fmt::format("{} adds the stalls of each instruction.", isa::name_of(isa::Setting::full_text)),
+            Ink::faint);
     } else if (report.profile) {
         write_details(out, report, options);
     }

@@ -1,3 +1,4 @@
+#include "isa/program/setting_names.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
@@ -93,7 +94,8 @@ void write_findings(Terminal& out, const Report& report, const TextOptions& opti
     }
     out.gap();
     if (shown < findings.size()) {
-        out.wrap(fmt::format("Not shown: {}. --full lists them all.", tally(findings.subspan(shown))));
+        out.wrap(fmt::format("Not shown: {}. {} lists them all.", tally(findings.subspan(shown)),
+                             isa::name_of(isa::Setting::full_text)));
     }
     if (!report.suppressed.empty()) {
         out.wrap(fmt::format("Suppressed: {}.", tally(report.suppressed)));

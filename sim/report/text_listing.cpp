@@ -1,3 +1,4 @@
+#include "isa/program/setting_names.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
@@ -144,8 +145,9 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
         "'executed' counts wavefronts, 'stalled' their cycles of waiting, and 'hidden' the part "
         "that other wavefronts filled.";
     if (!options.is_full && notable.size() < profile.instructions.size()) {
-        legend += fmt::format(" These are the {} of {} that matter most; --full lists them all.",
-                              notable.size(), counted(profile.instructions.size(), "instruction"));
+        legend += fmt::format(" These are the {} of {} that matter most; {} lists them all.", notable.size(),
+                              counted(profile.instructions.size(), "instruction"),
+                              isa::name_of(isa::Setting::full_text));
     }
     out.wrap(legend, Ink::faint);
 }

@@ -31,7 +31,7 @@ std::string compact(std::uint64_t number) {
 }
 
 std::string counted(std::uint64_t number, std::string_view noun) {
-    const char* const ending = noun.ends_with('s') ? "es" : "s";
+    const char* const ending = noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s";
     return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : ending);
 }
 

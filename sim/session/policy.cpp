@@ -1,5 +1,6 @@
 #include "sim/session/policy.hpp"
 
+#include "sim/findings/kind.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
 
@@ -11,7 +12,8 @@ namespace {
 /// It names the line with most of what `cost` measures.
 template <class Cost>
 Finding over_budget(const Profile& profile, std::string message, Cost cost) {
-    Finding finding{.kind = "over-budget", .message = std::move(message)};
+    Finding finding = findings::finding_of(findings::Kind::over_budget);
+    finding.message = std::move(message);
     const std::vector<report::LineProfile> lines = report::line_profiles(profile);
     if (const auto worst = std::ranges::max_element(lines, {}, cost); worst != lines.end()) {
         finding.locations.push_back({worst->file, worst->line, "worst", worst->source});
@@ -71,18 +73,6 @@ void put_errors_first(std::vector<Finding>& findings) {
     findings.insert(findings.end(), warnings.begin(), warnings.end());
 }
 
-void suppress(Report& report, const Suppression& suppression) {
-    const auto is_covered = [&](const Finding& finding) {
-        return covers(suppression, finding);
-    };
-    move_findings(report.findings, report.suppressed, is_covered);
-    if (std::ranges::none_of(report.suppressed, is_covered)) {
-        const std::string where = suppression.line == 0 ? "" : fmt::format(" on line {}", suppression.line);
-        report.notes.push_back(
-            fmt::format("The suppression of {}{} matched no finding.", suppression.kind, where));
-    }
-}
-
 } // namespace
 
 bool has_budget(const Budgets& budgets) {
@@ -93,13 +83,29 @@ void apply_policy(Report& report, const Options& options) {
     if (report.profile) {
         check_budgets(*report.profile, options.budgets, report.findings);
     }
+    for (Finding& finding : report.findings) {
+        finding.witness.kernel = report.kernel;
+    }
     for (const Suppression& suppression : options.suppressions) {
-        suppress(report, suppression);
+        move_findings(report.findings, report.suppressed,
+                      [&](const Finding& finding) { return covers(suppression, finding); });
     }
     put_errors_first(report.findings);
     if (options.warnings_are_errors) {
         for (Finding& finding : report.findings) {
             finding.severity = Severity::error;
+        }
+    }
+}
+
+void note_unused_suppressions(Report& report, const Options& options) {
+    for (const Suppression& suppression : options.suppressions) {
+        if (std::ranges::none_of(report.suppressed,
+                                 [&](const Finding& finding) { return covers(suppression, finding); })) {
+            const std::string where =
+                suppression.line == 0 ? "" : fmt::format(" on line {}", suppression.line);
+            report.notes.push_back(
+                fmt::format("The suppression of {}{} matched no finding.", suppression.kind, where));
         }
     }
 }

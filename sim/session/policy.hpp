@@ -11,4 +11,6 @@ bool has_budget(const Budgets& budgets);
 /// aside, raises warnings to errors if asked, and puts errors first.
 void apply_policy(Report& report, const Options& options);
 
+void note_unused_suppressions(Report& report, const Options& options);
+
 } // namespace stagesim::sim::session

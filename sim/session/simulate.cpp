@@ -1,7 +1,7 @@
 #include "sim/session/simulate.hpp"
 
+#include "isa/program/setting_names.hpp"
 #include "sim/launch/validate.hpp"
-#include "sim/session/null_pointers.hpp"
 #include "sim/session/policy.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/profile_launch.hpp"
@@ -20,72 +20,77 @@ constexpr std::uint64_t largest_launch_advised = 250'000;
 /// This bounds the size of the page and of the trace.
 constexpr std::size_t most_timeline_intervals = 40'000;
 
-std::optional<devices::Device> choose_device(Task task, const isa::Program& program, const Options& options) {
-    const std::string& name = options.device.empty() ? program.default_device : options.device;
-    if (name.empty() && task == Task::check && options.device_changes.empty()) {
-        return std::nullopt;
-    }
-    return devices::load_device(name.empty() ? std::string(devices::default_device) : name,
-                                options.device_changes);
-}
-
 /// One task, from its inputs to its report.
 class Simulation {
 public:
-    Simulation(const Kernel& kernel, const Options& options, std::optional<devices::Device> device)
-        : kernel_(kernel), program_(kernel.program()), options_(options), device_(std::move(device)) {}
+    Simulation(Task task, PreparedKernel& prepared)
+        : task_(task), prepared_(prepared), program_(prepared.kernel.program()), options_(prepared.options),
+          device_(task != Task::check || prepared.names_device() ? &prepared.device() : nullptr) {}
 
-    Report perform(Task task, const inputs::Inputs& inputs) {
+    Report perform(const inputs::Inputs& inputs, AfterProfile after) {
         const launch::Invocation& invocation = inputs.invocation();
         report_ = {.kernel = program_.name,
                    .file = program_.files.empty() ? "" : program_.files.front().path,
-                   .device = device_ ? device_->name : "",
+                   .device = device_ != nullptr ? device_->name : "",
                    .launch = invocation.launch,
                    .notes = inputs.notes()};
         validate(program_, invocation, options_.limits);
-        if (device_) {
-            consult_device(task, invocation);
+        if (device_ != nullptr) {
+            consult_device(invocation);
         }
-        const bool is_timed = task != Task::check && device_;
-        if (!is_timed && !options_.inspects) {
-            check(invocation);
-        } else if (!is_timed || task == Task::run) {
-            const inputs::Inputs originals(invocation);
-            check(invocation);
-            if (is_timed) {
-                profile(originals.invocation());
-                advise_checked(originals.invocation(), invocation, report_.printed, report_.findings);
-            }
-            inspect(originals.invocation());
+        if (task_ == Task::profile) {
+            profile_alone(invocation, after);
         } else {
-            profile(invocation);
-            advise_unchecked(invocation);
-            inspect(invocation);
-        }
-        if (task == Task::profile_with_results && report_.finished) {
-            execute_for_results(invocation);
+            check_first(invocation);
         }
         apply_policy(report_, options_);
         return std::move(report_);
     }
 
 private:
+    void check_first(const launch::Invocation& invocation) {
+        const bool is_timed = task_ == Task::run && device_ != nullptr;
+        if (!is_timed && !options_.inspects) {
+            check(invocation);
+            return;
+        }
+        memory::Snapshot inputs(*invocation.memory);
+        check(invocation);
+        memory::Snapshot results(*invocation.memory);
+        inputs.restore();
+        if (is_timed) {
+            profile(invocation);
+            advise_checked(invocation, results, report_.printed, report_.findings);
+        }
+        inspect(invocation);
+        results.restore();
+    }
+
+    void profile_alone(const launch::Invocation& invocation, AfterProfile after) {
+        profile(invocation);
+        advise_unchecked(invocation);
+        inspect(invocation);
+        if (after == AfterProfile::memory_holds_results && report_.finished) {
+            execute_for_results(invocation);
+        }
+    }
+
     /// `run` goes on without a device that cannot take the kernel, since the findings are still of use.
-    void consult_device(Task task, const launch::Invocation& invocation) {
+    void consult_device(const launch::Invocation& invocation) {
         const std::optional<std::string> refusal = why_unsupported(*device_, program_, invocation);
-        if (refusal && task != Task::run) {
+        if (refusal && task_ != Task::run) {
             throw Error(*refusal);
         }
         if (refusal) {
             report_.device_refusal = *refusal;
-            device_.reset();
-        } else if (task == Task::check) {
+            device_ = nullptr;
+        } else if (task_ == Task::check) {
             add_findings(device_warnings(*device_, program_, invocation.launch));
         }
     }
 
     machine::ExecutionOptions execution() const {
-        return {.wavefront_width = device_ ? device_->chip_wavefront_width : 0,
+        return {.wavefront_width = device_ != nullptr ? device_->chip_wavefront_width : 0,
                 .threads = options_.threads,
                 .schedule = options_.schedule,
                 .acks = options_.acks,
@@ -103,9 +108,9 @@ private:
 
     bool is_stopped() const { return options_.monitor != nullptr && options_.monitor->stop_requested; }
 
-    machine::Outcome execute(const launch::Invocation& invocation, bool advises) {
-        machine::Outcome outcome =
-            trials::check_launch(program_, invocation, {.execution = execution(), .advises = advises});
+    checks::Outcome execute(const launch::Invocation& invocation, bool advises) {
+        checks::Outcome outcome = trials::check_launch(prepared_.executable, invocation,
+                                                       {.execution = execution(), .advises = advises});
         report_.finished = outcome.finished;
         report_.interrupted = outcome.interrupted;
         report_.printed = std::move(outcome.printed);
@@ -118,7 +123,7 @@ private:
     }
 
     void execute_for_results(const launch::Invocation& invocation) {
-        if (const machine::Outcome outcome = execute(invocation, false); !outcome.finished) {
+        if (const checks::Outcome outcome = execute(invocation, false); !outcome.finished) {
             add_findings(outcome.findings);
         }
     }
@@ -129,7 +134,7 @@ private:
         }
         Profile result;
         try {
-            result = profile_launch(program_, invocation, *device_, timing());
+            result = timing::profile_lowered(prepared_.lowered(), invocation, timing());
         } catch (const Error& error) {
             if (!report_.checked) {
                 throw;
@@ -151,7 +156,7 @@ private:
     }
 
     /// A kernel with errors has no right output to hold a change against.
-    void advise_checked(const launch::Invocation& inputs, const launch::Invocation& results,
+    void advise_checked(const launch::Invocation& inputs, const memory::Snapshot& results,
                         const std::string& printed, std::span<const Finding> findings) {
         if (!options_.advises || !report_.profile ||
             std::ranges::count(findings, Severity::error, &Finding::severity) > 0) {
@@ -169,16 +174,19 @@ private:
         }
         const Profile& profile = *report_.profile;
         if (profile.total.executed > largest_launch_advised && !options_.advises_large_launches) {
-            report_.notes.emplace_back("No changes were tried on a launch this large: add --advise.");
+            report_.notes.push_back(fmt::format("No changes were tried on a launch this large: add {}.",
+                                                isa::name_of(isa::Setting::advises_large_launches)));
             return;
         }
         try {
-            const inputs::Inputs results(inputs);
-            const machine::Outcome outcome =
-                trials::check_launch(program_, results.invocation(), {.execution = execution()});
+            memory::Rollback to_inputs(*inputs.memory);
+            const checks::Outcome outcome =
+                trials::check_launch(prepared_.executable, inputs, {.execution = execution()});
             report_.interrupted = outcome.interrupted;
             if (outcome.finished) {
-                advise_checked(inputs, results.invocation(), outcome.printed, outcome.findings);
+                const memory::Snapshot results(*inputs.memory);
+                to_inputs.restore();
+                advise_checked(inputs, results, outcome.printed, outcome.findings);
             }
             if (!report_.advised && !report_.interrupted) {
                 report_.notes.emplace_back(
@@ -194,7 +202,7 @@ private:
             return;
         }
         history::Inspection inspection{
-            kernel_, history::follow_local_arrays(program_, inputs, execution(), report_.findings)};
+            prepared_.kernel, history::follow_local_arrays(program_, inputs, execution(), report_.findings)};
         if (report_.profile) {
             machine::ExecutionOptions lowered = execution();
             lowered.acks = Acks::automatic;
@@ -215,47 +223,30 @@ private:
         }
     }
 
-    const Kernel& kernel_;
+    Task task_;
+    PreparedKernel& prepared_;
     const isa::Program& program_;
     const Options& options_;
-    std::optional<devices::Device> device_;
+    /// Null for a check by the language's rules alone.
+    const devices::Device* device_;
     Report report_;
 };
 
-Report simulate_arguments(Task task, const Kernel& kernel, const Arguments& arguments,
-                          const Options& options) {
-    const std::optional<Launch>& launch = options.launch ? options.launch : kernel.program().default_launch;
-    if (!launch) {
-        throw Error(fmt::format("{} declares no launch: set Options::launch", kernel.name()));
-    }
-    return simulate(task, kernel, inputs::Inputs(kernel.program(), *launch, arguments, options.limits),
-                    options);
-}
-
 } // namespace
 
-Report simulate(Task task, const Kernel& kernel, const inputs::Inputs& inputs, const Options& options) {
-    if (task == Task::check && has_budget(options.budgets)) {
+Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs, AfterProfile after) {
+    if (task == Task::check && has_budget(kernel.options.budgets)) {
         throw Error("a budget needs a profile: use 'run' or 'profile' in place of 'check'");
     }
-    const Kernel bound = with_null_pointers(kernel, inputs.invocation());
-    return Simulation(bound, options, choose_device(task, kernel.program(), options)).perform(task, inputs);
+    return Simulation(task, kernel).perform(inputs, after);
+}
+
+Report simulate(Task task, const Kernel& kernel, const inputs::Inputs& inputs, const Options& options,
+                AfterProfile after) {
+    PreparedKernel prepared(kernel, options);
+    Report report = simulate(task, prepared, inputs, after);
+    note_unused_suppressions(report, options);
+    return report;
 }
 
 } // namespace stagesim::sim::session
-
-namespace stagesim {
-
-Report check(const Kernel& kernel, const Arguments& arguments, const Options& options) {
-    return sim::session::simulate_arguments(sim::session::Task::check, kernel, arguments, options);
-}
-
-Report profile(const Kernel& kernel, const Arguments& arguments, const Options& options) {
-    return sim::session::simulate_arguments(sim::session::Task::profile, kernel, arguments, options);
-}
-
-Report run(const Kernel& kernel, const Arguments& arguments, const Options& options) {
-    return sim::session::simulate_arguments(sim::session::Task::run, kernel, arguments, options);
-}
-
-} // namespace stagesim

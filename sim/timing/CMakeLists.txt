@@ -1,2 +1,2 @@
 stagesim_add_folders()
-stagesim_module(timing USES sampling machine)
+stagesim_module(timing USES checks sampling)

@@ -1,7 +1,8 @@
 #include "sim/timing/profile_launch.hpp"
 
+#include "sim/checks/outcome.hpp"
 #include "sim/launch/validate.hpp"
-#include "sim/machine/execute.hpp"
+#include "sim/memory/snapshot.hpp"
 #include "sim/timing/model/chip.hpp"
 #include "sim/timing/model/occupancy.hpp"
 #include "sim/timing/sampling/census.hpp"
@@ -23,7 +24,7 @@ constexpr double largest_census = 32;
 
 struct Timing {
     trace::Ledger ledger;
-    machine::Outcome outcome;
+    checks::Outcome outcome;
     model::ChipRun run;
     Sampling sampling;
 };
@@ -57,8 +58,10 @@ bool has_outliers(std::span<const double> lengths) {
 
 class LaunchTimer {
 public:
-    LaunchTimer(const trace::TimedLaunch& launch, const ProfileOptions& options)
-        : launch_(launch), options_(options), groups_(launch.invocation.launch.groups()) {}
+    LaunchTimer(const decoding::Executable& executable, const trace::TimedLaunch& launch,
+                const ProfileOptions& options)
+        : executable_(executable), launch_(launch), options_(options),
+          groups_(launch.invocation.launch.groups()) {}
 
     Timing time() const {
         if (!options_.times_all_groups && groups_.count() > 1) {
@@ -77,13 +80,13 @@ private:
         return timing;
     }
 
-    machine::Outcome run(std::span<const std::uint64_t> groups, auto&& observer) const {
+    checks::Outcome run(std::span<const std::uint64_t> groups, auto&& observer) const {
         const machine::ExecutionOptions execution{.wavefront_width = launch_.device.chip_wavefront_width,
                                                   .threads = 1,
                                                   .limits = options_.limits,
-                                                  .monitor = options_.monitor,
-                                                  .keeps_results = false};
-        return machine::observe_launch(launch_.program, launch_.invocation, execution, groups, observer);
+                                                  .monitor = options_.monitor};
+        const memory::Rollback rollback(*launch_.invocation.memory);
+        return checks::observe_launch(executable_, launch_.invocation, execution, groups, observer);
     }
 
     /// Each group is timed as soon as it is traced, so only the resident ones are held in memory.
@@ -211,6 +214,7 @@ private:
         timing.run.dram_written_bytes *= stretch * groups_per_timed;
     }
 
+    const decoding::Executable& executable_;
     const trace::TimedLaunch& launch_;
     const ProfileOptions& options_;
     Extent groups_;
@@ -236,21 +240,25 @@ Profile profile_launch(const isa::Program& as_written, const launch::Invocation&
     if (const std::optional<std::string> obstacle = why_unsupported(device, as_written, invocation)) {
         throw Error(*obstacle);
     }
+    return profile_lowered(LoweredKernel(as_written, device, options.acks), invocation, options);
+}
+
+Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& invocation,
+                        const ProfileOptions& options) {
+    const auto& [as_written, device, lowered, executable, timed] = kernel;
     Profile profile{device.name, device.validation, device.validation_note, device.chip_wavefront_width,
                     device.global_transaction_bytes};
     profile.warnings = device_warnings(device, as_written, invocation.launch);
 
-    lowering::LoweringOptions lowering = device.lowering;
-    lowering.has_manual_acks = options.acks == Acks::manual;
-    lowering::Lowered lowered = lower(as_written, lowering);
-    const trace::TimedProgram timed(lowered, device);
+    const launch::AddressSpace space(lowered.program, invocation);
     const Occupancy occupancy = model::occupancy_of(device, invocation.launch, lowered.registers,
                                                     devices::local_bytes_needed(as_written, invocation));
-    const trace::TimedLaunch launch{
-        lowered.program, timed, invocation, device, model::wavefronts_per_group(device, invocation.launch),
-        occupancy.groups};
+    const trace::TimedLaunch launch{lowered.program, timed,
+                                    invocation,      space,
+                                    device,          model::wavefronts_per_group(device, invocation.launch),
+                                    occupancy.groups};
 
-    Timing timing = LaunchTimer(launch, options).time();
+    Timing timing = LaunchTimer(executable, launch, options).time();
     profile.finished = timing.outcome.finished;
     profile.faults = std::move(timing.outcome.findings);
     if (profile.finished) {
@@ -259,7 +267,7 @@ Profile profile_launch(const isa::Program& as_written, const launch::Invocation&
         profile.timeline = std::move(timing.ledger.timeline);
         fill_times(device, timing.run, profile);
         summarize(as_written, lowered.program, timing.ledger, profile);
-        profile.lowered.emplace(std::move(lowered.program));
+        profile.lowered.emplace(lowered.program);
     }
     return profile;
 }

@@ -2,6 +2,7 @@
 
 #include "sim/launch/invocation.hpp"
 #include "sim/timing/devices/device.hpp"
+#include "sim/timing/lowered_kernel.hpp"
 
 #include <stagesim/profile.hpp>
 #include <stagesim/settings.hpp>
@@ -9,7 +10,7 @@
 namespace stagesim::sim::timing {
 
 struct ProfileOptions {
-    /// `--all-groups`: time every work-group, however large the launch.
+    /// Time every work-group, however large the launch.
     bool times_all_groups = false;
     /// About how many wavefront instructions are timed before a launch is sampled.
     std::uint64_t sample_instructions = 500'000;
@@ -24,5 +25,9 @@ struct ProfileOptions {
 /// Throws an Error if the device cannot run the launch (see why_unsupported).
 Profile profile_launch(const isa::Program& as_written, const launch::Invocation& invocation,
                        const devices::Device& device, const ProfileOptions& options = {});
+
+/// The same for a kernel that has been lowered already, and a launch that is known to suit it and its device.
+Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& invocation,
+                        const ProfileOptions& options);
 
 } // namespace stagesim::sim::timing

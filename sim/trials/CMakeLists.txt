@@ -1,2 +1,2 @@
 stagesim_add_folders()
-stagesim_module(trials USES machine)
+stagesim_module(trials USES checks)

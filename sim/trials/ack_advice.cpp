@@ -6,25 +6,27 @@
 
 namespace stagesim::sim::trials {
 
-void add_ack_advice(const checks::Subject& subject, machine::Run& run) {
+void add_ack_advice(const checks::CheckedLaunch& launch, checks::Results& results) {
     std::set<std::uint32_t> needed_lines;
-    for (const std::uint32_t wait : run.acks_relied_on) {
-        needed_lines.insert(subject.line_key(wait));
+    for (const std::uint32_t wait : results.acks_relied_on) {
+        needed_lines.insert(launch.line_key(wait));
     }
-    checks::FaultLog log(subject);
-    for (const std::uint32_t wait : run.synchronizations) {
-        if (subject.instructions[wait]->opcode != isa::Opcode::wait_ack ||
-            !needed_lines.insert(subject.line_key(wait)).second) {
+    checks::FaultLog log(launch);
+    for (const std::uint32_t wait : results.synchronizations) {
+        if (launch.instructions[wait]->opcode != isa::Opcode::wait_ack ||
+            !needed_lines.insert(launch.line_key(wait)).second) {
             continue;
         }
-        log.add(checks::Kind::redundant_ack, {wait, "wait"}, [&] {
+        log.add(findings::Kind::redundant_ack, {wait, "wait"}, [&] {
             return checks::Description{
-                fmt::format("the wait_ack on line {} guards nothing in this launch", subject.line(wait)),
+                {{{wait, "wait"}}},
+                {},
+                fmt::format("the wait_ack on line {} guards nothing in this launch", launch.line(wait)),
                 "Nothing reads the bytes that it is the first to acknowledge, so it only costs time. That "
                 "holds for this launch and these inputs."};
         });
     }
-    std::ranges::move(log.sorted(), std::back_inserter(run.faults));
+    std::ranges::move(log.sorted(), std::back_inserter(results.faults));
 }
 
 } // namespace stagesim::sim::trials

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "sim/machine/launcher.hpp"
+#include "sim/trials/launcher.hpp"
 
 namespace stagesim::sim::trials {
 
 /// Adds a warning for each line whose `wait_ack` was executed, and that no read relied on.
-void add_ack_advice(const checks::Subject& subject, machine::Run& run);
+void add_ack_advice(const checks::CheckedLaunch& launch, checks::Results& results);
 
 } // namespace stagesim::sim::trials

@@ -1,7 +1,5 @@
 #include "sim/trials/atomic_order.hpp"
 
-#include "sim/checks/race_checker.hpp"
-
 #include <algorithm>
 #include <set>
 
@@ -16,9 +14,9 @@ std::uint8_t fences_covering(isa::Space space) {
 }
 
 /// The fence flags of the spaces whose atomics give another result in another order.
-std::uint8_t spaces_with_ordered_atomics(const checks::Subject& subject) {
+std::uint8_t spaces_with_ordered_atomics(const checks::CheckedLaunch& launch) {
     std::set<isa::RegisterId> read;
-    for (const isa::Instruction* instruction : subject.instructions) {
+    for (const isa::Instruction* instruction : launch.instructions) {
         for (const isa::Value& operand : instruction->operands) {
             if (operand.is_register()) {
                 read.insert(operand.id());
@@ -28,14 +26,14 @@ std::uint8_t spaces_with_ordered_atomics(const checks::Subject& subject) {
     std::uint8_t spaces = 0;
     for (const std::uint8_t fence : {isa::local_fence, isa::global_fence}) {
         std::set<std::pair<isa::Operation, isa::Type>> kinds;
-        for (const isa::Instruction* atomic : subject.instructions) {
+        for (const isa::Instruction* atomic : launch.instructions) {
             if (atomic->opcode != isa::Opcode::atomic ||
                 (fences_covering(atomic->attributes.space) & fence) == 0) {
                 continue;
             }
             kinds.emplace(atomic->attributes.operation, isa::component_type(*atomic));
             const bool is_result_used = !atomic->results.empty() && read.contains(atomic->results[0].id());
-            if (is_result_used || !checks::commutes(atomic->attributes.operation) || kinds.size() > 1) {
+            if (is_result_used || !isa::info(atomic->attributes.operation).commutes || kinds.size() > 1) {
                 spaces |= fence;
             }
         }
@@ -44,16 +42,16 @@ std::uint8_t spaces_with_ordered_atomics(const checks::Subject& subject) {
 }
 
 bool counts_arrivals(isa::Opcode opcode) {
-    return isa::info(opcode).unit == isa::Unit::mbarrier || opcode == isa::Opcode::named_barrier_sync ||
-           opcode == isa::Opcode::named_barrier_arrive;
+    return isa::family_of(opcode) == isa::Family::mbarrier ||
+           isa::family_of(opcode) == isa::Family::named_barrier;
 }
 
 } // namespace
 
-AtomicOrder::AtomicOrder(const checks::Subject& subject) : subject_(subject) {
-    const std::uint8_t ordered_spaces = spaces_with_ordered_atomics(subject);
-    for (const isa::Block& block : subject.program.blocks) {
-        first_of_block_.push_back(sensitive_in_.size());
+AtomicOrder::AtomicOrder(const checks::CheckedLaunch& launch)
+    : launch_(launch), first_of_block_(isa::first_indices(launch.program)) {
+    const std::uint8_t ordered_spaces = spaces_with_ordered_atomics(launch);
+    for (const isa::Block& block : launch.program.blocks) {
         for (const isa::Instruction& instruction : block.instructions) {
             if (instruction.opcode == isa::Opcode::atomic) {
                 sensitive_in_.push_back(fences_covering(instruction.attributes.space) & ordered_spaces);
@@ -69,7 +67,7 @@ bool AtomicOrder::is_upset_by(std::span<const std::uint8_t> ignored_fences) cons
 }
 
 bool AtomicOrder::is_upset(std::span<const std::uint8_t> ignored_fences, std::uint32_t fence) const {
-    const std::vector<isa::Block>& blocks = subject_.program.blocks;
+    const std::vector<isa::Block>& blocks = launch_.program.blocks;
     std::vector<std::optional<Behind>> at_entry(blocks.size());
     at_entry[0] = Behind::nothing;
     for (std::vector<isa::BlockId> pending{0}; !pending.empty();) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/checks/subject.hpp"
+#include "sim/checks/checked_launch.hpp"
 
 #include <span>
 
@@ -10,7 +10,7 @@ namespace stagesim::sim::trials {
 /// for mbarriers and named barriers. This finds such barriers from the program's graph.
 class AtomicOrder {
 public:
-    explicit AtomicOrder(const checks::Subject& subject);
+    explicit AtomicOrder(const checks::CheckedLaunch& launch);
 
     /// Whether two of those could change places if the barriers lost these fence flags, given by instruction.
     bool is_upset_by(std::span<const std::uint8_t> ignored_fences) const;
@@ -21,7 +21,7 @@ private:
 
     bool is_upset(std::span<const std::uint8_t> ignored_fences, std::uint32_t fence) const;
 
-    const checks::Subject& subject_;
+    const checks::CheckedLaunch& launch_;
     /// By instruction, the fence flags of the spaces in which its place in the order matters.
     std::vector<std::uint8_t> sensitive_in_;
     std::vector<std::uint32_t> first_of_block_;

@@ -27,19 +27,19 @@ struct BarrierSite {
     bool names_its_fences = false;
 };
 
-std::vector<BarrierSite> barrier_sites(const checks::Subject& subject) {
+std::vector<BarrierSite> barrier_sites(const checks::CheckedLaunch& launch) {
     std::vector<BarrierSite> sites;
     std::map<std::uint32_t, std::size_t> site_of_line;
-    for (std::uint32_t index = 0; index < subject.instructions.size(); ++index) {
-        const isa::Instruction& barrier = *subject.instructions[index];
-        if (barrier.opcode != isa::Opcode::barrier || subject.line(index) == 0) {
+    for (std::uint32_t index = 0; index < launch.instructions.size(); ++index) {
+        const isa::Instruction& barrier = *launch.instructions[index];
+        if (barrier.opcode != isa::Opcode::barrier || launch.line(index) == 0) {
             continue;
         }
-        const auto [entry, is_new] = site_of_line.try_emplace(subject.line_key(index), sites.size());
+        const auto [entry, is_new] = site_of_line.try_emplace(launch.line_key(index), sites.size());
         if (is_new) {
-            const std::string source = subject.location(barrier.location, {}).source;
+            const std::string source = launch.location(barrier.location, {}).source;
             sites.push_back(
-                {.names_its_fences = !subject.is_cuda() && source.find("barrier()") == std::string::npos});
+                {.names_its_fences = !launch.is_cuda() && source.find("barrier()") == std::string::npos});
         }
         BarrierSite& site = sites[entry->second];
         site.instructions.push_back(index);
@@ -55,43 +55,45 @@ std::string_view fence_name(std::uint32_t fence) {
 
 class BarrierSearch {
 public:
-    explicit BarrierSearch(machine::Launcher& launcher)
-        : launcher_(launcher), subject_(launcher.subject()), sites_(barrier_sites(subject_)) {}
+    BarrierSearch(Launcher& launcher, machine::Observer* observer)
+        : launcher_(launcher), observer_(observer), launch_(launcher.launch()),
+          sites_(barrier_sites(launch_)) {}
 
-    machine::Run run() {
+    checks::Results run() {
         if (sites_.empty()) {
-            return launcher_.run({});
+            return launcher_.run({.observer = observer_});
         }
-        atomic_order_.emplace(subject_);
+        atomic_order_.emplace(launch_);
         std::vector<std::uint8_t> refuted;
         for (unsigned round = 0; round < most_rounds && choose() && ignored_ != refuted; ++round) {
-            machine::Run run = launcher_.run({.ignored_fences = ignored_, .stops_at_first_fault = true});
-            if (run.faults.empty() && run.finished) {
-                add_warnings(run);
-                return run;
+            checks::Results results = launcher_.run(
+                {.observer = observer_, .ignored_fences = ignored_, .stops_at_first_fault = true});
+            if (results.faults.empty() && results.finished) {
+                add_warnings(results);
+                return results;
             }
             // The weaker order makes no difference to a stop request or to a kernel that cannot finish.
-            if (run.faults.empty() ||
-                (run.faults.size() == 1 && run.faults[0].kind == checks::Kind::deadlock)) {
-                return run;
+            if (results.faults.empty() ||
+                (results.faults.size() == 1 && results.faults[0].kind == findings::Kind::deadlock)) {
+                return results;
             }
             refuted = ignored_;
-            if (std::ranges::count(sample_, run.faults.front().group) == 0) {
-                sample_.push_back(run.faults.front().group);
+            if (std::ranges::count(sample_, results.faults.front().group) == 0) {
+                sample_.push_back(results.faults.front().group);
             }
             work_cap_ = most_trial_work;
         }
-        return launcher_.run({});
+        return launcher_.run({.observer = observer_});
     }
 
 private:
     bool is_sample_clean() {
-        const machine::Run run = launcher_.run({.groups = sample_,
-                                                .ignored_fences = ignored_,
-                                                .stops_at_first_fault = true,
-                                                .work_cap = work_cap_});
-        work_ += run.work + subject_.instructions.size();
-        return run.faults.empty() && !run.interrupted;
+        const checks::Results results = launcher_.run({.groups = sample_,
+                                                       .ignored_fences = ignored_,
+                                                       .stops_at_first_fault = true,
+                                                       .work_cap = work_cap_});
+        work_ += results.work + launch_.instructions.size();
+        return results.faults.empty() && !results.interrupted;
     }
 
     void ignore(const BarrierSite& site, std::uint8_t fences) {
@@ -112,7 +114,7 @@ private:
 
     /// Tells whether there is anything that the sample can do without.
     bool choose() {
-        ignored_.assign(subject_.instructions.size(), 0);
+        ignored_.assign(launch_.instructions.size(), 0);
         bool has_chosen = false;
         // Of two barriers in a row, it is the second that looks needless to a reader.
         for (auto site = sites_.rbegin(); site != sites_.rend(); ++site) {
@@ -128,34 +130,38 @@ private:
 
     std::uint32_t dropped_from(const BarrierSite& site) const { return ignored_[site.instructions.front()]; }
 
-    void add_warnings(machine::Run& run) const {
+    void add_warnings(checks::Results& results) const {
         const auto was_reached = [&](std::uint32_t instruction) {
-            return run.synchronizations.contains(instruction);
+            return results.synchronizations.contains(instruction);
         };
-        checks::FaultLog log(subject_);
+        checks::FaultLog log(launch_);
         for (const BarrierSite& site : sites_) {
             const auto reached = std::ranges::find_if(site.instructions, was_reached);
             if (reached != site.instructions.end() && dropped_from(site) != 0) {
                 add_warning(log, *reached, dropped_from(site));
             }
         }
-        run.faults = log.sorted();
+        results.faults = log.sorted();
     }
 
     void add_warning(checks::FaultLog& log, std::uint32_t barrier, std::uint32_t dropped) const {
         const std::string caveat =
             "That holds for this launch and these inputs; other sizes or data may need it.";
-        const std::uint32_t line = subject_.line(barrier);
+        const std::uint32_t line = launch_.line(barrier);
         if (dropped == isa::all_fences) {
-            log.add(checks::Kind::redundant_barrier, {barrier, "barrier"}, [&] {
+            log.add(findings::Kind::redundant_barrier, {barrier, "barrier"}, [&] {
                 return checks::Description{
+                    {{{barrier, "barrier"}}},
+                    {},
                     fmt::format("the barrier on line {} orders nothing in this launch", line),
                     "There is no race without it, even if all barriers listed here go together. " + caveat};
             });
             return;
         }
-        log.add(checks::Kind::redundant_fence_flag, {barrier, "barrier"}, [&] {
+        log.add(findings::Kind::redundant_fence_flag, {barrier, "barrier"}, [&] {
             return checks::Description{
+                {{{barrier, "barrier"}}},
+                {},
                 fmt::format("the barrier on line {} fences {} memory, where it orders nothing in this launch",
                             line, fence_name(dropped)),
                 fmt::format("The {} fence alone is enough. {}", fence_name(isa::all_fences & ~dropped),
@@ -163,8 +169,9 @@ private:
         });
     }
 
-    machine::Launcher& launcher_;
-    const checks::Subject& subject_;
+    Launcher& launcher_;
+    machine::Observer* observer_;
+    const checks::CheckedLaunch& launch_;
     std::vector<BarrierSite> sites_;
     std::optional<AtomicOrder> atomic_order_;
     std::vector<std::uint8_t> ignored_;
@@ -175,8 +182,8 @@ private:
 
 } // namespace
 
-machine::Run run_with_barrier_advice(machine::Launcher& launcher) {
-    return BarrierSearch(launcher).run();
+checks::Results run_with_barrier_advice(Launcher& launcher, machine::Observer* observer) {
+    return BarrierSearch(launcher, observer).run();
 }
 
 } // namespace stagesim::sim::trials

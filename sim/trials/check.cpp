@@ -13,36 +13,43 @@ namespace {
 
 /// A read that races with a write finds the bytes unwritten or not, by luck. The race says all there is to
 /// say.
-void drop_reads_that_lost_a_race(const checks::Subject& subject, machine::Run& run) {
-    const std::set<std::uint32_t> racing_lines = run.racing_lines(subject);
-    std::erase_if(run.faults, [&](const checks::Fault& fault) {
-        return fault.kind == checks::Kind::uninitialized_read &&
-               racing_lines.contains(subject.line_key(fault.sites.front().instruction));
+void drop_reads_that_lost_a_race(const checks::CheckedLaunch& launch, checks::Results& results) {
+    const std::set<std::uint32_t> racing_lines = results.racing_lines(launch);
+    std::erase_if(results.faults, [&](const checks::Fault& fault) {
+        return fault.kind == findings::Kind::uninitialized_read &&
+               racing_lines.contains(launch.line_key(fault.sites.front().instruction));
     });
+}
+
+checks::Outcome check_from(memory::Snapshot& inputs, const checks::CheckedLaunch& launch,
+                           const CheckOptions& options) {
+    Launcher launcher(launch, options.execution, inputs);
+    checks::Results results = options.advises ? run_with_barrier_advice(launcher, options.observer)
+                                              : launcher.run({.observer = options.observer});
+    add_races_of_other_schedule(launch, options.execution, inputs, results);
+    drop_reads_that_lost_a_race(launch, results);
+    if (results.finished) {
+        add_ack_advice(launch, results);
+    }
+    checks::Outcome outcome = to_outcome(launch, results);
+    if (options.advises) {
+        add_fixes(launch, options.execution, inputs, results, outcome.findings);
+    }
+    return outcome;
 }
 
 } // namespace
 
-machine::Outcome check_launch(const isa::Program& program, const launch::Invocation& invocation,
-                              const CheckOptions& options) {
-    validate(program, invocation, options.execution.limits);
-    const checks::Subject subject(program, invocation);
-    memory::GlobalMemory memory(program, invocation);
-    machine::Launcher launcher(subject, options.execution, memory);
-    machine::Run run = options.advises ? run_with_barrier_advice(launcher) : launcher.run({});
-    add_races_of_other_schedule(subject, options.execution, memory, run);
-    drop_reads_that_lost_a_race(subject, run);
-    if (run.finished) {
-        add_ack_advice(subject, run);
+checks::Outcome check_launch(const decoding::Executable& executable, const launch::Invocation& invocation,
+                             const CheckOptions& options) {
+    launch::validate(executable.program, invocation, options.execution.limits);
+    memory::Snapshot inputs(*invocation.memory);
+    try {
+        return check_from(inputs, {executable, invocation}, options);
+    } catch (...) {
+        inputs.restore();
+        throw;
     }
-    machine::Outcome outcome = to_outcome(subject, run);
-    if (options.advises) {
-        add_fixes(subject, options.execution, memory, run, outcome.findings);
-    }
-    if (!options.execution.keeps_results) {
-        memory.roll_back();
-    }
-    return outcome;
 }
 
 } // namespace stagesim::sim::trials

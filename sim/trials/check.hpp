@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/machine/execute.hpp"
+#include "sim/checks/outcome.hpp"
 
 namespace stagesim::sim::trials {
 
@@ -8,10 +8,13 @@ struct CheckOptions {
     machine::ExecutionOptions execution;
     /// Whether to look for barriers that ordered nothing, and to try fixes. Both run the kernel again.
     bool advises = true;
+    /// Sees the runs of the whole launch as it was requested, beside the checkers.
+    machine::Observer* observer = nullptr;
 };
 
-/// Runs every work-item of the program as written, with all checks on. Throws an Error if it cannot be run.
-machine::Outcome check_launch(const isa::Program& program, const launch::Invocation& invocation,
-                              const CheckOptions& options);
+/// Runs every work-item of the program as written, with all checks on. The memory then holds the results, or
+/// the inputs if the kernel did not finish. Throws an Error if it cannot be run.
+checks::Outcome check_launch(const decoding::Executable& executable, const launch::Invocation& invocation,
+                             const CheckOptions& options);
 
 } // namespace stagesim::sim::trials

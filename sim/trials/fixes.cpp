@@ -15,40 +15,40 @@ constexpr std::uint64_t work_to_prepare = 20;
 constexpr std::uint64_t largest_launch_repeated = 2'000'000;
 
 /// Tells faults apart across versions of a program.
-using Signature = std::tuple<checks::Kind, std::uint32_t, std::uint32_t>;
+using Signature = std::tuple<findings::Kind, std::uint32_t, std::uint32_t>;
 using Signatures = std::set<Signature>;
 
-Signature signature_of(const checks::Subject& subject, const checks::Fault& fault) {
-    const std::uint32_t one = subject.line(fault.sites[0].instruction);
-    const std::uint32_t other = subject.line(fault.sites[1].instruction);
+Signature signature_of(const checks::CheckedLaunch& launch, const checks::Fault& fault) {
+    const std::uint32_t one = launch.line(fault.sites[0].instruction);
+    const std::uint32_t other = launch.line(fault.sites[1].instruction);
     return {fault.kind, std::min(one, other), std::max(one, other)};
 }
 
-Signatures signatures_of(const checks::Subject& subject, const machine::Run& run) {
+Signatures signatures_of(const checks::CheckedLaunch& launch, const checks::Results& results) {
     Signatures signatures;
-    for (const checks::Fault& fault : run.faults) {
+    for (const checks::Fault& fault : results.faults) {
         // Which reads come too early changes with the order, until every race is mended.
-        if (fault.kind != checks::Kind::uninitialized_read) {
-            signatures.insert(signature_of(subject, fault));
+        if (fault.kind != findings::Kind::uninitialized_read) {
+            signatures.insert(signature_of(launch, fault));
         }
     }
     return signatures;
 }
 
 bool has_remedies(const checks::Fault& fault) {
-    return is_race(fault.kind) || fault.kind == checks::Kind::ack_hazard ||
-           fault.kind == checks::Kind::copy_unwaited;
+    return is_race(fault.kind) || fault.kind == findings::Kind::ack_hazard ||
+           fault.kind == findings::Kind::copy_unwaited;
 }
 
 class FixSearch {
 public:
-    FixSearch(const checks::Subject& subject, const machine::ExecutionOptions& options,
-              memory::GlobalMemory& memory, const machine::Run& run)
-        : subject_(subject), options_(options), memory_(memory), run_(run), statements_(subject),
-          original_(signatures_of(subject, run)) {}
+    FixSearch(const checks::CheckedLaunch& launch, const machine::ExecutionOptions& options,
+              memory::Snapshot& inputs, const checks::Results& results)
+        : launch_(launch), options_(options), inputs_(inputs), results_(results), statements_(launch),
+          original_(signatures_of(launch, results)) {}
 
     std::optional<Fix> find(const checks::Fault& fault) {
-        const Signature signature = signature_of(subject_, fault);
+        const Signature signature = signature_of(launch_, fault);
         for (const Success& success : successes_) {
             if (success.covers(fault.group) && !success.remaining.contains(signature)) {
                 return success.fix;
@@ -63,15 +63,15 @@ public:
             return remaining && !remaining->contains(signature) &&
                    std::ranges::includes(original_, *remaining);
         };
-        for (const Remedy& remedy : propose_remedies(subject_, statements_, fault)) {
+        for (const Remedy& remedy : propose_remedies(launch_, statements_, fault)) {
             std::optional<Signatures> remaining = try_out(remedy, witness);
             if (!mends(remaining)) {
                 continue;
             }
             Success success{remedy.fix};
-            if (run_.work > largest_launch_repeated) {
+            if (results_.work > largest_launch_repeated) {
                 success.only_group = fault.group;
-                success.fix.message += " It was tried on " + subject_.group_name(fault.group) + " alone.";
+                success.fix.message += " It was tried on " + launch_.group_name(fault.group) + " alone.";
             } else if (remaining = try_out(remedy, {}); !mends(remaining)) {
                 continue;
             }
@@ -95,18 +95,19 @@ private:
         if (work_ > most_work) {
             return std::nullopt;
         }
-        const isa::Program program = apply_remedy(subject_.program, remedy);
-        const checks::Subject mended(program, subject_.invocation);
-        const machine::Run run =
-            machine::Launcher(mended, options_, memory_).run({.groups = groups, .work_cap = most_work});
-        work_ += run.work + work_to_prepare * mended.instructions.size();
-        return run.finished ? std::optional(signatures_of(mended, run)) : std::nullopt;
+        const isa::Program program = apply_remedy(launch_.program, remedy);
+        const decoding::Executable executable(program);
+        const checks::CheckedLaunch mended(executable, launch_.invocation);
+        const checks::Results results =
+            Launcher(mended, options_, inputs_).run({.groups = groups, .work_cap = most_work});
+        work_ += results.work + work_to_prepare * mended.instructions.size();
+        return results.finished ? std::optional(signatures_of(mended, results)) : std::nullopt;
     }
 
-    const checks::Subject& subject_;
+    const checks::CheckedLaunch& launch_;
     const machine::ExecutionOptions& options_;
-    memory::GlobalMemory& memory_;
-    const machine::Run& run_;
+    memory::Snapshot& inputs_;
+    const checks::Results& results_;
     Statements statements_;
     Signatures original_;
     std::vector<Success> successes_;
@@ -115,19 +116,18 @@ private:
 
 } // namespace
 
-void add_fixes(const checks::Subject& subject, const machine::ExecutionOptions& options,
-               memory::GlobalMemory& memory, const machine::Run& run, std::span<Finding> findings) {
-    if (!run.finished || std::ranges::none_of(run.faults, has_remedies)) {
+void add_fixes(const checks::CheckedLaunch& launch, const machine::ExecutionOptions& options,
+               memory::Snapshot& inputs, const checks::Results& results, std::span<Finding> findings) {
+    if (!results.finished || std::ranges::none_of(results.faults, has_remedies)) {
         return;
     }
-    const memory::GlobalMemory::Contents results = memory.results();
-    FixSearch search(subject, options, memory, run);
+    const memory::Rollback to_results(*launch.invocation.memory);
+    FixSearch search(launch, options, inputs, results);
     for (std::size_t position = 0; position < findings.size(); ++position) {
-        if (has_remedies(run.faults[position])) {
-            findings[position].fix = search.find(run.faults[position]);
+        if (has_remedies(results.faults[position])) {
+            findings[position].fix = search.find(results.faults[position]);
         }
     }
-    memory.restore(results);
 }
 
 } // namespace stagesim::sim::trials

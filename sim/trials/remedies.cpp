@@ -34,15 +34,15 @@ bool is_event_wait(const isa::Instruction& instruction) {
 
 class Proposer {
 public:
-    Proposer(const checks::Subject& subject, const Statements& statements, const checks::Fault& fault)
-        : subject_(subject), fault_(fault), earlier_(*subject.instructions[fault.sites[0].instruction]),
-          later_(*subject.instructions[fault.sites[1].instruction]),
+    Proposer(const checks::CheckedLaunch& launch, const Statements& statements, const checks::Fault& fault)
+        : launch_(launch), fault_(fault), earlier_(*launch.instructions[fault.sites[0].instruction]),
+          later_(*launch.instructions[fault.sites[1].instruction]),
           places_(statements.between(fault.sites[0].instruction, fault.sites[1].instruction)) {}
 
     std::vector<Remedy> propose() {
-        if (fault_.kind == checks::Kind::ack_hazard) {
+        if (fault_.kind == findings::Kind::ack_hazard) {
             add_anywhere({"wait_ack()", {{Opcode::wait_ack}}});
-        } else if (fault_.kind == checks::Kind::copy_unwaited) {
+        } else if (fault_.kind == findings::Kind::copy_unwaited) {
             wait_before_leaving();
         } else if (is_race(fault_.kind)) {
             mend_race();
@@ -67,7 +67,7 @@ private:
                       {{Opcode::bulk_commit}, {Opcode::bulk_wait, {}, {Value::i32(0)}}}});
         } else if (later_.opcode == Opcode::bulk_copy) {
             add_wait({"fence.proxy.async", {{Opcode::fence_proxy_async}}});
-        } else if (subject_.is_cuda()) {
+        } else if (launch_.is_cuda()) {
             add_anywhere(
                 {"__syncwarp()", {{Opcode::wavefront_barrier, {}, {Value::i64(~std::uint32_t{0})}}}});
         }
@@ -92,7 +92,7 @@ private:
     }
 
     Addition barrier() const {
-        if (subject_.is_cuda()) {
+        if (launch_.is_cuda()) {
             return {"__syncthreads()", {{Opcode::barrier, {}, {Value::i32(isa::all_fences)}}}};
         }
         return {fmt::format("a barrier with {}", fence_words()),
@@ -100,14 +100,14 @@ private:
     }
 
     Remedy& begin(std::uint32_t instruction, std::string message) {
-        const FindingLocation place = subject_.location(subject_.instructions[instruction]->location, "fix");
+        const FindingLocation place = launch_.location(launch_.instructions[instruction]->location, "fix");
         return remedies_.emplace_back(Remedy{{std::move(message), place}});
     }
 
     Remedy& add_before(const Statement& place, const Addition& addition) {
         const std::uint32_t first = place.starts.front();
         Remedy& remedy =
-            begin(first, fmt::format("Add {} before line {}.", addition.words, subject_.line(first)));
+            begin(first, fmt::format("Add {} before line {}.", addition.words, launch_.line(first)));
         for (const std::uint32_t start : place.starts) {
             remedy.inserted_before[start] = addition.instructions;
         }
@@ -117,7 +117,7 @@ private:
     void add_anywhere(const Addition& addition) {
         // CUDA allows a barrier in a branch if the other threads exit, but that is a last resort.
         const bool adds_cuda_barrier =
-            subject_.is_cuda() && addition.instructions.back().opcode == Opcode::barrier;
+            launch_.is_cuda() && addition.instructions.back().opcode == Opcode::barrier;
         for (const Statement* place : std::span(places_).first(adds_cuda_barrier ? places_.size() : 0)) {
             add_before(*place, addition).needs_whole_group = true;
         }
@@ -136,9 +136,9 @@ private:
     template <class Test>
     std::map<std::uint32_t, std::vector<std::uint32_t>> lines_with(Test matches) const {
         std::map<std::uint32_t, std::vector<std::uint32_t>> lines;
-        for (std::uint32_t index = 0; index < subject_.instructions.size(); ++index) {
-            if (matches(*subject_.instructions[index])) {
-                lines[subject_.line_key(index)].push_back(index);
+        for (std::uint32_t index = 0; index < launch_.instructions.size(); ++index) {
+            if (matches(*launch_.instructions[index])) {
+                lines[launch_.line_key(index)].push_back(index);
             }
         }
         return lines;
@@ -152,7 +152,7 @@ private:
         for (const auto& [line, barriers] : lines_with(is_too_narrow)) {
             Remedy& remedy =
                 begin(barriers.front(), fmt::format("Give the barrier on line {} {}.",
-                                                    subject_.line(barriers.front()), fence_words()));
+                                                    launch_.line(barriers.front()), fence_words()));
             for (const std::uint32_t index : barriers) {
                 remedy.inserted_before[index] = barrier().instructions;
             }
@@ -166,12 +166,12 @@ private:
                    wait.operands[0].is_immediate() && wait.operands[0].bits != 0;
         };
         for (const auto& [line, waits] : lines_with(leaves_some_pending)) {
-            isa::Instruction wait = *subject_.instructions[waits.front()];
+            isa::Instruction wait = *launch_.instructions[waits.front()];
             for (std::uint64_t count = std::min(wait.operands[0].bits, most_pending_tried); count-- > 0;) {
                 wait.operands[0].bits = count;
                 Remedy& remedy =
                     begin(waits.front(), fmt::format("Lower the count of the wait on line {} to {}.",
-                                                     subject_.line(waits.front()), count));
+                                                     launch_.line(waits.front()), count));
                 for (const std::uint32_t index : waits) {
                     remedy.inserted_before[index] = {wait};
                 }
@@ -181,7 +181,7 @@ private:
 
     Addition event_wait() const {
         return {fmt::format("a wait for the event of the copy on line {}",
-                            subject_.line(fault_.sites[0].instruction)),
+                            launch_.line(fault_.sites[0].instruction)),
                 {{Opcode::wait_events, {}, {earlier_.results[0]}}}};
     }
 
@@ -192,7 +192,7 @@ private:
             for (const Statement* place : places_) {
                 Remedy& remedy = add_before(*place, event_wait());
                 remedy.fix.message +=
-                    fmt::format(" Take out the wait on line {}.", subject_.line(waits.front()));
+                    fmt::format(" Take out the wait on line {}.", launch_.line(waits.front()));
                 remedy.removed = waits;
             }
         }
@@ -202,15 +202,15 @@ private:
         const Addition wait = event_wait();
         Remedy& remedy =
             begin(fault_.sites[0].instruction, fmt::format("End the kernel with {}.", wait.words));
-        for (std::uint32_t index = 0; index < subject_.instructions.size(); ++index) {
-            if (subject_.instructions[index]->opcode == Opcode::exit) {
+        for (std::uint32_t index = 0; index < launch_.instructions.size(); ++index) {
+            if (launch_.instructions[index]->opcode == Opcode::exit) {
                 remedy.inserted_before[index] = wait.instructions;
             }
         }
         add_anywhere(wait);
     }
 
-    const checks::Subject& subject_;
+    const checks::CheckedLaunch& launch_;
     const checks::Fault& fault_;
     const isa::Instruction& earlier_;
     const isa::Instruction& later_;
@@ -220,9 +220,9 @@ private:
 
 } // namespace
 
-std::vector<Remedy> propose_remedies(const checks::Subject& subject, const Statements& statements,
+std::vector<Remedy> propose_remedies(const checks::CheckedLaunch& launch, const Statements& statements,
                                      const checks::Fault& fault) {
-    return Proposer(subject, statements, fault).propose();
+    return Proposer(launch, statements, fault).propose();
 }
 
 isa::Program apply_remedy(const isa::Program& program, const Remedy& remedy) {

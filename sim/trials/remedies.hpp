@@ -17,7 +17,7 @@ struct Remedy {
 };
 
 /// What is worth trying against the fault, the smallest changes first.
-std::vector<Remedy> propose_remedies(const checks::Subject& subject, const Statements& statements,
+std::vector<Remedy> propose_remedies(const checks::CheckedLaunch& launch, const Statements& statements,
                                      const checks::Fault& fault);
 
 isa::Program apply_remedy(const isa::Program& program, const Remedy& remedy);

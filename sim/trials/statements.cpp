@@ -37,8 +37,8 @@ bool begins_statement(const isa::Program& program, const isa::Location& place) {
 
 } // namespace
 
-Statements::Statements(const checks::Subject& subject) : starts_up_to_(subject.instructions.size()) {
-    const isa::Program& program = subject.program;
+Statements::Statements(const checks::CheckedLaunch& launch) : starts_up_to_(launch.instructions.size()) {
+    const isa::Program& program = launch.program;
     const isa::analysis::ControlFlow flow(program);
     std::vector<std::uint32_t> first_of_block{0};
     for (const isa::Block& block : program.blocks) {
@@ -57,16 +57,15 @@ Statements::Statements(const checks::Subject& subject) : starts_up_to_(subject.i
         const auto loop = flow.innermost_loop[block];
         const bool is_header = loop && flow.loops[*loop].header == block;
         for (std::uint32_t index = first_of_block[block]; index < first_of_block[block + 1]; ++index) {
-            const isa::Instruction& instruction = *subject.instructions[index];
+            const isa::Instruction& instruction = *launch.instructions[index];
             const isa::Location& place = program.locations[instruction.location];
-            const std::uint32_t line = subject.line_key(index);
+            const std::uint32_t line = launch.line_key(index);
             if (place.line != 0 && std::exchange(previous_line, line) != line) {
                 const auto [entry, is_first] =
                     openings.try_emplace(line, Opening{place.column, instruction.opcode});
                 Opening& opening = entry->second;
                 // A loop's test runs on every pass, so it is not the place before the loop.
-                const bool is_loop_test =
-                    is_header && subject.line_key(first_of_block[block + 1] - 1) == line;
+                const bool is_loop_test = is_header && launch.line_key(first_of_block[block + 1] - 1) == line;
                 if (is_first && !is_loop_test && begins_statement(program, place)) {
                     opening.statement = statements_.size();
                     statements_.emplace_back();

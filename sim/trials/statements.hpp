@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/checks/subject.hpp"
+#include "sim/checks/checked_launch.hpp"
 
 namespace stagesim::sim::trials {
 
@@ -13,7 +13,7 @@ struct Statement {
 /// A program's statements, in the order of its control flow.
 class Statements {
 public:
-    explicit Statements(const checks::Subject& subject);
+    explicit Statements(const checks::CheckedLaunch& launch);
 
     /// The places for something that must come between two instructions, the nearest first.
     std::vector<const Statement*> between(std::uint32_t earlier, std::uint32_t later) const;

@@ -70,7 +70,7 @@ Profile profile_of(const std::string& path) {
     const tools::request::LoadedKernel loaded = tools::request::load_kernel(request);
     const sim::inputs::Inputs inputs =
         tools::request::make_inputs(request, loaded, tools::request::choose_launch(request, loaded));
-    return sim::session::simulate(sim::session::Task::profile, loaded.kernel, inputs, request.options)
+    return sim::session::simulate(Task::profile, loaded.kernel, inputs, request.options)
         .profile.value_or(Profile{});
 }
 

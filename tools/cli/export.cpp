@@ -28,10 +28,11 @@ isa::exporting::Language parse_language(std::string_view name) {
 
 std::string host_program(const ExportSettings& settings, const request::LoadedKernel& loaded) {
     const isa::Program& program = loaded.kernel.program();
-    std::vector<std::string> arguments(program.parameters.size());
+    const std::vector<isa::Parameter> slots = sim::inputs::argument_slots(program);
+    std::vector<std::string> arguments(slots.size());
     for (const std::string& text : settings.request.arguments) {
         const request::Assignment argument = request::parse_assignment(text);
-        arguments[sim::inputs::parameter_position(program, argument.name)] = argument.value;
+        arguments[sim::inputs::slot_position(program, slots, argument.name)] = argument.value;
     }
     return isa::exporting::export_host_program(program, settings.language,
                                                choose_launch(settings.request, loaded), arguments);

@@ -1,5 +1,6 @@
 #include "sim/report/terminal.hpp"
 #include "tools/cli/subcommands.hpp"
+#include "tools/support/flag_names/flag_names.hpp"
 
 #include <stagesim/stagesim.hpp>
 
@@ -47,6 +48,7 @@ int report_failure(std::string_view cause) {
 
 int main(int count, char** words) {
     using namespace stagesim::tools::cli;
+    stagesim::tools::flag_names::use_in_messages();
     try {
         return dispatch(program_command(), std::string(stagesim::version()),
                         std::vector<std::string>(words + 1, words + count));

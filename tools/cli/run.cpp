@@ -41,12 +41,12 @@ struct RunSettings {
 
 void add_save(console::OutputFiles& files, const request::Assignment& save, const isa::Program& program,
               const sim::inputs::Inputs& inputs) {
-    const std::size_t position = sim::inputs::parameter_position(program, save.name);
-    const isa::Parameter& parameter = program.parameters[position];
+    const std::size_t position = sim::inputs::slot_position(program, inputs.slots(), save.name);
+    const isa::Parameter& parameter = inputs.slots()[position];
     if (parameter.kind != isa::Parameter::Kind::buffer) {
         throw Error(fmt::format("--save: {} is not a buffer in global or constant memory", save.name));
     }
-    const std::span<const std::byte> memory = inputs.invocation().arguments[position].memory;
+    const std::span<const std::byte> memory = inputs.bytes(position);
     files.add(save.value, [=, element = sim::inputs::element_of(parameter)](std::ostream& stream) {
         if (sim::inputs::extension_of(save.value) == ".npy") {
             sim::inputs::write_npy(stream, memory, element);
@@ -59,7 +59,7 @@ void add_save(console::OutputFiles& files, const request::Assignment& save, cons
 /// The positions of the parameters that a launch file marks `dump`.
 std::vector<std::size_t> dumped_positions(const request::LoadedKernel& loaded) {
     std::vector<std::size_t> positions;
-    const std::vector<isa::Parameter>& parameters = loaded.kernel.program().parameters;
+    const std::vector<isa::Parameter> parameters = sim::inputs::argument_slots(loaded.kernel.program());
     for (std::size_t position = 0; loaded.launch_file && position < parameters.size(); ++position) {
         const auto& arguments = loaded.launch_file->arguments;
         if (position < arguments.size() && arguments[position].is_dumped) {
@@ -78,18 +78,20 @@ std::string kernel_output(const Report& report, const request::LoadedKernel& loa
     }
     for (const std::size_t position :
          report.finished ? dumped_positions(loaded) : std::vector<std::size_t>()) {
-        text += sim::inputs::dump_text(loaded.launch_file->arguments[position],
-                                       loaded.kernel.program().parameters[position],
-                                       inputs.invocation().arguments[position].memory);
+        text += sim::inputs::dump_text(loaded.launch_file->arguments[position], inputs.slots()[position],
+                                       inputs.bytes(position));
     }
     return sim::report::printable(text);
 }
 
-Report watch_simulation(sim::session::Task task, const Kernel& kernel, const sim::inputs::Inputs& inputs,
-                        Options options) {
+Report watch_simulation(Task task, const Kernel& kernel, const sim::inputs::Inputs& inputs, Options options,
+                        bool needs_buffers) {
     const console::Watch watch(kernel.name());
     options.monitor = &console::Watch::monitor();
-    return sim::session::simulate(task, kernel, inputs, options);
+    using sim::session::AfterProfile;
+    return sim::session::simulate(task, kernel, inputs, options,
+                                  needs_buffers ? AfterProfile::memory_holds_results
+                                                : AfterProfile::inputs_stay);
 }
 
 /// The request's options, with what its output files need.
@@ -104,7 +106,7 @@ Options options_for_outputs(const RunSettings& settings) {
     return options;
 }
 
-int perform(sim::session::Task task, const RunSettings& settings) {
+int perform(Task task, const RunSettings& settings) {
     const request::LoadedKernel loaded = load_kernel(settings.request);
     const sim::inputs::Inputs inputs =
         make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
@@ -118,12 +120,8 @@ int perform(sim::session::Task task, const RunSettings& settings) {
     for (const request::Assignment& save : settings.saves) {
         add_save(files, save, loaded.kernel.program(), inputs);
     }
-    if (task == sim::session::Task::profile &&
-        !(settings.saves.empty() && dumped_positions(loaded).empty())) {
-        task = sim::session::Task::profile_with_results;
-    }
-
-    report = watch_simulation(task, loaded.kernel, inputs, options_for_outputs(settings));
+    const bool needs_buffers = !settings.saves.empty() || !dumped_positions(loaded).empty();
+    report = watch_simulation(task, loaded.kernel, inputs, options_for_outputs(settings), needs_buffers);
     if (!report.finished && !settings.saves.empty()) {
         report.notes.emplace_back("No buffer was saved, since the kernel did not finish.");
     }
@@ -160,8 +158,7 @@ flags::FlagGroup output_flags(RunSettings& settings) {
     return group;
 }
 
-flags::Command task_command(sim::session::Task task, std::string name, std::string summary,
-                            std::string examples) {
+flags::Command task_command(Task task, std::string name, std::string summary, std::string examples) {
     const auto settings = std::make_shared<RunSettings>();
     request::Request& request = settings->request;
     return {.name = std::move(name),
@@ -182,14 +179,14 @@ flags::Command task_command(sim::session::Task task, std::string name, std::stri
 } // namespace
 
 flags::Command run_command() {
-    return task_command(sim::session::Task::run, "run", "Check a kernel, then profile it", R"(Examples:
+    return task_command(Task::run, "run", "Check a kernel, then profile it", R"(Examples:
   stagesim run examples/wait_ack.cpp --kernel interleaved --device rv730
   stagesim run reduce.cl --global 1024 --local 256 --arg in=iota:1024 \
       --arg out=zeros:4 --save out=sums.npy)");
 }
 
 flags::Command check_command() {
-    return task_command(sim::session::Task::check, "check", "Run every work-item with all checks on",
+    return task_command(Task::check, "check", "Run every work-item with all checks on",
                         R"(Examples:
   stagesim check reduce.cl --global 1024 --local 256 --arg in=iota:1024
   stagesim check launch.sim --werror --sarif findings.sarif
@@ -197,7 +194,7 @@ flags::Command check_command() {
 }
 
 flags::Command profile_command() {
-    return task_command(sim::session::Task::profile, "profile", "Predict stalls and time on a device",
+    return task_command(Task::profile, "profile", "Predict stalls and time on a device",
                         R"(Examples:
   stagesim profile transpose.cu --grid 32,32 --block 32,8 --arg n=1024
   stagesim profile launch.sim --device fermi --budget conflicts=0)");

@@ -23,7 +23,7 @@ make_environment() {
     rm -rf "$folder"
     # The variables say --yes to every version of the three programs; not all of them take that flag here.
     CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-        "$program" env create --quiet --prefix "$folder" --file "$file" >&2 </dev/null ||
+        "$program" env create --prefix "$folder" --file "$file" >&2 </dev/null ||
         fail "${program##*/} could not make the environment of $file"
     echo "$wanted" >"$folder/made-from"
 }

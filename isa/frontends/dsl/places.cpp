@@ -118,8 +118,7 @@ void name_variable(Recording& recording, const Components& registers) {
 }
 
 void check_declaration(const Recording& recording, const ArrayDeclaration& declaration) {
-    // Arrays lie this far apart, so none can be larger.
-    constexpr auto largest = static_cast<double>(std::uint64_t{1} << (isa::array_shift - 2));
+    constexpr auto largest = static_cast<double>(isa::largest_array);
     double bytes = declaration.element.bytes;
     for (const std::int64_t extent : declaration.shape) {
         bytes *= static_cast<double>(extent);

@@ -1,6 +1,7 @@
 #include "isa/frontends/dsl/recording.hpp"
 
 #include "isa/frontends/dsl/source_text.hpp"
+#include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -101,8 +102,8 @@ void Recording::fail_for_size() {
     fail(fmt::format(
         "kernel '{}' has passed the limit of {} instructions, and this line recorded {} of them. A "
         "C++ loop is unrolled: write For(i, 0, n) or While(c) to keep it a loop, or raise the limit "
-        "with --max-program-size.",
-        program.name, instruction_limit_, *most));
+        "with {}.",
+        program.name, instruction_limit_, *most, isa::name_of(isa::Setting::program_size_limit)));
 }
 
 Expression& Recording::find(Handle handle) {
@@ -125,8 +126,8 @@ Handle Recording::add(Expression expression) {
     // Constants and copies record no instruction, but an endless loop of them would still fill the memory.
     constexpr std::uint64_t values_per_instruction = 4;
     if (expressions_.size() / values_per_instruction > instruction_limit_) {
-        fail("a C++ loop around this line seems not to end. Mend it, or raise the limit with "
-             "--max-program-size.");
+        fail("a C++ loop around this line seems not to end. Mend it, or raise the limit with " +
+             std::string(isa::name_of(isa::Setting::program_size_limit)) + ".");
     }
     expression.location = builder.location();
     expression.block = open_blocks.back();

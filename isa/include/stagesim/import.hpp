@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stagesim/kernel.hpp>
+#include <stagesim/module.hpp>
 
 #include <cstdint>
 #include <filesystem>
@@ -24,8 +24,14 @@ struct ImportOptions {
     std::uint64_t max_program_size = 1'000'000;
 };
 
+/// Compiles an OpenCL C (.cl) or CUDA (.cu) file. Throws an Error with the file and line of a compile error.
+/// `options.kernel` matters only where it names an instance of a template, which is then compiled too.
+Module import_module(const std::filesystem::path& path, const ImportOptions& options = {});
+
 /// Compiles a kernel of an OpenCL C (.cl) or CUDA (.cu) file. Throws an Error with the file and line for a
 /// compile error or an unsupported feature, and with the kernels' names if it is unclear which one is meant.
-Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& options = {});
+inline Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& options = {}) {
+    return import_module(path, options).kernel(options.kernel);
+}
 
 } // namespace stagesim

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <span>
 #include <string>
@@ -13,18 +14,62 @@ namespace stagesim {
 
 namespace detail {
 
+/// The caller's type, if that is a plain number.
+struct NumberType {
+    /// 0 for any other type.
+    std::size_t bytes = 0;
+    bool is_float = false;
+};
+
+template <class Element>
+inline constexpr NumberType number_type{std::is_arithmetic_v<Element> ? sizeof(Element) : 0,
+                                        std::is_floating_point_v<Element>};
+
 /// Memory that belongs to the caller.
 struct CallerMemory {
     std::span<const std::byte> bytes;
     bool is_writable = false;
-    /// The size of the caller's type if that is a plain number, else 0.
-    std::size_t number_bytes = 0;
-    bool is_float = false;
+    NumberType numbers;
+};
+
+/// A place in the memory of a Session.
+struct DevicePointer {
+    /// Tells the sessions of a process apart.
+    std::uint64_t session = 0;
+    std::uint64_t address = 0;
+    NumberType numbers;
 };
 
 std::string exact_text(double number);
 
 } // namespace detail
+
+/// Elements in the memory of a Session. Like a pointer, it is cheap to copy and owns nothing.
+template <class Element>
+class Buffer {
+public:
+    static_assert(std::is_trivially_copyable_v<Element>,
+                  "stagesim: a buffer holds numbers, vectors or plain structs");
+
+    std::size_t size() const { return size_; }
+    /// What a kernel sees, for a table or a struct of pointers.
+    std::uint64_t address() const { return pointer_.address; }
+    /// The elements from this one on.
+    Buffer operator+(std::size_t skipped) const {
+        return {{pointer_.session, address() + skipped * sizeof(Element)},
+                skipped < size_ ? size_ - skipped : 0};
+    }
+
+private:
+    friend class Argument;
+    friend class Session;
+
+    Buffer(detail::DevicePointer pointer, std::size_t size)
+        : pointer_{pointer.session, pointer.address, detail::number_type<Element>}, size_(size) {}
+
+    detail::DevicePointer pointer_;
+    std::size_t size_;
+};
 
 /// The value of one kernel parameter. A vector or span is not copied, and must outlive the call that takes
 /// it.
@@ -34,7 +79,7 @@ public:
     Argument(Number number) : value_(std::to_string(number)) {}
     Argument(double number) : value_(detail::exact_text(number)) {}
 
-    /// As after `--arg NAME=`: "iota:256", "local:64", "image.npy".
+    /// In the command's notation: "iota:256", "local:64", "image.npy".
     Argument(std::string text) : value_(std::move(text)) {}
     Argument(const char* text) : value_(std::string(text)) {}
 
@@ -43,8 +88,7 @@ public:
         requires std::is_trivially_copyable_v<Element>
     Argument(std::span<Element, Size> elements)
         : value_(detail::CallerMemory{std::as_bytes(elements), !std::is_const_v<Element>,
-                                      std::is_arithmetic_v<Element> ? sizeof(Element) : 0,
-                                      std::is_floating_point_v<Element>}) {}
+                                      detail::number_type<Element>}) {}
     template <class Element>
     Argument(std::vector<Element>& elements) : Argument(std::span(elements)) {}
     template <class Element>
@@ -53,11 +97,17 @@ public:
     template <class Element>
     Argument(const std::vector<Element>&&) = delete;
 
+    /// For a launch in the Session that it belongs to.
+    template <class Element>
+    Argument(const Buffer<Element>& buffer) : value_(buffer.pointer_) {}
+
     /// For stagesim's own modules.
-    const std::variant<std::string, detail::CallerMemory>& value() const { return value_; }
+    const std::variant<std::string, detail::CallerMemory, detail::DevicePointer>& value() const {
+        return value_;
+    }
 
 private:
-    std::variant<std::string, detail::CallerMemory> value_;
+    std::variant<std::string, detail::CallerMemory, detail::DevicePointer> value_;
 };
 
 /// By parameter name. A buffer that is left out gets a default, which the report mentions.

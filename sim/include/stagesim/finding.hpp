@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -30,18 +31,69 @@ struct Fix {
     bool operator==(const Fix&) const = default;
 };
 
+/// A place in the launch: x, y and z.
+using Position = std::array<std::uint64_t, 3>;
+
+/// How far a work-item had come in a loop.
+struct LoopPass {
+    std::string file;
+    unsigned line = 0;
+    /// Counted from 0.
+    std::uint64_t pass = 0;
+
+    bool operator==(const LoopPass&) const = default;
+};
+
+/// One party to a fault, such as one of two racing accesses.
+struct Participant {
+    FindingLocation location;
+    /// The calls through which that line was reached, innermost first. The last one is in the kernel's own
+    /// body.
+    std::vector<FindingLocation> calls;
+    std::optional<Position> group;
+    /// Its local id. Empty for a copy, for what a whole group does, and where it is not known who it was.
+    std::optional<Position> work_item;
+    /// The loops around the line, outermost first. Empty also where the counts are not known.
+    std::vector<LoopPass> loops;
+
+    bool operator==(const Participant&) const = default;
+};
+
+struct ArrayElement {
+    std::string array;
+    /// "global", "constant", "local" or "private".
+    std::string space;
+    /// Outermost first, and none for a single variable. They may lie outside the array.
+    std::vector<std::int64_t> indices;
+    std::int64_t byte_offset = 0;
+
+    bool operator==(const ArrayElement&) const = default;
+};
+
+/// The first occurrence of a fault, as data.
+struct Witness {
+    std::string kernel;
+    /// In the order in which they acted.
+    std::vector<Participant> participants;
+    /// What they touched, where the fault concerns an array.
+    std::optional<ArrayElement> element;
+
+    bool operator==(const Witness&) const = default;
+};
+
 /// One fault, for one set of source lines, however often it happened.
 struct Finding {
     /// "data-race", "out-of-bounds" and so on; docs/findings.md lists them.
     std::string kind;
     Severity severity = Severity::error;
-    /// The first occurrence: which work-items, which element.
+    /// The witness in words, in the terms of the kernel's language.
     std::string message;
     /// Why it is a fault, and what usually mends it.
     std::string explanation;
     std::uint64_t count = 1;
     std::vector<FindingLocation> locations;
     std::optional<Fix> fix;
+    Witness witness;
 
     bool operator==(const Finding&) const = default;
 };

@@ -17,7 +17,21 @@ namespace sim::history {
 struct Inspection;
 }
 
-/// All that one run found out. Every output format is made from this.
+/// The launches of one kernel, of one size, in a Session.
+struct LaunchSummary {
+    std::string kernel;
+    std::string file;
+    Launch launch;
+    std::uint64_t count = 0;
+    /// How many of them were profiled, and their predicted time in all.
+    std::uint64_t profiled = 0;
+    std::uint64_t cycles = 0;
+    double seconds = 0;
+
+    bool operator==(const LaunchSummary&) const = default;
+};
+
+/// All that one launch, or one Session, found out. Every output format is made from this.
 struct Report {
     std::string kernel;
     /// The kernel's source file.
@@ -51,6 +65,9 @@ struct Report {
     std::vector<std::string> notes;
     /// What the kernel's printf calls wrote.
     std::string printed;
+    /// Only in a Session's report, in the order of their first launches. With more than one launch, `kernel`
+    /// lists their names, `file` and `launch` are the first one's, and there is no `profile`.
+    std::vector<LaunchSummary> launches;
 
     std::size_t count(Severity severity) const;
     /// The kernel ran to its end with no error. Warnings are allowed.

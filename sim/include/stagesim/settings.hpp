@@ -16,19 +16,19 @@ struct Schedule {
 /// Who places `wait_ack` on a device that needs it.
 enum class Acks { automatic, manual };
 
-/// Input past one of these is refused, with the name of the flag that raises it.
+/// Input past one of these is refused, with the name of the limit.
 struct Limits {
-    /// `--max-instructions`: what one wavefront may execute before it counts as endless.
+    /// What one wavefront may execute before it counts as endless.
     std::uint64_t instructions_per_wavefront = 200'000'000;
-    /// `--max-program-size`: instructions after inlining and C++ unrolling.
+    /// Instructions after inlining and C++ unrolling.
     std::uint64_t program_instructions = 1'000'000;
-    /// `--max-buffer-bytes`: all buffers together, and all memory of one work-group.
+    /// All buffers together, and all memory of one work-group.
     std::uint64_t buffer_bytes = std::uint64_t{4} << 30;
-    /// `--max-shadow-bytes`: the race checker's records.
+    /// The race checker's records.
     std::uint64_t shadow_bytes = std::uint64_t{8} << 30;
-    /// `--max-items`: work-items in a launch.
+    /// Work-items in a launch.
     std::uint64_t work_items = std::uint64_t{1} << 32;
-    /// `--max-nesting`: loops inside loops.
+    /// Loops inside loops.
     std::uint64_t nesting = 256;
 };
 

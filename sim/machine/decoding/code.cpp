@@ -1,5 +1,6 @@
 #include "sim/machine/decoding/code.hpp"
 
+#include "isa/program/opcode_families.hpp"
 #include "sim/machine/decoding/frame_layout.hpp"
 #include "sim/machine/decoding/loop_control.hpp"
 
@@ -22,32 +23,41 @@ std::uint32_t weight_of(const Decoded& operation) {
     }
     const bool is_vectorized =
         operation.loop != nullptr && opcode.unit != isa::Unit::divide && opcode.unit != isa::Unit::special;
-    return is_vectorized || operation.action >= Action::jump ? 1 : scalar_weight;
+    return is_vectorized || opcode.family == isa::Family::control ? 1 : scalar_weight;
 }
 
 bool polls(const Decoded& operation) {
     const isa::Instruction& instruction = *operation.instruction;
     const bool reads_shared_state =
-        instruction.opcode == isa::Opcode::atomic || instruction.opcode == isa::Opcode::mbarrier_test ||
-        instruction.opcode == isa::Opcode::mbarrier_test_parity ||
+        instruction.opcode == isa::Opcode::atomic || isa::has_trait(instruction.opcode, isa::Trait::polls) ||
         (instruction.opcode == isa::Opcode::load && instruction.attributes.is_volatile);
     return reads_shared_state && operation.has_used_result;
 }
 
+Action control_action(isa::ControlOpcode opcode) {
+    switch (opcode) {
+    case isa::ControlOpcode::jump:
+        return Action::jump;
+    case isa::ControlOpcode::branch:
+        return Action::branch;
+    case isa::ControlOpcode::exit:
+    case isa::ControlOpcode::trap:
+        break;
+    }
+    return Action::exit;
+}
+
 class Decoder {
 public:
-    Decoder(const isa::Program& program, const launch::Invocation& invocation, Code& code)
-        : program_(program), flow_(program), layout_(program, flow_, invocation, code), code_(code),
+    Decoder(const isa::Program& program, Code& code)
+        : program_(program), flow_(program), layout_(program, flow_, code), code_(code),
           block_start_(program.blocks.size()), latch_(flow_.loops.size()) {}
 
     void run() {
         add_loops();
-        std::vector<std::uint32_t> first_index;
-        std::uint32_t instructions = 0;
-        for (const isa::Block& block : program_.blocks) {
-            first_index.push_back(instructions);
-            instructions += block.instructions.size();
-        }
+        const std::vector<std::uint32_t> first_index = isa::first_indices(program_);
+        const std::size_t instructions = first_index.back() + program_.blocks.back().instructions.size();
+        code_.loop_of_instruction.resize(instructions);
         code_.operations.reserve(instructions + flow_.loops.size());
         for (const isa::BlockId block : flow_.order) {
             block_start_[block] = code_.operations.size();
@@ -72,33 +82,29 @@ public:
 private:
     void add_loops() {
         for (const isa::analysis::Loop& loop : flow_.loops) {
+            for (auto outer = loop.parent; outer; outer = code_.loops[*outer].parent) {
+                code_.loops[*outer].inner_loops.push_back(code_.loops.size());
+            }
             code_.loops.push_back({.parent = loop.parent});
         }
         for (const isa::BlockId block : flow_.order) {
             const auto meets_group = [](const isa::Instruction& instruction) {
-                return action_of(instruction) == Action::meet_group;
+                return action_of(instruction) == Action::wait_for_group;
             };
             if (std::ranges::none_of(program_.blocks[block].instructions, meets_group)) {
                 continue;
             }
             for (auto loop = flow_.innermost_loop[block]; loop; loop = code_.loops[*loop].parent) {
-                add_pass_counter(code_.loops[*loop]);
+                if (std::optional<Slot>& counter = code_.loops[*loop].pass_counter; !counter) {
+                    counter = layout_.add_lasting_slot(false);
+                }
             }
-        }
-    }
-
-    void add_pass_counter(DecodedLoop& loop) {
-        if (loop.pass_counter) {
-            return;
-        }
-        loop.pass_counter = layout_.add_lasting_slot(false);
-        for (auto outer = loop.parent; outer; outer = code_.loops[*outer].parent) {
-            code_.loops[*outer].inner_counters.push_back(*loop.pass_counter);
         }
     }
 
     void add_operation(const isa::Instruction& instruction, std::uint32_t index,
                        std::optional<std::uint32_t> loop) {
+        code_.loop_of_instruction[index] = loop;
         Decoded operation{.action = action_of(instruction),
                           .instruction = &instruction,
                           .index = index,
@@ -189,46 +195,32 @@ private:
 } // namespace
 
 Action action_of(const isa::Instruction& instruction) {
-    using isa::Opcode;
-    switch (instruction.opcode) {
-    case Opcode::load:
-    case Opcode::store:
-    case Opcode::atomic:
+    const isa::Opcode opcode = instruction.opcode;
+    switch (isa::family_of(opcode)) {
+    case isa::Family::access:
         return Action::access;
-    case Opcode::group_copy:
-    case Opcode::wait_events:
-    case Opcode::wait_event_list:
-        return Action::meet_group;
-    case Opcode::named_barrier_sync:
-    case Opcode::named_barrier_arrive:
-    case Opcode::wavefront_barrier:
-        return Action::meet_lanes;
-    case Opcode::mbarrier_arrive:
-    case Opcode::mbarrier_arrive_drop:
-    case Opcode::mbarrier_complete:
-    case Opcode::mbarrier_track_copies:
-    case Opcode::bulk_copy:
-        return Action::signal;
-    case Opcode::jump:
-        return Action::jump;
-    case Opcode::branch:
-        return Action::branch;
-    case Opcode::exit:
-    case Opcode::trap:
-        return Action::exit;
-    default:
+    case isa::Family::group_function:
+        return Action::wait_for_group;
+    case isa::Family::named_barrier:
+    case isa::Family::lane_function:
+        return Action::wait_for_lanes;
+    case isa::Family::control:
+        return control_action(isa::as<isa::ControlOpcode>(opcode));
+    case isa::Family::arithmetic:
+    case isa::Family::conversion:
+    case isa::Family::query:
+    case isa::Family::fence:
+    case isa::Family::item_copy:
+    case isa::Family::mbarrier:
+    case isa::Family::other:
         break;
     }
-    const isa::Unit unit = isa::info(instruction.opcode).unit;
-    if (unit == isa::Unit::barrier) {
-        return Action::meet_group;
-    }
-    return unit == isa::Unit::cross_lane ? Action::meet_lanes : Action::other;
+    return isa::has_trait(opcode, isa::Trait::signals) ? Action::signal : Action::other;
 }
 
-Code::Code(const isa::Program& program, const launch::Invocation& invocation, unsigned lanes)
+Code::Code(const isa::Program& program, unsigned lanes)
     : padded_lanes((lanes + chunk_lanes - 1) / chunk_lanes * chunk_lanes) {
-    Decoder(program, invocation, *this).run();
+    Decoder(program, *this).run();
 }
 
 } // namespace stagesim::sim::decoding

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "sim/launch/invocation.hpp"
+#include "isa/program/program.hpp"
 #include "sim/machine/decoding/lane_loops.hpp"
 
 #include <array>
+#include <map>
 
 namespace stagesim::sim::decoding {
 
@@ -24,14 +25,14 @@ enum class Action : std::uint8_t {
     /// A lane loop that must keep the inactive lanes' values.
     compute_and_blend,
     access,
-    /// It may end an mbarrier's phase, and then the lanes step aside.
+    /// It may end an mbarrier's phase, and then the lanes yield to those that waited for it.
     signal,
     /// Anything else that lets the lanes go on.
     other,
     /// The lanes wait for others of their wavefront.
-    meet_lanes,
+    wait_for_lanes,
     /// The lanes wait for their whole work-group.
-    meet_group,
+    wait_for_group,
     jump,
     branch,
     /// Not an instruction: the end of a loop's body, where its lanes gather before the next pass.
@@ -75,8 +76,8 @@ struct DecodedLoop {
     /// Each lane's count of passes, kept where the loop holds something that the whole group must reach
     /// together.
     std::optional<Slot> pass_counter;
-    /// The counters of the loops inside, which start again with each pass.
-    std::vector<Slot> inner_counters;
+    /// The loops inside it, at any depth. Their counts start again with each pass.
+    std::vector<std::uint32_t> inner_loops;
     /// It reads memory in a way that waits for another work-item: by an atomic, a volatile load or an
     /// mbarrier.
     std::optional<std::uint32_t> polling_instruction;
@@ -86,14 +87,16 @@ struct DecodedLoop {
     std::optional<std::vector<Slot>> controlling_slots;
 };
 
-/// A program laid out for the interpreter, for one set of arguments and one wavefront width.
+/// A program laid out for the interpreter, for one wavefront width. It suits every launch.
 struct Code {
     /// `lanes` is how many each wavefront has, at most.
-    Code(const isa::Program& program, const launch::Invocation& invocation, unsigned lanes);
+    Code(const isa::Program& program, unsigned lanes);
 
     /// In the order of isa::analysis::ControlFlow, with a latch after each loop.
     std::vector<Decoded> operations;
     std::vector<DecodedLoop> loops;
+    /// By position in isa::flatten, the innermost loop around each instruction.
+    std::vector<std::optional<std::uint32_t>> loop_of_instruction;
 
     /// A multiple of chunk_lanes.
     unsigned padded_lanes = 0;
@@ -106,7 +109,9 @@ struct Code {
     struct alignas(64) Line {
         std::array<std::byte, 64> bytes;
     };
-    std::vector<Line> constants;
+    /// The slots that hold the same in every lane: immediates, and the arguments of scalar parameters.
+    std::map<isa::Value, Slot> constants;
+    std::uint32_t constant_bytes = 0;
 };
 
 Action action_of(const isa::Instruction& instruction);

@@ -3,7 +3,6 @@
 #include <stagesim/error.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace stagesim::sim::decoding {
 namespace {
@@ -12,7 +11,7 @@ constexpr std::uint64_t largest_frame = std::uint64_t{1} << 30;
 
 bool parks_lanes(const isa::Instruction& instruction) {
     const Action action = action_of(instruction);
-    return action == Action::meet_lanes || action == Action::meet_group || action == Action::signal;
+    return action == Action::wait_for_lanes || action == Action::wait_for_group || action == Action::signal;
 }
 
 void check_frame_size(std::uint64_t bytes) {
@@ -23,9 +22,8 @@ void check_frame_size(std::uint64_t bytes) {
 
 } // namespace
 
-FrameLayout::FrameLayout(const isa::Program& program, const isa::analysis::ControlFlow& flow,
-                         const launch::Invocation& invocation, Code& code)
-    : invocation_(invocation), code_(code), registers_(program.registers.size()) {
+FrameLayout::FrameLayout(const isa::Program& program, const isa::analysis::ControlFlow& flow, Code& code)
+    : code_(code), registers_(program.registers.size()) {
     std::uint32_t stretch = 0;
     for (const isa::BlockId block : flow.order) {
         ++stretch;
@@ -81,28 +79,21 @@ Slot FrameLayout::add_lasting_slot(bool is_wide) {
     return slot;
 }
 
-Slot FrameLayout::constant(std::uint64_t bits, bool is_wide) {
-    const std::size_t offset = code_.constants.size() * sizeof(Code::Line);
+Slot FrameLayout::constant(const isa::Value& value) {
     const auto [entry, is_new] =
-        constants_.try_emplace({bits, is_wide}, Slot{static_cast<std::uint32_t>(offset), 0, is_wide});
+        code_.constants.try_emplace(value, Slot{code_.constant_bytes, 0, is_wide(value.type)});
     if (is_new) {
-        check_frame_size(offset);
-        code_.constants.resize(code_.constants.size() + slot_bytes(is_wide) / sizeof(Code::Line));
-        std::byte* const lanes = reinterpret_cast<std::byte*>(code_.constants.data()) + offset;
-        const std::size_t lane_bytes = slot_bytes(is_wide) / code_.padded_lanes;
-        for (unsigned lane = 0; lane < code_.padded_lanes; ++lane) {
-            std::memcpy(lanes + lane * lane_bytes, &bits, lane_bytes);
-        }
+        code_.constant_bytes += slot_bytes(is_wide(value.type));
+        check_frame_size(code_.constant_bytes);
     }
     return entry->second;
 }
 
 Slot FrameLayout::slot(const isa::Value& value) {
-    const bool wide = is_wide(value.type);
     if (!value.is_register()) {
-        const std::uint64_t bits = value.is_immediate() ? value.bits : invocation_.arguments[value.bits].bits;
-        return constant(bits & isa::value_mask(value.type), wide);
+        return constant(value);
     }
+    const bool wide = is_wide(value.type);
     Slot& slot = registers_[value.id()].slot;
     if (slot.is_constant()) {
         std::vector<Slot>& free = free_by_width_[wide ? 1 : 0];

@@ -3,16 +3,13 @@
 #include "isa/analysis/control_flow.hpp"
 #include "sim/machine/decoding/code.hpp"
 
-#include <map>
-
 namespace stagesim::sim::decoding {
 
 /// Gives every value a slot. A temporary lives and dies while one batch of lanes runs without stopping, so
 /// temporaries can share slots, which keeps the frame in the host's cache, and need not spare inactive lanes.
 class FrameLayout {
 public:
-    FrameLayout(const isa::Program& program, const isa::analysis::ControlFlow& flow,
-                const launch::Invocation& invocation, Code& code);
+    FrameLayout(const isa::Program& program, const isa::analysis::ControlFlow& flow, Code& code);
 
     /// Must come before the first temporary's slot is asked for.
     Slot add_lasting_slot(bool is_wide);
@@ -37,14 +34,12 @@ private:
     void note(const isa::Instruction& instruction, const isa::Value& value, bool is_read,
               std::uint32_t stretch);
     Slot add_slot(bool is_wide);
-    Slot constant(std::uint64_t bits, bool is_wide);
+    Slot constant(const isa::Value& value);
     std::uint32_t slot_bytes(bool is_wide) const;
 
-    const launch::Invocation& invocation_;
     Code& code_;
     std::vector<RegisterUse> registers_;
     std::array<std::vector<Slot>, 2> free_by_width_;
-    std::map<std::pair<std::uint64_t, bool>, Slot> constants_;
 };
 
 } // namespace stagesim::sim::decoding

@@ -4,14 +4,6 @@
 #include <set>
 
 namespace stagesim::sim::decoding {
-namespace {
-
-bool depends_on_operands_alone(isa::Opcode opcode) {
-    return isa::is_pure(opcode) ||
-           (isa::info(opcode).unit == isa::Unit::query && opcode != isa::Opcode::active_mask);
-}
-
-} // namespace
 
 std::optional<std::vector<Slot>> controlling_slots(std::span<const Decoded> body,
                                                    std::uint32_t lasting_bytes) {
@@ -44,7 +36,7 @@ std::optional<std::vector<Slot>> controlling_slots(std::span<const Decoded> body
         const Decoded& operation = *pending.back();
         const isa::Instruction& instruction = *operation.instruction;
         pending.pop_back();
-        if (!instruction.results.empty() && !depends_on_operands_alone(instruction.opcode)) {
+        if (!instruction.results.empty() && !isa::is_speculable(instruction.opcode)) {
             return std::nullopt;
         }
         for (std::size_t position = 0; position < instruction.operands.size(); ++position) {

@@ -183,16 +183,12 @@ report::Json accesses_json(const history::Inspection& inspection) {
         const auto offset_json = [](const std::optional<std::int64_t>& offset) {
             return offset ? report::Json(*offset) : report::Json();
         };
-        return report::Json{{"index", access.index},
-                            {"use", use_name(access.opcode)},
-                            {"array", inspection.kernel.program().arrays[access.array].name},
-                            {"wavefront", access.wavefront},
-                            {"banked", access.is_banked},
-                            {"bytes", access.bytes},
-                            {"window", access.window_lanes},
-                            {"count", access.count},
-                            {"ideal", access.ideal},
-                            {"offsets", report::json_array(access.offsets, offset_json)}};
+        return report::Json{
+            {"index", access.index},         {"use", use_name(access.opcode)},
+            {"array", access.array},         {"wavefront", access.wavefront},
+            {"banked", access.is_banked},    {"bytes", access.bytes},
+            {"window", access.window_lanes}, {"count", access.count},
+            {"ideal", access.ideal},         {"offsets", report::json_array(access.offsets, offset_json)}};
     });
     json.update({{"banks", inspection.banks},
                  {"bankBytes", inspection.bank_bytes},

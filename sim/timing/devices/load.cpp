@@ -1,3 +1,4 @@
+#include "isa/program/setting_names.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/devices/fields.hpp"
 
@@ -180,7 +181,8 @@ public:
     void read_override(const std::string& setting) {
         const std::size_t equals = setting.find('=');
         if (equals == std::string::npos) {
-            throw Error(fmt::format("--set {}: write KEY=VALUE, as in --set local.banks=16", setting));
+            throw Error(fmt::format("{0} {1}: write KEY=VALUE, as in {0} local.banks=16",
+                                    isa::name_of(isa::Setting::device_changes), setting));
         }
         const std::string value = setting.substr(equals + 1);
         toml::table parsed;
@@ -190,7 +192,8 @@ public:
             // A word needs no quotes on the command line.
             parsed.insert("value", value);
         }
-        assign(setting.substr(0, equals), *parsed.get("value"), {"--set"}, "--set");
+        const std::string origin(isa::name_of(isa::Setting::device_changes));
+        assign(setting.substr(0, equals), *parsed.get("value"), {origin}, origin);
         forget_validation();
     }
 

@@ -1,3 +1,6 @@
+#include "isa/program/setting_names.hpp"
+#include "sim/findings/kind.hpp"
+#include "sim/findings/location.hpp"
 #include "sim/timing/devices/device.hpp"
 
 #include <fmt/format.h>
@@ -33,23 +36,13 @@ std::string_view missing_feature(const Device& device, const isa::Instruction& i
     if (!device.features_cross_lane && unit == isa::Unit::cross_lane) {
         return "shuffles or votes";
     }
-    if (!device.features_named_barriers &&
-        (opcode == Opcode::named_barrier_sync || opcode == Opcode::named_barrier_arrive)) {
+    if (!device.features_named_barriers && isa::family_of(opcode) == isa::Family::named_barrier) {
         return "named barriers";
     }
     if (!device.features_bulk_copies && (opcode == Opcode::bulk_copy || unit == isa::Unit::mbarrier)) {
         return "bulk copies or mbarriers";
     }
     return {};
-}
-
-FindingLocation located(const isa::Program& program, const isa::Instruction& instruction, std::string role) {
-    if (instruction.location >= program.locations.size() || program.files.empty()) {
-        return {.file = program.name, .role = std::move(role)};
-    }
-    const isa::Location& place = program.locations[instruction.location];
-    return {program.files[place.file].path, place.line, std::move(role),
-            std::string(isa::source_line(program, place))};
 }
 
 } // namespace
@@ -71,21 +64,22 @@ std::optional<std::string> why_unsupported(const Device& device, const isa::Prog
     if (const std::uint64_t items = invocation.launch.local.count(); items > device.residency_group_items) {
         return fmt::format(
             "{} takes at most {} work-items in a work-group, and this launch has {}; use smaller "
-            "groups or another --device",
-            device.name, device.residency_group_items, items);
+            "groups or another {}",
+            device.name, device.residency_group_items, items, isa::name_of(isa::Setting::device));
     }
     if (const std::uint64_t bytes = local_bytes_needed(program, invocation);
         bytes > device.local_group_bytes) {
         return fmt::format(
             "{} gives a work-group at most {} bytes of local memory, and {} needs {}; use smaller "
-            "arrays or another --device",
-            device.name, device.local_group_bytes, program.name, bytes);
+            "arrays or another {}",
+            device.name, device.local_group_bytes, program.name, bytes, isa::name_of(isa::Setting::device));
     }
     for (const isa::Instruction* instruction : isa::flatten(program)) {
         if (const std::string_view feature = missing_feature(device, *instruction); !feature.empty()) {
-            const FindingLocation place = located(program, *instruction, {});
-            return fmt::format("{} has no {}, which {}:{} needs; choose another --device, such as {}",
-                               device.name, feature, place.file, place.line, default_device);
+            const FindingLocation place = findings::quote(program, instruction->location, {});
+            return fmt::format("{} has no {}, which {}:{} needs; choose another {}, such as {}", device.name,
+                               feature, place.file, place.line, isa::name_of(isa::Setting::device),
+                               default_device);
         }
     }
     return std::nullopt;
@@ -101,15 +95,15 @@ std::vector<Finding> device_warnings(const Device& device, const isa::Program& p
     if (barrier == instructions.end()) {
         return {};
     }
-    return {{.kind = "barrier-group-cap",
-             .severity = Severity::warning,
-             .message = fmt::format("the vendor's compiler for {} capped a kernel with a barrier at one "
-                                    "wavefront ({} work-items) a group, and this launch has {}",
-                                    device.name, device.chip_wavefront_width, launch.local.count()),
-             .explanation =
-                 "The chip has no barrier instruction, so only lockstep could stand in for one. The "
-                 "launch is simulated as if it had one; a real card needs groups of one wavefront.",
-             .locations = {located(program, **barrier, "barrier")}}};
+    Finding warning = findings::finding_of(findings::Kind::barrier_group_cap);
+    warning.message = fmt::format("the vendor's compiler for {} capped a kernel with a barrier at one "
+                                  "wavefront ({} work-items) a group, and this launch has {}",
+                                  device.name, device.chip_wavefront_width, launch.local.count());
+    warning.explanation = "The chip has no barrier instruction, so only lockstep could stand in for one. The "
+                          "launch is simulated as if it had one; a real card needs groups of one wavefront.";
+    warning.locations = {findings::quote(program, (*barrier)->location, "barrier")};
+    warning.witness.kernel = program.name;
+    return {warning};
 }
 
 } // namespace stagesim::sim::devices

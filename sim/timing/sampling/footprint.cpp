@@ -73,7 +73,7 @@ std::vector<std::vector<Misses>> count_misses(const trace::TimedLaunch& launch,
     model::Cache cache(static_cast<std::uint64_t>(lines) + 1);
     std::vector<std::vector<Misses>> misses;
     for (const trace::GroupTrace& group : traces) {
-        std::vector<Misses>& arrays = misses.emplace_back(launch.program.arrays.size());
+        std::vector<Misses>& arrays = misses.emplace_back(launch.space.arrays().size());
         for (const trace::WavefrontTrace& wavefront : group.wavefronts) {
             for (const trace::Request& request : wavefront.requests) {
                 if (const isa::ArrayId array = shape.array_of(request.line); array < arrays.size()) {
@@ -100,7 +100,7 @@ std::vector<std::vector<Misses>> count_misses(const trace::TimedLaunch& launch,
 model::ChipShare share_of_chip(const trace::TimedLaunch& launch, const Sample& sample,
                                std::span<const trace::GroupTrace> traces) {
     const model::LineShape shape(launch.device);
-    const std::size_t arrays = launch.program.arrays.size();
+    const std::size_t arrays = launch.space.arrays().size();
     const double sampled =
         static_cast<double>(traces.size()) / static_cast<double>(launch.invocation.launch.groups().count());
     const double cache_lines = std::max(static_cast<double>(launch.device.l2_bytes) / shape.line_bytes, 1.0);

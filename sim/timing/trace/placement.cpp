@@ -2,9 +2,10 @@
 
 namespace stagesim::sim::trace {
 
-Placement::Placement(const isa::Program& program, unsigned line_bytes) : line_bytes_(line_bytes) {
-    const auto unplaced = static_cast<isa::ArrayId>(program.arrays.size());
-    places_.assign(program.arrays.size(), unplaced);
+Placement::Placement(const isa::Program& program, const launch::AddressSpace& space, unsigned line_bytes)
+    : space_(space), line_bytes_(line_bytes) {
+    const auto unplaced = static_cast<isa::ArrayId>(space.arrays().size());
+    places_.assign(space.arrays().size(), unplaced);
     isa::ArrayId next = 0;
     for (const isa::Parameter& parameter : program.parameters) {
         if (parameter.kind == isa::Parameter::Kind::buffer) {
@@ -19,9 +20,8 @@ Placement::Placement(const isa::Program& program, unsigned line_bytes) : line_by
 void Placement::apply(std::span<Request> requests) const {
     for (Request& request : requests) {
         const std::uint64_t address = request.line * line_bytes_;
-        if (const isa::ArrayId array = isa::array_of(address); array < places_.size()) {
-            request.line =
-                (address - isa::base_address(array) + isa::base_address(places_[array])) / line_bytes_;
+        if (const isa::ArrayId array = space_.position_of(address); array < places_.size()) {
+            request.line = (address - space_[array].base + isa::base_address(places_[array])) / line_bytes_;
         }
     }
 }

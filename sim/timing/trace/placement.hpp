@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/launch/address_space.hpp"
 #include "sim/timing/trace/access_rules.hpp"
 
 namespace stagesim::sim::trace {
@@ -8,14 +9,15 @@ namespace stagesim::sim::trace {
 /// channels go by address, and a kernel should cost the same however its language numbers its arrays.
 class Placement {
 public:
-    Placement(const isa::Program& program, unsigned line_bytes);
+    Placement(const isa::Program& program, const launch::AddressSpace& space, unsigned line_bytes);
 
-    /// Turns the program's addresses into the device's.
+    /// Turns the launch's addresses into the device's.
     void apply(std::span<Request> requests) const;
 
 private:
+    const launch::AddressSpace& space_;
     unsigned line_bytes_;
-    /// By array: the number of the array whose addresses it takes.
+    /// By position in the AddressSpace: the number of the array whose addresses it takes.
     std::vector<isa::ArrayId> places_;
 };
 

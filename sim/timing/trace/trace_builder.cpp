@@ -44,16 +44,15 @@ bool only_counts(const TimedOperation& atomic) {
 TraceBuilder::TraceBuilder(const TimedLaunch& launch, Ledger& ledger, WeightOf weight_of, Sink sink)
     : launch_(launch), ledger_(ledger), weight_of_(std::move(weight_of)), sink_(std::move(sink)),
       banks_(launch.device), coalescing_(launch.device),
-      placement_(launch.program, launch.device.global_line_bytes),
+      placement_(launch.program, launch.space, launch.device.global_line_bytes),
       most_steps_(most_group_steps / launch.group_wavefronts) {
     constexpr std::uint32_t widest_access = 16;
     std::uint64_t local_end = 0;
     for (isa::ArrayId array = 0; array < launch.program.arrays.size(); ++array) {
-        array_bytes_.push_back(array_bytes(launch.program, launch.invocation, array));
         local_offsets_.push_back(
             round_up(local_end, std::max(launch.program.arrays[array].alignment, widest_access)));
         if (launch.program.arrays[array].space == isa::Space::local) {
-            local_end = local_offsets_.back() + array_bytes_.back();
+            local_end = local_offsets_.back() + launch.space[array].bytes;
         }
     }
 }
@@ -125,7 +124,13 @@ void TraceBuilder::on_outcome(const machine::Step& step, std::uint64_t outcome) 
     trace.steps.push_back({.index = step.index, .action = Action::mbarrier_wait, .count = 1});
 }
 
-void TraceBuilder::on_group_end(std::uint64_t group) {
+void TraceBuilder::on_event(std::uint64_t group, const machine::Event& event) {
+    if (std::holds_alternative<machine::GroupFinished>(event)) {
+        close(group);
+    }
+}
+
+void TraceBuilder::close(std::uint64_t group) {
     OpenGroup& ended = open(group);
     std::uint64_t steps = 0;
     for (WavefrontTrace& wavefront : ended.trace.wavefronts) {
@@ -193,13 +198,8 @@ void TraceBuilder::describe(Entry& entry) {
     }
 }
 
-const isa::Array* TraceBuilder::array_at(std::uint64_t address) const {
-    const isa::ArrayId array = isa::array_of(address);
-    return array < launch_.program.arrays.size() ? &launch_.program.arrays[array] : nullptr;
-}
-
 bool TraceBuilder::is_local(std::uint64_t address) const {
-    const isa::Array* const array = array_at(address);
+    const launch::BoundArray* const array = launch_.space.find(address);
     return array != nullptr && array->space == isa::Space::local;
 }
 
@@ -211,7 +211,7 @@ LaneAccess TraceBuilder::placed(const machine::Step& step, const LaneAccess& acc
     const std::uint64_t base = isa::base_address(array);
     // A work-group reuses the memory of one that has ended.
     const std::uint64_t place = step.group % (std::uint64_t{launch_.unit_groups} * device.chip_compute_units);
-    const std::uint64_t bytes = round_up(array_bytes_[array], device.global_line_bytes);
+    const std::uint64_t bytes = round_up(launch_.space[array].bytes, device.global_line_bytes);
     const bool is_private = !is_local(first);
     const std::uint64_t lane_bytes =
         std::max<std::uint64_t>(std::bit_ceil(access.bytes), sizeof(std::uint32_t));
@@ -249,7 +249,7 @@ void TraceBuilder::describe_access(Entry& entry) {
         entry.record.action = is_on_chip ? Action::local_access : Action::arithmetic;
         return;
     }
-    const isa::Array* const array = array_at(step.addresses[first_lane(step)]);
+    const launch::BoundArray* const array = launch_.space.find(step.addresses[first_lane(step)]);
     const isa::Space space = array == nullptr ? isa::Space::global : array->space;
     Addresses storage; // NOLINT: only the active lanes' places are read
     if (space == isa::Space::constant) {
@@ -291,7 +291,8 @@ void TraceBuilder::describe_local_access(Entry& entry, const LaneAccess& access)
     entry.account.ideal_local_passes += entry.group.trace.weight * passes.ideal * repeats;
 }
 
-void TraceBuilder::describe_global_access(Entry& entry, const LaneAccess& access, const isa::Array* array) {
+void TraceBuilder::describe_global_access(Entry& entry, const LaneAccess& access,
+                                          const launch::BoundArray* array) {
     const devices::Device& device = launch_.device;
     const isa::Instruction& instruction = *entry.step.instruction;
     const bool is_private = array != nullptr && array->space == isa::Space::private_memory;
@@ -301,7 +302,8 @@ void TraceBuilder::describe_global_access(Entry& entry, const LaneAccess& access
     } else if (kind == isa::Opcode::atomic) {
         entry.record.action = Action::global_atomic;
     } else {
-        const bool is_constant = array != nullptr && array->is_read_only && array->is_restrict;
+        const bool is_constant =
+            array != nullptr && array->declaration->is_read_only && array->declaration->is_restrict;
         const bool must_be_fresh =
             instruction.attributes.is_volatile || instruction.opcode == isa::Opcode::atomic;
         if (device.l1_read_only ? !is_constant : instruction.attributes.bypasses_l1 || must_be_fresh) {

@@ -16,6 +16,7 @@ struct TimedLaunch {
     const isa::Program& program;
     const TimedProgram& timed;
     const launch::Invocation& invocation;
+    const launch::AddressSpace& space;
     const devices::Device& device;
     unsigned group_wavefronts = 1;
     /// Work-groups that fit on one compute unit.
@@ -33,7 +34,7 @@ public:
 
     void on_step(const machine::Step& step) override;
     void on_outcome(const machine::Step& step, std::uint64_t outcome) override;
-    void on_group_end(std::uint64_t group) override;
+    void on_event(std::uint64_t group, const machine::Event& event) override;
 
 private:
     /// What is remembered of a wavefront between its steps.
@@ -66,11 +67,12 @@ private:
 
     static unsigned first_lane(const machine::Step& step) { return std::countr_zero(step.lanes); }
 
+    void close(std::uint64_t group);
     OpenGroup& open(std::uint64_t group);
     void describe(Entry& entry);
     void describe_access(Entry& entry);
     void describe_local_access(Entry& entry, const LaneAccess& access);
-    void describe_global_access(Entry& entry, const LaneAccess& access, const isa::Array* array);
+    void describe_global_access(Entry& entry, const LaneAccess& access, const launch::BoundArray* array);
     void combine_writes(Entry& entry);
     void describe_item_copy(Entry& entry);
     void describe_group_copy(Entry& entry);
@@ -80,7 +82,6 @@ private:
     void add_engine_copy(Entry& entry, Effect copy, const StridedRange& range);
     void add_requests(Entry& entry, const LaneAccess& access, bool is_counted);
 
-    const isa::Array* array_at(std::uint64_t address) const;
     bool is_local(std::uint64_t address) const;
     /// The lanes' addresses where the device keeps a local or a private array.
     LaneAccess placed(const machine::Step& step, const LaneAccess& access, Addresses& storage) const;
@@ -92,8 +93,7 @@ private:
     BankRules banks_;
     CoalescingRules coalescing_;
     Placement placement_;
-    /// By array: the size, and a local array's offset in its work-group's local memory.
-    std::vector<std::uint64_t> array_bytes_;
+    /// By array, a local one's offset in its work-group's local memory.
     std::vector<std::uint64_t> local_offsets_;
     std::size_t most_steps_;
     std::map<std::uint64_t, OpenGroup> groups_;

@@ -1,1 +1,1 @@
-stagesim_module(advice USES inputs history report timing trials)
+stagesim_module(advice USES history report timing trials)

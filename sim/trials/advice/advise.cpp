@@ -1,6 +1,5 @@
 #include "sim/trials/advice/advise.hpp"
 
-#include "sim/inputs/inputs.hpp"
 #include "sim/trials/advice/idea.hpp"
 
 #include <stagesim/error.hpp>
@@ -58,13 +57,13 @@ public:
     }
 
     bool is_clean_with_same_output(const Variant& variant) const {
-        const inputs::Inputs copy(baseline_.inputs);
-        const launch::Invocation invocation = invocation_of(variant, copy.invocation());
+        const memory::Rollback rollback(*baseline_.inputs.memory);
+        const launch::Invocation invocation = invocation_of(variant, baseline_.inputs);
         try {
-            const machine::Outcome outcome = trials::check_launch(
+            const checks::Outcome outcome = trials::check_launch(
                 variant.program, invocation, {.execution = baseline_.execution, .advises = false});
             return outcome.finished && !has_error(outcome.findings) && outcome.printed == baseline_.printed &&
-                   std::ranges::equal(invocation.arguments, baseline_.results.arguments, holds_same_bytes);
+                   baseline_.results.matches_memory();
         } catch (const Error&) {
             return false;
         }
@@ -72,19 +71,13 @@ public:
 
 private:
     static launch::Invocation invocation_of(const Variant& variant, const launch::Invocation& original) {
-        return {variant.launch.value_or(original.launch), original.arguments};
+        launch::Invocation invocation = original;
+        invocation.launch = variant.launch.value_or(original.launch);
+        return invocation;
     }
 
     static bool has_error(std::span<const Finding> findings) {
         return std::ranges::count(findings, Severity::error, &Finding::severity) > 0;
-    }
-
-    static bool holds_same_bytes(const launch::Binding& first, const launch::Binding& second) {
-        const auto bytes = [](const launch::Binding& binding) {
-            return std::string_view(reinterpret_cast<const char*>(binding.memory.data()),
-                                    binding.memory.size());
-        };
-        return bytes(first) == bytes(second);
     }
 
     const Baseline& baseline_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/memory/snapshot.hpp"
 #include "sim/timing/profile_launch.hpp"
 #include "sim/trials/check.hpp"
 
@@ -11,9 +12,10 @@ namespace stagesim::sim::advice {
 struct Baseline {
     /// As written.
     const isa::Program& program;
-    /// With the buffers as they were before the launch, and as the kernel leaves them.
+    /// Its memory is as it was before the launch.
     const launch::Invocation& inputs;
-    const launch::Invocation& results;
+    /// The memory as the kernel leaves it.
+    const memory::Snapshot& results;
     const std::string& printed;
     /// The checker's warnings.
     std::span<const Finding> findings;

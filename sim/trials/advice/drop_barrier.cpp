@@ -1,3 +1,4 @@
+#include "sim/findings/kind.hpp"
 #include "sim/trials/advice/idea.hpp"
 
 // The checker names the barriers that ordered nothing; this tells what each one costs.
@@ -25,7 +26,7 @@ bool is_named_by(const Finding& finding, const Program& program, LocationId loca
 Ideas drop_barrier(const Situation& situation) {
     std::multimap<double, Idea, std::greater<>> worst_first;
     for (const Finding& finding : situation.findings) {
-        if (finding.kind != "redundant-barrier" || finding.locations.empty()) {
+        if (findings::kind_of(finding) != findings::Kind::redundant_barrier || finding.locations.empty()) {
             continue;
         }
         Program program = situation.program;

@@ -1,1 +1,1 @@
-stagesim_module(history USES trace machine)
+stagesim_module(history USES checks trace)

@@ -7,22 +7,22 @@ namespace {
 
 class AccessSampler {
 public:
-    AccessSampler(const isa::Program& program, const devices::Device& device)
-        : program_(program), device_(device), banks_(device), coalescing_(device) {}
+    AccessSampler(const launch::AddressSpace& space, const devices::Device& device)
+        : space_(space), device_(device), banks_(device), coalescing_(device) {}
 
     void see(const machine::Step& step) {
-        const isa::ArrayId array = isa::array_of(step.addresses[std::countr_zero(step.lanes)]);
-        if (array >= program_.arrays.size()) {
+        const isa::ArrayId array = space_.position_of(step.addresses[std::countr_zero(step.lanes)]);
+        if (array == launch::AddressSpace::none) {
             return;
         }
-        const isa::Space space = program_.arrays[array].space;
+        const isa::Space space = space_[array].space;
         if (space != isa::Space::local && space != isa::Space::global) {
             return;
         }
         AccessSample sample = measure(step, space == isa::Space::local && !device_.local_in_global_memory);
         AccessSample& kept = worst[step.index];
         if (sample.count > kept.count) {
-            sample.array = array;
+            sample.array = space_[array].declaration->name;
             sample.offsets.resize(device_.chip_wavefront_width);
             visit_lanes(step.lanes,
                         [&](unsigned lane) { sample.offsets[lane] = isa::offset_of(step.addresses[lane]); });
@@ -69,7 +69,7 @@ private:
         return std::max(banks_.window_lanes / std::bit_ceil(words), 1U);
     }
 
-    const isa::Program& program_;
+    const launch::AddressSpace& space_;
     const devices::Device& device_;
     trace::BankRules banks_;
     trace::CoalescingRules coalescing_;
@@ -80,7 +80,8 @@ private:
 void sample_accesses(const isa::Program& lowered, const launch::Invocation& invocation,
                      const machine::ExecutionOptions& execution, const devices::Device& device,
                      Inspection& inspection) {
-    AccessSampler sampler(lowered, device);
+    const launch::AddressSpace space(lowered, invocation);
+    AccessSampler sampler(space, device);
     watch_group(lowered, invocation, execution, 0, [&](const machine::Step& step) {
         if (touches_memory(step)) {
             sampler.see(step);

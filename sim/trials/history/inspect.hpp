@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/machine/execute.hpp"
+#include "sim/checks/outcome.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/trials/history/inspection.hpp"
 

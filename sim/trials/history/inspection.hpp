@@ -13,7 +13,8 @@ struct AccessSample {
     /// In the profile's listing.
     std::uint32_t index = 0;
     isa::Opcode opcode = isa::Opcode::load;
-    isa::ArrayId array = 0;
+    /// The name of the array that its first lane goes to.
+    std::string array;
     std::uint32_t wavefront = 0;
     /// It goes through the banks of local memory; otherwise to segments of global memory.
     bool is_banked = false;

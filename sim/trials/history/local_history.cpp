@@ -1,3 +1,4 @@
+#include "sim/findings/kind.hpp"
 #include "sim/trials/history/inspect.hpp"
 #include "sim/trials/history/watch.hpp"
 
@@ -12,7 +13,6 @@ constexpr std::size_t most_phases = 256;
 constexpr std::size_t most_cells = 28'000;
 constexpr std::size_t most_touches_kept = 16;
 constexpr std::uint64_t most_groups_searched = 16;
-constexpr unsigned default_width = 32;
 
 using LinePair = std::pair<std::uint32_t, std::uint32_t>;
 
@@ -31,10 +31,10 @@ Faults faults_of(std::span<const Finding> findings) {
                 lines.push_back(place.line);
             }
         }
-        if (finding.kind.ends_with("-race") && !lines.empty()) {
+        if (is_race(findings::kind_of(finding)) && !lines.empty()) {
             faults.races.insert(std::minmax(lines.front(), lines[lines.size() > 1 ? 1 : 0]));
         }
-        faults.has_unwritten_read |= finding.kind == "uninitialized-read";
+        faults.has_unwritten_read |= findings::kind_of(finding) == findings::Kind::uninitialized_read;
     }
     return faults;
 }
@@ -242,7 +242,7 @@ LocalHistory follow_local_arrays(const isa::Program& as_written, const launch::I
         return {};
     }
     machine::ExecutionOptions settings = execution;
-    settings.wavefront_width = execution.wavefront_width == 0 ? default_width : execution.wavefront_width;
+    settings.wavefront_width = execution.lanes();
     const Faults faults = faults_of(findings);
     const auto follow = [&](std::uint64_t group) {
         HistoryWriter writer(as_written, invocation, settings.wavefront_width, faults);

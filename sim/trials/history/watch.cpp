@@ -1,5 +1,7 @@
 #include "sim/trials/history/watch.hpp"
 
+#include "sim/memory/snapshot.hpp"
+
 namespace stagesim::sim::history {
 namespace {
 
@@ -29,15 +31,13 @@ bool watch_group(const isa::Program& program, const launch::Invocation& invocati
                  const std::function<bool(const machine::Step&)>& see) {
     Watcher watcher(see);
     execution.monitor = &watcher.monitor;
-    execution.keeps_results = false;
-    machine::observe_launch(program, invocation, execution, {&group, 1}, watcher);
+    const memory::Rollback rollback(*invocation.memory);
+    checks::observe_launch(program, invocation, execution, {&group, 1}, watcher);
     return !watcher.monitor.stop_requested;
 }
 
 bool touches_memory(const machine::Step& step) {
-    const isa::Opcode opcode = step.instruction->opcode;
-    return step.lanes != 0 &&
-           (opcode == isa::Opcode::load || opcode == isa::Opcode::store || opcode == isa::Opcode::atomic);
+    return step.lanes != 0 && is_access(*step.instruction);
 }
 
 } // namespace stagesim::sim::history

@@ -46,7 +46,7 @@ const std::map<std::string, Case>& all_cases() {
     return cases;
 }
 
-bool names_line(const sim::machine::Outcome& outcome, std::string_view kind, unsigned line) {
+bool names_line(const sim::checks::Outcome& outcome, std::string_view kind, unsigned line) {
     return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
         return finding.kind == kind &&
                std::ranges::count(finding.locations, line, &FindingLocation::line) > 0;
@@ -105,7 +105,7 @@ TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
         const sim::inputs::Inputs results(sample.inputs.invocation());
-        const sim::machine::Outcome outcome = sim::trials::check_launch(
+        const sim::checks::Outcome outcome = sim::trials::check_launch(
             sample.program(), results.invocation(), {{.acks = sample.request.options.acks}});
         std::set<std::string> kinds = error_kinds(outcome);
         CHECK(kinds.erase(sample.expected) == (sample.is_clean() ? 0 : 1));
@@ -128,7 +128,7 @@ TEST_CASE("the findings on each case are the same on 1, 2 and 7 threads") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
         const sim::launch::Invocation& invocation = sample.inputs.invocation();
-        const sim::machine::Outcome alone = verdict_on(sample.program(), invocation, {.threads = 1});
+        const sim::checks::Outcome alone = verdict_on(sample.program(), invocation, {.threads = 1});
         for (const unsigned threads : {2, 7}) {
             CHECK(verdict_on(sample.program(), invocation, {.threads = threads}).findings == alone.findings);
         }
@@ -142,8 +142,8 @@ TEST_CASE("a clean case is clean under every schedule") {
         for (const Schedule& schedule :
              std::span(schedules).first(sample.is_clean() ? schedules.size() : 0)) {
             INFO(path << ", seed " << schedule.seed);
-            const sim::machine::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
-                                                             {.threads = 1, .schedule = schedule});
+            const sim::checks::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
+                                                            {.threads = 1, .schedule = schedule});
             CHECK(error_kinds(outcome).empty());
         }
     }

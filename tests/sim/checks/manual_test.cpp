@@ -1,4 +1,4 @@
-#include "sim/checks/kind.hpp"
+#include "sim/findings/kind.hpp"
 #include "sim/inputs/text.hpp"
 #include "tests/sim/checks/kernels.hpp"
 

@@ -1,6 +1,6 @@
 #include "tests/sim/checks/oracle.hpp"
 
-#include "sim/machine/execute.hpp"
+#include "sim/checks/outcome.hpp"
 #include "sim/memory/lanes.hpp"
 
 #include <boost/dynamic_bitset.hpp>
@@ -463,7 +463,7 @@ std::optional<LinePairs> races_by_oracle(const isa::Program& program,
                                          const sim::launch::Invocation& invocation) {
     Oracle oracle(program, invocation);
     const sim::machine::ExecutionOptions options{.wavefront_width = warp_lanes, .keeps_results = false};
-    if (!sim::machine::observe_launch(program, invocation, options, {}, oracle).finished) {
+    if (!sim::checks::observe_launch(program, invocation, options, {}, oracle).finished) {
         return std::nullopt;
     }
     return oracle.races;

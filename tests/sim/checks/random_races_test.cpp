@@ -286,7 +286,7 @@ TEST_CASE("the barriers and flags that are called redundant can all go together"
     unsigned advised = 0;
     for (unsigned seed = 0; seed < random_kernels / 3; ++seed) {
         RandomKernel kernel(seed);
-        const sim::machine::Outcome outcome =
+        const sim::checks::Outcome outcome =
             verdict_on(kernel.program, kernel.invocation, {.threads = 1}, true);
         std::map<unsigned, std::uint32_t> dropped_by_line;
         for (const Finding& finding : outcome.findings) {

@@ -11,7 +11,7 @@ inline bool is_race(const Finding& finding) {
     return finding.kind == "data-race" || finding.kind == "async-copy-race";
 }
 
-inline std::set<std::string> error_kinds(const sim::machine::Outcome& outcome) {
+inline std::set<std::string> error_kinds(const sim::checks::Outcome& outcome) {
     std::set<std::string> kinds;
     for (const Finding& finding : outcome.findings) {
         if (finding.severity == Severity::error) {
@@ -21,7 +21,7 @@ inline std::set<std::string> error_kinds(const sim::machine::Outcome& outcome) {
     return kinds;
 }
 
-inline LinePairs racing_lines(const sim::machine::Outcome& outcome) {
+inline LinePairs racing_lines(const sim::checks::Outcome& outcome) {
     LinePairs pairs;
     for (const Finding& finding : outcome.findings) {
         if (is_race(finding)) {
@@ -34,10 +34,9 @@ inline LinePairs racing_lines(const sim::machine::Outcome& outcome) {
 }
 
 /// Leaves the buffers as they were.
-inline sim::machine::Outcome verdict_on(const isa::Program& program,
-                                        const sim::launch::Invocation& invocation,
-                                        sim::machine::ExecutionOptions options = {.threads = 1},
-                                        bool advises = false) {
+inline sim::checks::Outcome verdict_on(const isa::Program& program, const sim::launch::Invocation& invocation,
+                                       sim::machine::ExecutionOptions options = {.threads = 1},
+                                       bool advises = false) {
     options.keeps_results = false;
     return sim::trials::check_launch(program, invocation, {options, advises});
 }

@@ -219,7 +219,7 @@ TEST_CASE("random programs give what they give one work-item at a time") {
             INFO("seed " << seed << ", wavefronts of " << width);
             std::vector<std::byte> results(expected.size());
             const Schedule schedule{width == 0 ? Schedule::Order::forward : Schedule::Order::random, seed};
-            const sim::machine::Outcome outcome =
+            const sim::checks::Outcome outcome =
                 sim::trials::check_launch(random.program, {random.launch, {{.memory = results}}},
                                           {{.wavefront_width = width, .schedule = schedule}, false});
             for (const Finding& finding : outcome.findings) {

@@ -31,7 +31,7 @@ public:
     }
 
     void add_conda(const std::string& program) const {
-        mock("mocks/" + program, R"(echo "$*" >>conda-calls; mkdir -p "$5")");
+        mock("mocks/" + program, R"(echo "$*" >>conda-calls; mkdir -p "$4")");
     }
 
     void forbid_sudo() const {

@@ -25,16 +25,11 @@ std::vector<LoadedKernel> load_recorded(const Request& request) {
     const dsl_files::RecordOptions options{.defines = request.defines,
                                            .include_directories = {folders.begin(), folders.end()},
                                            .limits = request.options.limits};
+    const Module recorded = dsl_files::record_file(request.file, options);
     std::vector<LoadedKernel> kernels;
-    for (const Kernel& kernel : record_file(request.file, options)) {
-        if (kernel.name() == request.kernel) {
-            return {{kernel}};
-        }
+    for (const Kernel& kernel :
+         request.kernel.empty() ? recorded.kernels() : std::vector{recorded.kernel(request.kernel)}) {
         kernels.push_back({kernel});
-    }
-    if (!request.kernel.empty()) {
-        throw Error(fmt::format("{} has no kernel named '{}': choose one of {}", request.file, request.kernel,
-                                kernel_names(kernels)));
     }
     return kernels;
 }

@@ -11,9 +11,10 @@ namespace stagesim::tools::study {
 namespace {
 
 std::vector<std::string> buffer_digests(const sim::inputs::Inputs& inputs) {
-    const std::vector<sim::launch::Binding>& bindings = inputs.invocation().arguments;
-    std::vector<std::string> digests(bindings.size());
-    std::ranges::transform(bindings, digests.begin(), digest, &sim::launch::Binding::memory);
+    std::vector<std::string> digests(inputs.slots().size());
+    for (std::size_t slot = 0; slot < digests.size(); ++slot) {
+        digests[slot] = digest(inputs.bytes(slot));
+    }
     return digests;
 }
 
@@ -65,7 +66,7 @@ std::optional<Measurement> measure(const request::Request& request, const reques
     Options options = request.options;
     options.advises = false;
     options.monitor = &console::Watch::monitor();
-    const Report report = sim::session::simulate(sim::session::Task::run, loaded.kernel, inputs, options);
+    const Report report = sim::session::simulate(Task::run, loaded.kernel, inputs, options);
     if (report.interrupted) {
         return std::nullopt;
     }

@@ -1,8 +1,8 @@
 #include "tools/dev/piglit/run_tests.hpp"
 
-#include "isa/frontends/clang/compiled_file.hpp"
 #include "isa/program/evaluate.hpp"
 #include "sim/inputs/scalar.hpp"
+#include "sim/launch/context.hpp"
 #include "sim/trials/check.hpp"
 
 #include <stagesim/error.hpp>
@@ -44,12 +44,12 @@ Bytes initial_bytes(const Test& test, std::size_t position) {
     return bytes;
 }
 
-sim::launch::Binding bind(const isa::Parameter& parameter, Bytes& bytes) {
+sim::launch::Binding bind(const isa::Parameter& parameter, Bytes& bytes, sim::memory::DeviceMemory& device) {
     if (parameter.kind == isa::Parameter::Kind::local_buffer) {
         return {.local_bytes = bytes.size()};
     }
     if (parameter.kind != isa::Parameter::Kind::scalar) {
-        return {.memory = bytes};
+        return {.address = device.borrow(bytes, {.name = parameter.name})};
     }
     bytes.resize(parameter.element.bytes);
     return {.bits = sim::inputs::load_field(bytes.data(), parameter.element.fields.front())};
@@ -101,12 +101,13 @@ void run_test(const Test& test, const isa::Program& program, Verdict& verdict) {
         throw Error("a launch cannot have a global offset");
     }
     std::vector<Bytes> memory(program.parameters.size());
-    sim::launch::Invocation invocation{.launch = test.launch};
+    sim::launch::Context context;
+    sim::launch::Invocation invocation{test.launch, &context.memory, {}, context.bind_variables(program, {})};
     for (std::size_t position = 0; position < memory.size(); ++position) {
         memory[position] = initial_bytes(test, position);
-        invocation.arguments.push_back(bind(program.parameters[position], memory[position]));
+        invocation.arguments.push_back(bind(program.parameters[position], memory[position], context.memory));
     }
-    const sim::machine::Outcome outcome =
+    const sim::checks::Outcome outcome =
         sim::trials::check_launch(program, invocation, {.execution = {.threads = 1}, .advises = false});
     for (const Finding& finding : outcome.findings) {
         if (finding.severity == Severity::error) {
@@ -123,11 +124,11 @@ void run_test(const Test& test, const isa::Program& program, Verdict& verdict) {
 } // namespace
 
 Verdict run_tests(const TestFile& file) {
-    isa::importer::CompiledFile compiled(file.source, file.options);
+    const Module compiled = import_module(file.source, file.options);
     Verdict verdict;
     for (const Test& test : file.tests) {
         try {
-            run_test(test, compiled.import(test.kernel).program(), verdict);
+            run_test(test, compiled.kernel(test.kernel).program(), verdict);
         } catch (const Error& problem) {
             verdict.failures.push_back(fmt::format("{}: {}", test.name, problem.what()));
         }

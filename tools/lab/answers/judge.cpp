@@ -178,7 +178,7 @@ Kernel kernel_named(const std::vector<Kernel>& kernels, const std::string& name)
 }
 
 Kernel load_trusted_kernel(const fs::path& file, const std::string& name) {
-    return file.extension() == ".cpp" ? kernel_named(dsl_files::record_file(file), name)
+    return file.extension() == ".cpp" ? kernel_named(dsl_files::record_file(file).kernels(), name)
                                       : import_kernel(file, {.kernel = name});
 }
 

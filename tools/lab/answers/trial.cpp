@@ -109,15 +109,16 @@ std::optional<WrongElement> first_wrong_element(const course::Rubric& rubric, co
         const std::size_t first = positions.front();
         const TrialMemory fresh(trial, program);
         const sim::inputs::Inputs inputs(program, trial.launch, fresh.arguments(), lab_limits);
-        const isa::ArrayId array =
-            program.parameters[sim::inputs::parameter_position(program, buffer.rule.name)].array;
+        const std::size_t position =
+            sim::inputs::slot_position(program, program.parameters, buffer.rule.name);
+        const std::uint64_t address = inputs.invocation().arguments[position].address;
         const sim::machine::ExecutionOptions options{
             .wavefront_width = sim::devices::load_device(rubric.device).chip_wavefront_width,
             .acks = rubric.acks,
             .limits = lab_limits};
         static_assert(sizeof(int) == sizeof(float));
-        const LastWriter writer = find_last_writer(program, inputs.invocation(), options,
-                                                   isa::base_address(array) + first * sizeof(int));
+        const LastWriter writer =
+            find_last_writer(program, inputs.invocation(), options, address + first * sizeof(int));
         return WrongElement{fmt::format("{}[{}]", buffer.rule.name, first),
                             actual[first],
                             buffer.expected[first],

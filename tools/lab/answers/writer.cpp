@@ -66,7 +66,7 @@ private:
 LastWriter find_last_writer(const isa::Program& program, const sim::launch::Invocation& invocation,
                             const sim::machine::ExecutionOptions& options, std::uint64_t address) {
     WriteWatcher watcher(address, options.wavefront_width);
-    sim::machine::observe_launch(program, invocation, options, {}, watcher);
+    sim::checks::observe_launch(program, invocation, options, {}, watcher);
     const WriteWatcher::Write& write = watcher.last();
     if (write.instruction == nullptr) {
         return {};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/machine/execute.hpp"
+#include "sim/checks/outcome.hpp"
 
 namespace stagesim::tools::answers {
 

@@ -77,14 +77,14 @@ std::optional<std::vector<Kernel>> from_cache(const CompileCache& cache, const f
 
 } // namespace
 
-std::vector<Kernel> record_file(const fs::path& path, const RecordOptions& options) {
+Module record_file(const fs::path& path, const RecordOptions& options) {
     if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) {
         throw Error(fmt::format("cannot read '{}': {}", path.string(),
                                 unreadable ? unreadable.message() : "it is not a file"));
     }
     const CompileCache cache(compile_command(path, options));
     if (auto kernels = options.uses_cache ? from_cache(cache, path, options) : std::nullopt) {
-        return std::move(*kernels);
+        return Module(std::move(*kernels), path);
     }
     std::optional<process::TemporaryDirectory> temporary;
     const fs::path directory =
@@ -94,7 +94,7 @@ std::vector<Kernel> record_file(const fs::path& path, const RecordOptions& optio
     if (options.uses_cache) {
         cache.store(compiled);
     }
-    return kernels;
+    return Module(std::move(kernels), path);
 }
 
 } // namespace stagesim::tools::dsl_files

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stagesim/kernel.hpp>
+#include <stagesim/module.hpp>
 #include <stagesim/settings.hpp>
 
 #include <chrono>
@@ -31,6 +31,6 @@ struct RecordOptions {
 
 /// The kernels of a DSL file, in the order of their definitions. The file's code runs in a child process, and
 /// only records. Throws an Error if it does not compile, crashes, hangs or defines no kernel.
-std::vector<Kernel> record_file(const std::filesystem::path& path, const RecordOptions& options = {});
+Module record_file(const std::filesystem::path& path, const RecordOptions& options = {});
 
 } // namespace stagesim::tools::dsl_files

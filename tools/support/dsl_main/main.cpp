@@ -1,6 +1,7 @@
 #include "isa/frontends/dsl/definition.hpp"
 #include "isa/serialization/exit_status.hpp"
 #include "isa/serialization/serialization.hpp"
+#include "tools/support/flag_names/flag_names.hpp"
 
 #include <csignal>
 #include <cstdio>
@@ -34,6 +35,7 @@ std::FILE* const parent = take_over_process();
 /// The linker's `--wrap=main` starts the program here, so that a file's own main() is never run.
 extern "C" int __wrap_main(int argument_count, char** arguments) {
     using namespace stagesim;
+    tools::flag_names::use_in_messages();
     std::string_view kernel;
     try {
         const std::uint64_t limit =

@@ -5,7 +5,7 @@
 
 namespace stagesim {
 
-Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& /*options*/) {
+Module import_module(const std::filesystem::path& path, const ImportOptions& /*options*/) {
     throw Error(
         fmt::format("cannot read {}: this stagesim was built without its importer of OpenCL C and CUDA. "
                     "Configure it with -DSTAGESIM_IMPORTER=ON",

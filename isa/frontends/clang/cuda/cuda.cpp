@@ -2,6 +2,7 @@
 
 #include "isa/frontends/clang/cuda/calls.hpp"
 #include "isa/frontends/clang/cuda/headers/headers.hpp"
+#include "isa/program/setting_names.hpp"
 
 #include <fmt/format.h>
 
@@ -30,8 +31,8 @@ std::string instantiation(std::string_view kernel) {
         return {};
     }
     // Clang quotes the line in its message, comment and all.
-    return fmt::format("__device__ auto {} = &{}; // --kernel must name one instance of a kernel template\n",
-                       language::chosen_kernel_variable, kernel);
+    return fmt::format("__device__ auto {} = &{}; // {} must name one instance of a kernel template\n",
+                       language::chosen_kernel_variable, kernel, name_of(Setting::kernel));
 }
 
 class Cuda : public language::Language {

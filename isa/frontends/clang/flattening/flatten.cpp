@@ -1,6 +1,7 @@
 #include "isa/frontends/clang/flattening/flatten.hpp"
 
 #include "isa/frontends/clang/flattening/steps.hpp"
+#include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -74,8 +75,9 @@ llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program
 
 void refuse_size(const llvm::Function& kernel, std::uint64_t max_program_size) {
     throw Error(fmt::format("{} has more than {} instructions once its calls are inlined; "
-                            "--max-program-size raises the limit",
-                            llvm::demangle(kernel.getName()), max_program_size));
+                            "{} raises the limit",
+                            llvm::demangle(kernel.getName()), max_program_size,
+                            name_of(Setting::program_size_limit)));
 }
 
 } // namespace stagesim::isa::flattening

@@ -53,8 +53,8 @@ Array array_for(Context& context, const llvm::Value& variable, llvm::Type* type,
     return array;
 }
 
-void write_constant(Context& context, const llvm::Constant& constant, std::uint64_t offset,
-                    std::vector<std::byte>& bytes) {
+void write_constant(Context& context, const llvm::Constant& constant, std::uint64_t offset, Array& array) {
+    std::vector<std::byte>& bytes = array.initial;
     const auto write = [&](const void* data, std::size_t size) {
         bytes.resize(offset + size);
         std::memcpy(&bytes[offset], data, size);
@@ -67,11 +67,19 @@ void write_constant(Context& context, const llvm::Constant& constant, std::uint6
     } else if (llvm::isa<llvm::ConstantAggregate>(constant)) {
         unsigned index = 0;
         for (const flattening::TypePart& part : flattening::parts_of(constant.getType(), context.layout)) {
-            write_constant(context, *constant.getAggregateElement(index++), offset + part.offset, bytes);
+            write_constant(context, *constant.getAggregateElement(index++), offset + part.offset, array);
         }
     } else {
         const Value scalar = context.scalar(&constant);
+        if (!scalar.is_immediate()) {
+            throw Error(fmt::format("the initial value of {} computes with an address, which is not "
+                                    "supported: assign it in a kernel",
+                                    array.name));
+        }
         write(&scalar.bits, size_of(scalar.type));
+        if (array_named_by(context.builder.program(), scalar) != nullptr) {
+            array.relocations.push_back(offset);
+        }
     }
 }
 
@@ -116,10 +124,14 @@ std::vector<std::string> parameter_names(const llvm::Function& kernel) {
     return names;
 }
 
+const llvm::DIType* pointee_of(const llvm::DIType* type) {
+    const auto* pointer = llvm::dyn_cast_or_null<llvm::DIDerivedType>(underlying_type(type));
+    return pointer == nullptr ? nullptr : pointer->getBaseType();
+}
+
 Value declare_buffer(Context& context, Space space, bool is_restrict, const std::string& name,
                      const llvm::DIType* type) {
-    const auto* pointer = llvm::dyn_cast_or_null<llvm::DIDerivedType>(underlying_type(type));
-    const llvm::DIType* pointee = pointer == nullptr ? nullptr : pointer->getBaseType();
+    const llvm::DIType* pointee = pointee_of(type);
     const auto kind = space == Space::local ? Parameter::Kind::local_buffer : Parameter::Kind::buffer;
     const Value address = context.builder.add_array_parameter(
         name, kind, space == Space::generic ? Space::global : space, element_of(pointee));
@@ -129,47 +141,22 @@ Value declare_buffer(Context& context, Space space, bool is_restrict, const std:
     return address;
 }
 
-/// Returns the value of each of the element's fields.
-language::Components declare_member(Context& context, const Member& member, const ElementType& element) {
-    Builder& builder = context.builder;
-    if (holds_pointers(element)) {
-        return {declare_buffer(context, Space::global, false, member.path, member.type)};
-    }
-    if (element.fields.size() == 1) {
-        return {builder.add_scalar_parameter(member.path, element)};
-    }
-    const Value address =
-        builder.add_array_parameter(member.path, Parameter::Kind::aggregate, Space::constant, element);
-    language::Components values;
-    for (const Field& field : element.fields) {
-        values.push_back(builder.load(field.type, 1, address, {.offset = field.offset}).front());
-    }
-    return values;
-}
-
-/// An argument's bytes cannot name a buffer, so each member is a parameter, and each work-item puts the
-/// struct together.
-Value declare_struct_with_pointers(Context& context, const llvm::Argument& parameter, const std::string& name,
-                                   const llvm::DIType* type) {
-    const ElementType whole = element_of(type);
-    const Value address = context.builder.add_array(
-        {.name = name,
-         .space = Space::private_memory,
-         .element = whole,
-         .bytes = whole.bytes,
-         .alignment = static_cast<std::uint32_t>(parameter.getParamAlign().valueOrOne().value()),
-         .location = context.builder.location()});
-    for (const Member& member : split_at_pointers({name, 0, type})) {
-        const ElementType element = element_of(member.type);
-        if (element.fields.empty()) {
+/// A pointer has no text form within a struct, so such a struct can also be given member by member.
+std::vector<Parameter> members_of(const std::string& name, const llvm::DIType* type) {
+    std::vector<Parameter> members;
+    for (const Member& member : members_around_pointers({name, 0, type})) {
+        Parameter parameter{.name = member.path, .element = element_of(member.type), .offset = member.offset};
+        if (holds_pointers(parameter.element)) {
+            parameter.kind = Parameter::Kind::buffer;
+            parameter.element = element_of(pointee_of(member.type));
+        } else if (parameter.element.fields.empty()) {
             continue;
+        } else if (parameter.element.fields.size() > 1) {
+            parameter.kind = Parameter::Kind::aggregate;
         }
-        const language::Components values = declare_member(context, member, element);
-        for (const auto& [field, value] : llvm::zip(element.fields, values)) {
-            context.builder.store(address, {value}, {.offset = member.offset + field.offset});
-        }
+        members.push_back(std::move(parameter));
     }
-    return address;
+    return members;
 }
 
 language::Components declare_parameter(Context& context, const llvm::Argument& parameter,
@@ -178,11 +165,11 @@ language::Components declare_parameter(Context& context, const llvm::Argument& p
     const std::vector<Type> types = context.types(parameter.getType());
     if (parameter.hasByValAttr() || parameter.getType()->isVectorTy()) {
         const ElementType element = element_of(source_type);
-        if (holds_pointers(element)) {
-            return {declare_struct_with_pointers(context, parameter, name, source_type)};
-        }
         const Value address =
             builder.add_array_parameter(name, Parameter::Kind::aggregate, Space::constant, element);
+        if (holds_pointers(element)) {
+            builder.program().parameters.back().members = members_of(name, source_type);
+        }
         if (parameter.hasByValAttr()) {
             return {address};
         }
@@ -226,6 +213,7 @@ Value declare_global(Context& context, const llvm::GlobalVariable& global) {
     global.getDebugInfo(declarations);
     Array array = array_for(context, global, global.getValueType(), global.getAlign().valueOrOne(),
                             declarations.empty() ? nullptr : declarations.front()->getVariable());
+    array.symbol = global.getName();
     array.space = context.space(&global);
     if (array.space == Space::generic || array.space == Space::private_memory) {
         array.space = global.isConstant() ? Space::constant : Space::global;
@@ -239,9 +227,10 @@ Value declare_global(Context& context, const llvm::GlobalVariable& global) {
     // The initial value may hold this very address.
     context.define(&global, {address});
     if (global.hasInitializer()) {
-        std::vector<std::byte> initial;
-        write_constant(context, *global.getInitializer(), 0, initial);
-        context.builder.program().arrays[array_of(address.bits)].initial = std::move(initial);
+        // Writing it may declare further arrays, which moves this one.
+        Array initialized = context.builder.program().arrays[array_of(address.bits)];
+        write_constant(context, *global.getInitializer(), 0, initialized);
+        context.builder.program().arrays[array_of(address.bits)] = std::move(initialized);
     }
     return address;
 }

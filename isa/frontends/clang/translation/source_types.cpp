@@ -194,7 +194,7 @@ bool holds_pointers(const ElementType& element) {
     return llvm::any_of(element.fields, [](const Field& field) { return field.type == Type::pointer; });
 }
 
-std::vector<Member> split_at_pointers(const Member& whole) {
+std::vector<Member> members_around_pointers(const Member& whole) {
     const auto* composite = llvm::dyn_cast_or_null<llvm::DICompositeType>(underlying_type(whole.type));
     if (composite == nullptr || !holds_pointers(element_of(composite))) {
         return {whole};
@@ -203,7 +203,7 @@ std::vector<Member> split_at_pointers(const Member& whole) {
     for (const Member& part : composite->getTag() == dwarf::DW_TAG_array_type
                                   ? elements_in(whole, *composite)
                                   : members_in(whole, *composite)) {
-        llvm::append_range(members, split_at_pointers(part));
+        llvm::append_range(members, members_around_pointers(part));
     }
     return members;
 }

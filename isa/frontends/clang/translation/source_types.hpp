@@ -25,7 +25,7 @@ struct Member {
 bool holds_pointers(const ElementType& element);
 
 /// Takes structs and arrays apart until each member is a pointer or holds none.
-std::vector<Member> split_at_pointers(const Member& whole);
+std::vector<Member> members_around_pointers(const Member& whole);
 
 /// Sets an array's element and shape from a variable's type.
 void describe_array(const llvm::DIType* type, Array& array);

@@ -112,7 +112,7 @@ function showAnswer() {
     document.getElementById("answer").append(verdictCard(),
         ...(profile ? [timeCard(profile), causeCard(profile.cause), adviceCard()] : []));
     document.getElementById("findings").append(...findings.items.map(findingEntry),
-        findings.omitted > 0 ? `And ${counted(findings.omitted, "more finding")}, which --json lists.` : "");
+        findings.omitted > 0 ? `And ${counted(findings.omitted, "more finding")}, which the JSON report lists.` : "");
     document.getElementById("notes").append(...report.notes.map((note) => element("p", note)));
 }
 

@@ -2,7 +2,7 @@
 
 #include "isa/program/listing.hpp"
 #include "isa/program/verifier.hpp"
-#include "sim/machine/execute.hpp"
+#include "sim/checks/outcome.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/lowering/lower.hpp"
 #include "tests/support/catch.hpp"
@@ -40,7 +40,7 @@ inline std::vector<std::vector<std::uint32_t>> results_of(const isa::Program& pr
         }
         invocation.arguments.push_back({scalar, std::as_writable_bytes(std::span(buffers[index]))});
     }
-    const sim::machine::Outcome outcome = sim::machine::observe_launch(program, invocation, {}, {}, nobody);
+    const sim::checks::Outcome outcome = sim::checks::observe_launch(program, invocation, {}, {}, nobody);
     for (const Finding& finding : outcome.findings) {
         INFO(finding.message);
         REQUIRE((finding.kind != "out-of-bounds" && finding.kind != "misaligned-access"));

@@ -1,5 +1,5 @@
 #include "isa/program/verifier.hpp"
-#include "sim/machine/execute.hpp"
+#include "sim/checks/outcome.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/lowering/lower.hpp"
 #include "tests/support/catch.hpp"
@@ -31,7 +31,7 @@ Results results_of(const isa::Program& program, const sim::launch::Invocation& o
     const sim::inputs::Inputs copy(original);
     std::vector<std::uint64_t> groups(std::min(original.launch.groups().count(), most_groups));
     std::iota(groups.begin(), groups.end(), 0);
-    const sim::machine::Outcome outcome = sim::machine::observe_launch(
+    const sim::checks::Outcome outcome = sim::checks::observe_launch(
         program, copy.invocation(), {.wavefront_width = device.chip_wavefront_width}, groups, nobody);
     Results results{outcome.finished, outcome.printed};
     for (const sim::launch::Binding& argument : copy.invocation().arguments) {

@@ -1,0 +1,135 @@
+#include "isa/frontends/clang/cuda/cuda.hpp"
+#include "isa/frontends/clang/opencl/opencl.hpp"
+#include "isa/frontends/clang/translation/translation.hpp"
+#include "isa/program/setting_names.hpp"
+
+#include <stagesim/error.hpp>
+#include <stagesim/import.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <fmt/format.h>
+#include <map>
+#include <mutex>
+
+namespace stagesim::isa::importer {
+namespace {
+
+const language::Language& language_of(const std::filesystem::path& path) {
+    std::string extension = path.extension();
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    if (extension == ".cl") {
+        return opencl::opencl_language();
+    }
+    if (extension == ".cu" || extension == ".cuh") {
+        return cuda::cuda_language();
+    }
+    throw Error(fmt::format("the language of {} is unknown: OpenCL C files end in .cl, and CUDA files in .cu",
+                            path.string()));
+}
+
+std::string without_spaces(std::string text) {
+    std::erase(text, ' ');
+    return text;
+}
+
+/// Namespaces and template arguments may be left out.
+bool is_short_for(const std::string& wanted, const translation::KernelSymbol& kernel) {
+    const std::string name = "::" + without_spaces(kernel.name);
+    const std::string suffix = "::" + without_spaces(wanted);
+    return wanted.empty() || name.ends_with(suffix) || name.substr(0, name.find('<')).ends_with(suffix);
+}
+
+/// Overloads share a name, so they are listed by their symbols.
+std::string list_of(const std::vector<translation::KernelSymbol>& kernels) {
+    std::string list;
+    for (const translation::KernelSymbol& kernel : kernels) {
+        const bool is_overloaded =
+            std::ranges::count(kernels, kernel.name, &translation::KernelSymbol::name) > 1;
+        list += fmt::format("\n  {}", is_overloaded ? kernel.symbol : kernel.name);
+    }
+    return list;
+}
+
+translation::KernelSymbol find_kernel(const std::string& path,
+                                      const std::vector<translation::KernelSymbol>& kernels,
+                                      const std::string& wanted, const std::string& symbol) {
+    std::vector<translation::KernelSymbol> matches;
+    std::ranges::copy_if(kernels, std::back_inserter(matches), [&](const translation::KernelSymbol& kernel) {
+        return kernel.symbol == symbol || kernel.name == wanted;
+    });
+    if (matches.empty()) {
+        std::ranges::copy_if(
+            kernels, std::back_inserter(matches),
+            [&](const translation::KernelSymbol& kernel) { return is_short_for(wanted, kernel); });
+    }
+    if (matches.size() == 1) {
+        return matches.front();
+    }
+    if (kernels.empty()) {
+        throw Error(
+            fmt::format("{} has no kernel. Mark one with __kernel or __global__; for a template, give its "
+                        "arguments, as in {} 'reduce<float, 256>'",
+                        path, name_of(Setting::kernel)));
+    }
+    if (matches.empty()) {
+        throw Error(fmt::format("{} has no kernel named {}. Choose one of these with {}:{}", path, wanted,
+                                name_of(Setting::kernel), list_of(kernels)));
+    }
+    throw Error(fmt::format("{} has several kernels. Choose one with {}:{}", path, name_of(Setting::kernel),
+                            list_of(matches)));
+}
+
+class CompiledFile final : public detail::KernelSource {
+public:
+    CompiledFile(const std::filesystem::path& path, const ImportOptions& options)
+        : language_(language_of(path)), max_program_size_(options.max_program_size) {
+        compiler::run_on_large_stack(
+            [&] { compilation_ = compiler::compile(path, options, language_.dialect(options)); });
+        symbols_ = translation::kernel_symbols(compilation_);
+        chosen_ = translation::chosen_kernel_symbol(compilation_);
+        chosen_name_ = options.kernel;
+    }
+
+    std::vector<std::string> kernel_names() override {
+        std::vector<std::string> names(symbols_.size());
+        std::ranges::transform(symbols_, names.begin(), &translation::KernelSymbol::name);
+        return names;
+    }
+
+    Kernel kernel(const std::string& name) override {
+        const std::string symbol = name == chosen_name_ ? chosen_.value_or(name) : name;
+        const translation::KernelSymbol found =
+            find_kernel(compilation_.files.front().path, symbols_, name, symbol);
+        const std::scoped_lock lock(translating_);
+        if (!translated_.contains(found.symbol)) {
+            Program program;
+            compiler::run_on_large_stack([&] {
+                program = translation::translate(compilation_, found.symbol, language_, max_program_size_);
+            });
+            program.name = found.name;
+            translated_.emplace(found.symbol, Kernel(std::move(program)));
+        }
+        return translated_.at(found.symbol);
+    }
+
+private:
+    const language::Language& language_;
+    std::uint64_t max_program_size_;
+    compiler::Compilation compilation_;
+    std::vector<translation::KernelSymbol> symbols_;
+    /// The instance of a template that the options named, as they spelled it and as Clang does.
+    std::string chosen_name_;
+    std::optional<std::string> chosen_;
+    /// Translation changes LLVM's module, which copies of a Module share.
+    std::mutex translating_;
+    std::map<std::string, Kernel> translated_;
+};
+
+} // namespace
+} // namespace stagesim::isa::importer
+
+stagesim::Module stagesim::import_module(const std::filesystem::path& path, const ImportOptions& options) {
+    return Module(std::make_shared<isa::importer::CompiledFile>(path, options));
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+// A message that gives a remedy must name the setting to change. The library's users know it as a member of a
+// struct, and the command's users as a flag, so messages ask for the name here.
+namespace stagesim::isa {
+
+enum class Setting : std::uint8_t {
+    kernel,
+    argument,
+    /// The size of a work-group: in general, and with a value after it.
+    any_group_size,
+    group_size,
+    dynamic_local_bytes,
+    device,
+    device_changes,
+    schedule,
+    times_all_groups,
+    advises_large_launches,
+    full_text,
+    export_language,
+    instruction_limit,
+    program_size_limit,
+    buffer_limit,
+    shadow_limit,
+    work_item_limit,
+    nesting_limit,
+};
+
+std::string_view name_of(Setting setting);
+
+/// Replaces the library's names for the rest of the process. Call it before starting any thread.
+void name_settings_with(std::string_view (*namer)(Setting));
+
+} // namespace stagesim::isa

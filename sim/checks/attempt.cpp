@@ -1,0 +1,178 @@
+#include "sim/checks/attempt.hpp"
+
+#include "sim/checks/acknowledgements.hpp"
+#include "sim/checks/addresses.hpp"
+#include "sim/checks/copies.hpp"
+#include "sim/checks/deadlocks.hpp"
+#include "sim/checks/divergence.hpp"
+#include "sim/checks/mbarriers.hpp"
+#include "sim/checks/races/happens_before.hpp"
+#include "sim/checks/races/race_checker.hpp"
+#include "sim/checks/values.hpp"
+
+namespace stagesim::sim::checks {
+namespace {
+
+template <class Checker, class Happened>
+concept ListensTo = requires(Checker& checker, const Happened& happened) { checker.on(happened); };
+
+/// Passes each event to those of its checkers that have a member `on` for it, in their order. Which those are
+/// is settled at compile time.
+template <class... Checkers>
+class CheckerSet final : public Listener {
+public:
+    CheckerSet(CheckerContext context, Gathered& of_launch, bool stops_at_first_fault)
+        : context_(std::move(context)), checkers_(context_for<Checkers>()...), of_launch_(of_launch),
+          stops_at_first_fault_(stops_at_first_fault) {}
+
+    void hear(const Event& event) override {
+        std::visit([this](const auto& happened) { pass_on(happened); }, event);
+        wants_stop = wants_stop || (stops_at_first_fault_ && !context_.gathered.faults.is_empty());
+    }
+
+    Delivery hand_in() override {
+        Gathered& own = context_.gathered;
+        if (own.faults.is_empty() && own.synchronizations.empty() && own.acks_relied_on.empty()) {
+            return {};
+        }
+        Gathered taken(context_.launch);
+        taken.absorb(own);
+        return [&of_launch = of_launch_, taken = std::move(taken)]() mutable {
+            of_launch.absorb(taken);
+        };
+    }
+
+private:
+    template <class>
+    CheckerContext& context_for() {
+        return context_;
+    }
+
+    template <class Happened>
+    void pass_on(const Happened& happened) {
+        if constexpr (std::is_same_v<Happened, GroupStarted>) {
+            context_.gathered.faults.begin_group(context_.group.number());
+        }
+        const auto offer = [&](auto& checker) {
+            if constexpr (ListensTo<decltype(checker), Happened>) {
+                checker.on(happened);
+            }
+        };
+        (offer(std::get<Checkers>(checkers_)), ...);
+    }
+
+    CheckerContext context_;
+    std::tuple<Checkers...> checkers_;
+    Gathered& of_launch_;
+    bool stops_at_first_fault_;
+};
+
+template <class... More>
+using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
+                                MbarrierChecker, AcknowledgementChecker, More...>;
+using AllCheckers = CheckersWith<RaceChecker, HappensBefore>;
+
+template <class Happened, class... Checkers>
+constexpr bool is_heard(const CheckerSet<Checkers...>* /*set*/) {
+    constexpr bool is_for_observers = std::is_same_v<Happened, GroupSuspended> ||
+                                      std::is_same_v<Happened, GroupResumed> ||
+                                      std::is_same_v<Happened, GroupFinished>;
+    return is_for_observers || (ListensTo<Checkers, Happened> || ...);
+}
+
+template <class... Happened>
+constexpr bool are_all_heard(const std::variant<Happened...>* /*event*/) {
+    return (is_heard<Happened>(static_cast<AllCheckers*>(nullptr)) && ...);
+}
+
+static_assert(are_all_heard(static_cast<Event*>(nullptr)),
+              "an event of the machine has no checker that listens to it");
+
+class CheckingAudience final : public Audience {
+public:
+    CheckingAudience(const CheckedLaunch& launch, const ExecutionOptions& options, const Request& request,
+                     const Setup& setup)
+        : gathered(launch), launch_(launch), request_(request), enough_races_(setup.enough_races) {
+        if (setup.plan != nullptr) {
+            shadow.emplace(launch, *setup.plan, options.limits.shadow_bytes, is_abandoned);
+        }
+    }
+
+    std::unique_ptr<Listener> make_listener(const WorkGroup& group) override {
+        const bool can_communicate = shadow && shadow->plan.is_sequential;
+        Ordering ordering(launch_.range.local.count(), shadow && shadow->needs_ordering,
+                          can_communicate ? &shadow->device_releases : nullptr);
+        CheckerContext context{launch_,
+                               group,
+                               shadow ? &*shadow : nullptr,
+                               request_.ignored_fences,
+                               Gathered(launch_),
+                               std::move(ordering)};
+        if (shadow) {
+            return std::make_unique<AllCheckers>(std::move(context), gathered, request_.stops_at_first_fault);
+        }
+        return std::make_unique<CheckersWith<>>(std::move(context), gathered, request_.stops_at_first_fault);
+    }
+
+    bool has_heard_enough() const override { return gathered.faults.racing_accesses() >= enough_races_; }
+
+    Gathered gathered;
+    std::optional<LaunchShadow> shadow;
+
+private:
+    const CheckedLaunch& launch_;
+    const Request& request_;
+    std::uint64_t enough_races_;
+};
+
+} // namespace
+
+void Results::add(Fault fault) {
+    const auto place = std::ranges::upper_bound(faults, fault.kind, {}, &Fault::kind);
+    faults.insert(place, std::move(fault));
+}
+
+std::set<std::uint32_t> Results::racing_lines(const CheckedLaunch& launch) const {
+    std::set<std::uint32_t> lines;
+    for (const Fault& fault : faults) {
+        if (!is_race(fault.kind)) {
+            continue;
+        }
+        for (const Site& site : fault.sites) {
+            lines.insert(launch.line_key(site.instruction));
+        }
+    }
+    return lines;
+}
+
+Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, const Request& request,
+                const Setup& setup) {
+    const bool looks_for_races = setup.plan != nullptr;
+    const Configuration configuration{.groups = request.groups,
+                                      .wavefront_width = setup.wavefront_width,
+                                      .pack_size = setup.pack_size,
+                                      .is_sequential = looks_for_races && setup.plan->is_sequential,
+                                      .yields_after_signals = looks_for_races,
+                                      .delays_acknowledgements =
+                                          looks_for_races && options.acks == Acks::manual,
+                                      .work_cap = request.work_cap,
+                                      .observer = request.observer};
+    CheckingAudience audience(launch, options, request, setup);
+    DispatchResult dispatched = dispatch(launch, options, configuration, audience);
+
+    const bool is_interrupted = options.monitor != nullptr && options.monitor->stop_requested;
+    Results results{std::move(dispatched.totals),
+                    audience.gathered.faults.sorted(),
+                    dispatched.finished,
+                    !dispatched.finished && is_interrupted,
+                    std::move(audience.gathered.synchronizations),
+                    std::move(audience.gathered.acks_relied_on),
+                    dispatched.groups_heard};
+    if (audience.is_abandoned && !is_interrupted) {
+        results.stricter_plan = audience.shadow->next_plan();
+        results.stricter_plan->is_sequential |= dispatched.needs_sequence;
+    }
+    return results;
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,61 @@
+#include "sim/checks/checked_launch.hpp"
+
+#include "sim/findings/location.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::checks {
+namespace {
+
+std::string position_text(std::uint64_t linear, const Extent& extent) {
+    const auto [x, y, z] = launch::coordinates(linear, extent);
+    if (extent.z > 1) {
+        return fmt::format("({},{},{})", x, y, z);
+    }
+    return extent.y > 1 ? fmt::format("({},{})", x, y) : std::to_string(x);
+}
+
+} // namespace
+
+std::uint32_t CheckedLaunch::line(std::uint32_t instruction) const {
+    return program.locations[instructions[instruction]->location].line;
+}
+
+FindingLocation CheckedLaunch::location(isa::LocationId place, std::string role) const {
+    return findings::quote(program, place, std::move(role));
+}
+
+std::string CheckedLaunch::item_name(std::uint32_t item) const {
+    return fmt::format("{} {}", item_word(), position_text(item, range.local));
+}
+
+std::string CheckedLaunch::group_name(std::uint64_t group) const {
+    return fmt::format("{} {}", group_word(), position_text(group, range.groups()));
+}
+
+std::string CheckedLaunch::actor_name(std::uint64_t group, Actor actor) const {
+    return actor < actors::whole_group ? fmt::format("{} of {}", item_name(actor), group_name(group))
+                                       : group_name(group);
+}
+
+std::string CheckedLaunch::item_count(std::uint64_t count) const {
+    return fmt::format("{} {}{}", count, item_word(), count == 1 ? "" : "s");
+}
+
+std::optional<ArrayElement> CheckedLaunch::element_at(std::uint64_t address) const {
+    const launch::BoundArray* array = space.find(address);
+    if (array == nullptr) {
+        return std::nullopt;
+    }
+    const std::int64_t offset = isa::offset_of(address) - array->start;
+    return ArrayElement{array->declaration->name, std::string(name_of(array->space)),
+                        isa::element_indices(*array->declaration, offset), offset};
+}
+
+std::string CheckedLaunch::element_name(std::uint64_t address) const {
+    const launch::BoundArray* array = space.find(address);
+    return array == nullptr ? fmt::format("address {:#x}", address)
+                            : isa::element_name(*array->declaration, isa::offset_of(address) - array->start);
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "sim/findings/kind.hpp"
+#include "sim/machine/work_group.hpp"
+
+namespace stagesim::sim::checks {
+
+// The checks speak of the machine's events and state throughout.
+using namespace machine;
+using findings::Kind;
+
+/// The launch under test, and the words for its parts in the kernel's own language.
+struct CheckedLaunch : KernelLaunch {
+    using KernelLaunch::KernelLaunch;
+
+    std::uint32_t line_key(std::uint32_t instruction) const { return executable.line_key(instruction); }
+    std::uint32_t line(std::uint32_t instruction) const;
+    FindingLocation location(isa::LocationId place, std::string role) const;
+
+    std::string_view item_word() const { return is_cuda() ? "thread" : "work-item"; }
+    std::string_view group_word() const { return is_cuda() ? "block" : "group"; }
+    /// "work-item (3,1)"
+    std::string item_name(std::uint32_t item) const;
+    /// "group 2"
+    std::string group_name(std::uint64_t group) const;
+    /// "work-item (3,1) of group 2", or "group 2" for an actor that is no work-item.
+    std::string actor_name(std::uint64_t group, Actor actor) const;
+    /// "1 work-item", "12 threads"
+    std::string item_count(std::uint64_t count) const;
+
+    /// Nothing if the address lies in no array, nor near one.
+    std::optional<ArrayElement> element_at(std::uint64_t address) const;
+    /// "tile[3][16]"
+    std::string element_name(std::uint64_t address) const;
+};
+
+} // namespace stagesim::sim::checks

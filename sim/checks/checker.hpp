@@ -1,0 +1,71 @@
+#pragma once
+
+#include "sim/checks/fault_log.hpp"
+#include "sim/checks/races/launch_shadow.hpp"
+
+#include <set>
+
+namespace stagesim::sim::checks {
+
+/// What the checkers have gathered from some work-groups.
+struct Gathered {
+    explicit Gathered(const CheckedLaunch& launch) : faults(launch) {}
+
+    /// Takes over what later work-groups gave, and leaves theirs empty.
+    void absorb(Gathered& later) {
+        faults.absorb(later.faults);
+        synchronizations.merge(later.synchronizations);
+        acks_relied_on.merge(later.acks_relied_on);
+        later.synchronizations.clear();
+        later.acks_relied_on.clear();
+    }
+
+    FaultLog faults;
+    /// The `wait_ack` instructions that were executed, and the barriers if some are ignored.
+    std::set<std::uint32_t> synchronizations;
+    std::set<std::uint32_t> acks_relied_on;
+};
+
+/// What the checkers of one WorkGroup share.
+struct CheckerContext {
+    const CheckedLaunch& launch;
+    const WorkGroup& group;
+    /// Null if races are not looked for.
+    LaunchShadow* shadow;
+    /// By instruction, the fence flags that a barrier is to do without; or empty.
+    std::span<const std::uint8_t> ignored_fences;
+    Gathered gathered;
+    /// The happens-before relation. HappensBefore keeps it, and any checker may ask it.
+    Ordering ordering;
+};
+
+/// The base of a family of checks. A checker has a member `on` for each event that it wants, and is listed in
+/// attempt.cpp.
+class Checker {
+public:
+    explicit Checker(CheckerContext& context)
+        : context_(context), launch_(context.launch), group_(context.group), log_(context.gathered.faults) {}
+
+protected:
+    /// An actor of the present work-group, at the instruction that it is executing.
+    Party acting(Site site, Actor actor) const {
+        const bool is_item = actor < actors::whole_group;
+        return {site, group_.number(), actor,
+                is_item ? passes_now(group_, site.instruction, actor) : LoopPasses()};
+    }
+    /// The same for what was done some time ago, perhaps by an actor that is no longer known.
+    Party earlier(Site site, std::optional<Actor> actor = std::nullopt) const {
+        return {site, group_.number(), actor};
+    }
+
+    /// "work-item 3 of group 0"
+    std::string name_of(Actor actor) const { return launch_.actor_name(group_.number(), actor); }
+    std::string group_name() const { return launch_.group_name(group_.number()); }
+
+    CheckerContext& context_;
+    const CheckedLaunch& launch_;
+    const WorkGroup& group_;
+    FaultLog& log_;
+};
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,61 @@
+#include "sim/checks/copies.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::checks {
+
+void CopyChecker::on(const InvalidCopy& event) {
+    const Site site{event.instruction, "copy"};
+    const auto report = [&](Kind kind, const std::string& message, std::string_view rule) {
+        log_.add(kind, site,
+                 [&] { return Description{{acting(site, event.starter)}, {}, message, std::string(rule)}; });
+    };
+    const auto refuse = [&](const std::string& problem, std::string_view rule) {
+        report(Kind::invalid_copy, fmt::format("{} starts a copy {}", group_name(), problem), rule);
+    };
+    constexpr std::string_view space_rule = "An asynchronous copy goes between global and local memory.";
+    switch (event.problem) {
+    case InvalidCopy::Problem::reads_wrong_space:
+        return refuse(fmt::format("that reads {} memory", isa::name_of(event.space)), space_rule);
+    case InvalidCopy::Problem::writes_wrong_space:
+        return refuse(fmt::format("that writes {} memory", isa::name_of(event.space)), space_rule);
+    case InvalidCopy::Problem::zero_stride:
+        return refuse("with a stride of 0", "The stride counts elements, and must be at least 1.");
+    case InvalidCopy::Problem::long_source:
+        return refuse(fmt::format("of {} bytes that is to read {}", event.bytes, event.source_bytes),
+                      "The source size can only cut a copy short. Clamp it to the copy's size.");
+    case InvalidCopy::Problem::bulk_size:
+        return report(Kind::misaligned_access,
+                      fmt::format("{} starts a bulk copy of {} bytes", name_of(event.starter), event.bytes),
+                      "A bulk copy's size must be a multiple of 16 bytes. Round it up, and pad both arrays.");
+    }
+}
+
+void CopyChecker::on(const EventMisuse& event) {
+    const bool is_copy = launch_.instructions[event.instruction]->opcode == isa::Opcode::group_copy;
+    const Site site{event.instruction, is_copy ? "copy" : "wait"};
+    log_.add(Kind::event_misuse, site, [&] {
+        return Description{
+            .parties = {acting(site, actors::whole_group)},
+            .message =
+                fmt::format("{} {} an event that {}", group_name(), is_copy ? "joins a copy to" : "waits for",
+                            event.was_released ? "an earlier wait released" : "no copy returned"),
+            .explanation = "An event lives from the copy that returns it to the one wait on it. Pass 0 to a "
+                           "copy for a new "
+                           "event, and wait only on paths that started one."};
+    });
+}
+
+void CopyChecker::on(const UnawaitedCopy& event) {
+    const Site site{event.instruction, "copy"};
+    log_.add(Kind::copy_unwaited, site, [&] {
+        return Description{
+            .parties = {earlier(site, actors::whole_group)},
+            .message = fmt::format("{} ends with this copy still in flight", group_name()),
+            .explanation =
+                "The copy may be cut short when the group's local memory goes to the next one. Keep its "
+                "event, and call wait_group_events on it before the kernel ends."};
+    });
+}
+
+} // namespace stagesim::sim::checks

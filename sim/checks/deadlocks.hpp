@@ -1,0 +1,36 @@
+#pragma once
+
+#include "sim/checks/checker.hpp"
+
+namespace stagesim::sim::checks {
+
+/// Work-groups that cannot finish.
+class DeadlockChecker : public Checker {
+public:
+    using Checker::Checker;
+
+    void on(const Deadlock& event);
+    void on(const InstructionLimit& event);
+
+private:
+    /// Work-items that wait for the same thing at the same place.
+    struct Waiters {
+        /// Completes "they are ...".
+        std::string state;
+        std::vector<Site> sites;
+        std::uint32_t first_item = 0;
+        std::uint32_t count = 0;
+    };
+
+    std::vector<Site> loop_sites(const DecodedLoop& loop) const;
+    std::string describe_mbarrier(std::uint64_t address) const;
+    void add_waiters(const Wavefront& wavefront, LaneMask lanes, const std::string& state,
+                     const std::vector<Site>& sites);
+    void add_parked(const Wavefront& wavefront, Batch batch, const std::string& awaited);
+    void add_spinning(const Wavefront& wavefront, const Spin& spin);
+    bool list_waiters();
+
+    std::vector<Waiters> waiters_;
+};
+
+} // namespace stagesim::sim::checks

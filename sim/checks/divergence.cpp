@@ -1,0 +1,104 @@
+#include "sim/checks/divergence.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::checks {
+
+Site DivergenceChecker::site_of(std::uint32_t instruction) const {
+    const isa::Opcode opcode = launch_.instructions[instruction]->opcode;
+    if (opcode == isa::Opcode::group_copy) {
+        return {instruction, "copy"};
+    }
+    return {instruction, isa::info(opcode).unit == isa::Unit::copy ? "wait" : "barrier"};
+}
+
+Site DivergenceChecker::site_of(const Arrivals& arrivals) const {
+    return site_of(group_.code.operations[arrivals.position].index);
+}
+
+Kind DivergenceChecker::kind_at(const Site& site) const {
+    const bool is_copy_function =
+        isa::info(launch_.instructions[site.instruction]->opcode).unit == isa::Unit::copy;
+    return is_copy_function ? Kind::copy_divergence : Kind::barrier_divergence;
+}
+
+/// Where one of the work-items is that did not come.
+std::string DivergenceChecker::absence(std::span<const Arrivals> instances) const {
+    if (instances.size() == 1) {
+        const auto left = std::ranges::find_if(group_.wavefronts, [](const Wavefront& wavefront) {
+            return wavefront.live != wavefront.existing;
+        });
+        return launch_.item_name(left->first_item + first_lane(left->existing & ~left->live)) +
+               " has left the kernel";
+    }
+    const Site earliest = site_of(instances[0]);
+    const Site other = site_of(instances[1]);
+    const std::string who = launch_.item_name(instances[1].first_item);
+    if (earliest.instruction == other.instruction) {
+        return who + " reaches it in another pass of the loop";
+    }
+    if (launch_.line_key(earliest.instruction) == launch_.line_key(other.instruction)) {
+        return who + " reaches that line by another path";
+    }
+    return fmt::format("{} is at the {} on line {}", who, other.role, launch_.line(other.instruction));
+}
+
+void DivergenceChecker::on(const Divergence& event) {
+    if (log_.is_synchronization_broken()) {
+        return;
+    }
+    const Site site = site_of(event.instances.front());
+    log_.add(kind_at(site), site, [&] {
+        Description description{
+            .message = fmt::format("only {} of the {} of {} reach the {} on line {}; {}",
+                                   event.instances.front().count,
+                                   launch_.item_count(launch_.range.local.count()), group_name(), site.role,
+                                   launch_.line(site.instruction), absence(event.instances)),
+            .explanation =
+                fmt::format("If one {} makes this call, all of its {} must, on the same path and in the same "
+                            "pass of each loop. Move it out of the branch, or give the branch a condition "
+                            "that they all share.",
+                            launch_.item_word(), launch_.group_word())};
+        for (const Arrivals& arrivals : event.instances) {
+            description.further_sites.push_back(site_of(arrivals));
+        }
+        for (const Arrivals& arrivals :
+             event.instances.first(std::min<std::size_t>(event.instances.size(), 2))) {
+            description.parties.push_back(acting(site_of(arrivals), arrivals.first_item));
+        }
+        return description;
+    });
+}
+
+void DivergenceChecker::on(const UnequalArguments& event) {
+    if (log_.is_synchronization_broken()) {
+        return;
+    }
+    const Site site = site_of(event.instruction);
+    log_.add(kind_at(site), site, [&] {
+        return Description{
+            .parties = {acting(site, event.one), acting(site, event.other)},
+            .message = fmt::format("{} and {} pass different arguments to the {}",
+                                   launch_.item_name(event.one), name_of(event.other), site.role),
+            .explanation = fmt::format(
+                "The whole {0} makes this call as one, so every {1} must pass the same arguments, "
+                "and none that depends on the {1}.",
+                launch_.group_word(), launch_.item_word())};
+    });
+}
+
+void DivergenceChecker::on(const NamedBarrierMisuse& event) {
+    const Site site{event.instruction, "barrier"};
+    log_.add(Kind::barrier_divergence, site, [&] {
+        return Description{
+            .parties = {acting(site, event.item)},
+            .message = fmt::format("{} comes to barrier {} with a count of {}", name_of(event.item),
+                                   event.name, event.count),
+            .explanation =
+                fmt::format("Barriers are named 0 to {}, and a whole warp must name the same "
+                            "one. The count must be a multiple of {}, and the same for all that take part.",
+                            NamedBarriers::count - 1, group_.configuration.wavefront_width)};
+    });
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/checks/checker.hpp"
+
+namespace stagesim::sim::checks {
+
+/// Barriers and other work-group functions that the work-items do not all reach alike.
+class DivergenceChecker : public Checker {
+public:
+    using Checker::Checker;
+
+    void on(const Divergence& event);
+    void on(const UnequalArguments& event);
+    void on(const NamedBarrierMisuse& event);
+
+private:
+    Site site_of(std::uint32_t instruction) const;
+    Site site_of(const Arrivals& arrivals) const;
+    Kind kind_at(const Site& site) const;
+    std::string absence(std::span<const Arrivals> instances) const;
+};
+
+} // namespace stagesim::sim::checks

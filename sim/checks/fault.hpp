@@ -1,0 +1,54 @@
+#pragma once
+
+#include "sim/checks/checked_launch.hpp"
+
+namespace stagesim::sim::checks {
+
+/// An instruction's part in a fault.
+struct Site {
+    std::uint32_t instruction = 0;
+    std::string_view role;
+};
+
+/// The loops around an instruction, outermost first, each with a count of its passes.
+using LoopPasses = std::vector<std::pair<const DecodedLoop*, std::uint32_t>>;
+
+/// Who acted at a site.
+struct Party {
+    Site site;
+    std::optional<std::uint64_t> group;
+    std::optional<Actor> actor;
+    LoopPasses passes;
+};
+
+/// The first occurrence of a fault, as data and in words.
+struct Description {
+    std::vector<Party> parties;
+    /// What they touched.
+    std::optional<std::uint64_t> address;
+    std::string message;
+    std::string explanation;
+    /// Lines to quote beyond the two that identify the fault.
+    std::vector<Site> further_sites;
+};
+
+/// A finding while it still refers to instructions.
+struct Fault {
+    Kind kind = Kind::data_race;
+    /// In the order in which they happened.
+    std::vector<Site> sites;
+    Description description;
+    /// Where it first happened.
+    std::uint64_t group = 0;
+    std::uint64_t count = 1;
+    /// Equal for faults of one kind on one pair of lines.
+    std::uint64_t key = 0;
+};
+
+/// The passes that a work-item has made so far in the loops around the instruction that it is executing.
+/// Empty if they are not known.
+LoopPasses passes_now(const WorkGroup& group, std::uint32_t instruction, std::uint32_t item);
+
+Finding to_finding(const CheckedLaunch& launch, const Fault& fault);
+
+} // namespace stagesim::sim::checks

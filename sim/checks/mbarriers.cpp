@@ -1,0 +1,122 @@
+#include "sim/checks/mbarriers.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::checks {
+namespace {
+
+constexpr std::string_view init_rule =
+    "Let one thread initialise an mbarrier, once, and put a barrier between that and "
+    "its first use. Invalidate it before its memory serves anything else.";
+constexpr std::string_view count_rule =
+    "An mbarrier expects 1 to 2^20 - 1 arrivals in a phase, and no more may come; "
+    "its count of bytes must stay below 2^20.";
+
+} // namespace
+
+void MbarrierChecker::on(const GroupStarted& /*event*/) {
+    live_.clear();
+}
+
+void MbarrierChecker::on(const MbarrierInitialized& event) {
+    live_[event.call.address] = {event.call.instruction, context_.ordering.now(event.call.item)};
+}
+
+void MbarrierChecker::on(const MbarrierInvalidated& event) {
+    live_.erase(event.address);
+}
+
+void MbarrierChecker::on(const MbarrierUsed& event) {
+    const Initialization& initialization = live_.at(event.call.address);
+    if (context_.shadow != nullptr &&
+        !context_.ordering.knows(event.call.item, View::local, initialization.moment)) {
+        report(event.call, "with nothing to order that after its initialisation", init_rule, &initialization);
+    }
+}
+
+void MbarrierChecker::on(const MbarrierMisuse& event) {
+    using enum MbarrierMisuse::Problem;
+    const MbarrierCall& call = event.call;
+    switch (event.problem) {
+    case not_local:
+        return report(call, "outside shared memory", "An mbarrier must lie in shared memory.");
+    case not_initialized:
+        return report(call, "before it is initialised", init_rule);
+    case initialized_again:
+        return report(call, "and initialises it again, without invalidating it", init_rule,
+                      &live_.at(call.address));
+    case expected_count:
+        return report(call, fmt::format("for {} arrivals", event.value), count_rule);
+    case pending_bytes:
+        return report(call, fmt::format("with {} bytes pending", event.value), count_rule,
+                      &live_.at(call.address));
+    case arrival_count:
+        return report(
+            call,
+            fmt::format("and counts {} arrivals where {} are pending", event.value, event.pending_arrivals),
+            count_rule, &live_.at(call.address));
+    }
+}
+
+void MbarrierChecker::report(const MbarrierCall& call, std::string_view problem, std::string_view rule,
+                             const Initialization* initialization) {
+    const Site use{call.instruction, "use"};
+    const Site first = initialization != nullptr ? Site{initialization->instruction, "init"} : use;
+    log_.add(Kind::mbarrier_misuse, first, use, [&] {
+        Description description{{acting(use, call.item)},
+                                call.address,
+                                fmt::format("{} uses {} as an mbarrier {}", name_of(call.item),
+                                            launch_.element_name(call.address), problem),
+                                std::string(rule)};
+        if (initialization != nullptr) {
+            description.parties.insert(description.parties.begin(),
+                                       earlier(first, initialization->moment.actor));
+        }
+        return description;
+    });
+}
+
+MbarrierChecker::Live::const_iterator MbarrierChecker::first_within(isa::ArrayId array,
+                                                                    ByteRange range) const {
+    const std::uint64_t base = launch_.space[array].base;
+    const auto entry = live_.upper_bound(base + range.begin - Mbarriers::object_bytes);
+    return entry != live_.end() && entry->first < base + range.end ? entry : live_.end();
+}
+
+void MbarrierChecker::check_plain_access(Site site, Actor actor, isa::ArrayId array, ByteRange range) {
+    const auto entry = first_within(array, range);
+    if (entry == live_.end()) {
+        return;
+    }
+    const Site init{entry->second.instruction, "init"};
+    log_.add(Kind::mbarrier_misuse, init, site, [&] {
+        return Description{{earlier(init, entry->second.moment.actor), acting(site, actor)},
+                           entry->first,
+                           fmt::format("{} {}s {}, which is an mbarrier", name_of(actor), site.role,
+                                       launch_.element_name(entry->first)),
+                           std::string(init_rule)};
+    });
+}
+
+void MbarrierChecker::on(const MemoryAccess& event) {
+    const Access& access = event.access;
+    if (live_.empty() || first_within(access.array, access.hull) == live_.end()) {
+        return;
+    }
+    for (const unsigned lane : EachLane(access.lanes)) {
+        check_plain_access({access.instruction, writes(access.use) ? "write" : "read"},
+                           access.first_item + lane, access.array,
+                           {access.offsets[lane], access.offsets[lane] + access.bytes});
+    }
+}
+
+void MbarrierChecker::on(const OperationStarted& event) {
+    const Operation& operation = event.operation;
+    for (const Pieces& run : operation.destination.footprint) {
+        if (!live_.empty() && operation.is_copy() && !run.is_empty()) {
+            check_plain_access({operation.instruction, "write"}, operation.starter, run.array, run.hull());
+        }
+    }
+}
+
+} // namespace stagesim::sim::checks

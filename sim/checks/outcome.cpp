@@ -1,0 +1,25 @@
+#include "sim/checks/outcome.hpp"
+
+#include "sim/checks/attempt.hpp"
+#include "sim/launch/validate.hpp"
+
+namespace stagesim::sim::checks {
+
+Outcome to_outcome(const CheckedLaunch& launch, const Results& results) {
+    Outcome outcome{{}, results.printed, results.finished, results.interrupted, results.executed};
+    for (const Fault& fault : results.faults) {
+        outcome.findings.push_back(to_finding(launch, fault));
+    }
+    return outcome;
+}
+
+Outcome observe_launch(const Executable& executable, const launch::Invocation& invocation,
+                       const ExecutionOptions& options, std::span<const std::uint64_t> groups,
+                       Observer& observer) {
+    launch::validate(executable.program, invocation, options.limits);
+    const CheckedLaunch launch(executable, invocation);
+    return to_outcome(launch, attempt(launch, options, {.groups = groups, .observer = &observer},
+                                      {.wavefront_width = options.lanes()}));
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "sim/machine/observer.hpp"
+
+#include <stagesim/finding.hpp>
+
+namespace stagesim::sim::checks {
+
+struct CheckedLaunch;
+struct Results;
+
+/// What a launch came to, for those who do not know its instructions.
+struct Outcome {
+    /// Causes before their consequences.
+    std::vector<Finding> findings;
+    /// What the kernel's printf calls wrote, in the order of the work-groups.
+    std::string printed;
+    /// False after a deadlock or an endless loop, which is among the findings, and after a stop request.
+    bool finished = true;
+    bool interrupted = false;
+    /// Wavefront instructions.
+    std::uint64_t executed = 0;
+};
+
+Outcome to_outcome(const CheckedLaunch& launch, const Results& results);
+
+/// Runs the listed work-groups (all, if the list is empty) for an observer, with every check but that for
+/// races. The memory keeps what they wrote: hold a memory::Rollback to undo that.
+Outcome observe_launch(const decoding::Executable& executable, const launch::Invocation& invocation,
+                       const machine::ExecutionOptions& options, std::span<const std::uint64_t> groups,
+                       machine::Observer& observer);
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,99 @@
+#include "sim/checks/races/happens_before.hpp"
+
+#include <utility>
+
+namespace stagesim::sim::checks {
+
+std::uint32_t fences_in_force(const CheckerContext& context, const BarrierPassed& barrier) {
+    std::uint32_t fences = barrier.fences;
+    if (!context.ignored_fences.empty()) {
+        fences &= ~context.ignored_fences[barrier.instruction];
+    }
+    // The members of a pack are different work-groups, whose global accesses no barrier orders.
+    return context.group.configuration.pack_size > 1 ? fences & isa::local_fence : fences;
+}
+
+void HappensBefore::on(const GroupStarted& /*event*/) {
+    ordering_.begin_group(static_cast<std::uint32_t>(group_.number()));
+    named_barriers_.clear();
+    mbarriers_.clear();
+    for (auto& [queue, groups] : commit_groups_) {
+        groups.clear();
+    }
+}
+
+void HappensBefore::on(const BarrierPassed& event) {
+    if (!context_.ignored_fences.empty()) {
+        context_.gathered.synchronizations.insert(event.instruction);
+    }
+    ordering_.barrier(fences_in_force(context_, event));
+}
+
+void HappensBefore::on(const LanesSynchronized& event) {
+    const LanesAt& where = event.where;
+    ordering_.acquire(where.first_item, where.lanes, ordering_.release(where.first_item, where.lanes));
+}
+
+void HappensBefore::on(const NamedBarrierReached& event) {
+    named_barriers_[event.name].join(ordering_.release(event.where.first_item, event.where.lanes));
+}
+
+void HappensBefore::on(const NamedBarrierCompleted& event) {
+    const VectorClock released = std::exchange(named_barriers_[event.name], {});
+    for (const LanesAt& waiter : event.waiters) {
+        ordering_.acquire(waiter.first_item, waiter.lanes, released);
+    }
+}
+
+void HappensBefore::on(const FencePassed& event) {
+    const LanesAt& where = event.where;
+    ordering_.fence(where.first_item, where.lanes, event.fences,
+                    launch_.instructions[where.instruction]->attributes);
+}
+
+void HappensBefore::on(const ProxyFencePassed& event) {
+    ordering_.proxy_fence(event.where.first_item, event.where.lanes);
+}
+
+void HappensBefore::on(const QueueCommitted& event) {
+    if (ordering_.is_active()) {
+        commit_groups_[event.queue].push_back(ordering_.completion(event.queue));
+    }
+}
+
+void HappensBefore::on(const QueueAwaited& event) {
+    const Wait& wait = event.wait;
+    if (!ordering_.is_active()) {
+        return;
+    }
+    if (wait.waiter == actors::whole_group) {
+        ordering_.acquire_in_whole_group(ordering_.completion(wait.queue));
+    } else if (wait.commit_groups > 0) {
+        std::vector<VectorClock>& groups = commit_groups_[wait.queue];
+        ordering_.acquire(wait.waiter, 1, groups[wait.commit_groups - 1]);
+        groups.erase(groups.begin(), groups.begin() + static_cast<std::ptrdiff_t>(wait.commit_groups));
+    }
+}
+
+void HappensBefore::on(const MbarrierInitialized& event) {
+    mbarriers_[event.call.address] = {};
+}
+
+void HappensBefore::on(const MbarrierReleased& event) {
+    mbarriers_[event.call.address].gathered.join(ordering_.release(event.call.item, 1));
+}
+
+void HappensBefore::on(const MbarrierTracksQueue& event) {
+    mbarriers_[event.address].gathered.join(ordering_.completion(event.queue));
+}
+
+void HappensBefore::on(const MbarrierPhaseCompleted& event) {
+    MbarrierClocks& clocks = mbarriers_[event.address];
+    clocks.published = clocks.gathered;
+}
+
+void HappensBefore::on(const MbarrierAcquired& event) {
+    ordering_.acquire(event.call.item, 1, mbarriers_[event.call.address].published);
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,99 @@
+#pragma once
+
+#include "sim/checks/races/ordering.hpp"
+#include "sim/memory/access.hpp"
+#include "sim/memory/zeroed_array.hpp"
+
+namespace stagesim::sim::checks {
+
+/// The counts of passes in the loops around an access, innermost first, packed seven bits to a byte. It is
+/// kept in two halves so that a Record needs no padding.
+using PackedPasses = std::array<std::uint32_t, 2>;
+
+/// One access, as it is remembered.
+struct Record {
+    Moment moment;
+    std::uint32_t instruction = 0;
+    /// CheckedLaunch::line_key of the instruction.
+    std::uint32_t line = 0;
+    Use use = Use::read;
+    /// False for an atomic that is atomic only within its work-group.
+    bool is_device_wide = true;
+    /// An atomic that has observed all earlier ones on its cell. By PTX's rules, whatever follows it follows
+    /// them.
+    bool has_observed = false;
+    PackedPasses passes{};
+};
+
+/// An earlier access that a new one races with.
+struct Conflict {
+    Record earlier;
+    std::uint64_t offset = 0;
+    /// The two are ordered, but no proxy fence lets the bulk copy see the write.
+    bool lacks_proxy_fence = false;
+};
+
+/// The exact half of race detection: for each cell of one array, the accesses that a later one could still
+/// race with. It keeps some from every source line, so that each racing pair of lines is found.
+class History {
+public:
+    /// With `keeps_every_reader` false, only barriers may order work-items: two readers then stand for all.
+    History(std::uint64_t bytes, unsigned cell_shift, View view, bool keeps_every_reader,
+            std::uint64_t byte_limit);
+
+    /// For a local array, between work-groups.
+    void clear();
+
+    struct Visit {
+        Record record;
+        /// Whose vector clock counts: the work-item itself, or whoever starts the copy.
+        Actor viewer = 0;
+        bool uses_async_proxy = false;
+    };
+
+    /// Remembers the access, and appends one conflict for each line that it races with.
+    void visit(const Visit& visit, ByteRange bytes, const Ordering& ordering,
+               std::vector<Conflict>& conflicts);
+
+private:
+    /// A position in `nodes_`; 0 ends a list.
+    using Link = std::uint32_t;
+
+    struct Node {
+        Record record;
+        Link next = 0;
+    };
+
+    /// Lists, newest first. They are apart so that a read need not look at other reads.
+    struct Cell {
+        Link reads;
+        Link writes;
+        Link atomics;
+    };
+
+    struct Search {
+        const Visit& visit;
+        const Ordering& ordering;
+        std::vector<Conflict>& conflicts;
+        std::uint64_t offset;
+    };
+
+    void find_conflicts(Link& list, const Search& search);
+    void remember(Link& list, const Visit& visit, const Ordering& ordering);
+    void unlink(Link& link);
+    Link allocate();
+
+    unsigned cell_shift_;
+    View view_;
+    bool keeps_every_reader_;
+    bool has_group_wide_atomics_ = false;
+    std::uint64_t byte_limit_;
+    ZeroedArray<Cell> cells_;
+    std::vector<Node> nodes_;
+    Link free_ = 0;
+};
+
+/// Throws the Error for a launch that needs more than Limits::shadow_bytes.
+[[noreturn]] void refuse_shadow_size(std::uint64_t limit);
+
+} // namespace stagesim::sim::checks

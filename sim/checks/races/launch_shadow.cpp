@@ -1,0 +1,86 @@
+#include "sim/checks/races/launch_shadow.hpp"
+
+namespace stagesim::sim::checks {
+namespace {
+
+bool uses_mbarrier(const isa::Instruction* instruction) {
+    return isa::info(instruction->opcode).unit == isa::Unit::mbarrier;
+}
+
+bool is_copy_instruction(const isa::Instruction* instruction) {
+    return isa::info(instruction->opcode).unit == isa::Unit::copy;
+}
+
+bool has_opcode(const CheckedLaunch& launch, isa::Opcode opcode) {
+    return std::ranges::count(launch.instructions, opcode, &isa::Instruction::opcode) > 0;
+}
+
+bool loads_volatile_globals(const CheckedLaunch& launch) {
+    return std::ranges::any_of(launch.instructions, [](const isa::Instruction* load) {
+        return load->opcode == isa::Opcode::load && load->attributes.is_volatile &&
+               load->attributes.space != isa::Space::local;
+    });
+}
+
+} // namespace
+
+bool hands_over_memory(const CheckedLaunch& launch) {
+    const bool has_fence = has_opcode(launch, isa::Opcode::fence);
+    return std::ranges::any_of(launch.instructions, [&](const isa::Instruction* instruction) {
+        const isa::Opcode opcode = instruction->opcode;
+        if (opcode == isa::Opcode::atomic) {
+            return has_fence || instruction->attributes.order != isa::Order::relaxed;
+        }
+        return isa::has_trait(opcode, isa::Trait::hands_over) ||
+               isa::family_of(opcode) == isa::Family::named_barrier || uses_mbarrier(instruction);
+    });
+}
+
+LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::uint64_t byte_limit,
+                           std::atomic<bool>& is_abandoned)
+    : launch(launch), plan(plan), byte_limit(byte_limit), has_fine_ordering(hands_over_memory(launch)),
+      needs_ordering((has_fine_ordering || std::ranges::any_of(launch.instructions, is_copy_instruction)) &&
+                     (plan.has_exact_array() || std::ranges::any_of(launch.instructions, uses_mbarrier))),
+      all_atomics_acquire(launch.is_cuda() && loads_volatile_globals(launch)), arrays_(plan.arrays.size()),
+      next_plan_(plan), is_abandoned_(is_abandoned) {
+    std::uint64_t screen_bytes = 0;
+    for (isa::ArrayId id = 0; id < arrays_.size(); ++id) {
+        const launch::BoundArray& array = launch.space[id];
+        if (array.space != isa::Space::global || array.allocation == nullptr) {
+            continue;
+        }
+        const std::uint64_t bytes = array.bytes;
+        if (plan.arrays[id].scrutiny == Scrutiny::exact) {
+            arrays_[id].history.emplace(bytes, plan.arrays[id].cell_shift, View::global, has_fine_ordering,
+                                        byte_limit);
+            continue;
+        }
+        // The cells of an array that is only read are never touched, and so take no memory.
+        screen_bytes +=
+            array.declaration->is_read_only ? 0 : GlobalScreen::shadow_bytes(bytes, plan.arrays[id]);
+        if (screen_bytes > byte_limit) {
+            refuse_shadow_size(byte_limit);
+        }
+        arrays_[id].screen.emplace(bytes, plan.arrays[id]);
+    }
+}
+
+void LaunchShadow::tighten(isa::ArrayId array, ArrayPlan wanted) {
+    const std::scoped_lock lock(changing_plan_);
+    ArrayPlan& next = next_plan_.arrays[array];
+    next = {std::max(next.scrutiny, wanted.scrutiny), std::min(next.cell_shift, wanted.cell_shift)};
+    if (next.scrutiny == Scrutiny::exact && launch.space[array].space == isa::Space::global) {
+        next_plan_.is_sequential = true;
+    }
+    is_abandoned_ = true;
+}
+
+void LaunchShadow::require_sequence() {
+    if (!plan.is_sequential) {
+        const std::scoped_lock lock(changing_plan_);
+        next_plan_.is_sequential = true;
+        is_abandoned_ = true;
+    }
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "sim/checks/checked_launch.hpp"
+#include "sim/checks/races/history.hpp"
+#include "sim/checks/races/screen.hpp"
+
+#include <mutex>
+
+namespace stagesim::sim::checks {
+
+/// Whether something other than a barrier can order one work-item's accesses before another's.
+bool hands_over_memory(const CheckedLaunch& launch);
+
+/// What the race checkers of all work-groups share during one attempt at a launch: the shadow of global
+/// memory, and the stricter plan that a further attempt will need.
+class LaunchShadow {
+public:
+    struct GlobalArray {
+        std::optional<GlobalScreen> screen;
+        std::optional<History> history;
+        /// The operation and type of its atomics so far; 0 before the first.
+        std::atomic<std::uint32_t> atomic_signature = 0;
+    };
+
+    /// It sets `is_abandoned` when the attempt has to be given up.
+    LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::uint64_t byte_limit,
+                 std::atomic<bool>& is_abandoned);
+
+    const CheckedLaunch& launch;
+    const Plan plan;
+    const std::uint64_t byte_limit;
+    /// See hands_over_memory.
+    const bool has_fine_ordering;
+    /// Whether anything will ask what happens before what.
+    const bool needs_ordering;
+    /// CUDA's programming guide hands data over with a fence before the atomic, and volatile loads in place
+    /// of a fence after it.
+    const bool all_atomics_acquire;
+    Releases device_releases;
+
+    GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }
+
+    /// Any thread may call these. Each gives the attempt up, unless the plan already provides what is asked.
+    void require(isa::ArrayId array, Scrutiny scrutiny) {
+        if (scrutiny > plan.arrays[array].scrutiny) {
+            tighten(array, {scrutiny, plan.arrays[array].cell_shift});
+        }
+    }
+    /// Takes offsets and sizes, or-ed together, and tells whether they keep to whole cells.
+    bool require_whole_cells(isa::ArrayId array, std::uint64_t bits) {
+        const auto shift = static_cast<unsigned>(std::countr_zero(bits));
+        if (shift < plan.arrays[array].cell_shift) {
+            tighten(array, {plan.arrays[array].scrutiny, shift});
+        }
+        return shift >= plan.arrays[array].cell_shift;
+    }
+    void require_sequence();
+
+    const Plan& next_plan() const { return next_plan_; }
+
+private:
+    void tighten(isa::ArrayId array, ArrayPlan wanted);
+
+    std::vector<GlobalArray> arrays_;
+    std::mutex changing_plan_;
+    Plan next_plan_;
+    std::atomic<bool>& is_abandoned_;
+};
+
+} // namespace stagesim::sim::checks

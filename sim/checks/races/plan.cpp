@@ -1,0 +1,24 @@
+#include "sim/checks/races/plan.hpp"
+
+#include <algorithm>
+
+namespace stagesim::sim::checks {
+
+Plan::Plan(const launch::AddressSpace& space) {
+    for (const launch::BoundArray& bound : space.arrays()) {
+        const isa::Array& array = *bound.declaration;
+        // An array of bytes that is used through wider pointers would pay for its declared type, so the guess
+        // starts wide there too: a restart is cheap, and comes with the first narrow access.
+        constexpr unsigned word_bytes = 4;
+        const unsigned guess =
+            std::clamp(array.element.bytes & (0U - array.element.bytes), word_bytes, 4 * word_bytes);
+        arrays.push_back({.cell_shift = static_cast<unsigned>(std::countr_zero(guess))});
+    }
+}
+
+bool Plan::has_exact_array() const {
+    return std::ranges::any_of(arrays,
+                               [](const ArrayPlan& array) { return array.scrutiny == Scrutiny::exact; });
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "sim/checks/checker.hpp"
+#include "sim/checks/races/race_description.hpp"
+
+namespace stagesim::sim::checks {
+
+/// Looks for races in one work-group at a time, handing each access to its array's screen or history. It
+/// needs the context's shadow, and must hear of a barrier before HappensBefore does.
+class RaceChecker : public Checker {
+public:
+    explicit RaceChecker(CheckerContext& context);
+
+    void on(const GroupStarted& event);
+    void on(const BarrierPassed& event);
+    void on(const MemoryAccess& event);
+    void on(const AtomicPerformed& event);
+    void on(const OperationStarted& event);
+    void on(const QueueAwaited& event);
+
+private:
+    struct LocalArray {
+        std::optional<LocalScreen> screen;
+        std::optional<History> history;
+    };
+
+    /// One run of one side of a copy.
+    struct CopySide {
+        Pieces pieces;
+        Use use = Use::read;
+        Actor queue = 0;
+        /// As in the Operation.
+        Actor starter = 0;
+        std::uint64_t number = 0;
+    };
+
+    History* history_of(isa::ArrayId array);
+    GroupEpoch group_epoch() const { return {ordering_.now(0).group, global_epoch_}; }
+    bool is_device_wide(const Access& access) const;
+    unsigned lane_cost(const Access& access) const;
+    /// What a screen asks for, unless that would only find a known race again.
+    void require(isa::ArrayId array, Scrutiny scrutiny, std::uint32_t instruction);
+    void check(const Access& access, bool is_result_used);
+    void check_atomic_by_lane(const AtomicPerformed& event);
+    /// Asks for a defined order of work-groups unless this atomic, on a global array, gives the same in any
+    /// order.
+    void note_global_atomic(const Access& access, bool is_result_used);
+    void avoid_copies_in_flight(isa::ArrayId array, ByteRange range, Use use);
+    void check_copy(const Operation& copy, const Operation::Side& side, Use use);
+    void screen_copy(const CopySide& side);
+    void finish_item_copies(std::uint32_t item, std::uint64_t last_number);
+    void visit(History& history, isa::ArrayId array, const History::Visit& visit, ByteRange bytes);
+
+    LaunchShadow& shadow_;
+    Ordering& ordering_;
+    /// By array; those of other spaces stay empty.
+    std::vector<LocalArray> locals_;
+    std::vector<isa::ArrayId> local_ids_;
+    std::uint32_t global_epoch_ = 0;
+    PassedBarrier last_barrier_;
+    /// The work-group copies in flight on screened arrays.
+    std::vector<CopySide> in_flight_;
+    /// By work-item, its own, oldest first. Empty until there is one.
+    std::vector<std::vector<CopySide>> item_copies_;
+    std::vector<Conflict> conflicts_;
+};
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,335 @@
+#include "sim/checks/races/screen.hpp"
+
+#include "sim/memory/vector_targets.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace stagesim::sim::checks {
+namespace {
+
+// A "sharing" is a 32-bit word: the uses made of a cell in its low bits, and above them who made them, or all
+// ones if several did. A local cell is the sharing among work-items, with the barrier epoch on top. A global
+// cell has that in its low half, and the sharing among work-groups in its high half.
+constexpr std::uint32_t was_read = 1;
+constexpr std::uint32_t was_written = 2;
+constexpr std::uint32_t was_atomic = 4;
+constexpr unsigned use_bits = 3;
+constexpr std::uint32_t use_mask = (1U << use_bits) - 1;
+
+constexpr unsigned epoch_shift = use_bits + std::bit_width(launch::largest_group);
+constexpr std::uint32_t several_items = (1U << epoch_shift) - 1 - use_mask;
+constexpr std::uint32_t several_groups = ~use_mask;
+constexpr std::uint32_t epoch_count = 1U << (32 - epoch_shift);
+constexpr unsigned group_half_shift = 32;
+
+constexpr std::uint32_t use_flag(Use use) {
+    if (is_atomic(use)) {
+        return was_atomic;
+    }
+    return use == Use::read ? was_read : was_written;
+}
+
+/// The uses by another actor that this one races with.
+constexpr std::uint32_t conflicting_uses(std::uint32_t use) {
+    return (use & was_written) != 0 ? use_mask : use_mask & ~use;
+}
+
+/// Adds a use, given as the sharing it would make alone, to a sharing that is not empty. `by_others` gathers
+/// the uses that other actors have made.
+constexpr std::uint32_t shared(std::uint32_t sharing, std::uint32_t use, std::uint32_t several,
+                               std::uint32_t& by_others) {
+    const std::uint32_t if_other = ((sharing ^ use) & several) != 0 ? ~0U : 0U;
+    by_others |= sharing & if_other;
+    return sharing | (use & use_mask) | (several & if_other);
+}
+
+constexpr bool is_same_epoch(std::uint32_t cell, std::uint32_t use) {
+    return (cell ^ use) >> epoch_shift == 0;
+}
+
+/// A cell from an earlier epoch counts as one that this use has just made.
+constexpr std::uint32_t shared_among_items(std::uint32_t cell, std::uint32_t use, std::uint32_t& by_others) {
+    const std::uint32_t if_present = is_same_epoch(cell, use) ? ~0U : 0U;
+    return shared((cell & if_present) | (use & ~if_present), use, several_items, by_others);
+}
+
+/// For neighbouring work-items on neighbouring cells. Returns the uses that others have made.
+inline std::uint32_t share_in_sequence(std::uint32_t* cells, std::uint32_t count, std::uint32_t first_use) {
+    std::uint32_t by_others = 0;
+    std::uint32_t use = first_use;
+    for (std::uint32_t& cell : std::span(cells, count)) {
+        cell = shared_among_items(cell, use, by_others);
+        use += 1U << use_bits;
+    }
+    return by_others;
+}
+
+/// The same for any cells.
+inline std::uint32_t share_anywhere(std::uint32_t* cells, const Access& access, unsigned shift,
+                                    std::uint32_t first_use) {
+    std::uint32_t by_others = 0;
+    const std::uint64_t* const offsets = access.offsets;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        std::uint32_t& cell = cells[offsets[lane] >> shift];
+        cell = shared_among_items(cell, first_use + (lane << use_bits), by_others);
+    }
+    return by_others;
+}
+
+constexpr std::uint32_t item_use(std::uint32_t epoch, std::uint32_t item, Use use) {
+    return epoch << epoch_shift | item << use_bits | use_flag(use);
+}
+
+/// Numbers from 1, so that a cell of zeros belongs to no group and no epoch. An epoch that comes round again
+/// can only make the screen more suspicious.
+constexpr GroupEpoch numbered_from_one(GroupEpoch when) {
+    return {when.group + 1, when.epoch % (epoch_count - 1) + 1};
+}
+
+/// `within_group` gives the new low half of a cell that only this work-group has used.
+template <class WithinGroup>
+void update_global_cell(std::uint64_t& storage, std::uint32_t group_use, WithinGroup within_group,
+                        std::uint32_t& by_other_groups) {
+    const std::atomic_ref cell(storage);
+    // Guessing that the cell is new makes its page fault once, as a write, and not twice.
+    std::uint64_t seen = (group_use & was_written) != 0 ? 0 : cell.load(std::memory_order_relaxed);
+    while (true) {
+        const auto groups = static_cast<std::uint32_t>(seen >> group_half_shift);
+        const std::uint32_t new_groups =
+            groups == 0 ? group_use : shared(groups, group_use, several_groups, by_other_groups);
+        const bool is_alone = (new_groups & several_groups) != several_groups;
+        const std::uint32_t items = is_alone ? within_group(static_cast<std::uint32_t>(seen)) : 0;
+        const std::uint64_t wanted = std::uint64_t{new_groups} << group_half_shift | items;
+        if (wanted == seen || cell.compare_exchange_weak(seen, wanted, std::memory_order_relaxed)) {
+            return;
+        }
+    }
+}
+
+constexpr unsigned word_bits = 64;
+
+/// Sets the bits of written cells, with one atomic operation for each run of them that shares a word.
+class FirstWrites {
+public:
+    FirstWrites(std::uint64_t* words, unsigned cell_shift) : words_(words), cell_shift_(cell_shift) {}
+
+    void add(ByteRange bytes) {
+        const std::uint64_t end = bytes.end >> cell_shift_;
+        for (std::uint64_t cell = bytes.begin >> cell_shift_; cell < end;) {
+            if (cell / word_bits != word_) {
+                flush();
+                word_ = cell / word_bits;
+            }
+            const std::uint64_t count = std::min(end - cell, word_bits - cell % word_bits);
+            const std::uint64_t bits = first_lanes(count) << cell % word_bits;
+            repeated_ |= gathered_ & bits;
+            gathered_ |= bits;
+            cell += count;
+        }
+    }
+
+    bool are_all_first() {
+        flush();
+        return repeated_ == 0;
+    }
+
+private:
+    void flush() {
+        if (const std::uint64_t bits = std::exchange(gathered_, 0); bits != 0) {
+            repeated_ |= std::atomic_ref(words_[word_]).fetch_or(bits, std::memory_order_relaxed) & bits;
+        }
+    }
+
+    std::uint64_t* words_;
+    unsigned cell_shift_;
+    std::uint64_t word_ = 0;
+    std::uint64_t gathered_ = 0;
+    std::uint64_t repeated_ = 0;
+};
+
+} // namespace
+
+LocalScreen::LocalScreen(std::uint64_t bytes, ArrayPlan plan)
+    : plan_(plan), cells_((bytes >> plan.cell_shift) + 1), in_flight_(cells_.size()) {}
+
+void LocalScreen::begin_group() {
+    if (std::exchange(cells_in_flight_, 0) != 0) {
+        std::ranges::fill(in_flight_, 0);
+    }
+    begin_epoch();
+}
+
+void LocalScreen::begin_epoch() {
+    if (++epoch_ == epoch_count) {
+        std::ranges::fill(cells_, 0);
+        epoch_ = 1;
+    }
+    read_ = read_without_cells_ = written_ = {};
+}
+
+bool LocalScreen::touches_copy_in_flight(const Access& access) const {
+    const unsigned shift = plan_.cell_shift;
+    const std::span<const std::uint8_t> hull(&in_flight_[access.hull.begin >> shift],
+                                             &in_flight_[access.hull.end >> shift]);
+    if (std::memchr(hull.data(), 1, hull.size()) == nullptr) {
+        return false;
+    }
+    std::uint8_t flags = 0;
+    for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
+        for (const unsigned lane : EachLane(access.lanes)) {
+            flags |= in_flight_[(access.offsets[lane] >> shift) + part];
+        }
+    }
+    return flags != 0;
+}
+
+Scrutiny LocalScreen::access(const Access& access) {
+    if (cells_in_flight_ != 0 && touches_copy_in_flight(access)) {
+        return Scrutiny::exact;
+    }
+    if (access.use != Use::read) {
+        written_.include(access.hull);
+        if (access.hull.overlaps(read_without_cells_)) {
+            return Scrutiny::screened;
+        }
+    } else {
+        read_.include(access.hull);
+        if (plan_.scrutiny == Scrutiny::summarized && !access.hull.overlaps(written_)) {
+            read_without_cells_.include(access.hull);
+            return plan_.scrutiny;
+        }
+    }
+    const unsigned shift = plan_.cell_shift;
+    const std::uint32_t first_use = item_use(epoch_, access.first_item, access.use);
+    std::uint32_t by_others = 0;
+    if (access.is_dense && access.bytes >> shift == 1) {
+        static const auto in_sequence = VectorTargets<share_in_sequence>::widest();
+        by_others = in_sequence(&cells_[access.hull.begin >> shift], std::popcount(access.lanes),
+                                first_use + (first_lane(access.lanes) << use_bits));
+    } else {
+        for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
+            by_others |= share_anywhere(&cells_[part], access, shift, first_use);
+        }
+    }
+    return (by_others & conflicting_uses(first_use)) != 0 ? Scrutiny::exact : plan_.scrutiny;
+}
+
+Scrutiny LocalScreen::start_copy(const Pieces& pieces, Use use) const {
+    const bool may_conflict =
+        pieces.hull().overlaps(written_) || (writes(use) && pieces.hull().overlaps(read_));
+    return may_conflict || cells_in_flight_ != 0 ? Scrutiny::exact : plan_.scrutiny;
+}
+
+Scrutiny LocalScreen::write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight) {
+    written_.include(bytes);
+    const std::uint32_t use = item_use(epoch_, item, Use::write);
+    std::uint32_t by_others = 0;
+    for (std::uint64_t cell = bytes.begin >> plan_.cell_shift; cell < bytes.end >> plan_.cell_shift; ++cell) {
+        cells_[cell] = shared_among_items(cells_[cell], use, by_others);
+        by_others |= stays_in_flight && in_flight_[cell] != 0 ? was_written : 0;
+        in_flight_[cell] = stays_in_flight ? 1 : 0;
+    }
+    if ((by_others & use_mask) != 0) {
+        return Scrutiny::exact;
+    }
+    return bytes.overlaps(read_without_cells_) ? Scrutiny::screened : plan_.scrutiny;
+}
+
+Scrutiny LocalScreen::start_item_copy(ByteRange bytes, std::uint32_t item) {
+    cells_in_flight_ += (bytes.end - bytes.begin) >> plan_.cell_shift;
+    return write_by_copy(bytes, item, true);
+}
+
+Scrutiny LocalScreen::finish_item_copy(ByteRange bytes, std::uint32_t item) {
+    cells_in_flight_ -= (bytes.end - bytes.begin) >> plan_.cell_shift;
+    return write_by_copy(bytes, item, false);
+}
+
+std::uint64_t GlobalScreen::shadow_bytes(std::uint64_t bytes, ArrayPlan plan) {
+    const std::uint64_t cells = bytes >> plan.cell_shift;
+    const std::uint64_t words = plan.scrutiny == Scrutiny::summarized ? cells / word_bits + 1 : cells;
+    return words * sizeof(std::uint64_t);
+}
+
+GlobalScreen::GlobalScreen(std::uint64_t bytes, ArrayPlan plan)
+    : plan_(plan), words_(shadow_bytes(bytes, plan) / sizeof(std::uint64_t)) {}
+
+Scrutiny GlobalScreen::note_use(Use use) {
+    const std::uint32_t flag = use_flag(use);
+    // Testing first keeps the cache line shared between threads.
+    std::uint32_t uses = uses_.load(std::memory_order_relaxed);
+    if ((uses & flag) == 0) {
+        uses = uses_.fetch_or(flag) | flag;
+    }
+    return uses == flag ? plan_.scrutiny : Scrutiny::screened;
+}
+
+bool GlobalScreen::summarizes(Use use, bool is_device_wide) const {
+    return plan_.scrutiny == Scrutiny::summarized && use != Use::write && is_device_wide;
+}
+
+Scrutiny GlobalScreen::access(const Access& access, GroupEpoch when, bool is_device_wide) {
+    if (plan_.scrutiny == Scrutiny::summarized) {
+        if (summarizes(access.use, is_device_wide)) {
+            return note_use(access.use);
+        }
+        FirstWrites writes(words_.data(), plan_.cell_shift);
+        if (access.is_dense) {
+            writes.add(access.hull);
+        }
+        for (const unsigned lane : EachLane(access.is_dense ? 0 : access.lanes)) {
+            writes.add({access.offsets[lane], access.offsets[lane] + access.bytes});
+        }
+        return writes.are_all_first() ? note_use(Use::write) : Scrutiny::screened;
+    }
+    const auto [group, epoch] = numbered_from_one(when);
+    const std::uint32_t group_use = group << use_bits | (is_device_wide ? use_flag(access.use) : was_written);
+    const unsigned shift = plan_.cell_shift;
+    std::uint32_t by_other_items = 0;
+    std::uint32_t by_other_groups = 0;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        const std::uint32_t use = item_use(epoch, access.first_item + lane, access.use);
+        const auto within_group = [&](std::uint32_t cell) {
+            return shared_among_items(cell, use, by_other_items);
+        };
+        for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
+            update_global_cell(words_[(access.offsets[lane] >> shift) + part], group_use, within_group,
+                               by_other_groups);
+        }
+    }
+    const bool conflicts = (by_other_items & conflicting_uses(use_flag(access.use))) != 0 ||
+                           (by_other_groups & conflicting_uses(group_use)) != 0;
+    return conflicts ? Scrutiny::exact : plan_.scrutiny;
+}
+
+Scrutiny GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when) {
+    if (summarizes(use)) {
+        return note_use(use);
+    }
+    if (plan_.scrutiny == Scrutiny::summarized) {
+        FirstWrites writes(words_.data(), plan_.cell_shift);
+        for (std::uint64_t piece = 0; piece < pieces.count; ++piece) {
+            writes.add({pieces.offset_of(piece), pieces.offset_of(piece) + pieces.bytes});
+        }
+        return writes.are_all_first() ? note_use(use) : Scrutiny::screened;
+    }
+    const GroupEpoch numbered = numbered_from_one(when);
+    const std::uint32_t present = item_use(numbered.epoch, 0, use);
+    std::uint32_t by_others = 0;
+    // Within its group, a copy leaves no mark: until it is waited for, its whole range is out of bounds.
+    const auto within_group = [&](std::uint32_t cell) {
+        by_others |= is_same_epoch(cell, present) ? cell : 0;
+        return cell;
+    };
+    for (std::uint64_t piece = 0; piece < pieces.count; ++piece) {
+        const std::uint64_t first = pieces.offset_of(piece) >> plan_.cell_shift;
+        for (std::uint64_t part = 0; part < pieces.bytes >> plan_.cell_shift; ++part) {
+            update_global_cell(words_[first + part], numbered.group << use_bits | use_flag(use), within_group,
+                               by_others);
+        }
+    }
+    return (by_others & conflicting_uses(present)) != 0 ? Scrutiny::exact : plan_.scrutiny;
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "sim/checks/races/plan.hpp"
+#include "sim/memory/access.hpp"
+#include "sim/memory/zeroed_array.hpp"
+
+#include <atomic>
+
+// The quick half of race detection. A screen keeps one word for each cell of an array: who has used it since
+// the last barrier, and how. It names no witness, and knows no ordering but barriers, so it only says what
+// scrutiny an access calls for.
+namespace stagesim::sim::checks {
+
+/// For one local array of one work-group at a time.
+class LocalScreen {
+public:
+    LocalScreen(std::uint64_t bytes, ArrayPlan plan);
+
+    void begin_group();
+    /// At a barrier.
+    void begin_epoch();
+    Scrutiny access(const Access& access);
+    /// A work-group copy starts: nothing unordered may have touched its bytes.
+    Scrutiny start_copy(const Pieces& pieces, Use use) const;
+
+    /// One work-item's copy counts as its write when it starts and again when it is waited for. In between,
+    /// nobody may touch the bytes.
+    Scrutiny start_item_copy(ByteRange bytes, std::uint32_t item);
+    Scrutiny finish_item_copy(ByteRange bytes, std::uint32_t item);
+
+private:
+    Scrutiny write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight);
+    bool touches_copy_in_flight(const Access& access) const;
+
+    ArrayPlan plan_;
+    std::vector<std::uint32_t> cells_;
+    /// By cell, 1 while a work-item's copy is writing it.
+    std::vector<std::uint8_t> in_flight_;
+    std::uint64_t cells_in_flight_ = 0;
+    std::uint32_t epoch_ = 0;
+    ByteRange read_;
+    ByteRange read_without_cells_;
+    ByteRange written_;
+};
+
+/// Which work-group is accessing, and how many barriers with a global fence it has passed.
+struct GroupEpoch {
+    std::uint32_t group = 0;
+    std::uint32_t epoch = 0;
+};
+
+/// For one global array of a whole launch. Any thread may call it.
+class GlobalScreen {
+public:
+    GlobalScreen(std::uint64_t bytes, ArrayPlan plan);
+
+    /// `is_device_wide` is false for an atomic that is atomic only within its work-group.
+    Scrutiny access(const Access& access, GroupEpoch when, bool is_device_wide);
+    Scrutiny start_copy(const Pieces& pieces, Use use, GroupEpoch when);
+    /// Whether such a use leaves the cells alone.
+    bool summarizes(Use use, bool is_device_wide = true) const;
+
+    static std::uint64_t shadow_bytes(std::uint64_t bytes, ArrayPlan plan);
+
+private:
+    /// Summaries suffice while the whole array is used in one way.
+    Scrutiny note_use(Use use);
+
+    ArrayPlan plan_;
+    /// At the lowest scrutiny a bit for each cell, set once it is written; above that, a word for each.
+    ZeroedArray<std::uint64_t> words_;
+    std::atomic<std::uint32_t> uses_ = 0;
+};
+
+} // namespace stagesim::sim::checks

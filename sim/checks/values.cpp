@@ -1,0 +1,127 @@
+#include "sim/checks/values.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::checks {
+namespace {
+
+/// Completes "the value ...".
+std::string_view fate_of(UnwrittenValue::Consumer consumer) {
+    using enum UnwrittenValue::Consumer;
+    switch (consumer) {
+    case branch:
+        return "decides a branch";
+    case address:
+        return "becomes an address";
+    case output:
+        return "reaches an output";
+    case print:
+        return "is printed";
+    case copy:
+        return "is passed to a copy";
+    case mbarrier:
+        return "is passed to an mbarrier operation";
+    case group_function:
+        return "is passed to a work-group function";
+    case lane_mask:
+        break;
+    }
+    return "chooses the lanes to wait for";
+}
+
+} // namespace
+
+Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const {
+    const Taint& taint = event.taint;
+    const isa::Instruction& origin = *launch_.instructions[taint.origin];
+    const std::string who = name_of(event.actor);
+    const std::string_view fate = fate_of(event.consumer);
+    Description description{
+        {earlier({taint.origin, "read"}), acting({event.instruction, "use"}, event.actor)}};
+    if (taint.reload) {
+        description.further_sites.push_back({*taint.reload, "read"});
+    }
+    if (origin.opcode == isa::Opcode::undefined) {
+        const std::string& name = launch_.program.registers[origin.results[0].id()].name;
+        description.message = fmt::format("{} uses {} before giving it a value, and it {}", who,
+                                          name.empty() ? "a variable" : fmt::format("'{}'", name), fate);
+        description.explanation =
+            "A variable holds leftovers until it is assigned. Give it a value on every path.";
+        return description;
+    }
+    const std::string element = launch_.element_name(taint.source);
+    const std::uint32_t line = launch_.line(taint.origin);
+    description.address = taint.source;
+    description.message = taint.reload
+                              ? fmt::format("line {} reads {}, which nothing wrote, and in {} the value {}",
+                                            line, element, who, fate)
+                              : fmt::format("{} reads {} on line {}, which nothing wrote, and the value {}",
+                                            who, element, line, fate);
+    description.explanation =
+        "Local and private memory hold leftovers until they are written. Write every element that is "
+        "used, or keep the unwritten ones out of the result.";
+    return description;
+}
+
+void ValueChecker::on(const UnwrittenValue& event) {
+    const Taint& taint = event.taint;
+    const Site use{event.instruction, "use"};
+    if (isa::family_of(launch_.instructions[taint.origin]->opcode) != isa::Family::lane_function) {
+        log_.add(Kind::uninitialized_read, {taint.origin, "read"}, use,
+                 [&] { return describe_unwritten(event); });
+        return;
+    }
+    const Site shuffle{taint.origin, "shuffle"};
+    log_.add(Kind::shuffle_mask, shuffle, use, [&] {
+        return Description{
+            .parties = {earlier(shuffle), acting(use, event.actor)},
+            .message = fmt::format(
+                "{} uses a value shuffled from lane {}, which took no part in the shuffle, and it {}",
+                name_of(event.actor), taint.source, fate_of(event.consumer)),
+            .explanation = "A shuffle from a lane that is outside the mask, or has exited, gives an "
+                           "undefined value. Let "
+                           "that lane take part, or discard the result."};
+    });
+}
+
+void ValueChecker::on(const LanesOutsideMask& event) {
+    const LanesAt& where = event.where;
+    const Site site{where.instruction, "call"};
+    const auto describe = [&] {
+        return Description{
+            .parties = {acting(site, where.lowest_item())},
+            .message = fmt::format("{} is lane {}, which is not in the mask {:#010x} that it passes",
+                                   name_of(where.lowest_item()), first_lane(where.lanes), event.mask),
+            .explanation =
+                "Every lane that makes the call must be in its mask. Widen the mask, or keep the other lanes "
+                "out with a branch."};
+    };
+    log_.add(Kind::shuffle_mask, site, describe, std::popcount(where.lanes));
+}
+
+void ValueChecker::on(const DivisionByZero& event) {
+    const LanesAt& where = event.where;
+    const Site site{where.instruction, "division"};
+    const auto describe = [&] {
+        return Description{
+            .parties = {acting(site, where.lowest_item())},
+            .message = fmt::format("{} divides by zero", name_of(where.lowest_item())),
+            .explanation =
+                "An integer division or remainder by zero has no defined result. Test the divisor first."};
+    };
+    log_.add(Kind::division_by_zero, site, describe, std::popcount(where.lanes));
+}
+
+void ValueChecker::on(const Trap& event) {
+    const LanesAt& where = event.where;
+    const Site site{where.instruction, "assertion"};
+    const auto describe = [&] {
+        return Description{.parties = {acting(site, where.lowest_item())},
+                           .message = fmt::format("{} stops: {}", name_of(where.lowest_item()),
+                                                  launch_.instructions[where.instruction]->attributes.text),
+                           .explanation = "On a device, a failed assertion or a trap ends the whole launch."};
+    };
+    log_.add(Kind::assertion_failure, site, describe, std::popcount(where.lanes));
+}
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,1 @@
+stagesim_module(findings USES isa)

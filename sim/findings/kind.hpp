@@ -1,0 +1,56 @@
+#pragma once
+
+#include <stagesim/finding.hpp>
+
+#include <array>
+#include <string_view>
+
+namespace stagesim::sim::findings {
+
+enum class Kind : std::uint8_t {
+#define KIND(enumerator, ...) enumerator,
+#include "sim/findings/kinds.def"
+    /// Of a Finding that a user's program has made up.
+    unknown,
+};
+
+/// Where a kind comes from, and how it bears on other findings.
+enum class Origin : std::uint8_t {
+    /// A check finds it, whatever else is wrong.
+    independent,
+    /// A check finds it, and after it the work-group's synchronisation means nothing.
+    breaks_synchronization,
+    /// A check finds it. Broken synchronisation can cause it, so it is not reported in such a work-group.
+    follows_broken_synchronization,
+    /// The kernel is right, and does not suit the device, or the user's budget.
+    device,
+    budget,
+};
+
+struct KindInfo {
+    std::string_view name;
+    Severity severity;
+    Origin origin;
+};
+
+inline constexpr auto kind_table = std::to_array<KindInfo>({
+#define KIND(enumerator, name, severity, origin) {name, Severity::severity, Origin::origin},
+#include "sim/findings/kinds.def"
+});
+
+constexpr const KindInfo& info(Kind kind) {
+    return kind_table[static_cast<std::size_t>(kind)];
+}
+
+constexpr bool is_race(Kind kind) {
+    return kind == Kind::data_race || kind == Kind::copy_race;
+}
+
+Kind kind_of(const Finding& finding);
+
+/// One with its kind's name and severity, and nothing else yet.
+inline Finding finding_of(Kind kind) {
+    return {.kind = std::string(info(kind).name), .severity = info(kind).severity};
+}
+
+} // namespace stagesim::sim::findings

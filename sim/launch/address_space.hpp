@@ -1,0 +1,77 @@
+#pragma once
+
+#include "sim/launch/invocation.hpp"
+
+namespace stagesim::sim::launch {
+
+/// An array that a launch can reach: one of the work-group's own, or an allocation.
+struct BoundArray {
+    /// For its name, element and shape: the program's array that leads into it, or else the allocation's
+    /// label.
+    const isa::Array* declaration = nullptr;
+    isa::Space space = isa::Space::global;
+    /// The address of its first byte.
+    std::uint64_t base = 0;
+    /// For a private array, of one work-item's copy.
+    std::uint64_t bytes = 0;
+    /// Where the declaration's element 0 lies, which is past the first byte if an argument points inside.
+    std::int64_t start = 0;
+    /// Null for a local or private array.
+    memory::Allocation* allocation = nullptr;
+};
+
+/// What the addresses of one launch mean. It lists each array once, whichever pointers lead there, and tables
+/// by array use its positions. The program's own arrays come first, at their numbers; one that is null or
+/// leads into an earlier one has no bytes. Other allocations follow, if the kernel can get hold of pointers
+/// to them.
+class AddressSpace {
+public:
+    static constexpr isa::ArrayId none = ~isa::ArrayId{0};
+
+    AddressSpace(const isa::Program& program, const Invocation& invocation);
+
+    const std::vector<BoundArray>& arrays() const { return arrays_; }
+    const BoundArray& operator[](isa::ArrayId position) const { return arrays_[position]; }
+
+    /// The position of the array that the address points into or near, or `none`.
+    isa::ArrayId position_of(std::uint64_t address) const {
+        const isa::ArrayId number = isa::array_of(address);
+        std::size_t slot = first_slot(number);
+        while (slots_[slot].number != number && slots_[slot].position != none) {
+            slot = (slot + 1) % slots_.size();
+        }
+        return slots_[slot].position;
+    }
+
+    /// Null where position_of gives `none`.
+    const BoundArray* find(std::uint64_t address) const {
+        const isa::ArrayId position = position_of(address);
+        return position == none ? nullptr : &arrays_[position];
+    }
+
+    /// What a constant address of the program stands for in this launch.
+    std::uint64_t relocate(std::uint64_t address) const;
+
+private:
+    /// Of an open-addressed hash table, which is looked up for each access.
+    struct Slot {
+        isa::ArrayId number = none;
+        isa::ArrayId position = none;
+    };
+
+    std::size_t first_slot(isa::ArrayId number) const {
+        constexpr std::uint32_t golden_ratio = 0x9e3779b9;
+        return (number * golden_ratio) >> hash_shift_;
+    }
+
+    void add_to_table(isa::ArrayId position);
+    void bind(isa::ArrayId id, memory::DeviceMemory& memory);
+
+    std::vector<BoundArray> arrays_;
+    /// By the program's array, the address of its element 0.
+    std::vector<std::uint64_t> addresses_;
+    std::vector<Slot> slots_;
+    unsigned hash_shift_ = 0;
+};
+
+} // namespace stagesim::sim::launch

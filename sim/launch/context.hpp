@@ -1,0 +1,36 @@
+#pragma once
+
+#include "sim/memory/device_memory.hpp"
+
+#include <stagesim/settings.hpp>
+
+namespace stagesim::sim::launch {
+
+/// What outlives a launch: the device's memory, and within it the variables of the modules that have run.
+class Context {
+public:
+    memory::DeviceMemory memory;
+
+    /// The addresses of the global and constant arrays that the program declares. One that no kernel of its
+    /// file has used yet is allocated, and gets its initial value.
+    std::map<isa::ArrayId, std::uint64_t> bind_variables(const isa::Program& program, const Limits& limits);
+
+    /// Whether one of those variables starts at this address.
+    bool is_variable(std::uint64_t address) const;
+
+    /// Like DeviceMemory::allocate, but throws an Error if all allocations together would pass their limit.
+    std::uint64_t allocate(std::uint64_t bytes, isa::Array label, const Limits& limits);
+
+private:
+    /// The file's path and a hash of its text; the symbol; the space, the size and a hash of the initial
+    /// value.
+    using VariableKey =
+        std::tuple<std::string, std::size_t, std::string, isa::Space, std::uint64_t, std::size_t>;
+
+    std::map<VariableKey, std::uint64_t> variables_;
+};
+
+/// Throws the Error for a buffer with which all of them would pass Limits::buffer_bytes.
+[[noreturn]] void refuse_buffer_size(std::string_view name, std::uint64_t bytes, const Limits& limits);
+
+} // namespace stagesim::sim::launch

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "sim/launch/invocation.hpp"
+
+namespace stagesim::sim::machine {
+
+/// Whatever touches memory within a work-group. A work-item is the actor of its linear local id. Each queue
+/// of operations in flight is an actor of its own: only a wait tells a work-item what they did.
+using Actor = std::uint32_t;
+
+namespace actors {
+
+/// Stands for all work-items at once: in a clock, and as the starter of a work-group copy.
+inline constexpr Actor whole_group = launch::largest_group;
+
+constexpr bool is_copy(Actor actor) {
+    return actor > whole_group;
+}
+
+constexpr Actor async_copies_of(std::uint32_t item) {
+    return 2 * launch::largest_group + item;
+}
+
+/// The two sides of a bulk group can be waited for apart.
+constexpr Actor bulk_reads_of(std::uint32_t item) {
+    return 3 * launch::largest_group + item;
+}
+
+constexpr Actor bulk_writes_of(std::uint32_t item) {
+    return 4 * launch::largest_group + item;
+}
+
+/// The writes of one wavefront that have not been acknowledged.
+constexpr Actor writes_of(std::uint32_t first_item) {
+    return 5 * launch::largest_group + first_item;
+}
+
+/// The queues of events and mbarriers are numbered from here as they are made.
+inline constexpr Actor first_numbered = 6 * launch::largest_group;
+
+constexpr bool is_write_queue(Actor actor) {
+    return actor >= writes_of(0) && actor < first_numbered;
+}
+
+} // namespace actors
+} // namespace stagesim::sim::machine

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sim/launch/address_space.hpp"
+#include "sim/machine/decoding/code.hpp"
+
+namespace stagesim::sim::decoding {
+
+/// A program, with what has been worked out about it that holds for every launch. The program must outlive
+/// it.
+class Executable {
+public:
+    /// Implicit, so that a program that runs only once can be passed as it is.
+    Executable(const isa::Program& program);
+
+    const isa::Program& program;
+    /// As isa::flatten gives them.
+    const std::vector<const isa::Instruction*> instructions;
+
+    /// The same number for all instructions of one source line.
+    std::uint32_t line_key(std::uint32_t instruction) const { return line_keys_[instruction]; }
+
+    /// Decodes the program the first time that wavefronts of this many lanes are asked for. Not thread-safe.
+    const Code& code(unsigned lanes) const;
+
+private:
+    std::vector<std::uint32_t> line_keys_;
+    /// By Code::padded_lanes.
+    mutable std::map<unsigned, Code> decoded_;
+};
+
+/// The contents of the code's constant slots in one launch. Constant addresses are relocated here.
+std::vector<Code::Line> bind_constants(const Code& code, const launch::Invocation& invocation,
+                                       const launch::AddressSpace& space);
+
+} // namespace stagesim::sim::decoding

@@ -1,0 +1,81 @@
+#include "sim/machine/group_memory.hpp"
+
+#include <cstring>
+
+namespace stagesim::sim::machine {
+
+std::uint64_t Region::unwritten_bits(std::uint64_t position, unsigned size) const {
+    std::uint64_t bits = 0;
+    if (unwritten_count != 0) {
+        std::memcpy(&bits, unwritten + position, size);
+    }
+    return bits;
+}
+
+void Region::set_unwritten_bits(std::uint64_t position, unsigned size, std::uint64_t bits) {
+    unwritten_count += count_nonzero_bytes(bits) - count_nonzero_bytes(unwritten_bits(position, size));
+    std::memcpy(unwritten + position, &bits, size);
+}
+
+void Region::mark_written(std::uint64_t position, std::uint64_t size) {
+    if (unwritten_count != 0) {
+        std::uint8_t* const flags = unwritten + position;
+        std::uint64_t done = 0;
+        for (std::uint64_t word = 0; done + sizeof word <= size; done += sizeof word) {
+            std::memcpy(&word, flags + done, sizeof word);
+            unwritten_count -= count_nonzero_bytes(word);
+        }
+        unwritten_count -= count_nonzero_bytes(unwritten_bits(position + done, size - done));
+        std::memset(flags, 0, size);
+    }
+}
+
+std::uint64_t GroupMemory::bytes_in_group(const Region& region) const {
+    if (region.space == isa::Space::private_memory) {
+        return region.bytes * items_;
+    }
+    return region.space == isa::Space::local ? std::max(region.bytes, region.member_stride * pack_size_) : 0;
+}
+
+GroupMemory::GroupMemory(const KernelLaunch& launch, unsigned pack_size)
+    : space_(launch.space), device_(*launch.invocation.memory), items_(launch.range.local.count()),
+      pack_size_(pack_size) {
+    std::uint64_t total = 0;
+    for (const launch::BoundArray& array : space_.arrays()) {
+        Region region{.position = static_cast<isa::ArrayId>(regions_.size()),
+                      .space = array.space,
+                      .base = array.base,
+                      .data = array.allocation != nullptr ? array.allocation->bytes.data() : nullptr,
+                      .bytes = array.bytes,
+                      .allocation = array.allocation};
+        region.item_stride = region.space == isa::Space::private_memory ? region.bytes : 0;
+        region.member_stride =
+            region.space == isa::Space::local && pack_size > 1 ? member_stride(region.bytes) : 0;
+        total += bytes_in_group(region);
+        regions_.push_back(region);
+    }
+    storage_.resize(total);
+    unwritten_.resize(total);
+    std::uint64_t position = 0;
+    for (Region& region : regions_) {
+        if (const std::uint64_t bytes = bytes_in_group(region); bytes != 0) {
+            region.data = &storage_[position];
+            region.unwritten = &unwritten_[position];
+            position += bytes;
+        }
+    }
+}
+
+void GroupMemory::reset() {
+    if (storage_.empty()) {
+        return;
+    }
+    // Leftovers would make a faulty kernel's results depend on which thread ran which group.
+    std::memset(storage_.data(), 0, storage_.size());
+    std::memset(unwritten_.data(), ~0, unwritten_.size());
+    for (Region& region : regions_) {
+        region.unwritten_count = bytes_in_group(region);
+    }
+}
+
+} // namespace stagesim::sim::machine

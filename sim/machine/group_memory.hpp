@@ -1,0 +1,85 @@
+#pragma once
+
+#include "sim/machine/kernel_launch.hpp"
+
+namespace stagesim::sim::machine {
+
+constexpr std::uint64_t count_nonzero_bytes(std::uint64_t word) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    constexpr std::uint64_t low_bits = 0x7f * ones;
+    // The sum carries any low bit into its byte's highest, and the product adds those up in its top byte.
+    const std::uint64_t flags = (((word & low_bits) + low_bits) | word) >> 7 & ones;
+    return flags * ones >> 56;
+}
+
+/// What a local array takes for each member of a pack of work-groups. Every member's stays aligned.
+constexpr std::uint64_t member_stride(std::uint64_t bytes) {
+    constexpr std::uint64_t widest_cell = 16;
+    return (bytes + widest_cell - 1) / widest_cell * widest_cell;
+}
+
+/// An array as one work-group sees it.
+struct Region {
+    /// In the launch's AddressSpace.
+    isa::ArrayId position = 0;
+    isa::Space space = isa::Space::global;
+    /// The address of its first byte.
+    std::uint64_t base = 0;
+    std::byte* data = nullptr;
+    /// For a private array, of one work-item's.
+    std::uint64_t bytes = 0;
+    /// Null for a local or private array.
+    Allocation* allocation = nullptr;
+    /// From one work-item's bytes to the next one's; 0 unless the array is private.
+    std::uint64_t item_stride = 0;
+    /// The same from one member of a pack of work-groups to the next; 0 unless the array is local to a pack.
+    std::uint64_t member_stride = 0;
+    /// Beside each byte of a local or private array, the bits of it that nothing has written.
+    std::uint8_t* unwritten = nullptr;
+    /// How many bytes have such bits.
+    std::uint64_t unwritten_count = 0;
+
+    bool holds(std::uint64_t offset, std::uint64_t size) const {
+        return size <= bytes && offset <= bytes - size;
+    }
+
+    /// Of a value, which has at most eight bytes.
+    std::uint64_t unwritten_bits(std::uint64_t position, unsigned size) const;
+    void set_unwritten_bits(std::uint64_t position, unsigned size, std::uint64_t bits);
+    void mark_written(std::uint64_t position, std::uint64_t size);
+};
+
+/// The memory that one work-group can reach: its own local and private arrays, and the launch's global ones.
+class GroupMemory {
+public:
+    GroupMemory(const KernelLaunch& launch, unsigned pack_size);
+
+    /// Readies the local and private arrays for another work-group.
+    void reset();
+
+    /// Null if the address points into no array, nor near one.
+    Region* find(std::uint64_t address) {
+        const isa::ArrayId position = space_.position_of(address);
+        return position == launch::AddressSpace::none ? nullptr : &regions_[position];
+    }
+    /// Null unless all these bytes lie in one array.
+    Region* find(std::uint64_t address, std::uint64_t bytes) {
+        Region* const region = find(address);
+        return region != nullptr && region->holds(isa::offset_of(address), bytes) ? region : nullptr;
+    }
+    Region& operator[](isa::ArrayId position) { return regions_[position]; }
+    DeviceMemory& device() { return device_; }
+
+private:
+    std::uint64_t bytes_in_group(const Region& region) const;
+
+    const launch::AddressSpace& space_;
+    DeviceMemory& device_;
+    std::uint64_t items_;
+    unsigned pack_size_;
+    std::vector<Region> regions_;
+    std::vector<std::byte> storage_;
+    std::vector<std::uint8_t> unwritten_;
+};
+
+} // namespace stagesim::sim::machine

@@ -1,0 +1,126 @@
+#include "isa/program/opcode_families.hpp"
+#include "sim/machine/instructions/instructions.hpp"
+
+// From the pointers of a load, a store or an atomic to accesses that each lie within one array.
+namespace stagesim::sim::machine {
+namespace {
+
+Use use_of(const isa::Instruction& instruction) {
+    switch (isa::as<isa::AccessOpcode>(instruction.opcode)) {
+    case isa::AccessOpcode::load:
+        return Use::read;
+    case isa::AccessOpcode::store:
+        return Use::write;
+    case isa::AccessOpcode::atomic:
+        break;
+    }
+    return instruction.attributes.operation == isa::Operation::load ? Use::atomic_read : Use::atomic_write;
+}
+
+/// Tells what is wrong with one lane's address. Gives the region, or null if the access cannot be made.
+const Region* check_address(WorkGroup& group, const Decoded& operation, const Touch& touch) {
+    const Region* region = group.memory.find(touch.address, touch.bytes);
+    if (region == nullptr) {
+        group.tell(OutOfBounds{touch});
+        return nullptr;
+    }
+    if (touch.purpose == Touch::Purpose::write && region->space == isa::Space::constant) {
+        group.tell(ConstantWrite{touch});
+        return nullptr;
+    }
+    if (const std::uint32_t alignment = operation.instruction->attributes.alignment;
+        touch.address % alignment != 0) {
+        group.tell(Misaligned{touch, alignment});
+    }
+    return region;
+}
+
+void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) {
+    for (std::size_t position = 0; position < operation.results.size(); ++position) {
+        make_up_result(wavefront, operation, position, lane, 0);
+    }
+}
+
+/// For lanes that go to different arrays, or astray.
+[[gnu::noinline]] void access_lane_by_lane(WorkGroup& group, Wavefront& wavefront, const Decoded& operation,
+                                           Access access) {
+    std::array<std::uint64_t, most_lanes> offsets{};
+    std::array<isa::ArrayId, most_lanes> arrays{};
+    group.charge(wavefront, access.lanes, slow_lane_weight);
+    LaneMask valid = 0;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        const std::uint64_t address = isa::widen_address(wavefront.registers.wide(operation.inputs[0])[lane] +
+                                                         operation.instruction->attributes.offset);
+        const Touch touch{operation.index, wavefront.first_item + lane, purpose_of(access.use), address,
+                          access.bytes};
+        if (const Region* region = check_address(group, operation, touch)) {
+            arrays[lane] = region->position;
+            offsets[lane] = isa::offset_of(address);
+            valid |= lane_bit(lane);
+            continue;
+        }
+        drop_access(wavefront, operation, lane);
+    }
+    for (; valid != 0; valid &= ~access.lanes) {
+        access = {arrays[first_lane(valid)],
+                  access.use,
+                  access.instruction,
+                  access.first_item,
+                  0,
+                  offsets.data(),
+                  access.bytes};
+        for (const unsigned lane : EachLane(valid)) {
+            if (arrays[lane] == access.array) {
+                access.lanes |= lane_bit(lane);
+                access.hull.include({offsets[lane], offsets[lane] + access.bytes});
+                access.offset_bits |= offsets[lane];
+            }
+        }
+        perform_access(group, wavefront, operation, access);
+    }
+}
+
+} // namespace
+
+void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    if (const LaneMask astray = lanes & wavefront.taints.lanes(operation.inputs[0]); astray != 0)
+        [[unlikely]] {
+        // Where such an address points is chance, and would only lead to further findings.
+        require_written(group, wavefront, operation, operation.inputs[0], astray, Consumer::address);
+        lanes &= ~astray;
+        for (const unsigned lane : EachLane(astray)) {
+            drop_access(wavefront, operation, lane);
+        }
+    }
+    if (lanes == 0) {
+        return;
+    }
+    const isa::Attributes& attributes = operation.instruction->attributes;
+    const std::uint64_t* const pointers = wavefront.registers.wide(operation.inputs[0]);
+    alignas(Code::Line) std::array<std::uint64_t, most_lanes> offsets;
+    const Region* region = group.memory.find(pointers[first_lane(lanes)] + attributes.offset);
+    Access access{region != nullptr ? region->position : 0,
+                  use_of(*operation.instruction),
+                  operation.index,
+                  wavefront.first_item,
+                  lanes,
+                  offsets.data(),
+                  operation.access_bytes};
+
+    // Nearly always, every lane is within one array and aligned, which one vector loop shows.
+    const std::uint64_t base = region != nullptr ? region->base : 0;
+    const OffsetSummary summary = group.tools.locate(offsets.data(), pointers, base - attributes.offset,
+                                                     access.bytes, lanes, lanes_to_cover(lanes));
+    if (region == nullptr || !region->holds(summary.highest, access.bytes) ||
+        (summary.bits & (attributes.alignment - 1)) != 0 ||
+        (region->space == isa::Space::constant && writes(access.use))) [[unlikely]] {
+        access_lane_by_lane(group, wavefront, operation, access);
+        return;
+    }
+    access.hull = {summary.lowest, summary.highest + access.bytes};
+    access.offset_bits = summary.bits;
+    access.is_dense = summary.is_dense && region->space != isa::Space::private_memory;
+    perform_access(group, wavefront, operation, access);
+}
+
+} // namespace stagesim::sim::machine

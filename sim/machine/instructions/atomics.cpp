@@ -1,0 +1,79 @@
+#include "isa/program/evaluate.hpp"
+#include "sim/machine/instructions/placed_access.hpp"
+
+namespace stagesim::sim::machine {
+namespace {
+
+struct AtomicUpdate : PlacedAccess {
+    void pass_atomic_taints(unsigned lane) {
+        const isa::Operation kind = operation.instruction->attributes.operation;
+        const Taint old = taint_in_memory(lane, 0);
+        Taint merged = kind == isa::Operation::exchange || kind == isa::Operation::store ? Taint{} : old;
+        for (const Slot operand : std::span(operation.operands).subspan(1)) {
+            merged = merged.bits != 0 ? merged : wavefront.taints.get(operand, lane);
+        }
+        if (!operation.results.empty()) {
+            wavefront.taints.set(operation.result, lane, old);
+        }
+        if (merged.bits != 0) {
+            store_taint(lane, 0, merged);
+        } else {
+            region.mark_written(positions[lane], access.bytes);
+        }
+    }
+
+    /// Tells whether the lane wrote: a load or a failed comparison does not.
+    template <class T>
+    bool update(unsigned lane, isa::Operation kind, isa::Type type) {
+        Registers& registers = wavefront.registers;
+        std::byte* const cell = region.data + positions[lane];
+        const T old = read_as<T>(cell);
+        const bool has_written = kind == isa::Operation::compare_exchange
+                                     ? old == registers.get(operation.operands[2], lane)
+                                     : kind != isa::Operation::load;
+        if (has_written) {
+            const std::uint64_t value = registers.get(operation.operands[1], lane);
+            const auto updated = static_cast<T>(
+                kind == isa::Operation::add ? old + value : isa::combine(kind, type, old, value));
+            std::memcpy(cell, &updated, sizeof(T));
+            group.progress.changes += updated != old ? 1 : 0;
+        }
+        if (!operation.results.empty()) {
+            registers.set(operation.result, lane, old);
+        }
+        return has_written;
+    }
+
+    /// Returns the lanes that wrote.
+    template <class T>
+    LaneMask update_in_turn() {
+        const isa::Operation kind = operation.instruction->attributes.operation;
+        const isa::Type type = isa::component_type(*operation.instruction);
+        std::unique_lock lock(group.memory.device().atomics(), std::defer_lock);
+        if (region.space == isa::Space::global) {
+            lock.lock();
+        }
+        const bool has_taints = wavefront.taints.any() || touches_unwritten<T>(0);
+        LaneMask writers = 0;
+        for (const unsigned lane : EachLane(access.lanes)) {
+            if (has_taints) {
+                pass_atomic_taints(lane);
+            }
+            writers |= update<T>(lane, kind, type) ? lane_bit(lane) : 0;
+        }
+        return writers;
+    }
+};
+
+} // namespace
+
+void perform_atomic(const PlacedAccess& placed) {
+    LaneMask writers = 0;
+    with_type_of_size(placed.operation.component_bytes,
+                      [&]<class T>(T /*tag*/) { writers = AtomicUpdate{placed}.update_in_turn<T>(); });
+    if (placed.is_shared()) {
+        placed.group.tell(AtomicPerformed{placed.access, writers, placed.operation.has_used_result});
+    }
+}
+
+} // namespace stagesim::sim::machine

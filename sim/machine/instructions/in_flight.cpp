@@ -1,0 +1,148 @@
+#include "sim/machine/instructions/in_flight.hpp"
+
+#include "sim/machine/instructions/instructions.hpp"
+
+namespace stagesim::sim::machine {
+namespace {
+
+/// Toward the limit on instructions, moving this much counts as one.
+constexpr std::uint64_t bytes_per_instruction = 32;
+
+} // namespace
+
+void InFlight::reset() {
+    next_queue_ = actors::first_numbered;
+    started_ = 0;
+    delayed_.clear();
+    for (auto& [queue, commits] : commits_) {
+        commits.clear();
+    }
+    if (group_.configuration.delays_acknowledgements) {
+        writes_.reset();
+    }
+}
+
+void InFlight::start(Operation&& operation) {
+    operation.number = ++started_;
+    group_.tell(OperationStarted{operation});
+    if (!operation.is_copy()) {
+        writes_.add(operation);
+        return;
+    }
+    for (const Pieces& run : operation.destination.footprint) {
+        group_.progress.work += run.count * run.bytes / bytes_per_instruction;
+    }
+    if (lands_late()) {
+        std::deque<Operation>& queue = delayed_[operation.destination.queue];
+        queue.push_back(std::move(operation));
+    } else {
+        move_data(operation);
+    }
+}
+
+void InFlight::commit(Actor queue) {
+    commits_[queue].push_back(started_);
+    group_.tell(QueueCommitted{queue});
+}
+
+void InFlight::wait_for_groups(Wait wait, std::uint64_t pending, Actor data_queue) {
+    std::vector<std::uint64_t>& commits = commits_[wait.queue];
+    if (commits.size() <= pending) {
+        return;
+    }
+    wait.commit_groups = commits.size() - pending;
+    wait.covered = commits[wait.commit_groups - 1];
+    commits.erase(commits.begin(), commits.begin() + static_cast<std::ptrdiff_t>(wait.commit_groups));
+    land(data_queue, wait.covered);
+    group_.tell(QueueAwaited{wait});
+}
+
+void InFlight::wait_for_all(Wait wait) {
+    wait.covered = started_;
+    if (actors::is_write_queue(wait.queue)) {
+        writes_.acknowledge(wait);
+    }
+    land(wait.queue);
+    group_.tell(QueueAwaited{wait});
+}
+
+void InFlight::pass_barrier() {
+    if (group_.configuration.delays_acknowledgements) {
+        writes_.pass_barrier();
+    }
+}
+
+bool InFlight::lands_late() {
+    const Schedule::Order order = group_.options.schedule.order;
+    return order == Schedule::Order::reverse ||
+           (order == Schedule::Order::random && group_.random() % 2 == 0);
+}
+
+void InFlight::land_all() {
+    while (!delayed_.empty()) {
+        land(delayed_.begin()->first);
+    }
+}
+
+void InFlight::land(Actor queue, std::uint64_t up_to) {
+    const auto entry = delayed_.find(queue);
+    if (entry == delayed_.end()) {
+        return;
+    }
+    std::deque<Operation>& copies = entry->second;
+    for (; !copies.empty() && copies.front().number <= up_to; copies.pop_front()) {
+        move_data(copies.front());
+    }
+    if (copies.empty()) {
+        delayed_.erase(entry);
+    }
+}
+
+void InFlight::move_data(const Operation& copy) {
+    for (std::size_t run = 0; run < copy.destination.footprint.size(); ++run) {
+        move_run(copy.instruction, copy.destination.footprint[run], copy.source.footprint[run]);
+    }
+}
+
+void InFlight::move_run(std::uint32_t instruction, Pieces to, Pieces from) {
+    if (to.is_empty()) {
+        return;
+    }
+    if (to.stride == to.bytes && from.stride == from.bytes) {
+        to = {to.array, to.offset, to.bytes * to.count};
+        from = {from.array, from.offset, std::min(from.bytes * from.count, to.bytes)};
+    }
+    Region& destination = group_.memory[to.array];
+    if (destination.allocation != nullptr) {
+        group_.memory.device().prepare_write(*destination.allocation, to.hull());
+    }
+    for (std::uint64_t piece = 0; piece < to.count; ++piece) {
+        const std::uint64_t bytes = piece < from.count ? from.bytes : 0;
+        std::byte* const target = destination.data + to.offset_of(piece);
+        if (bytes != 0) {
+            const Region& source = group_.memory[from.array];
+            std::memmove(target, source.data + from.offset_of(piece), bytes);
+            check_source(instruction, source, {from.offset_of(piece), from.offset_of(piece) + bytes});
+        }
+        std::memset(target + bytes, 0, to.bytes - bytes);
+        destination.mark_written(to.offset_of(piece), to.bytes);
+    }
+    ++group_.progress.changes;
+}
+
+/// Tells of the first of these bytes that nothing wrote.
+void InFlight::check_source(std::uint32_t instruction, const Region& source, ByteRange bytes) {
+    for (std::uint64_t position = bytes.begin; position < bytes.end && source.unwritten_count != 0;
+         ++position) {
+        if (source.unwritten[position] == 0) {
+            continue;
+        }
+        const Taint taint =
+            taint_at(group_, source, position, 1, {.origin = instruction, .source = source.base + position});
+        if (require_written_output(group_, instruction, actors::whole_group, source, position, taint)) {
+            return;
+        }
+    }
+}
+
+} // namespace stagesim::sim::machine

@@ -1,0 +1,250 @@
+#include "isa/program/opcode_families.hpp"
+#include "sim/machine/instructions/combining.hpp"
+#include "sim/machine/instructions/instructions.hpp"
+
+// Shuffles, votes and wavefront barriers. As on Volta and later, lanes meet if they name the same mask at the
+// same kind of instruction, even in different places of the program.
+namespace stagesim::sim::machine {
+namespace {
+
+bool is_named_barrier(isa::Opcode opcode) {
+    return isa::family_of(opcode) == isa::Family::named_barrier;
+}
+
+/// One lane's call of a shuffle.
+struct Shuffle {
+    unsigned lane = 0;
+    /// A lane or a distance.
+    unsigned argument = 0;
+    /// The first lane of the caller's segment, and the segment's size.
+    unsigned segment = 0;
+    unsigned width = 0;
+};
+
+/// What part of a vote's result a lane spoils if its own value was never written.
+enum class Doubt : std::uint8_t { whole_result, own_bit };
+
+/// The lanes that have met, with the value that each brought.
+class LaneFunctionCall {
+public:
+    LaneFunctionCall(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches)
+        : group_(group), wavefront_(wavefront), batches_(batches) {}
+
+    /// With `is_excused`, the lanes are outside their own mask, and get harmless results.
+    void complete(bool is_excused) {
+        const isa::Instruction& instruction = *operation_of(batches_.front()).instruction;
+        for (const Batch& batch : batches_) {
+            group_.observe(wavefront_, operation_of(batch), batch.lanes);
+            present_ |= batch.lanes;
+        }
+        if (is_named_barrier(instruction.opcode)) {
+            group_.named_barriers.arrive(wavefront_, batches_);
+            return;
+        }
+        is_excused_ = is_excused;
+        perform(instruction);
+        for (const Batch& batch : batches_) {
+            wavefront_.make_ready({batch.position + 1, batch.lanes});
+        }
+    }
+
+private:
+    const Decoded& operation_of(const Batch& batch) const { return group_.code.operations[batch.position]; }
+
+    void perform(const isa::Instruction& instruction) {
+        using enum isa::LaneFunctionOpcode;
+        switch (isa::as<isa::LaneFunctionOpcode>(instruction.opcode)) {
+        case wavefront_barrier:
+            return group_.tell(
+                LanesSynchronized{{operation_of(batches_.front()).index, wavefront_.first_item, present_}});
+        case shuffle_index:
+            return shuffle([](const Shuffle& call) { return call.segment + call.argument % call.width; });
+        case shuffle_up:
+            return shuffle([](const Shuffle& call) {
+                return call.lane - call.segment >= call.argument ? call.lane - call.argument : most_lanes;
+            });
+        case shuffle_down:
+            return shuffle([](const Shuffle& call) { return call.lane + call.argument; });
+        case shuffle_xor:
+            return shuffle([](const Shuffle& call) { return call.lane ^ call.argument; });
+        case vote_any:
+            return vote([&](unsigned /*lane*/) { return true_lanes_ != 0 ? 1 : 0; });
+        case vote_all:
+            return vote([&](unsigned /*lane*/) { return true_lanes_ == present_ ? 1 : 0; });
+        case ballot:
+            return vote([&](unsigned /*lane*/) { return true_lanes_; }, Doubt::own_bit);
+        case match_any:
+            return vote([&](unsigned lane) { return lanes_with(values_[lane].bits); });
+        case wavefront_reduce:
+            return combine(instruction, Combination::reduction);
+        case wavefront_scan_inclusive:
+            return combine(instruction, Combination::inclusive_scan);
+        case wavefront_scan_exclusive:
+            return combine(instruction, Combination::exclusive_scan);
+        }
+    }
+
+    void collect_values() {
+        for (const Batch& batch : batches_) {
+            const Slot operand = operation_of(batch).operands[1];
+            for (const unsigned lane : EachLane(batch.lanes)) {
+                values_[lane] = {wavefront_.registers.get(operand, lane),
+                                 wavefront_.taints.get(operand, lane)};
+            }
+        }
+    }
+
+    /// `result_for` takes the operation and a lane, and gives a Contribution.
+    template <class ResultFor>
+    void give_results(ResultFor result_for) {
+        for (const Batch& batch : batches_) {
+            const Decoded& operation = operation_of(batch);
+            const isa::Type type = operation.instruction->results[0].type;
+            for (const unsigned lane : EachLane(batch.lanes)) {
+                Contribution result = result_for(operation, lane);
+                result.taint.bits &= isa::value_mask(type);
+                wavefront_.registers.set(operation.result, lane, result.bits & isa::value_mask(type));
+                wavefront_.taints.set(operation.result, lane, result.taint);
+            }
+        }
+    }
+
+    void combine(const isa::Instruction& instruction, Combination combination) {
+        collect_values();
+        std::vector<Contribution> packed;
+        for (const unsigned lane : EachLane(present_)) {
+            packed.push_back(values_[lane]);
+        }
+        combine_in_place(instruction, combination, packed);
+        auto next = packed.begin();
+        for (const unsigned lane : EachLane(present_)) {
+            values_[lane] = *next++;
+        }
+        give_results([&](const Decoded& /*operation*/, unsigned lane) { return values_[lane]; });
+    }
+
+    LaneMask lanes_with(std::uint64_t bits) const {
+        LaneMask lanes = 0;
+        for (const unsigned lane : EachLane(present_)) {
+            lanes |= values_[lane].bits == bits ? lane_bit(lane) : 0;
+        }
+        return lanes;
+    }
+
+    template <class Answer>
+    void vote(Answer answer_for, Doubt doubt = Doubt::whole_result) {
+        collect_values();
+        true_lanes_ = lanes_with(1);
+        Taint taint;
+        LaneMask unwritten = 0;
+        for (const unsigned lane : EachLane(present_)) {
+            if (values_[lane].taint.bits != 0) {
+                taint = values_[lane].taint.spread_over(isa::Type::i64);
+                unwritten |= lane_bit(lane);
+            }
+        }
+        taint.bits = doubt == Doubt::own_bit ? unwritten : taint.bits;
+        give_results([&](const Decoded& /*operation*/, unsigned lane) {
+            return Contribution{static_cast<std::uint64_t>(answer_for(lane)), taint};
+        });
+    }
+
+    /// `source_of` gives the lane to read. One past the end of the caller's segment means that it keeps its
+    /// value.
+    template <class SourceOf>
+    void shuffle(SourceOf source_of) {
+        collect_values();
+        const unsigned lanes = group_.configuration.wavefront_width;
+        give_results([&](const Decoded& operation, unsigned lane) {
+            const unsigned argument = wavefront_.registers.narrow(operation.operands[2])[lane] % lanes;
+            const unsigned asked_width = wavefront_.registers.narrow(operation.operands[3])[lane];
+            const unsigned width = asked_width == 0 ? lanes : std::min(asked_width, lanes);
+            const unsigned segment = lane - lane % width;
+            const unsigned source = source_of(Shuffle{lane, argument, segment, width});
+            return shuffled(operation, lane,
+                            source < std::min(segment + width, lanes) ? std::optional(source) : std::nullopt);
+        });
+    }
+
+    Contribution shuffled(const Decoded& operation, unsigned lane, std::optional<unsigned> source) {
+        Contribution result = values_[lane];
+        if (const Taint taint = wavefront_.taints.get(operation.operands[2], lane); taint.bits != 0) {
+            result.taint = taint.spread_over(isa::Type::i64);
+        } else if (source && has_lane(present_, *source)) {
+            result = values_[*source];
+        } else if (source && !is_excused_) {
+            result.taint = {isa::value_mask(isa::Type::i64), operation.index, *source};
+        }
+        if (operation.results.size() > 1) {
+            wavefront_.registers.set(operation.results[1], lane, source ? 1 : 0);
+            wavefront_.taints.clear(operation.results[1], lane_bit(lane));
+        }
+        return result;
+    }
+
+    WorkGroup& group_;
+    Wavefront& wavefront_;
+    std::span<const Batch> batches_;
+    LaneMask present_ = 0;
+    LaneMask true_lanes_ = 0;
+    bool is_excused_ = false;
+    std::array<Contribution, most_lanes> values_;
+};
+
+} // namespace
+
+void complete_lane_functions(WorkGroup& group, Wavefront& wavefront) {
+    std::vector<LaneWait>& waits = wavefront.waiting_for_lanes;
+    const auto opcode_of = [&](const LaneWait& wait) {
+        return group.code.operations[wait.batch.position].instruction->opcode;
+    };
+    for (std::size_t candidate = 0; candidate < waits.size();) {
+        const LaneWait first = waits[candidate];
+        const auto belongs = [&](const LaneWait& wait) {
+            return ((wait.members ^ first.members) & wavefront.existing) == 0 &&
+                   opcode_of(wait) == opcode_of(first);
+        };
+        std::vector<Batch> batches;
+        LaneMask missing = first.members & wavefront.live;
+        for (const LaneWait& wait : waits) {
+            if (belongs(wait)) {
+                add_batch(batches, wait.batch);
+                missing &= ~wait.batch.lanes;
+            }
+        }
+        if (missing != 0) {
+            ++candidate;
+            continue;
+        }
+        std::erase_if(waits, belongs);
+        LaneFunctionCall(group, wavefront, batches).complete(false);
+    }
+}
+
+void arrive_at_lane_function(WorkGroup& group, Wavefront& wavefront, Batch batch) {
+    const Decoded& operation = group.code.operations[batch.position];
+    const auto members_of = [&](unsigned lane) {
+        return is_named_barrier(operation.instruction->opcode)
+                   ? wavefront.existing
+                   : wavefront.registers.wide(operation.inputs[0])[lane];
+    };
+    require_written(group, wavefront, operation, operation.inputs[0], batch.lanes, Consumer::lane_mask);
+    for (LaneMask rest = batch.lanes; rest != 0;) {
+        const LaneMask members = members_of(first_lane(rest));
+        LaneMask agreeing = rest;
+        for (const unsigned lane : EachLane(operation.inputs[0].is_constant() ? 0 : rest)) {
+            agreeing &= members_of(lane) == members ? ~LaneMask{0} : ~lane_bit(lane);
+        }
+        rest &= ~agreeing;
+        if (const Batch outsiders{batch.position, agreeing & ~members}; outsiders.lanes != 0) {
+            group.tell(LanesOutsideMask{{operation.index, wavefront.first_item, outsiders.lanes}, members});
+            LaneFunctionCall(group, wavefront, {&outsiders, 1}).complete(true);
+        }
+        if ((agreeing & members) != 0) {
+            wavefront.waiting_for_lanes.push_back({{batch.position, agreeing & members}, members});
+        }
+    }
+    complete_lane_functions(group, wavefront);
+}
+
+} // namespace stagesim::sim::machine

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "sim/machine/events.hpp"
+#include "sim/machine/wavefront.hpp"
+
+namespace stagesim::sim::machine {
+
+/// A work-group's mbarriers, by PTX's rules.
+class Mbarriers {
+public:
+    static constexpr std::uint64_t object_bytes = 8;
+
+    struct State {
+        std::int64_t expected = 0;
+        std::int64_t pending = 0;
+        std::int64_t pending_bytes = 0;
+        std::uint64_t phase = 0;
+        /// Of the bulk copies that signal it.
+        Actor queue = 0;
+    };
+
+    explicit Mbarriers(WorkGroup& group) : group_(group) {}
+
+    void reset() { live_.clear(); }
+    void execute(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+
+    /// For a bulk copy that is to signal an mbarrier: its queue, if it is a valid one.
+    std::optional<Actor> queue_for(const MbarrierCall& call);
+    /// Follows the start of that copy.
+    void count_copied_bytes(std::uint64_t address, std::uint64_t bytes);
+
+    /// Null unless an initialised mbarrier lies at this address.
+    const State* at(std::uint64_t address) const;
+
+private:
+    /// The operands after the address; 0 where there is none.
+    using Operands = std::array<std::int64_t, 2>;
+
+    bool is_valid_address(const MbarrierCall& call);
+    State* use(const MbarrierCall& call);
+    void initialize(const MbarrierCall& call, std::int64_t count);
+    void add_bytes(const MbarrierCall& call, State& state, std::int64_t bytes);
+    void count_arrivals(const MbarrierCall& call, State& state, std::int64_t count);
+    std::uint64_t arrive(const MbarrierCall& call, State& state, Operands operands);
+    bool test(const MbarrierCall& call, const State& state, std::int64_t phase);
+    void advance_if_complete(std::uint64_t address, State& state);
+    std::uint64_t execute_lane(const MbarrierCall& call, Operands operands);
+    isa::Order order_of(const MbarrierCall& call) const;
+
+    WorkGroup& group_;
+    std::map<std::uint64_t, State> live_;
+};
+
+} // namespace stagesim::sim::machine

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/machine/decoding/executable.hpp"
+
+#include <stagesim/settings.hpp>
+
+namespace stagesim::sim::machine {
+
+// Lanes, accesses and decoded operations are what every line of the machine speaks of.
+using namespace decoding;
+using namespace memory;
+
+/// A program bound to its arguments and to the device's memory.
+struct KernelLaunch {
+    KernelLaunch(const Executable& executable, const launch::Invocation& invocation)
+        : executable(executable), program(executable.program), instructions(executable.instructions),
+          invocation(invocation), range(invocation.launch), space(program, invocation) {}
+
+    const Executable& executable;
+    const isa::Program& program;
+    const std::vector<const isa::Instruction*>& instructions;
+    const launch::Invocation& invocation;
+    /// The sizes of the launch: OpenCL's NDRange.
+    const Launch& range;
+    const launch::AddressSpace space;
+
+    bool is_cuda() const { return program.rules == isa::Rules::cuda; }
+};
+
+/// What a user can choose about how a launch runs.
+struct ExecutionOptions {
+    /// Lanes in a wavefront, 1 to 64. With 0 there is no device: the kernel sees 32.
+    unsigned wavefront_width = 0;
+    /// 0 for all cores. It never changes the outcome.
+    unsigned threads = 0;
+    Schedule schedule;
+    /// With `manual`, writes to local and global memory stay unacknowledged until the kernel's own
+    /// `wait_ack`.
+    Acks acks = Acks::automatic;
+    Limits limits;
+    Monitor* monitor = nullptr;
+
+    /// The width that the kernel sees.
+    unsigned lanes() const {
+        constexpr unsigned width_without_device = 32;
+        return wavefront_width != 0 ? std::min(wavefront_width, most_lanes) : width_without_device;
+    }
+};
+
+} // namespace stagesim::sim::machine

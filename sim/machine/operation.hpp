@@ -1,0 +1,52 @@
+#pragma once
+
+#include "sim/machine/actor.hpp"
+#include "sim/machine/kernel_launch.hpp"
+
+#include <boost/container/small_vector.hpp>
+
+namespace stagesim::sim::machine {
+
+/// The bytes that one side of an operation touches, as a list of runs.
+using Footprint = boost::container::small_vector<Pieces, 1>;
+
+/// PTX's word for the path by which an operation reaches memory. Accesses by different proxies are ordered
+/// only through a proxy fence.
+enum class Proxy : std::uint8_t { generic, async };
+
+/// Work that goes on after its instruction: a copy of any kind, or a write that is not acknowledged yet. It
+/// may complete at any time until a wait covers it, so no verdict may rest on when the machine moves its
+/// data.
+struct Operation {
+    struct Side {
+        Footprint footprint;
+        /// A wait names a queue. Only a bulk group has different ones for its two sides.
+        Actor queue = 0;
+    };
+
+    std::uint32_t instruction = 0;
+    /// A work-item, or actors::whole_group.
+    Actor starter = 0;
+    Proxy proxy = Proxy::generic;
+    /// A copy moves each run of the source to the same run of the destination, and fills the rest with zeros.
+    Side source;
+    Side destination;
+    /// Counts the operations that the work-group has started, this one included.
+    std::uint64_t number = 0;
+
+    bool is_copy() const { return !actors::is_write_queue(destination.queue); }
+};
+
+/// A wait for some of a queue's operations.
+struct Wait {
+    std::uint32_t instruction = 0;
+    /// A work-item, or actors::whole_group.
+    Actor waiter = 0;
+    Actor queue = 0;
+    /// It covers the operations up to this number.
+    std::uint64_t covered = 0;
+    /// How many of the oldest commit groups that is; 0 for a queue that has none.
+    std::size_t commit_groups = 0;
+};
+
+} // namespace stagesim::sim::machine

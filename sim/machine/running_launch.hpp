@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/machine/dispatch.hpp"
+
+namespace stagesim::sim::machine {
+
+/// What all work-groups share while a launch runs.
+class RunningLaunch {
+public:
+    RunningLaunch(const KernelLaunch& launch, const ExecutionOptions& options,
+                  const Configuration& configuration, Audience& audience);
+
+    const KernelLaunch& launch;
+    const ExecutionOptions& options;
+    const Configuration& configuration;
+    Audience& audience;
+    const Code& code;
+    const std::vector<Code::Line> constants;
+    /// The place, in the order of work-groups, of the earliest that cannot finish. Later ones do not count.
+    std::atomic<std::uint64_t> last_place = ~std::uint64_t{0};
+
+    std::uint64_t group_count() const { return group_count_; }
+    /// The linear number of the work-group that runs at this place in the order.
+    std::uint64_t group_at(std::uint64_t place) const;
+    /// Threads take so many work-groups at a time.
+    std::uint64_t chunk_groups() const;
+    /// Tells the monitor that so many more have ended.
+    void note_done(std::uint64_t groups) const;
+    /// Whether to leave out the work-groups after the first so many. It decides only at the end of a chunk,
+    /// whichever way they are dispatched.
+    bool ends_after(std::uint64_t groups) const;
+
+    bool is_interrupted() const {
+        return options.monitor != nullptr && options.monitor->stop_requested.load(std::memory_order_relaxed);
+    }
+
+    /// Whether the work-group at this place still counts.
+    bool wants(std::uint64_t place) const {
+        return place <= last_place.load(std::memory_order_relaxed) && !is_interrupted() &&
+               !audience.is_abandoned.load(std::memory_order_relaxed);
+    }
+
+private:
+    std::uint64_t group_count_;
+    std::uint64_t first_group_ = 0;
+    std::uint64_t group_step_ = 1;
+};
+
+// The two ways to run the work-groups.
+DispatchResult dispatch_in_parallel(RunningLaunch& running);
+DispatchResult dispatch_in_sequence(RunningLaunch& running);
+
+} // namespace stagesim::sim::machine

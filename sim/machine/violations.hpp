@@ -1,0 +1,190 @@
+#pragma once
+
+#include "sim/machine/actor.hpp"
+#include "sim/machine/taints.hpp"
+
+// The events by which the machine tells that a kernel has broken a rule of the hardware or of its language.
+// They are data: sim/checks decides what to report, and in which words.
+namespace stagesim::sim::machine {
+
+/// Some lanes of a wavefront at one instruction.
+struct LanesAt {
+    /// The position in isa::flatten, as in all events.
+    std::uint32_t instruction = 0;
+    /// The linear local id of lane 0.
+    std::uint32_t first_item = 0;
+    LaneMask lanes = 0;
+
+    std::uint32_t lowest_item() const { return first_item + first_lane(lanes); }
+};
+
+/// One actor's use of an address.
+struct Touch {
+    enum class Purpose : std::uint8_t { read, write, mbarrier };
+
+    std::uint32_t instruction = 0;
+    Actor actor = 0;
+    Purpose purpose = Purpose::read;
+    std::uint64_t address = 0;
+    std::uint64_t bytes = 0;
+};
+
+constexpr Touch::Purpose purpose_of(Use use) {
+    return writes(use) ? Touch::Purpose::write : Touch::Purpose::read;
+}
+
+/// The access is dropped, and a read gives 0.
+struct OutOfBounds {
+    Touch touch;
+};
+
+/// The access is made all the same.
+struct Misaligned {
+    Touch touch;
+    std::uint64_t alignment = 0;
+};
+
+struct ConstantWrite {
+    Touch touch;
+};
+
+struct DivisionByZero {
+    LanesAt where;
+};
+
+/// A failed assertion or a trap. The lanes end.
+struct Trap {
+    LanesAt where;
+};
+
+/// A value that nothing wrote is used in a way that matters.
+struct UnwrittenValue {
+    enum class Consumer : std::uint8_t {
+        branch,
+        address,
+        output,
+        print,
+        copy,
+        mbarrier,
+        group_function,
+        lane_mask
+    };
+
+    std::uint32_t instruction = 0;
+    Actor actor = 0;
+    const Taint& taint;
+    Consumer consumer = Consumer::branch;
+};
+
+/// Lanes call a function across lanes with a mask that leaves them out.
+struct LanesOutsideMask {
+    LanesAt where;
+    LaneMask mask = 0;
+};
+
+/// The work-items that wait at one instance of a work-group function: the same instruction, in the same pass
+/// of each loop.
+struct Arrivals {
+    /// In Code::operations.
+    std::uint32_t position = 0;
+    /// By wavefront.
+    std::vector<LaneMask> lanes;
+    std::uint32_t count = 0;
+    std::uint32_t first_item = 0;
+};
+
+/// The work-items of a group are not all at one instance. The earliest instance comes first, and goes on
+/// alone.
+struct Divergence {
+    std::span<const Arrivals> instances;
+};
+
+/// Two work-items pass different arguments to a work-group function. The first one's count.
+struct UnequalArguments {
+    std::uint32_t instruction = 0;
+    std::uint32_t one = 0;
+    std::uint32_t other = 0;
+};
+
+/// The name or the count is out of range, or differs from what others passed.
+struct NamedBarrierMisuse {
+    std::uint32_t instruction = 0;
+    std::uint32_t item = 0;
+    std::uint64_t name = 0;
+    std::uint64_t count = 0;
+};
+
+/// One work-item's call on an mbarrier.
+struct MbarrierCall {
+    std::uint32_t instruction = 0;
+    std::uint32_t item = 0;
+    std::uint64_t address = 0;
+};
+
+struct MbarrierMisuse {
+    enum class Problem : std::uint8_t {
+        not_local,
+        not_initialized,
+        initialized_again,
+        /// These three come with a `value`.
+        expected_count,
+        pending_bytes,
+        arrival_count,
+    };
+
+    MbarrierCall call;
+    Problem problem = Problem::not_local;
+    std::int64_t value = 0;
+    std::int64_t pending_arrivals = 0;
+};
+
+struct InvalidCopy {
+    enum class Problem : std::uint8_t {
+        /// One of its sides lies in `space`.
+        reads_wrong_space,
+        writes_wrong_space,
+        zero_stride,
+        /// It is to read `source_bytes`, which is more than its `bytes`.
+        long_source,
+        /// A bulk copy's `bytes` are no multiple of 16.
+        bulk_size,
+    };
+
+    std::uint32_t instruction = 0;
+    Actor starter = 0;
+    Problem problem = Problem::zero_stride;
+    isa::Space space = isa::Space::generic;
+    std::uint64_t bytes = 0;
+    std::uint64_t source_bytes = 0;
+};
+
+/// A work-group copy or a wait names an event that is not live.
+struct EventMisuse {
+    std::uint32_t instruction = 0;
+    /// Otherwise no copy ever returned it.
+    bool was_released = false;
+};
+
+/// The work-group ends without having waited for this copy's event.
+struct UnawaitedCopy {
+    std::uint32_t instruction = 0;
+};
+
+/// A read has overtaken a write that is not acknowledged, and gets the value from before it.
+struct StaleRead {
+    Touch read;
+    std::uint32_t write_instruction = 0;
+    std::uint32_t writer = 0;
+};
+
+/// No lane can move, and no other work-group can change that. The WorkGroup shows who waits for what.
+struct Deadlock {};
+
+/// A wavefront is still looping at the limit on instructions.
+struct InstructionLimit {
+    /// Of the loop's latch, in Code::operations.
+    std::uint32_t position = 0;
+    std::uint32_t item = 0;
+};
+
+} // namespace stagesim::sim::machine

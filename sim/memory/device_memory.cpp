@@ -1,0 +1,100 @@
+#include "sim/memory/device_memory.hpp"
+
+#include "sim/memory/snapshot.hpp"
+
+#include <stagesim/error.hpp>
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::memory {
+
+std::span<std::byte> Allocation::page(std::uint64_t index) const {
+    const std::uint64_t begin = index * page_bytes;
+    return bytes.subspan(begin, std::min(page_bytes, bytes.size() - begin));
+}
+
+std::uint64_t DeviceMemory::allocate(std::uint64_t bytes, isa::Array label) {
+    if (bytes > isa::largest_array) {
+        throw Error(fmt::format("'{}' has {} bytes, and no array can pass {}; make it smaller", label.name,
+                                bytes, isa::largest_array));
+    }
+    ZeroedArray<std::byte> storage;
+    try {
+        storage = ZeroedArray<std::byte>(bytes);
+    } catch (const std::bad_alloc&) {
+        throw Error(
+            fmt::format("this machine has no room for a buffer of {} bytes: use a smaller one", bytes));
+    }
+    const std::uint64_t address = borrow({storage.data(), bytes}, std::move(label));
+    find(address)->storage = std::move(storage);
+    return address;
+}
+
+std::uint64_t DeviceMemory::borrow(std::span<std::byte> bytes, isa::Array label) {
+    if (allocations_.size() > isa::last_allocation - isa::first_allocation) {
+        throw Error(
+            fmt::format("the device cannot have more than {} buffers: free some", allocations_.size()));
+    }
+    // A number is used again as late as can be, so that a dangling pointer leads to no other allocation.
+    isa::ArrayId number = 0;
+    do {
+        number = next_number_;
+        next_number_ = number == isa::last_allocation ? isa::first_allocation : number + 1;
+    } while (allocations_.contains(number));
+
+    Allocation& allocation = allocations_[number];
+    allocation.number = number;
+    allocation.bytes = bytes;
+    allocation.label = std::move(label);
+    const std::uint64_t pages = (bytes.size() + Allocation::page_bytes - 1) / Allocation::page_bytes;
+    allocation.page_epochs = std::vector<std::atomic<std::uint64_t>>(pages);
+    allocated_bytes_ += bytes.size();
+    return allocation.address();
+}
+
+void DeviceMemory::free(std::uint64_t address) {
+    if (const auto freed = allocations_.extract(isa::array_of(address))) {
+        allocated_bytes_ -= freed.mapped().bytes.size();
+    }
+}
+
+Allocation* DeviceMemory::find(std::uint64_t address) {
+    const auto found = allocations_.find(isa::array_of(address));
+    return found == allocations_.end() ? nullptr : &found->second;
+}
+
+std::span<std::byte> DeviceMemory::bytes_from(std::uint64_t address) {
+    const Allocation* allocation = find(address);
+    const auto offset = static_cast<std::uint64_t>(isa::offset_of(address));
+    return allocation != nullptr && offset <= allocation->bytes.size() ? allocation->bytes.subspan(offset)
+                                                                       : std::span<std::byte>();
+}
+
+void DeviceMemory::prepare_write(Allocation& allocation, const Access& access) {
+    if (access.hull.end - access.hull.begin <= most_lanes * Allocation::page_bytes) {
+        prepare_write(allocation, access.hull);
+        return;
+    }
+    for (const unsigned lane : EachLane(access.lanes)) {
+        prepare_write(allocation, ByteRange{access.offsets[lane], access.offsets[lane] + access.bytes});
+    }
+}
+
+void DeviceMemory::prepare_write(Allocation& allocation, ByteRange range) {
+    for (std::uint64_t page = range.begin / Allocation::page_bytes; page * Allocation::page_bytes < range.end;
+         ++page) {
+        if (allocation.page_epochs[page].load(std::memory_order_acquire) != epoch_) {
+            save_page(allocation, page);
+        }
+    }
+}
+
+void DeviceMemory::save_page(Allocation& allocation, std::uint64_t page) {
+    const std::scoped_lock lock(saving_);
+    for (Snapshot* snapshot : snapshots_) {
+        snapshot->keep(allocation, page);
+    }
+    allocation.page_epochs[page] = epoch_;
+}
+
+} // namespace stagesim::sim::memory

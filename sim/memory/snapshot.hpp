@@ -1,0 +1,49 @@
+#pragma once
+
+#include "sim/memory/device_memory.hpp"
+
+namespace stagesim::sim::memory {
+
+/// The contents of a device's memory at one moment. Taking one is free: a page is copied just before it is
+/// first written. Any number can live at once, and be restored in any order and any number of times. No
+/// kernel may be running while one is taken, restored or destroyed.
+class Snapshot {
+public:
+    explicit Snapshot(DeviceMemory& memory);
+    ~Snapshot();
+    Snapshot(const Snapshot&) = delete;
+    Snapshot& operator=(const Snapshot&) = delete;
+
+    void restore();
+    /// Whether the memory holds the same bytes now.
+    bool matches_memory() const;
+
+private:
+    friend class DeviceMemory;
+
+    enum class Page : std::uint8_t { unchanged, was_zero, copied };
+
+    struct Saved {
+        std::vector<Page> pages;
+        ZeroedArray<std::byte> copies;
+
+        /// What a page that is not `unchanged` held.
+        const std::byte* bytes_of(std::uint64_t page) const;
+    };
+
+    /// Saves the page, unless that has been done.
+    void keep(const Allocation& allocation, std::uint64_t page);
+
+    DeviceMemory& memory_;
+    /// By the number of the allocation.
+    std::map<isa::ArrayId, Saved> saved_;
+};
+
+/// Puts the memory back when its scope ends.
+class Rollback : public Snapshot {
+public:
+    using Snapshot::Snapshot;
+    ~Rollback() { restore(); }
+};
+
+} // namespace stagesim::sim::memory

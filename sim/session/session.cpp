@@ -1,0 +1,158 @@
+#include "sim/session/merge_reports.hpp"
+#include "sim/session/policy.hpp"
+#include "sim/session/simulate.hpp"
+
+#include <fmt/format.h>
+
+#include <list>
+
+namespace stagesim {
+namespace {
+
+std::atomic<std::uint64_t> sessions_started = 0;
+
+} // namespace
+
+struct Session::State {
+    const Options options;
+    const std::uint64_t number = ++sessions_started;
+    const std::shared_ptr<sim::launch::Context> context = std::make_shared<sim::launch::Context>();
+    std::list<sim::session::PreparedKernel> kernels;
+    std::uint64_t buffers_allocated = 0;
+    Report report;
+
+    /// A DSL definition is recorded anew each time that it is passed, so equal programs count as one kernel.
+    sim::session::PreparedKernel& prepare(const Kernel& kernel) {
+        const auto known = std::ranges::find_if(kernels, [&](const sim::session::PreparedKernel& prepared) {
+            const isa::Program& program = prepared.kernel.program();
+            return &program == &kernel.program() || program == kernel.program();
+        });
+        return known != kernels.end() ? *known : kernels.emplace_back(kernel, options);
+    }
+
+    sim::memory::Allocation& allocation_of(const detail::DevicePointer& pointer) const {
+        if (pointer.session != number) {
+            throw Error("the buffer belongs to another session: read it there, and allocate a copy here");
+        }
+        sim::memory::Allocation* const allocation = context->memory.find(pointer.address);
+        if (allocation == nullptr) {
+            throw Error("the buffer has been freed: allocate another");
+        }
+        return *allocation;
+    }
+
+    std::span<std::byte> bytes_at(const detail::DevicePointer& pointer, std::size_t size) const {
+        const std::string& name = allocation_of(pointer).label.name;
+        const std::span<std::byte> bytes = context->memory.bytes_from(pointer.address);
+        if (size > bytes.size()) {
+            throw Error(
+                fmt::format("{} has room for {} bytes there, not for {}: allocate more, or pass fewer", name,
+                            bytes.size(), size));
+        }
+        return bytes.first(size);
+    }
+};
+
+Session::Session(Options options) : state_(new State{std::move(options)}) {}
+Session::~Session() = default;
+Session::Session(Session&&) noexcept = default;
+Session& Session::operator=(Session&&) noexcept = default;
+
+detail::DevicePointer Session::allocate_bytes(std::size_t count, std::size_t element_bytes,
+                                              std::string name) {
+    ++state_->buffers_allocated;
+    isa::Array label{.name =
+                         name.empty() ? fmt::format("buffer{}", state_->buffers_allocated) : std::move(name),
+                     .element = {.bytes = static_cast<std::uint32_t>(element_bytes)},
+                     .shape = {0}};
+    std::uint64_t bytes = 0;
+    if (__builtin_mul_overflow(count, element_bytes, &bytes)) {
+        throw Error(
+            fmt::format("{} elements are more than memory can hold: make {} smaller", count, label.name));
+    }
+    return {state_->number, state_->context->allocate(bytes, std::move(label), state_->options.limits)};
+}
+
+std::pair<detail::DevicePointer, std::size_t>
+Session::find_variable(const Kernel& kernel, std::string_view name, std::size_t element_bytes) {
+    std::string names;
+    for (const auto& [id, address] :
+         state_->context->bind_variables(kernel.program(), state_->options.limits)) {
+        const isa::Array& array = kernel.program().arrays[id];
+        if (array.name != name) {
+            names += " " + array.name;
+        } else if (array.bytes % element_bytes != 0) {
+            throw Error(fmt::format(
+                "{} has {} bytes, which is no whole number of elements of {}: ask for its own type", name,
+                array.bytes, element_bytes));
+        } else {
+            return {{state_->number, address}, array.bytes / element_bytes};
+        }
+    }
+    throw Error(fmt::format("{} uses no variable named '{}' in global or constant memory. It uses:{}",
+                            kernel.name(), name, names.empty() ? " none" : names));
+}
+
+void Session::write_bytes(const detail::DevicePointer& pointer, std::span<const std::byte> bytes) {
+    std::ranges::copy(bytes, state_->bytes_at(pointer, bytes.size()).begin());
+}
+
+void Session::read_bytes(const detail::DevicePointer& pointer, std::span<std::byte> bytes) const {
+    std::ranges::copy(state_->bytes_at(pointer, bytes.size()), bytes.begin());
+}
+
+void Session::free_bytes(const detail::DevicePointer& pointer) {
+    const sim::memory::Allocation& allocation = state_->allocation_of(pointer);
+    if (pointer.address != allocation.address() || state_->context->is_variable(pointer.address)) {
+        throw Error(fmt::format("this is a variable, or only a part of {}: free what allocate() gave",
+                                allocation.label.name));
+    }
+    state_->context->memory.free(pointer.address);
+}
+
+Report Session::launch(const Kernel& kernel, const Launch& launch, const Arguments& arguments, Task task) {
+    for (const auto& [name, argument] : arguments) {
+        if (const auto* pointer = std::get_if<detail::DevicePointer>(&argument.value())) {
+            try {
+                state_->allocation_of(*pointer);
+            } catch (const Error& error) {
+                throw Error(fmt::format("argument {}: {}", name, error.what()));
+            }
+        }
+    }
+    const sim::inputs::Inputs inputs(kernel.program(), launch, arguments, state_->options.limits, nullptr,
+                                     state_->context);
+    Report report = sim::session::simulate(task, state_->prepare(kernel), inputs);
+    sim::session::add_launch(state_->report, report);
+    sim::session::note_unused_suppressions(report, state_->options);
+    return report;
+}
+
+Report Session::launch_as_declared(const Kernel& kernel, const Arguments& arguments, Task task) {
+    const std::optional<Launch>& declared =
+        state_->options.launch ? state_->options.launch : kernel.program().default_launch;
+    if (!declared) {
+        throw Error(fmt::format("{} declares no launch: set Options::launch", kernel.name()));
+    }
+    return launch(kernel, *declared, arguments, task);
+}
+
+Report Session::report() const {
+    Report report = state_->report;
+    sim::session::note_unused_suppressions(report, state_->options);
+    return report;
+}
+
+Report check(const Kernel& kernel, const Arguments& arguments, const Options& options) {
+    return Session(options).launch_as_declared(kernel, arguments, Task::check);
+}
+
+Report profile(const Kernel& kernel, const Arguments& arguments, const Options& options) {
+    return Session(options).launch_as_declared(kernel, arguments, Task::profile);
+}
+
+Report run(const Kernel& kernel, const Arguments& arguments, const Options& options) {
+    return Session(options).launch_as_declared(kernel, arguments, Task::run);
+}
+
+} // namespace stagesim

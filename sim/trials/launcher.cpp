@@ -1,0 +1,100 @@
+#include "sim/trials/launcher.hpp"
+
+#include "sim/trials/packing.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::trials {
+namespace {
+
+using checks::Plan;
+using checks::Request;
+using checks::Results;
+
+constexpr unsigned pack_share_of_limit = 8;
+/// Counting this many racing accesses takes about as long as a small launch.
+constexpr std::uint64_t enough_races = 100'000;
+
+} // namespace
+
+bool Launcher::may_regroup_lanes(const Request& request) const {
+    return request.observer == nullptr && options_.acks == Acks::automatic &&
+           options_.schedule.order == Schedule::Order::forward;
+}
+
+unsigned Launcher::wavefront_width(const Request& request, const Plan& plan) const {
+    // Wide wavefronts are quicker to simulate, but a race must show as it would on the device.
+    const bool may_widen = may_regroup_lanes(request) && !plan.has_exact_array() &&
+                           plan.racing_lines.empty() && !notices_wavefront_width(launch_);
+    return may_widen ? memory::most_lanes : options_.lanes();
+}
+
+Results Launcher::run(const Request& request) {
+    if (std::optional<Results> clean = run_in_packs(request)) {
+        return std::move(*clean);
+    }
+    Results results = run_until_strict_enough(request, Plan(launch_.space));
+    return results.groups_until_enough_races ? run_past_known_races(request, results) : results;
+}
+
+/// Nothing unless packs are possible and show the launch to be clean.
+std::optional<Results> Launcher::run_in_packs(const Request& request) {
+    const unsigned pack_size =
+        request.groups.empty() && may_regroup_lanes(request) ? groups_per_pack(launch_) : 1;
+    if (pack_size == 1) {
+        return std::nullopt;
+    }
+    launch::Invocation invocation = launch_.invocation;
+    invocation.launch.local.x *= pack_size;
+    const checks::CheckedLaunch packed(launch_.executable, invocation);
+    Request trial = request;
+    trial.stops_at_first_fault = true;
+    // An endless loop should not run to the limit twice.
+    trial.work_cap =
+        std::min(trial.work_cap, options_.limits.instructions_per_wavefront / pack_share_of_limit);
+    Results results =
+        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, Plan(packed.space));
+    const bool is_clean = results.faults.empty() && (results.finished || results.interrupted);
+    return is_clean ? std::optional(std::move(results)) : std::nullopt;
+}
+
+/// Naming races is slow, and further work-groups mostly repeat them. So the whole launch is only screened,
+/// for races on other lines.
+Results Launcher::run_past_known_races(const Request& request, const Results& beginning) {
+    Plan plan(launch_.space);
+    plan.racing_lines = beginning.racing_lines(launch_);
+    Results results = run_until_strict_enough(request, plan);
+    for (const checks::Fault& known : beginning.faults) {
+        if (is_race(known.kind) && std::ranges::count(results.faults, known.key, &checks::Fault::key) == 0) {
+            checks::Fault race = known;
+            race.description.explanation += fmt::format(" The count is that of the first {} of {} {}s.",
+                                                        *beginning.groups_until_enough_races,
+                                                        launch_.range.groups().count(), launch_.group_word());
+            results.add(std::move(race));
+        }
+    }
+    return results;
+}
+
+Results Launcher::run_until_strict_enough(const Request& request, Plan plan) {
+    while (pack_size_ == 1 || !(plan.has_exact_array() || plan.is_sequential)) {
+        checks::Setup setup{&plan, wavefront_width(request, plan), pack_size_};
+        if (plan.racing_lines.empty() && request.groups.empty()) {
+            setup.enough_races = enough_races;
+        }
+        inputs_.restore();
+        Results results = attempt(launch_, options_, request, setup);
+        if (results.stricter_plan) {
+            plan = std::move(*results.stricter_plan);
+            continue;
+        }
+        if (!results.finished) {
+            // How far other threads had got is a matter of luck, and results must not be.
+            inputs_.restore();
+        }
+        return results;
+    }
+    return {};
+}
+
+} // namespace stagesim::sim::trials

@@ -1,0 +1,1 @@
+stagesim_module(flag_names USES isa)
