@@ -82,7 +82,8 @@ Json sarif_rule(const Finding& finding) {
     return {{"id", finding.kind},
             {"shortDescription", sarif_message(title)},
             {"fullDescription", sarif_message(description)},
-            {"help", sarif_message(description + " Its manual describes each kind in docs/findings.md.")},
+            {"help",
+             sarif_message(description + " Its manual describes each kind in docs/reference/findings.md.")},
             {"defaultConfiguration", {{"level", name_of(finding.severity)}}}};
 }
 

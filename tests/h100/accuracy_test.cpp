@@ -1,5 +1,5 @@
-// The bounds lie a little below the figures in docs/accuracy.md. A change that improves those should tighten
-// these.
+// The bounds lie a little below the figures in docs/reference/accuracy.md. A change that improves those
+// should tighten these.
 #include "tests/h100/score.hpp"
 #include "tests/support/catch.hpp"
 

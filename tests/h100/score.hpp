@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-// Holds profiles against Nsight Compute's readings. docs/accuracy.md defines the figures.
+// Holds profiles against Nsight Compute's readings. docs/reference/accuracy.md defines the figures.
 namespace stagesim::test {
 
 struct KernelScore {

@@ -1,4 +1,4 @@
-// The answers that the pages in docs/questions give.
+// The answers that the pages in docs/guides/questions give.
 #include "tests/support/catch.hpp"
 
 #include <stagesim/dsl.hpp>

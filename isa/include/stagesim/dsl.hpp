@@ -1,6 +1,7 @@
 #pragma once
 
-// The kernel language. A kernel's body runs once, on the host, and records instructions; see docs/dsl.md.
+// The kernel language. A kernel's body runs once, on the host, and records instructions; see
+// docs/reference/dsl.md.
 //
 //     using namespace stagesim::dsl;
 //

@@ -22,7 +22,7 @@ struct Gain {
 
 /// A change that makes the launch faster.
 struct Advice {
-    /// "pad-array", "batch-reads" and so on; docs/advice.md lists them.
+    /// "pad-array", "batch-reads" and so on; docs/reference/advice.md lists them.
     std::string kind;
     std::string message;
     /// The line to change; line 0 where it is the launch that changes.

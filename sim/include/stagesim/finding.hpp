@@ -83,7 +83,7 @@ struct Witness {
 
 /// One fault, for one set of source lines, however often it happened.
 struct Finding {
-    /// "data-race", "out-of-bounds" and so on; docs/findings.md lists them.
+    /// "data-race", "out-of-bounds" and so on; docs/reference/findings.md lists them.
     std::string kind;
     Severity severity = Severity::error;
     /// The witness in words, in the terms of the kernel's language.

@@ -29,7 +29,7 @@ struct Budgets {
     std::map<Stall, double> stall_shares{};
 };
 
-/// What the command's flags set; docs/command.md describes them.
+/// What the command's flags set; docs/reference/command.md describes them.
 struct Options {
     /// Needed unless the kernel declares one.
     std::optional<Launch> launch{};

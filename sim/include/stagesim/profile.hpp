@@ -14,7 +14,8 @@
 
 namespace stagesim {
 
-/// What a resident wavefront waits for in a cycle in which it does not issue; docs/timing.md has the details.
+/// What a resident wavefront waits for in a cycle in which it does not issue; docs/reference/timing.md has
+/// the details.
 enum class Stall : std::uint8_t {
     global_memory,
     async_copy,

@@ -62,7 +62,7 @@ Lowered lower(const isa::Program& program, const LoweringOptions& options) {
     for (const std::string& name : options.passes) {
         const auto pass = std::ranges::find(pass_table, name, &Pass::name);
         if (pass == pass_table.end()) {
-            throw Error("there is no lowering pass '" + name + "'; docs/lowering.md lists them");
+            throw Error("there is no lowering pass '" + name + "'; docs/internals/lowering.md lists them");
         }
         pass->run(lowered.program, options);
     }

@@ -6,7 +6,7 @@
 namespace stagesim::sim::lowering {
 
 /// What a device's compiler does. All but the last group of fields come from the device file, under these
-/// names; docs/lowering.md describes them.
+/// names; docs/internals/lowering.md describes them.
 struct LoweringOptions {
     /// Names from `lowering_passes()`, run in this order. A pass may appear more than once.
     std::vector<std::string> passes;

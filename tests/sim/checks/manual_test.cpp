@@ -37,7 +37,7 @@ std::vector<Twins> twins_in(const std::string& page) {
 
 TEST_CASE("the manual shows each kind of finding with a failing kernel and its mended twin") {
     std::set<std::string> shown;
-    for (const Twins& twins : twins_in(sim::inputs::read_text("docs/findings.md"))) {
+    for (const Twins& twins : twins_in(sim::inputs::read_text("docs/reference/findings.md"))) {
         INFO(twins.failing);
         const bool places_acks = (twins.failing + twins.mended).find("wait_ack") != std::string::npos;
         const Options options{.acks = places_acks ? Acks::manual : Acks::automatic};

@@ -5,7 +5,7 @@
 #include <vector>
 
 // A rubric states sizes and expected outputs as formulas, such as "sum(k, 0, n, a[i * n + k])". So it needs
-// no kernel to compare with, and gives none away. docs/teachers.md lists the operators.
+// no kernel to compare with, and gives none away. docs/guides/teachers.md lists the operators.
 namespace stagesim::tools::course {
 
 /// The names that a formula may use.

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-// A lab's rubric.toml; docs/teachers.md describes each field.
+// A lab's rubric.toml; docs/guides/teachers.md describes each field.
 namespace stagesim::tools::course {
 
 struct Language {
