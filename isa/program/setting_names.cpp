@@ -8,9 +8,10 @@ std::string_view name_in_library(Setting setting) {
     case Setting::kernel:
         return "ImportOptions::kernel";
     case Setting::argument:
-        return "Arguments";
+        return "the argument";
+    case Setting::further_argument:
+        return "and";
     case Setting::any_group_size:
-        return "Launch::local";
     case Setting::group_size:
         return "Launch::local";
     case Setting::dynamic_local_bytes:

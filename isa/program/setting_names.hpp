@@ -10,6 +10,8 @@ namespace stagesim::isa {
 enum class Setting : std::uint8_t {
     kernel,
     argument,
+    /// What stands before each argument after the first, in a list of them.
+    further_argument,
     /// The size of a work-group: in general, and with a value after it.
     any_group_size,
     group_size,

@@ -110,8 +110,9 @@ public:
             return given_recipe(parameter, parameter.default_argument);
         }
         if (parameter.kind == ParameterKind::scalar || parameter.kind == ParameterKind::aggregate) {
-            missing_.push_back(fmt::format("{} {}=<{}>", isa::name_of(isa::Setting::argument), parameter.name,
-                                           parameter.element.name));
+            const auto setting = missing_.empty() ? isa::Setting::argument : isa::Setting::further_argument;
+            missing_.push_back(
+                fmt::format("{} {}=<{}>", isa::name_of(setting), parameter.name, parameter.element.name));
             return {};
         }
         const isa::ElementType element = element_of(parameter);

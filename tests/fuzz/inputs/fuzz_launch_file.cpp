@@ -6,8 +6,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const sim::inputs::LaunchFile file = sim::inputs::parse_launch_file(text, "fuzz.sim");
         const sim::inputs::Inputs inputs(program, file.launch, {}, tests::fuzzing_limits, &file);
         if (file.arguments[0].is_dumped) {
-            sim::inputs::dump_text(file.arguments[0], program.parameters[0],
-                                   inputs.invocation().arguments[0].memory);
+            sim::inputs::dump_text(file.arguments[0], program.parameters[0], inputs.bytes(0));
         }
     });
 }

@@ -102,7 +102,7 @@ TEST_CASE("every part of the language is exported as source that compiles") {
     }
     CHECK_THROWS_WITH(imported_back(copies, Language::opencl), ContainsSubstring("everything.cpp:") &&
                                                                    ContainsSubstring("copy_async") &&
-                                                                   ContainsSubstring("--to cuda"));
+                                                                   ContainsSubstring("the language cuda"));
 }
 
 TEST_CASE("functions across lanes and groups mean the same in both languages") {
@@ -128,6 +128,20 @@ TEST_CASE("functions across lanes and groups mean the same in both languages") {
     });
     check_round_trip(kernel, Language::opencl);
     check_round_trip(kernel, Language::cuda);
+}
+
+TEST_CASE("a struct that holds a pointer is exported as one parameter for each member") {
+    const Kernel kernel = stagesim::import_kernel("view.cu", {.text = R"(
+        struct View { short step; int* data; };
+        __global__ void scale(View view, int bias) { view.data[threadIdx.x] = threadIdx.x * view.step + bias; })"});
+    for (const Language language : {Language::opencl, Language::cuda}) {
+        std::vector<int> data(4);
+        const stagesim::Report report =
+            stagesim::check(imported_back(kernel, language),
+                            {{"view_step", 3}, {"view_data", data}, {"bias", 1}}, {.launch = {{{4}, {4}}}});
+        CHECK(report.is_clean());
+        CHECK(data == std::vector{1, 4, 7, 10});
+    }
 }
 
 TEST_CASE("a graph that is no nest of loops is exported with gotos") {
@@ -175,7 +189,7 @@ TEST_CASE("the CUDA host program compiles, and a missing argument is asked for")
     CHECK_NOTHROW(stagesim::import_kernel(
         "host.cu", {.text = export_host_program(kernel.program(), Language::cuda, launch, {})}));
     CHECK_THROWS_WITH(export_host_program(everything::control.record().program(), Language::cuda, launch, {}),
-                      ContainsSubstring("--arg a="));
+                      ContainsSubstring("the argument a="));
     CHECK_THROWS_WITH(export_host_program(kernel.program(), Language::cuda, launch, {"data.npy"}),
                       ContainsSubstring("data.npy"));
 }

@@ -1,1 +1,2 @@
 stagesim_test(program USES isa)
+stagesim_add_folders()

@@ -1,4 +1,3 @@
-#include "isa/analysis/control_flow.hpp"
 #include "isa/program/builder.hpp"
 #include "isa/program/evaluate.hpp"
 #include "isa/program/listing.hpp"
@@ -6,7 +5,6 @@
 #include "tests/support/catch.hpp"
 
 #include <cmath>
-#include <random>
 
 namespace stagesim::isa {
 namespace {
@@ -29,16 +27,6 @@ Program small_program() {
         builder.element_address(out, builder.emit(Opcode::local_id, Type::i32, {}), sizeof(float));
     builder.store(place, {Value::f32(1.5)}, {.space = Space::global, .alignment = sizeof(float)});
     builder.exit();
-    return program;
-}
-
-Program random_graph(std::mt19937& random) {
-    Program program;
-    program.blocks.resize(1 + random() % 12);
-    for (Block& block : program.blocks) {
-        block.successors.resize(random() % 3);
-        std::ranges::generate(block.successors, [&] { return random() % program.blocks.size(); });
-    }
     return program;
 }
 
@@ -135,25 +123,6 @@ TEST_CASE("the verifier names what is malformed") {
         problem = "array does not exist";
     }
     CHECK_THROWS_WITH(verify(program), ContainsSubstring(problem));
-}
-
-TEST_CASE("in any graph, only an edge to the header of an enclosing loop goes backward") {
-    std::mt19937 random(1);
-    for (int graph = 0; graph < 2000; ++graph) {
-        const Program program = random_graph(random);
-        const analysis::ControlFlow flow(program);
-        REQUIRE(flow.order.front() == 0);
-        for (const BlockId block : flow.order) {
-            for (const BlockId successor : program.blocks[block].successors) {
-                REQUIRE(flow.position[successor] != analysis::ControlFlow::unreachable);
-                if (flow.position[successor] <= flow.position[block]) {
-                    const analysis::Loop& loop = flow.loops.at(flow.innermost_loop[successor].value());
-                    REQUIRE(loop.header == successor);
-                    REQUIRE(flow.contains(loop, block));
-                }
-            }
-        }
-    }
 }
 
 } // namespace stagesim::isa

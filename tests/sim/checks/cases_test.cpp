@@ -53,11 +53,11 @@ bool names_line(const sim::checks::Outcome& outcome, std::string_view kind, unsi
     });
 }
 
-void check_outputs(const Case& sample, const sim::launch::Invocation& results) {
+void check_outputs(const Case& sample) {
     for (const auto& [line, output] : texts_after(sample.source, "// output:")) {
         const std::string name = output.substr(0, output.find(' '));
         const std::span bytes =
-            results.arguments[sim::inputs::parameter_position(sample.program(), name)].memory;
+            sample.inputs.bytes(sim::inputs::slot_position(sample.program(), sample.inputs.slots(), name));
         boost::crc_32_type checksum;
         checksum.process_bytes(bytes.data(), bytes.size());
         CHECK(fmt::format("{} crc32={:08x}", name, checksum.checksum()) == output);
@@ -104,9 +104,9 @@ isa::Program without(isa::Program program, Test is_taken_out) {
 TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
-        const sim::inputs::Inputs results(sample.inputs.invocation());
+        const sim::memory::Rollback rollback(*sample.inputs.invocation().memory);
         const sim::checks::Outcome outcome = sim::trials::check_launch(
-            sample.program(), results.invocation(), {{.acks = sample.request.options.acks}});
+            sample.program(), sample.inputs.invocation(), {{.acks = sample.request.options.acks}});
         std::set<std::string> kinds = error_kinds(outcome);
         CHECK(kinds.erase(sample.expected) == (sample.is_clean() ? 0 : 1));
         for (const auto& [line, allowed] : texts_after(sample.source, "// allow:")) {
@@ -120,7 +120,7 @@ TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
             INFO("line " << line);
             CHECK(names_line(outcome, sim::inputs::split(kind, ' ').front(), line));
         }
-        check_outputs(sample, results.invocation());
+        check_outputs(sample);
     }
 }
 
@@ -185,7 +185,7 @@ TEST_CASE("the oracle finds the race in each racy case, on lines that the checke
             const LinePairs found = racing_lines(verdict_on(sample.program(), sample.inputs.invocation()));
             const std::optional<LinePairs> all =
                 races_by_oracle(sample.program(), sample.inputs.invocation());
-            CHECK(all.value_or(found) == found);
+            CHECK(all == found);
         }
     }
 }

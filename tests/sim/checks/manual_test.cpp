@@ -49,7 +49,12 @@ TEST_CASE("the manual shows each kind of finding with a failing kernel and its m
         CHECK(kinds_in(mended).empty());
         shown.insert(twins.kind);
     }
-    CHECK(shown.size() == sim::checks::kind_table.size());
+    for (const sim::findings::KindInfo& kind : sim::findings::kind_table) {
+        using sim::findings::Origin;
+        const bool is_found_by_check = kind.origin != Origin::device && kind.origin != Origin::budget;
+        INFO(kind.name);
+        CHECK(shown.contains(std::string(kind.name)) == is_found_by_check);
+    }
 }
 
 } // namespace stagesim::checks_test

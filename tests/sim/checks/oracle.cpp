@@ -2,6 +2,7 @@
 
 #include "sim/checks/outcome.hpp"
 #include "sim/memory/lanes.hpp"
+#include "sim/memory/snapshot.hpp"
 
 #include <boost/dynamic_bitset.hpp>
 
@@ -138,12 +139,12 @@ struct Group {
 class Oracle final : public sim::machine::Observer {
 public:
     Oracle(const isa::Program& program, const sim::launch::Invocation& invocation)
-        : program_(program), invocation_(invocation) {}
+        : program_(program), invocation_(invocation), addresses_(program, invocation) {}
 
     LinePairs races;
 
     void on_step(const sim::machine::Step& step) override {
-        if (isa::info(step.instruction->opcode).unit < isa::Unit::memory) {
+        if (isa::info(step.instruction->opcode).family == isa::Family::arithmetic) {
             return;
         }
         for_each_item(step, [&] { execute(); });
@@ -161,7 +162,11 @@ public:
         });
     }
 
-    void on_group_end(std::uint64_t group) override { groups_.erase(group); }
+    void on_event(std::uint64_t group, const sim::machine::Event& event) override {
+        if (std::holds_alternative<sim::machine::GroupFinished>(event)) {
+            groups_.erase(group);
+        }
+    }
 
 private:
     template <class Body>
@@ -207,12 +212,11 @@ private:
     }
 
     void visit(std::uint64_t start, std::uint64_t bytes, const Touch& now, const Past& past) {
-        const isa::ArrayId array = isa::array_of(start);
-        if (array >= program_.arrays.size() || isa::offset_of(start) < 0 ||
-            isa::offset_of(start) + bytes > sim::launch::array_bytes(program_, invocation_, array)) {
+        const sim::launch::BoundArray* array = addresses_.find(start);
+        if (array == nullptr || isa::offset_of(start) < 0 || isa::offset_of(start) + bytes > array->bytes) {
             return;
         }
-        const isa::Space space = program_.arrays[array].space;
+        const isa::Space space = array->space;
         if (space != isa::Space::local && space != isa::Space::global) {
             return;
         }
@@ -445,6 +449,7 @@ private:
 
     const isa::Program& program_;
     const sim::launch::Invocation& invocation_;
+    const sim::launch::AddressSpace addresses_;
     std::map<std::uint64_t, Group> groups_;
     std::map<std::uint64_t, Byte> global_bytes_;
     std::map<std::uint64_t, Past> released_in_device_;
@@ -462,7 +467,8 @@ private:
 std::optional<LinePairs> races_by_oracle(const isa::Program& program,
                                          const sim::launch::Invocation& invocation) {
     Oracle oracle(program, invocation);
-    const sim::machine::ExecutionOptions options{.wavefront_width = warp_lanes, .keeps_results = false};
+    const sim::machine::ExecutionOptions options{.wavefront_width = warp_lanes};
+    const sim::memory::Rollback rollback(*invocation.memory);
     if (!sim::checks::observe_launch(program, invocation, options, {}, oracle).finished) {
         return std::nullopt;
     }

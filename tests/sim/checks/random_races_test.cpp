@@ -1,6 +1,7 @@
 #include "isa/program/builder.hpp"
 #include "isa/program/listing.hpp"
 #include "isa/program/verifier.hpp"
+#include "sim/launch/context.hpp"
 #include "tests/sim/checks/verdicts.hpp"
 #include "tests/support/catch.hpp"
 
@@ -23,6 +24,7 @@ public:
         program.files.push_back({"random"});
         program.rules = chance(2) ? isa::Rules::cuda : isa::Rules::opencl;
         const std::uint64_t items = one_of<std::uint64_t>({1, 2, 5, 32, 40, 64});
+        invocation.memory = &context_.memory;
         invocation.launch = Launch::grid({one_of<std::uint64_t>({1, 1, 2, 3})}, {items});
         local_ = add_array("local", isa::Space::local);
         global_ = add_array("global", isa::Space::global);
@@ -33,6 +35,7 @@ public:
         wait_for_events();
         builder_.exit();
         isa::verify(program);
+        invocation.variables = context_.bind_variables(program, {});
     }
 
     isa::Program program;
@@ -242,6 +245,7 @@ private:
         }
     }
 
+    sim::launch::Context context_;
     std::mt19937 random_;
     isa::Builder builder_;
     Value local_;

@@ -23,7 +23,7 @@ TEST_CASE("any other endless loop stops at the limit, with the buffers as they w
                                   "1) data[get_global_id(0)] += 2; }",
                                   {{"data", data}}, {.limits = {.instructions_per_wavefront = 100'000}});
     REQUIRE_THAT(report, HasFinding("deadlock"));
-    CHECK_THAT(report.findings.front().explanation, ContainsSubstring("--max-instructions"));
+    CHECK_THAT(report.findings.front().explanation, ContainsSubstring("Limits::instructions_per_wavefront"));
     CHECK(data == std::vector<int>(128, 7));
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/memory/snapshot.hpp"
 #include "sim/trials/check.hpp"
 #include "tests/sim/checks/oracle.hpp"
 
@@ -35,9 +36,9 @@ inline LinePairs racing_lines(const sim::checks::Outcome& outcome) {
 
 /// Leaves the buffers as they were.
 inline sim::checks::Outcome verdict_on(const isa::Program& program, const sim::launch::Invocation& invocation,
-                                       sim::machine::ExecutionOptions options = {.threads = 1},
+                                       const sim::machine::ExecutionOptions& options = {.threads = 1},
                                        bool advises = false) {
-    options.keeps_results = false;
+    const sim::memory::Rollback rollback(*invocation.memory);
     return sim::trials::check_launch(program, invocation, {options, advises});
 }
 

@@ -12,7 +12,7 @@ template <class Scalar>
 std::vector<Scalar> made_from(const isa::ElementType& element, const Argument& argument,
                               Kind kind = Kind::buffer) {
     const sim::inputs::Inputs inputs(signature({{"a", kind, element}}), small_launch, {{"a", argument}}, {});
-    return scalars<Scalar>(inputs.invocation().arguments[0].memory);
+    return scalars<Scalar>(inputs.bytes(0));
 }
 
 std::uint64_t bits_from(const isa::ElementType& element, const Argument& argument) {
@@ -105,11 +105,11 @@ TEST_CASE("a local pointer takes a size") {
 TEST_CASE("default buffers are large, distinct and mentioned") {
     const sim::inputs::Inputs inputs(
         signature({{"in", Kind::buffer, int_type}, {"out", Kind::buffer, int_type}}), small_launch, {}, {});
-    const auto in = scalars<int>(inputs.invocation().arguments[0].memory);
+    const auto in = scalars<int>(inputs.bytes(0));
     CHECK(in.size() >= 64 * small_launch.global.count());
     CHECK(std::ranges::adjacent_find(in, std::greater_equal()) == in.end());
     CHECK(in[0] != 0);
-    CHECK(in[0] != scalars<int>(inputs.invocation().arguments[1].memory)[0]);
+    CHECK(in[0] != scalars<int>(inputs.bytes(1))[0]);
     CHECK_THAT(inputs.notes().at(0), ContainsSubstring("in (262144 x int), out"));
 }
 
@@ -117,7 +117,7 @@ TEST_CASE("missing numbers and unknown names are named") {
     const isa::Program program =
         signature({{"n", Kind::scalar, int_type}, {"gain", Kind::scalar, float_type}});
     CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, {}, {}),
-                      ContainsSubstring("--arg n=<int> --arg gain=<float>"));
+                      ContainsSubstring("the argument n=<int> and gain=<float>"));
     CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, {{"m", 1}}, {}),
                       ContainsSubstring("'m': it takes (n, gain)"));
 }
@@ -134,7 +134,7 @@ TEST_CASE("buffers past the limit are refused") {
     const Arguments arguments{{"a", "iota:100"}, {"b", "iota:100"}};
     CHECK_NOTHROW(sim::inputs::Inputs(program, small_launch, arguments, {.buffer_bytes = 800}));
     CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, arguments, {.buffer_bytes = 799}),
-                      ContainsSubstring("--max-buffer-bytes"));
+                      ContainsSubstring("Limits::buffer_bytes"));
     CHECK_THROWS_WITH(made_from<int>(int_type, "iota:9999999999999999999"),
                       ContainsSubstring("more than memory"));
 }
@@ -145,19 +145,25 @@ TEST_CASE("the caller's memory is used in place, unless it is const") {
     std::vector<float> writable(4);
     const std::vector<float> constant{1, 2};
     const sim::inputs::Inputs inputs(program, small_launch, {{"a", writable}, {"b", constant}}, {});
-    const std::vector<sim::launch::Binding>& bindings = inputs.invocation().arguments;
-    CHECK(static_cast<void*>(bindings[0].memory.data()) == writable.data());
-    CHECK(static_cast<const void*>(bindings[1].memory.data()) != constant.data());
-    CHECK(scalars<float>(bindings[1].memory) == constant);
+    CHECK(static_cast<void*>(inputs.bytes(0).data()) == writable.data());
+    CHECK(static_cast<const void*>(inputs.bytes(1).data()) != constant.data());
+    CHECK(scalars<float>(inputs.bytes(1)) == constant);
 
-    CHECK_THROWS_WITH(
-        sim::inputs::Inputs(program, small_launch, {{"a", writable}, {"b", std::span(writable).last(1)}}, {}),
-        ContainsSubstring("a and b overlap"));
     const std::vector<double> doubles(4);
     CHECK_THROWS_WITH(made_from<float>(float_type, doubles),
                       ContainsSubstring("takes float, not 64-bit floats"));
     CHECK_THROWS_WITH(made_from<float>(float3_type, constant),
                       ContainsSubstring("8 bytes do not suit float3"));
+}
+
+TEST_CASE("arguments that overlap in the caller's memory point into one allocation") {
+    const isa::Program program =
+        signature({{"a", Kind::buffer, float_type}, {"b", Kind::buffer, float_type}});
+    std::vector<float> memory(4);
+    const sim::inputs::Inputs inputs(program, small_launch, {{"a", memory}, {"b", std::span(memory).last(1)}},
+                                     {});
+    const std::vector<sim::launch::Binding>& bindings = inputs.invocation().arguments;
+    CHECK(bindings[1].address == bindings[0].address + 3 * sizeof(float));
 }
 
 } // namespace

@@ -13,7 +13,7 @@ std::vector<Scalar> from_header(const isa::ElementType& element, const std::stri
                                 Kind kind = Kind::buffer) {
     const sim::inputs::LaunchFile file = sim::inputs::parse_launch_file(launch_file_start + text, "k.sim");
     const sim::inputs::Inputs inputs(signature({{"a", kind, element}}), file.launch, {}, {}, &file);
-    return scalars<Scalar>(inputs.invocation().arguments[0].memory);
+    return scalars<Scalar>(inputs.bytes(0));
 }
 
 TEST_CASE("a launch file fills buffers in every way") {
@@ -53,7 +53,9 @@ TEST_CASE("a launch file reads the same however it was saved") {
     CHECK(file.source == folder.path() / "k.cl");
     CHECK(file.kernel == "kernel");
     CHECK(file.launch == Launch{{8, 4}, {2, 2}, 0, 3});
-    CHECK(sim::inputs::launch_file_recipe(file, signature({{"n", Kind::scalar, int_type}}), 0).bits == 5);
+    CHECK(sim::inputs::launch_file_recipe(file, "kernel",
+                                          signature({{"n", Kind::scalar, int_type}}).parameters, 0)
+              .bits == 5);
 }
 
 TEST_CASE("a faulty launch file is refused with its line") {
@@ -72,7 +74,7 @@ TEST_CASE("a faulty launch file is refused with its line") {
         {"<size=4 fill=0", "ends before the header's '>'"},
         {"<fill=0>", "size=BYTES"},
         {"<size=1 char> 300", "does not fit"},
-        {"<size=99999999999999996 fill=1>", "--max-buffer-bytes"},
+        {"<size=99999999999999996 fill=1>", "Limits::buffer_bytes"},
     }));
     CHECK_THROWS_WITH(from_header<int>(int_type, text), ContainsSubstring(message));
 }

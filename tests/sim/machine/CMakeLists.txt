@@ -1,1 +1,1 @@
-stagesim_test(machine USES trials)
+stagesim_test(machine USES trials inputs dsl LIBRARIES Boost::fiber)

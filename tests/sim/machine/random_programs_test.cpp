@@ -4,6 +4,7 @@
 #include "sim/trials/check.hpp"
 #include "tests/sim/machine/reference.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/hand_launch.hpp"
 
 #include <limits>
 #include <map>
@@ -213,15 +214,15 @@ TEST_CASE("random programs give what they give one work-item at a time") {
         const unsigned seed = Catch::getSeed() * random_programs + number;
         const RandomProgram random(seed);
         std::vector<std::byte> expected(random.launch.global.x * share_bytes);
-        run_item_by_item(random.program, {random.launch, {{.memory = expected}}});
+        run_item_by_item(random.program, random.launch, expected);
 
         for (const unsigned width : {0, 1, 32}) {
             INFO("seed " << seed << ", wavefronts of " << width);
             std::vector<std::byte> results(expected.size());
             const Schedule schedule{width == 0 ? Schedule::Order::forward : Schedule::Order::random, seed};
-            const sim::checks::Outcome outcome =
-                sim::trials::check_launch(random.program, {random.launch, {{.memory = results}}},
-                                          {{.wavefront_width = width, .schedule = schedule}, false});
+            const test_support::HandLaunch launch(random.program, random.launch, {results});
+            const sim::checks::Outcome outcome = sim::trials::check_launch(
+                random.program, launch.invocation, {{.wavefront_width = width, .schedule = schedule}, false});
             for (const Finding& finding : outcome.findings) {
                 REQUIRE(finding.kind == "division-by-zero");
             }

@@ -13,9 +13,9 @@ using Arrays = std::map<isa::ArrayId, std::vector<std::byte>>;
 
 class Item {
 public:
-    Item(const isa::Program& program, const sim::launch::Invocation& invocation, std::uint64_t global_id,
-         Arrays& local)
-        : program_(program), invocation_(invocation), global_id_(global_id), local_(local),
+    Item(const isa::Program& program, const Launch& launch, std::span<std::byte> buffer,
+         std::uint64_t global_id, Arrays& local)
+        : program_(program), launch_(launch), buffer_(buffer), global_id_(global_id), local_(local),
           registers_(program.registers.size()) {}
 
     /// Tells whether it stopped at a barrier, and not at the end.
@@ -45,7 +45,7 @@ private:
         const isa::ArrayId id = isa::array_of(address);
         const isa::Array& array = program_.arrays.at(id);
         if (array.space == isa::Space::global) {
-            return &invocation_.arguments[id].memory[isa::offset_of(address)];
+            return &buffer_[isa::offset_of(address)];
         }
         std::vector<std::byte>& bytes = (array.space == isa::Space::local ? local_ : private_)[id];
         bytes.resize(array.bytes);
@@ -73,14 +73,15 @@ private:
         if (instruction.opcode == Opcode::global_id) {
             result = global_id_;
         } else if (instruction.opcode == Opcode::local_id) {
-            result = global_id_ % invocation_.launch.local.x;
+            result = global_id_ % launch_.local.x;
         } else {
             result = isa::evaluate(instruction, operands);
         }
     }
 
     const isa::Program& program_;
-    const sim::launch::Invocation& invocation_;
+    const Launch& launch_;
+    std::span<std::byte> buffer_;
     std::uint64_t global_id_;
     Arrays& local_;
     Arrays private_;
@@ -91,14 +92,13 @@ private:
 
 } // namespace
 
-void run_item_by_item(const isa::Program& program, const sim::launch::Invocation& invocation) {
-    const Launch& launch = invocation.launch;
+void run_item_by_item(const isa::Program& program, const Launch& launch, std::span<std::byte> buffer) {
     for (std::uint64_t first = 0; first < launch.global.x; first += launch.local.x) {
         Arrays local;
         std::vector<Item> items;
         items.reserve(launch.local.x);
         for (std::uint64_t id = first; id < first + launch.local.x; ++id) {
-            items.emplace_back(program, invocation, id, local);
+            items.emplace_back(program, launch, buffer, id, local);
         }
         for (bool is_at_barrier = true; is_at_barrier;) {
             for (Item& item : items) {

@@ -71,7 +71,11 @@ Report sample_findings() {
              "No barrier with the local fence flag lies between the two accesses, so either may come first.",
          .count = 65536,
          .locations = {write, read},
-         .fix = Fix{"Put a barrier before line 7.", read}},
+         .fix = Fix{"Put a barrier before line 7.", read},
+         .witness = {.kernel = "mirror",
+                     .participants = {{.location = write, .group = Position{}, .work_item = Position{}},
+                                      {.location = read, .group = Position{}, .work_item = Position{63}}},
+                     .element = ArrayElement{.array = "tile", .space = "local", .indices = {0}}}},
         {.kind = "needless-barrier", .severity = Severity::warning, .message = "It ordered nothing."}};
     report.suppressed = {{.kind = "out-of-bounds", .message = "Past the end of in.", .locations = {write}}};
     return report;

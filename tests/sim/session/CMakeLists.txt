@@ -1,1 +1,2 @@
 stagesim_test(session USES api)
+stagesim_add_folders()

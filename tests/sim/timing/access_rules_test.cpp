@@ -1,6 +1,8 @@
+#include "isa/program/builder.hpp"
 #include "sim/timing/trace/access_rules.hpp"
 #include "sim/timing/trace/placement.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/hand_launch.hpp"
 
 namespace stagesim::sim::test {
 namespace {
@@ -65,16 +67,24 @@ TEST_CASE("An offset costs one sector on h100, and all coalescing on g80") {
 
 TEST_CASE("A buffer lies at the same place whether or not a local array was declared before it") {
     constexpr unsigned line_bytes = 128;
-    const auto place = [](isa::ArrayId buffer) {
+    const auto place = [](bool declares_tile) {
         isa::Program program;
-        program.arrays.resize(2);
-        program.parameters.push_back({.kind = isa::Parameter::Kind::buffer, .array = buffer});
-        std::array requests{trace::Request{isa::base_address(buffer) / line_bytes + 5}};
-        trace::Placement(program, line_bytes).apply(requests);
+        isa::Builder builder(program);
+        const isa::ElementType word = isa::element_type(isa::Type::i32);
+        if (declares_tile) {
+            builder.add_array(
+                {.name = "tile", .space = isa::Space::local, .element = word, .bytes = word.bytes});
+        }
+        builder.add_array_parameter("data", isa::Parameter::Kind::buffer, isa::Space::global, word);
+        std::vector<std::byte> memory(std::size_t{8} * line_bytes);
+        const test_support::HandLaunch call(program, {{1}, {1}}, {memory});
+        const launch::AddressSpace space(program, call.invocation);
+        std::array requests{trace::Request{call.invocation.arguments[0].address / line_bytes + 5}};
+        trace::Placement(program, space, line_bytes).apply(requests);
         return requests[0].line;
     };
-    CHECK(place(0) == isa::base_address(0) / line_bytes + 5);
-    CHECK(place(1) == place(0));
+    CHECK(place(false) == isa::base_address(0) / line_bytes + 5);
+    CHECK(place(true) == place(false));
 }
 
 } // namespace stagesim::sim::test

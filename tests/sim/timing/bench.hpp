@@ -2,6 +2,7 @@
 
 #include "isa/program/builder.hpp"
 #include "sim/timing/profile_launch.hpp"
+#include "tests/support/hand_launch.hpp"
 
 #include <functional>
 
@@ -94,7 +95,8 @@ public:
         if (!builder.is_terminated()) {
             builder.exit();
         }
-        return profile_launch(program_, {launch, {{.memory = memory}}}, device, options);
+        const test_support::HandLaunch call(program_, launch, {memory});
+        return profile_launch(program_, call.invocation, device, options);
     }
 
 private:

@@ -48,8 +48,8 @@ const std::string preamble = "#include <stagesim/dsl.hpp>\nusing namespace stage
 #ifndef __SANITIZE_ADDRESS__
 TEST_CASE("GCC and Clang give one listing, and the language reaches every opcode") {
     const std::string file = "tests/isa/frontends/dsl/kernels/everything.cpp";
-    const auto by_gcc = record_file(file, {.compiler = "g++", .uses_cache = false});
-    const auto by_clang = record_file(file, {.compiler = "clang++-19", .uses_cache = false});
+    const auto by_gcc = record_file(file, {.compiler = "g++", .uses_cache = false}).kernels();
+    const auto by_clang = record_file(file, {.compiler = "clang++-19", .uses_cache = false}).kernels();
     REQUIRE(by_gcc.size() == by_clang.size());
     std::set<isa::Opcode> reached{isa::Opcode::marker}; // only lowering makes markers
     for (std::size_t index = 0; index < by_gcc.size(); ++index) {
@@ -81,10 +81,10 @@ TEST_CASE("a file as people save it is compiled once for each content") {
     tools::dsl_files::RecordOptions options = workspace.counting();
     options.defines = {"FACTOR=2"};
     const auto listing = [&] {
-        return record_file(file, options).at(0).listing();
+        return record_file(file, options).kernel().listing();
     };
 
-    const Kernel kernel = record_file(file, options).at(0);
+    const Kernel kernel = record_file(file, options).kernel();
     CHECK_THAT(kernel.listing(), ContainsSubstring("[&a], 22") && ContainsSubstring("line 7"));
     CHECK(kernel.program().files.at(0).text.starts_with("#include"));
     CHECK(listing() == kernel.listing());
@@ -120,7 +120,7 @@ TEST_CASE("host code that goes wrong is an error that says how") {
         })");
     const tools::dsl_files::RecordOptions options{.limits = {.program_instructions = 500},
                                                   .record_timeout = std::chrono::seconds(2)};
-    REQUIRE(record_file(file, options).size() == 1);
+    REQUIRE(record_file(file, options).kernels().size() == 1);
     const auto with_fault = [&](const char* fault) {
         tools::dsl_files::RecordOptions faulty = options;
         faulty.command_prefix = {"env", std::string("FAULT=") + fault};

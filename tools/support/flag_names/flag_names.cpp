@@ -10,6 +10,7 @@ std::string_view flag_for(isa::Setting setting) {
     case isa::Setting::kernel:
         return "--kernel";
     case isa::Setting::argument:
+    case isa::Setting::further_argument:
         return "--arg";
     case isa::Setting::any_group_size:
         return "--local or --block";

@@ -52,10 +52,10 @@ TEST_CASE("a kernel that inlining would blow up is refused at once") {
         text += fmt::format("void f{0}(void) {{ f{1}(); f{1}(); }}\n", level, level - 1);
     }
     CHECK_THROWS_WITH(import_text(text + "kernel void k(void) { f80(); }"),
-                      ContainsSubstring("--max-program-size"));
+                      ContainsSubstring("Limits::program_instructions"));
     CHECK_THROWS_WITH(
         import_kernel("small.cl", {.text = text + "kernel void k(void) { f3(); }", .max_program_size = 8}),
-        ContainsSubstring("--max-program-size"));
+        ContainsSubstring("Limits::program_instructions"));
 }
 
 TEST_CASE("a very long expression does not overflow the stack") {

@@ -1,4 +1,4 @@
-stagesim_test(lowering USES lowering devices machine dsl)
+stagesim_test(lowering USES lowering devices checks dsl)
 if(STAGESIM_IMPORTER)
     add_subdirectory(kernels)
 endif()

@@ -6,6 +6,7 @@
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/lowering/lower.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/hand_launch.hpp"
 
 #include <map>
 #include <random>
@@ -31,16 +32,18 @@ inline std::vector<std::vector<std::uint32_t>> results_of(const isa::Program& pr
     } nobody;
     std::mt19937 random(1);
     std::vector<std::vector<std::uint32_t>> buffers(program.parameters.size());
-    sim::launch::Invocation invocation{{{items}, {items}}};
+    std::vector<std::span<std::byte>> memory;
     for (std::size_t index = 0; index < buffers.size(); ++index) {
         if (program.parameters[index].kind == isa::Parameter::Kind::buffer) {
             buffers[index].resize(buffer_words);
             // Not too large for arithmetic on floats, which would otherwise meet NaNs.
             std::ranges::generate(buffers[index], [&] { return random() & 0xbfff'ffff; });
         }
-        invocation.arguments.push_back({scalar, std::as_writable_bytes(std::span(buffers[index]))});
+        memory.push_back(std::as_writable_bytes(std::span(buffers[index])));
     }
-    const sim::checks::Outcome outcome = sim::checks::observe_launch(program, invocation, {}, {}, nobody);
+    const test_support::HandLaunch call(program, {{items}, {items}}, memory, scalar);
+    const sim::checks::Outcome outcome =
+        sim::checks::observe_launch(program, call.invocation, {}, {}, nobody);
     for (const Finding& finding : outcome.findings) {
         INFO(finding.message);
         REQUIRE((finding.kind != "out-of-bounds" && finding.kind != "misaligned-access"));

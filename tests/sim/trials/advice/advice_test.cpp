@@ -113,7 +113,7 @@ TEST_CASE("A profile advises a small launch, and a large one if asked") {
     const Scenario large{"needless_barrier", "h100", 600, 256};
     const Report quick = large.simulate({"MENDED"}, {}, profile);
     CHECK_FALSE(quick.advised);
-    CHECK_THAT(to_text(quick), ContainsSubstring("--advise"));
+    CHECK_THAT(to_text(quick), ContainsSubstring("Options::advises_large_launches"));
     CHECK(large.simulate({"MENDED"}, {.advises_large_launches = true}, profile).advised);
 }
 

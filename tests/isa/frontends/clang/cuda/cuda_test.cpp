@@ -46,7 +46,7 @@ TEST_CASE("A template is instantiated by name, with typedefs and default argumen
     };
     CHECK(tile_bytes("sums::reduce<float, 256>") == 1024);
     CHECK(tile_bytes("sums::reduce<sums::Real>") == 64);
-    CHECK_THROWS_WITH(tile_bytes("sums::reduce<256>"), ContainsSubstring("--kernel"));
+    CHECK_THROWS_WITH(tile_bytes("sums::reduce<256>"), ContainsSubstring("ImportOptions::kernel"));
 }
 
 TEST_CASE("Atomics and fences have the order and scope that CUDA promises") {

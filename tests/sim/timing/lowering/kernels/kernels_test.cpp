@@ -1,5 +1,6 @@
 #include "isa/program/verifier.hpp"
 #include "sim/checks/outcome.hpp"
+#include "sim/memory/snapshot.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/lowering/lower.hpp"
 #include "tests/support/catch.hpp"
@@ -17,26 +18,26 @@ constexpr std::uint64_t most_groups = 4;
 struct Results {
     bool finished = false;
     std::string printed;
-    /// A hash of each argument's memory.
+    /// A hash of each allocation.
     std::vector<std::size_t> buffers;
 
     bool operator==(const Results&) const = default;
 };
 
-Results results_of(const isa::Program& program, const sim::launch::Invocation& original,
+Results results_of(const isa::Program& program, const sim::launch::Invocation& invocation,
                    const sim::devices::Device& device) {
     struct : sim::machine::Observer {
         void on_step(const sim::machine::Step& /*step*/) override {}
     } nobody;
-    const sim::inputs::Inputs copy(original);
-    std::vector<std::uint64_t> groups(std::min(original.launch.groups().count(), most_groups));
+    const sim::memory::Rollback rollback(*invocation.memory);
+    std::vector<std::uint64_t> groups(std::min(invocation.launch.groups().count(), most_groups));
     std::iota(groups.begin(), groups.end(), 0);
     const sim::checks::Outcome outcome = sim::checks::observe_launch(
-        program, copy.invocation(), {.wavefront_width = device.chip_wavefront_width}, groups, nobody);
+        program, invocation, {.wavefront_width = device.chip_wavefront_width}, groups, nobody);
     Results results{outcome.finished, outcome.printed};
-    for (const sim::launch::Binding& argument : copy.invocation().arguments) {
-        const std::string_view bytes(reinterpret_cast<const char*>(argument.memory.data()),
-                                     argument.memory.size());
+    for (const auto& [number, allocation] : invocation.memory->allocations()) {
+        const std::string_view bytes(reinterpret_cast<const char*>(allocation.bytes.data()),
+                                     allocation.bytes.size());
         results.buffers.push_back(std::hash<std::string_view>{}(bytes));
     }
     return results;

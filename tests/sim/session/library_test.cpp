@@ -106,12 +106,13 @@ TEST_CASE("a suppression takes only its kind, line and file") {
                                    options.suppressions = {suppression};
                                }));
     };
-    const Report report = suppressing({"data-race", mirror_write_line, "library/library.cpp"});
+    const Report report = suppressing({"data-race", mirror_write_line, "session/library_test.cpp"});
     CHECK_THAT(report, !stagesim::HasFinding("data-race"));
     CHECK(report.suppressed.size() == 1);
     CHECK_THAT(suppressing({"data-race"}), !stagesim::HasFinding("data-race"));
     CHECK_THAT(suppressing({"data-race", 1}), stagesim::HasFinding("data-race"));
-    CHECK_THAT(suppressing({"data-race", mirror_write_line, "ary.cpp"}), stagesim::HasFinding("data-race"));
+    CHECK_THAT(suppressing({"data-race", mirror_write_line, "ary_test.cpp"}),
+               stagesim::HasFinding("data-race"));
     CHECK_THAT(suppressing({"deadlock"}).notes.back(), ContainsSubstring("matched no finding"));
 }
 

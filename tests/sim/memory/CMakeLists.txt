@@ -1,0 +1,1 @@
+stagesim_test(memory USES memory)

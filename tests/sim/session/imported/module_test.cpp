@@ -1,0 +1,87 @@
+#include "tests/support/catch.hpp"
+
+#include <stagesim/dsl.hpp>
+#include <stagesim/import.hpp>
+#include <stagesim/matchers.hpp>
+#include <stagesim/stagesim.hpp>
+
+namespace stagesim::module_test {
+namespace {
+
+const Launch one_thread = Launch::grid({1}, {1});
+
+const std::string source = R"(
+__device__ int counter = 10;
+__device__ int* kept;
+__constant__ int step[2] = {1, 2};
+struct View { int count; int* elements; };
+
+__global__ void advance() { counter += step[1]; }
+__global__ void keep(int* target) { kept = target; }
+__global__ void publish() { *kept = counter; }
+__global__ void fill(View view) { view.elements[threadIdx.x] = view.count; }
+__global__ void fill_through(const View* views) { views[1].elements[0] = views[1].count; }
+)";
+
+struct View {
+    int count;
+    std::uint64_t elements;
+};
+
+Module imported(const std::string& name = "module.cu") {
+    return import_module(name, {.text = source});
+}
+
+TEST_CASE("a module lists its kernels, and asks which one is meant") {
+    CHECK(imported().kernel_names() ==
+          std::vector<std::string>{"advance", "keep", "publish", "fill", "fill_through"});
+    CHECK_THROWS_WITH(imported().kernel(), ContainsSubstring("publish"));
+}
+
+TEST_CASE("the kernels of a module share its variables, within one session") {
+    const Module kernels = imported();
+    Session session;
+    const Buffer<int> result = session.allocate<int>(1);
+    session.launch(kernels.kernel("keep"), one_thread, {{"target", result}});
+    session.launch(kernels.kernel("advance"), one_thread, {}, Task::run);
+    session.write(session.variable<int>(kernels.kernel("advance"), "step"), std::vector{0, 100});
+    session.launch(kernels.kernel("advance"), one_thread, {}, Task::run);
+    session.launch(imported("another.cu").kernel("advance"), one_thread);
+    session.launch(kernels.kernel("publish"), one_thread, {}, Task::run);
+    CHECK_THAT(session.report(), IsClean());
+    CHECK(session.read(result).front() == 10 + 2 + 100);
+
+    Session fresh;
+    CHECK(fresh.read(fresh.variable<int>(kernels.kernel("advance"), "counter")).front() == 10);
+    CHECK_THROWS_WITH(fresh.variable<int>(kernels.kernel("advance"), "count"), ContainsSubstring("counter"));
+}
+
+TEST_CASE("a struct may hold pointers, as a parameter and in a buffer") {
+    const Module kernels = imported();
+    Session session;
+    const Buffer<int> data = session.allocate<int>(4);
+    const std::vector<View> whole{{5, data.address()}};
+    session.launch(kernels.kernel("fill"), one_thread, {{"view", whole}});
+    session.launch(kernels.kernel("fill"), one_thread, {{"view.count", 6}, {"view.elements", data + 1}});
+    const Buffer<View> views = session.allocate(std::vector<View>{{}, {7, (data + 2).address()}});
+    session.launch(kernels.kernel("fill_through"), one_thread, {{"views", views}});
+    CHECK_THAT(session.report(), IsClean());
+    CHECK(session.read(data) == std::vector{5, 6, 7, 0});
+}
+
+TEST_CASE("a CUDA kernel follows a pointer that a DSL kernel stored") {
+    const Module kernels = imported();
+    const Kernel point =
+        dsl::record("point", "pointer, target",
+                    [](dsl::Global<int*> pointer, dsl::Global<int> target) { *pointer = target; });
+    Session session;
+    const Buffer<int> result = session.allocate<int>(1);
+    const Buffer<int*> kept = session.variable<int*>(kernels.kernel("publish"), "kept");
+    session.launch(point, one_thread, {{"pointer", kept}, {"target", result}});
+    session.launch(kernels.kernel("publish"), one_thread);
+    CHECK_THAT(session.report(), IsClean());
+    CHECK(session.read(result).front() == 10);
+}
+
+} // namespace
+} // namespace stagesim::module_test
