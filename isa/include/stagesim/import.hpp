@@ -11,14 +11,14 @@
 namespace stagesim {
 
 struct ImportOptions {
-    /// Needed only where the file holds several kernels. For a template: "reduce<float, 256>".
+    /// The kernel's name, needed only if the file holds several. For a template: "reduce<float, 256>".
     std::string kernel;
     /// "NAME" or "NAME=VALUE", as after a compiler's -D.
     std::vector<std::string> defines;
     std::vector<std::filesystem::path> include_directories;
-    /// The language's version, such as "CL1.2". By default, one that takes both old and new kernels.
+    /// The language version, such as "CL1.2". The default accepts both old and new kernels.
     std::string standard;
-    /// The source text. With it, the path only names the file and its language, and need not exist.
+    /// The source text. If it is set, the path only gives the file's name and language, and need not exist.
     std::optional<std::string> text;
     /// A kernel with more instructions than this, once its calls are inlined, is refused.
     std::uint64_t max_program_size = 1'000'000;

@@ -24,12 +24,12 @@ struct Extent {
 struct Launch {
     Extent global;
     Extent local;
-    /// The size of CUDA's `extern __shared__` array.
+    /// The size in bytes of CUDA's `extern __shared__` array.
     std::uint64_t dynamic_local_bytes = 0;
-    /// What `get_work_dim()` returns. With 0, it is the last dimension larger than one.
+    /// What `get_work_dim()` returns. With 0, it counts up to the last dimension that is larger than one.
     unsigned dimensions = 0;
 
-    /// The same launch, given in CUDA's terms.
+    /// Makes a launch from CUDA's terms: the number of blocks, and the threads in each block.
     static constexpr Launch grid(Extent blocks, Extent block, std::uint64_t shared_bytes = 0) {
         return {{blocks.x * block.x, blocks.y * block.y, blocks.z * block.z}, block, shared_bytes};
     }

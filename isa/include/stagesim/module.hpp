@@ -8,7 +8,7 @@ namespace stagesim {
 
 namespace detail {
 
-/// What a front end gives a Module.
+/// The interface through which a front end supplies a Module's kernels.
 class KernelSource {
 public:
     virtual ~KernelSource() = default;
@@ -23,20 +23,20 @@ public:
 /// memory. It is cheap to copy.
 class Module {
 public:
-    /// Of kernels that were recorded with the DSL. `file` names it in messages.
+    /// Makes a module of kernels that were recorded with the DSL. Messages call the module `file`.
     explicit Module(std::vector<Kernel> kernels, std::string file = "the module");
     /// For stagesim's own front ends.
     explicit Module(std::shared_ptr<detail::KernelSource> source) : source_(std::move(source)) {}
 
-    /// In the order of the source.
+    /// The kernels' names, in source order.
     std::vector<std::string> kernel_names() const { return source_->kernel_names(); }
 
-    /// An empty name asks for the only kernel. Throws an Error that lists the kernels if it is unclear which
-    /// one is meant. An imported kernel is translated when it is first asked for, so another kernel's
-    /// unsupported feature does not stand in its way.
+    /// Returns a kernel by name; an empty name selects the only kernel. Throws an Error that lists the
+    /// kernels if the choice is unclear. Imported kernels are translated on demand, so an unsupported feature
+    /// in one kernel does not affect the others.
     Kernel kernel(const std::string& name = {}) const { return source_->kernel(name); }
 
-    /// All of them, in the order of the source.
+    /// All kernels, in source order.
     std::vector<Kernel> kernels() const;
 
 private:

@@ -8,9 +8,9 @@
 
 namespace stagesim {
 
-/// What a change gave when it was made and simulated.
+/// The improvement that a change gave when it was simulated.
 struct Gain {
-    /// The whole launch after the change, and how much less that is than before.
+    /// The cycles of the whole launch after the change, and how many fewer that is than before.
     std::uint64_t cycles = 0;
     std::uint64_t cycles_saved = 0;
 
@@ -25,9 +25,9 @@ struct Advice {
     /// "pad-array", "batch-reads" and so on; docs/reference/advice.md lists them.
     std::string kind;
     std::string message;
-    /// The line to change; line 0 where it is the launch that changes.
+    /// The line to change. Its number is 0 if the advice is to change the launch.
     FindingLocation location;
-    /// Present if the changed kernel was clean and gave the same output. Without it, this is only a hint.
+    /// Present if the changed kernel was clean and gave the same output. Otherwise the advice is only a hint.
     std::optional<Gain> gain;
 
     bool operator==(const Advice&) const = default;

@@ -14,9 +14,9 @@ namespace stagesim {
 
 namespace detail {
 
-/// The caller's type, if that is a plain number.
+/// Describes the element type of a caller's buffer, if that is a plain number.
 struct NumberType {
-    /// 0 for any other type.
+    /// The size of the number; 0 if the element is not a plain number.
     std::size_t bytes = 0;
     bool is_float = false;
 };
@@ -32,9 +32,9 @@ struct CallerMemory {
     NumberType numbers;
 };
 
-/// A place in the memory of a Session.
+/// A pointer into the memory of a Session.
 struct DevicePointer {
-    /// Tells the sessions of a process apart.
+    /// Identifies the Session that owns the memory.
     std::uint64_t session = 0;
     std::uint64_t address = 0;
     NumberType numbers;
@@ -52,9 +52,9 @@ public:
                   "stagesim: a buffer holds numbers, vectors or plain structs");
 
     std::size_t size() const { return size_; }
-    /// What a kernel sees, for a table or a struct of pointers.
+    /// The address that a kernel sees, for building tables or structs of pointers.
     std::uint64_t address() const { return pointer_.address; }
-    /// The elements from this one on.
+    /// The rest of the buffer after its first `skipped` elements.
     Buffer operator+(std::size_t skipped) const {
         return {{pointer_.session, address() + skipped * sizeof(Element)},
                 skipped < size_ ? size_ - skipped : 0};
@@ -79,11 +79,11 @@ public:
     Argument(Number number) : value_(std::to_string(number)) {}
     Argument(double number) : value_(detail::exact_text(number)) {}
 
-    /// In the command's notation: "iota:256", "local:64", "image.npy".
+    /// An argument in the command's notation: "iota:256", "local:64", "image.npy".
     Argument(std::string text) : value_(std::move(text)) {}
     Argument(const char* text) : value_(std::string(text)) {}
 
-    /// The kernel's results land in these elements, unless they are const.
+    /// The kernel's results are written to these elements, unless they are const.
     template <class Element, std::size_t Size>
         requires std::is_trivially_copyable_v<Element>
     Argument(std::span<Element, Size> elements)
@@ -97,7 +97,7 @@ public:
     template <class Element>
     Argument(const std::vector<Element>&&) = delete;
 
-    /// For a launch in the Session that it belongs to.
+    /// A Buffer is valid only for a launch in the Session that allocated it.
     template <class Element>
     Argument(const Buffer<Element>& buffer) : value_(buffer.pointer_) {}
 
@@ -110,7 +110,7 @@ private:
     std::variant<std::string, detail::CallerMemory, detail::DevicePointer> value_;
 };
 
-/// By parameter name. A buffer that is left out gets a default, which the report mentions.
+/// Maps parameter names to their values. A buffer that is left out gets a default, which the report mentions.
 using Arguments = std::map<std::string, Argument>;
 
 } // namespace stagesim

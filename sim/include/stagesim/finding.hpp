@@ -14,10 +14,10 @@ enum class Severity { warning, error };
 struct FindingLocation {
     std::string file;
     unsigned line = 0;
-    /// What happens there: "write", "read", "barrier", "copy", or "call" for a line that an earlier one was
-    /// reached through.
+    /// What happens on the line: "write", "read", "barrier", "copy", or "call" for the call of a function
+    /// that holds one of the finding's earlier locations.
     std::string role;
-    /// The line itself.
+    /// The line's source text.
     std::string source;
 
     bool operator==(const FindingLocation&) const = default;
@@ -31,14 +31,14 @@ struct Fix {
     bool operator==(const Fix&) const = default;
 };
 
-/// A place in the launch: x, y and z.
+/// The id of a work-group or a work-item: x, y and z.
 using Position = std::array<std::uint64_t, 3>;
 
-/// How far a work-item had come in a loop.
+/// The iteration of a loop that a work-item was in.
 struct LoopPass {
     std::string file;
     unsigned line = 0;
-    /// Counted from 0.
+    /// The iteration's number, counted from 0.
     std::uint64_t pass = 0;
 
     bool operator==(const LoopPass&) const = default;
@@ -51,9 +51,9 @@ struct Participant {
     /// body.
     std::vector<FindingLocation> calls;
     std::optional<Position> group;
-    /// Its local id. Empty for a copy, for what a whole group does, and where it is not known who it was.
+    /// The local id. Empty for an asynchronous copy, for an action of the whole group, and if it is unknown.
     std::optional<Position> work_item;
-    /// The loops around the line, outermost first. Empty also where the counts are not known.
+    /// The iteration of each loop around the line, outermost first. Empty if the iterations are unknown.
     std::vector<LoopPass> loops;
 
     bool operator==(const Participant&) const = default;
@@ -63,7 +63,7 @@ struct ArrayElement {
     std::string array;
     /// "global", "constant", "local" or "private".
     std::string space;
-    /// Outermost first, and none for a single variable. They may lie outside the array.
+    /// The element's indices, outermost first; empty for a single variable. They may be out of bounds.
     std::vector<std::int64_t> indices;
     std::int64_t byte_offset = 0;
 
@@ -73,9 +73,9 @@ struct ArrayElement {
 /// The first occurrence of a fault, as data.
 struct Witness {
     std::string kernel;
-    /// In the order in which they acted.
+    /// The participants, in the order in which they acted.
     std::vector<Participant> participants;
-    /// What they touched, where the fault concerns an array.
+    /// The element that the participants accessed, if the fault concerns an array.
     std::optional<ArrayElement> element;
 
     bool operator==(const Witness&) const = default;

@@ -42,7 +42,8 @@ inline detail::ReportMatcher HasFinding(const std::string& kind, unsigned line =
             }};
 }
 
-/// There is a profile, in which this reason takes less than `share` (0 to 1) of all wavefront-cycles.
+/// The report has a profile in which this stall reason takes less than `share` (0 to 1) of all
+/// wavefront-cycles.
 inline detail::ReportMatcher StallsBelow(Stall reason, double share) {
     return {"stalls on " + std::string(name_of(reason)) + " for a share below " + std::to_string(share),
             [=](const Report& report) {
@@ -51,7 +52,7 @@ inline detail::ReportMatcher StallsBelow(Stall reason, double share) {
             }};
 }
 
-/// There is a profile, of fewer cycles than this.
+/// The report has a profile, and the launch takes fewer than `cycles` cycles.
 inline detail::ReportMatcher CyclesBelow(std::uint64_t cycles) {
     return {"takes fewer than " + std::to_string(cycles) + " cycles", [=](const Report& report) {
                 return report.profile && report.profile->cycles < cycles;

@@ -11,7 +11,7 @@
 
 namespace stagesim {
 
-/// Sets aside the findings of one kind that name a line. The report counts them.
+/// Suppresses the findings of one kind that involve a given line. The report still counts them.
 struct Suppression {
     std::string kind;
     /// 0 for every line.
@@ -20,34 +20,34 @@ struct Suppression {
     std::string file{};
 };
 
-/// A profile that passes one of these gets an error of the kind "over-budget".
+/// Limits on a profile. Exceeding one gives an error of the kind "over-budget".
 struct Budgets {
     std::optional<std::uint64_t> cycles{};
-    /// Passes through the local-memory banks beyond the ideal.
+    /// The most extra passes through the local-memory banks that bank conflicts may cause.
     std::optional<std::uint64_t> conflicts{};
-    /// Shares of all wavefront-cycles, from 0 to 1.
+    /// The largest share of all wavefront-cycles, from 0 to 1, that each stall reason may take.
     std::map<Stall, double> stall_shares{};
 };
 
 /// What the command's flags set; docs/reference/command.md describes them.
 struct Options {
-    /// Needed unless the kernel declares one.
+    /// Required unless the kernel declares a default launch.
     std::optional<Launch> launch{};
-    /// A built-in name or a TOML file. If neither this nor the kernel names one, `check` applies the
-    /// language's rules alone, and the others take "h100".
+    /// A built-in device's name or a TOML file. If neither this nor the kernel names a device, `check`
+    /// applies only the language's rules, while `profile` and `run` use "h100".
     std::string device{};
     /// Changes to the device's fields, each as "KEY=VALUE".
     std::vector<std::string> device_changes{};
-    /// 0 for all cores. It never changes the report.
+    /// The number of host threads; 0 for all cores. The report is the same for any number.
     unsigned threads = 0;
     Schedule schedule{};
     Acks acks = Acks::automatic;
     bool times_all_groups = false;
     /// Whether to run the kernel again to try fixes and changes.
     bool advises = true;
-    /// `profile` leaves advice out for a large launch, unless this is set.
+    /// Makes `profile` give advice even for a large launch, where it is otherwise skipped.
     bool advises_large_launches = false;
-    /// Whether to record a timeline and look closely at one work-group, for `to_html` and `to_trace`.
+    /// Whether to record a timeline and one work-group's memory accesses, for `to_html` and `to_trace`.
     bool inspects = false;
     std::vector<Suppression> suppressions{};
     bool warnings_are_errors = false;

@@ -43,7 +43,7 @@ constexpr std::string_view name_of(Stall reason) {
     return names[static_cast<unsigned>(reason)];
 }
 
-/// Wavefront-cycles by reason.
+/// Stalled wavefront-cycles for each reason.
 struct Stalls {
     std::array<std::uint64_t, stall_reasons.size()> cycles{};
 
@@ -60,12 +60,12 @@ struct Stalls {
     bool operator==(const Stalls&) const = default;
 };
 
-/// What an instruction, a line or a launch did. All counts are for the whole launch.
+/// The counters of an instruction, a source line or a kernel, each summed over the whole launch.
 struct Counters {
-    /// Wavefronts, and the lanes that were active in them.
+    /// Executions by a wavefront, and the sum of the lanes that were active in those executions.
     std::uint64_t executed = 0;
     std::uint64_t active_lanes = 0;
-    /// Wavefront-cycles spent issuing, and waiting to.
+    /// Wavefront-cycles spent issuing instructions. `stalls` has the cycles spent waiting.
     std::uint64_t issued = 0;
     Stalls stalls;
     /// The part of `stalls` that left the scheduler idle. Other wavefronts hid the rest.
@@ -73,7 +73,8 @@ struct Counters {
     /// Passes through the local-memory banks, and how many there would be without conflicts.
     std::uint64_t local_passes = 0;
     std::uint64_t ideal_local_passes = 0;
-    /// In the device's own unit, and how many the same bytes would take if they lay side by side.
+    /// Global-memory transactions of Profile::transaction_bytes, and how many there would be if the accesses
+    /// were perfectly coalesced.
     std::uint64_t global_transactions = 0;
     std::uint64_t ideal_global_transactions = 0;
     /// The bytes of global memory that the lanes asked for.
@@ -112,20 +113,21 @@ struct InstructionProfile : Counters {
     std::string text;
     std::string file;
     unsigned line = 0;
-    /// Largest first.
+    /// The instructions that this one waited for, the longest wait first.
     std::vector<StallCause> causes;
 
     bool operator==(const InstructionProfile&) const = default;
 };
 
 struct Occupancy {
-    /// The most that fit on one compute unit.
+    /// The most work-groups, and wavefronts, that fit on one compute unit.
     unsigned groups = 0;
     unsigned wavefronts = 0;
-    /// What keeps more from fitting: "wavefronts", "groups", "registers" or "local_memory"; or "launch",
-    /// where it has too few work-groups to fill the device.
+    /// What limits the occupancy: "wavefronts", "groups", "registers", "local_memory", or "launch" if there
+    /// are too few work-groups to fill the device.
     std::string limit;
-    /// Resident wavefronts as a share of the unit's most: at best, and on average while it had any.
+    /// Resident wavefronts as a share of a compute unit's maximum: at best, and on average while the unit was
+    /// active.
     double theoretical = 0;
     double achieved = 0;
     /// Estimated 32-bit registers of a work-item, and local memory of a work-group.
@@ -135,7 +137,7 @@ struct Occupancy {
     bool operator==(const Occupancy&) const = default;
 };
 
-/// Traffic to and from the device's memory, behind any cache.
+/// Traffic to and from the device's DRAM, not counting what the caches serve.
 struct Bandwidth {
     std::uint64_t read_bytes = 0;
     std::uint64_t written_bytes = 0;
@@ -158,9 +160,9 @@ struct Utilization {
 struct CopyProfile {
     std::string file;
     unsigned line = 0;
-    /// The device has no means to run it in the background, so it became a loop of loads and stores.
+    /// The device cannot copy in the background, so the copy became a loop of loads and stores.
     bool is_blocking = false;
-    /// The share of its time in flight that passed before anything waited for it.
+    /// The share of the copy's time in flight that passed before anything waited for it.
     double overlap = 0;
 
     bool operator==(const CopyProfile&) const = default;
@@ -176,7 +178,7 @@ struct Sampling {
     bool operator==(const Sampling&) const = default;
 };
 
-/// How far a device's figures have been held against hardware.
+/// How far a device's parameters have been checked against real hardware.
 enum class Validation : std::uint8_t { estimated, fitted, measured };
 
 constexpr std::string_view name_of(Validation validation) {
@@ -189,7 +191,7 @@ struct Timeline {
     struct Interval {
         std::uint64_t begin = 0;
         std::uint64_t end = 0;
-        /// The instruction that waits; with no reason, the first of those that issue.
+        /// The stalled instruction. If `reason` is empty, the first instruction issued in the interval.
         std::uint32_t index = 0;
         std::optional<Stall> reason;
 
@@ -215,34 +217,34 @@ struct Timeline {
 
     std::vector<Wavefront> wavefronts;
     std::vector<Copy> copies;
-    /// The unit went on after the last interval.
+    /// The compute unit kept running after the last recorded interval.
     bool is_truncated = false;
 
     bool operator==(const Timeline&) const = default;
 };
 
-/// The predicted course of one launch on one device.
+/// The predicted timing of one launch on one device.
 struct Profile {
     std::string device;
     Validation validation = Validation::estimated;
     /// A sentence on what was and was not validated.
     std::string validation_note;
     unsigned wavefront_width = 0;
-    /// The size of one of `global_transactions`; on some devices, the largest size.
+    /// The size of one global-memory transaction; on some devices, the largest size.
     unsigned transaction_bytes = 0;
 
     /// False if the kernel cannot finish or the run was stopped: then nothing below `faults` is set.
     bool finished = true;
     /// What this device or its compiler would object to.
     std::vector<Finding> warnings;
-    /// What the timed work-groups ran into. Races are not looked for.
+    /// The faults found in the work-groups that were timed. Profiling does not look for races.
     std::vector<Finding> faults;
 
-    /// The whole launch in the core clock, `overhead_cycles` included.
+    /// The duration of the whole launch in core clock cycles, including `overhead_cycles`.
     std::uint64_t cycles = 0;
     std::uint64_t overhead_cycles = 0;
     double seconds = 0;
-    /// Wavefront-cycles: `total.issued` plus `total.stalls`, but for rounding where the launch was sampled.
+    /// All wavefront-cycles: `total.issued` plus `total.stalls`, apart from rounding in a sampled launch.
     std::uint64_t resident_cycles = 0;
     Counters total;
     /// Active lanes as a share of all lanes of the executed instructions.
@@ -251,13 +253,13 @@ struct Profile {
 
     Occupancy occupancy;
     Bandwidth bandwidth;
-    /// Busiest first.
+    /// The utilization of each resource, busiest first.
     std::vector<Utilization> utilization;
     std::vector<CopyProfile> copies;
     Sampling sampling;
-    /// Empty unless it was asked for.
+    /// Empty unless Options::inspects is set.
     Timeline timeline;
-    /// The program that `instructions` lists. It holds the source text too.
+    /// The lowered program that `instructions` lists, with its source text.
     std::optional<Kernel> lowered;
 };
 

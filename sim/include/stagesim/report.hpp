@@ -23,7 +23,7 @@ struct LaunchSummary {
     std::string file;
     Launch launch;
     std::uint64_t count = 0;
-    /// How many of them were profiled, and their predicted time in all.
+    /// How many of the launches were profiled, and their total predicted time.
     std::uint64_t profiled = 0;
     std::uint64_t cycles = 0;
     double seconds = 0;
@@ -31,12 +31,12 @@ struct LaunchSummary {
     bool operator==(const LaunchSummary&) const = default;
 };
 
-/// All that one launch, or one Session, found out. Every output format is made from this.
+/// The results of one launch, or of a whole Session. Every output format is made from this.
 struct Report {
     std::string kernel;
     /// The kernel's source file.
     std::string file;
-    /// Empty after a check by the language's rules alone.
+    /// The device's name; empty if the kernel was checked only against its language's rules.
     std::string device;
     Launch launch;
 
@@ -54,19 +54,19 @@ struct Report {
     /// Why `run` has no profile although the kernel finished: the device cannot run it.
     std::string device_refusal;
 
-    /// What saves most comes first, and hints last.
+    /// Sorted by the cycles saved, most first. Untested hints come last.
     std::vector<Advice> advice;
-    /// Whether changes were tried, so that no advice means that none of them helped.
+    /// Whether changes were tried. If so, an empty `advice` means that none of them helped.
     bool advised = false;
-    /// For `to_html`, where Options::inspects asked for it. The type is not part of the public interface.
+    /// Data for `to_html`, present if Options::inspects is set. The type is not part of the public interface.
     std::shared_ptr<const sim::history::Inspection> inspection;
 
     /// What was assumed, such as default buffers.
     std::vector<std::string> notes;
     /// What the kernel's printf calls wrote.
     std::string printed;
-    /// Only in a Session's report, in the order of their first launches. With more than one launch, `kernel`
-    /// lists their names, `file` and `launch` are the first one's, and there is no `profile`.
+    /// Set only in a Session's report, in the order of each kernel's first launch. With more than one launch,
+    /// `kernel` lists all names, `file` and `launch` describe the first launch, and there is no `profile`.
     std::vector<LaunchSummary> launches;
 
     std::size_t count(Severity severity) const;
@@ -78,11 +78,11 @@ struct Report {
 
 struct TextOptions {
     bool uses_colour = false;
-    /// Every finding and every instruction, where the default keeps to those that matter most.
+    /// Prints every finding and every instruction, rather than only the most important ones.
     bool is_full = false;
 };
 
-/// For a terminal of 80 columns.
+/// Formats the report for a terminal of 80 columns.
 std::string to_text(const Report& report, const TextOptions& options = {});
 std::string to_json(const Report& report);
 /// SARIF 2.1.0, as GitHub's code scanning takes it.

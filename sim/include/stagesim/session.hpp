@@ -15,8 +15,8 @@ enum class Task {
     check,
     /// Predicts stalls and time, perhaps from a sample of the work-groups. The memory is left as it was.
     profile,
-    /// Checks, then profiles from the original inputs if the kernel can finish. The memory then holds its
-    /// results.
+    /// Checks, then profiles from the original inputs if the kernel can finish. The memory then holds the
+    /// kernel's results.
     run,
 };
 
@@ -25,19 +25,20 @@ enum class Task {
 /// thread at a time may use a session.
 class Session {
 public:
-    /// They hold for every launch.
+    /// The options apply to every launch.
     explicit Session(Options options = {});
     ~Session();
     Session(Session&&) noexcept;
     Session& operator=(Session&&) noexcept;
 
-    /// Of zeros. Findings use the name where a kernel reaches the buffer other than as an argument.
+    /// Allocates a buffer of zeros. Findings use `name` if a kernel reaches the buffer through a stored
+    /// pointer rather than an argument.
     template <class Element>
     Buffer<Element> allocate(std::size_t count, std::string name = {}) {
         return {allocate_bytes(count, sizeof(Element), std::move(name)), count};
     }
 
-    /// With these contents.
+    /// Allocates a buffer and copies `contents` into it.
     template <class Element>
     Buffer<Element> allocate(const std::vector<Element>& contents, std::string name = {}) {
         const Buffer<Element> buffer = allocate<Element>(contents.size(), std::move(name));
@@ -66,20 +67,20 @@ public:
         return contents;
     }
 
-    /// Optional: the session frees what is left when it ends.
+    /// Calling this is optional: the session frees all remaining buffers when it ends.
     template <class Element>
     void free(const Buffer<Element>& buffer) {
         free_bytes(buffer.pointer_);
     }
 
-    /// Runs a kernel, and gives the report of this launch alone. Arguments that are no Buffer last as long as
-    /// the launch. If the kernel cannot finish, the memory is left as it was.
+    /// Runs a kernel, and returns the report of this launch alone. Memory for arguments other than Buffers
+    /// lasts only for the launch. If the kernel cannot finish, the memory is left as it was.
     Report launch(const Kernel& kernel, const Launch& launch, const Arguments& arguments = {},
                   Task task = Task::check);
-    /// The same with the launch of the options, or else the one that the kernel declares.
+    /// Like `launch`, with the size from Options::launch or else from the kernel's default launch.
     Report launch_as_declared(const Kernel& kernel, const Arguments& arguments = {}, Task task = Task::check);
 
-    /// Of all launches so far. A finding stands once, however often its kernel ran.
+    /// The merged report of all launches so far. Each finding appears once, however often its kernel ran.
     Report report() const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace stagesim {
 
-/// The order in which wavefronts run and copies land. It changes a racy kernel's results, not a clean one's.
+/// The order in which wavefronts run and copies complete. Only a racy kernel's results depend on it.
 struct Schedule {
     enum class Order { forward, reverse, random };
 
@@ -13,22 +13,22 @@ struct Schedule {
     std::uint64_t seed = 0;
 };
 
-/// Who places `wait_ack` on a device that needs it.
+/// Whether the compiler (`automatic`) or the kernel (`manual`) places `wait_ack` on a device that needs it.
 enum class Acks { automatic, manual };
 
-/// Input past one of these is refused, with the name of the limit.
+/// Input that exceeds one of these limits is refused with a message that names the limit.
 struct Limits {
-    /// What one wavefront may execute before it counts as endless.
+    /// The instructions that one wavefront may execute before its loop is reported as endless.
     std::uint64_t instructions_per_wavefront = 200'000'000;
     /// Instructions after inlining and C++ unrolling.
     std::uint64_t program_instructions = 1'000'000;
-    /// All buffers together, and all memory of one work-group.
+    /// The size of all buffers together. It also limits the memory of one work-group.
     std::uint64_t buffer_bytes = std::uint64_t{4} << 30;
-    /// The race checker's records.
+    /// The size of the race checker's shadow memory.
     std::uint64_t shadow_bytes = std::uint64_t{8} << 30;
     /// Work-items in a launch.
     std::uint64_t work_items = std::uint64_t{1} << 32;
-    /// Loops inside loops.
+    /// The depth to which loops may be nested.
     std::uint64_t nesting = 256;
 };
 

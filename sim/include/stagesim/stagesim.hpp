@@ -4,8 +4,8 @@
 #include <stagesim/module.hpp>
 #include <stagesim/session.hpp>
 
-// What the command does, as functions. Kernels come from <stagesim/dsl.hpp> or <stagesim/import.hpp>. Each of
-// these is a Session of one launch, and Task says what they do.
+// The command's actions as functions. Kernels come from <stagesim/dsl.hpp> or <stagesim/import.hpp>. Each
+// function runs one launch in a Session of its own; see Task for what each does.
 namespace stagesim {
 
 Report check(const Kernel& kernel, const Arguments& arguments = {}, const Options& options = {});

@@ -4,7 +4,7 @@
 
 namespace stagesim::dsl {
 
-/// In place of an array's size: the launch sets it, as for CUDA's `extern __shared__`.
+/// Pass this in place of an array's size to let the launch set the size, as for CUDA's `extern __shared__`.
 inline constexpr struct SizedByLaunch {
 } sized_by_launch;
 
@@ -19,7 +19,7 @@ class Array<T, space, 1> : public Pointer<T> {
 public:
     explicit Array(Handle handle) : Pointer<T>(handle) {}
 
-    /// A single element, reached as `*name`.
+    /// Declares a single element, which the kernel accesses as `*name`.
     explicit Array(std::string_view name, Where where = Where::current())
         : Array(declare_array({name, space, element_of<T>()}, where)) {}
 
@@ -30,7 +30,8 @@ public:
         requires(space == Space::local)
         : Array(declare_array({name, space, element_of<T>(), {}, true}, where)) {}
 
-    /// With contents, from a std::vector, a std::array or a braced list.
+    /// Declares a global or constant array with initial contents: a std::vector, a std::array or a braced
+    /// list.
     template <class Range>
         requires(space <= Space::constant && std::is_same_v<typename Range::value_type, std::remove_cv_t<T>>)
     Array(std::string_view name, const Range& contents, Where where = Where::current())
@@ -59,7 +60,7 @@ public:
     auto operator[](const Index& index) const& { return row(index, false); }
     auto operator[](const Index& index) && { return row(index, true); }
 
-    /// The first element, for copies and for flat indices.
+    /// A pointer to the first element, for copies and for flat indices.
     Pointer<T> data() const {
         Handle copy = first_;
         copy.is_original = false;
@@ -98,7 +99,7 @@ public:
                      columns) {}
 };
 
-/// N consecutive elements, aligned only as one of them is.
+/// The element type of vloadN and vstoreN: N consecutive scalars that need only a scalar's alignment.
 template <class T, unsigned N>
 consteval Element run_of() {
     static_assert(components_of<T> == 1,
@@ -137,7 +138,7 @@ auto pointer_cast(P&& pointer, detail::Where where = detail::Where::current()) {
     return Result(detail::convert(detail::input(std::forward<P>(pointer), detail::type_of<T*>, where)));
 }
 
-/// `*pointer`, with a say in which caches it passes.
+/// Reads `*pointer`, with a choice of the caches that the load goes through.
 template <detail::PointerValue P>
 auto load(P&& pointer, Cache cache, detail::Where where = detail::Where::current()) {
     const detail::Input address = detail::input(std::forward<P>(pointer), where);
@@ -145,7 +146,7 @@ auto load(P&& pointer, Cache cache, detail::Where where = detail::Where::current
         detail::dereference(address, detail::element_of<detail::Pointee<P>>(), cache));
 }
 
-/// The N scalars from `pointer + offset * N`, which need only a scalar's alignment.
+/// Loads the N scalars at `pointer + offset * N`. The address needs only a scalar's alignment.
 template <unsigned N, detail::PointerValue P>
 auto vload(const detail::Index& offset, P&& pointer, detail::Where where = detail::Where::current()) {
     const detail::Input address = detail::input(std::forward<P>(pointer), where);
@@ -179,7 +180,7 @@ STAGESIM_DEFINE(8)
 STAGESIM_DEFINE(16)
 #undef STAGESIM_DEFINE
 
-/// Whether the pointer's array lies in that memory.
+/// Whether the pointer's array lies in the given address space.
 template <detail::PointerValue P>
 Value<bool> points_into(Space space, P&& pointer, detail::Where where = detail::Where::current()) {
     const detail::Input address = detail::input(std::forward<P>(pointer), where);

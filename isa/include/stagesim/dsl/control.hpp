@@ -7,7 +7,7 @@
 namespace stagesim::dsl {
 namespace detail {
 
-/// Takes two passes: one for the block after If, and one for the block after Else.
+/// Runs its C++ `for` twice: once for the block after If, and once for the block after Else.
 class Branch {
 public:
     explicit Branch(const Condition& condition) : block_(open_if(condition)) {}

@@ -3,15 +3,15 @@
 #include <stagesim/dsl/arrays.hpp>
 #include <stagesim/dsl/synchronization.hpp>
 
-// Copies that run beside the kernel. Each takes the destination first.
+// Asynchronous copies, which go on while the kernel computes. Each function takes the destination first.
 namespace stagesim::dsl {
 
-/// `Var<event_t>` and `Private<event_t>` hold events that change.
+/// An event never changes. To reassign one, use `Var<event_t>` or `Private<event_t>`.
 using Event = Value<event_t>;
 
 namespace detail {
 
-/// An event to join, or none.
+/// A copy's optional event argument. If it is given, the new copy shares that event with earlier copies.
 struct Joined : Input {
     Joined() : Input(input(0, type_of<event_t>, {})) {}
 
@@ -28,7 +28,7 @@ consteval void check_copy() {
 
 } // namespace detail
 
-/// The event that stands for no copy: the first value of a variable that copies are joined to.
+/// An event that stands for no copy. Use it to initialise a variable that later copies share.
 inline Event no_event() {
     return Event(detail::convert(detail::Joined()));
 }
@@ -62,7 +62,7 @@ void wait_group_events(const detail::As<event_t>& event, More&&... more) {
                     event.where);
 }
 
-/// Waits for the first events of a `Private<event_t>` array.
+/// Waits for the first `count` events of a `Private<event_t>` array.
 inline void wait_event_list(const detail::As<int>& count, const detail::As<event_t*>& events) {
     detail::perform("wait_event_list", {count, events}, count.where);
 }
@@ -94,12 +94,12 @@ void copy_async(To&& destination, From&& source,
                     where, {.cache = cache, .element_bytes = bytes, .alignment = bytes});
 }
 
-/// Closes a group of this work-item's `copy_async` calls.
+/// `cp.async.commit_group`: makes a commit group of this work-item's uncommitted `copy_async` calls.
 inline void copy_commit(detail::Where where = detail::Where::current()) {
     detail::perform("copy_commit", {}, where);
 }
 
-/// Waits until at most so many of the newest groups are pending.
+/// `cp.async.wait_group`: waits until at most `pending` of the newest commit groups are incomplete.
 inline void copy_wait(const detail::As<int>& pending = 0, detail::Where where = detail::Where::current()) {
     detail::perform("copy_wait", {pending}, where);
 }
@@ -139,7 +139,7 @@ inline void bulk_wait(const detail::As<int>& pending = 0, detail::Where where = 
     detail::perform("bulk_wait", {pending}, where);
 }
 
-/// Waits only until the sources have been read.
+/// Like `bulk_wait`, but waits only until the copies have read their sources.
 inline void bulk_wait_read(const detail::As<int>& pending = 0,
                            detail::Where where = detail::Where::current()) {
     detail::perform("bulk_wait_read", {pending}, where);

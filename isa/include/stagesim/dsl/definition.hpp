@@ -15,7 +15,7 @@ inline constexpr std::uint64_t default_instruction_limit = 1'000'000;
 namespace detail {
 
 struct ParameterType {
-    /// `generic` for a value.
+    /// `generic` for a scalar parameter.
     Space space = Space::generic;
     Element element;
 };
@@ -64,7 +64,7 @@ struct Signature<void (Lambda::*)(P...) const> : Signature<void (*)(P...)> {};
 
 template <class... P>
 struct Signature<void (*)(P...)> {
-    // One spare, since an array cannot be empty.
+    // The extra entry is for a kernel without parameters, since a C++ array cannot be empty.
     static constexpr ParameterType types[] = {ParameterOf<std::remove_cvref_t<P>>::type..., {}};
 
     template <class Function>
@@ -85,7 +85,7 @@ private:
 
 } // namespace detail
 
-/// What STAGESIM_KERNEL defines. It converts to a Kernel, which records the body.
+/// The object that STAGESIM_KERNEL defines. Converting it to a Kernel records the body.
 template <class Function>
 class Definition {
 public:
@@ -117,7 +117,7 @@ Kernel record(std::string_view name, std::string_view parameter_names, Function 
                                instruction_limit);
 }
 
-// Declarations, anywhere in a kernel's body. The command's flags override the defaults.
+// These declarations may stand anywhere in a kernel's body. The command's flags override the defaults.
 
 void default_launch(const Launch& launch, detail::Where where = detail::Where::current());
 /// The argument is written as for `--arg`: "iota:4096", "0.5".

@@ -20,7 +20,7 @@ auto function(std::string_view operation, Where where, V&&... values) {
     return Value<T>(compute(operation, {As<T>(std::forward<V>(values), where)...}, where, is_approximate));
 }
 
-/// With constants alone, a call is left to the host's function of the same name.
+/// At least one argument must be a kernel value, so that a call on host constants goes to the C++ library.
 template <class... V>
 concept Arguments = (AnyValue<V> && ...) && (KernelValue<V> || ...);
 
@@ -114,7 +114,7 @@ STAGESIM_LIBRARY(cosh)  STAGESIM_LIBRARY(tanh)  STAGESIM_LIBRARY(asinh) STAGESIM
 STAGESIM_LIBRARY(atanh) STAGESIM_LIBRARY(erf)   STAGESIM_LIBRARY(erfc)  STAGESIM_LIBRARY(tgamma)
 STAGESIM_LIBRARY(lgamma)
 
-// The same results, at the cost of the device's fast forms.
+// The native_ functions give the same results, but are timed as the device's fast approximations.
 STAGESIM_NATIVE(sqrt) STAGESIM_NATIVE(rsqrt) STAGESIM_NATIVE(exp) STAGESIM_NATIVE(exp2) STAGESIM_NATIVE(exp10)
 STAGESIM_NATIVE(log)  STAGESIM_NATIVE(log2)  STAGESIM_NATIVE(log10)
 STAGESIM_NATIVE(sin)  STAGESIM_NATIVE(cos)   STAGESIM_NATIVE(tan)
@@ -157,7 +157,7 @@ auto dot(A&& a, B&& b, detail::Where where = detail::Where::current()) {
         where);
 }
 
-/// Whether any component is true. Across lanes, see `vote_any`.
+/// Whether any component of a vector is true. For the same test across lanes, see `vote_any`.
 template <detail::KernelValue V>
 Value<bool> any(V&& vector, detail::Where where = detail::Where::current()) {
     const detail::Type truth{detail::Scalar::boolean, detail::components_of<detail::TypeOf<V>>};

@@ -45,7 +45,7 @@ struct Underlying<V> {
     using type = typename V::value_type;
 };
 
-/// `float` for a `Var<float>&`, and for a `const float&`.
+/// The plain type of a kernel value or a host value: `float` for both `Var<float>&` and `const float&`.
 template <class V>
 using TypeOf = typename Underlying<std::remove_cvref_t<V>>::type;
 
@@ -134,7 +134,7 @@ struct As : Input {
     As(std::initializer_list<Any> parts, Where line = Where::current())
         requires(components_of<T> > 1)
         : Input{{}, 0, type_of<T>, true, false, line} {
-        // One too many is enough for the recorder to refuse them.
+        // Extra parts are cut off after the first, which is enough to make the recorder report the error.
         Input copies[components_of<T> + 1];
         std::size_t count = 0;
         for (const Any& part : parts) {
@@ -146,7 +146,7 @@ struct As : Input {
     }
 };
 
-/// An operand of arithmetic in T. Of two types, only the wider accepts both operands.
+/// An operand of arithmetic in T. Only widening converts to it, so mixed operands select the wider type.
 template <class T>
 struct Operand : Input {
     template <AnyValue V>
@@ -154,7 +154,7 @@ struct Operand : Input {
     Operand(V&& value, Where line = Where::current()) : Input(As<T>(std::forward<V>(value), line)) {}
 };
 
-/// The left operand of a shift, whose type the right one does not change.
+/// The left operand of a shift. As in C, the right operand's type does not affect the result's.
 template <class T>
 struct Shifted : Input {
     template <KernelValue V>
@@ -176,7 +176,7 @@ struct Widest {
 
 template <class A, class B, class... Rest>
 struct Widest<A, B, Rest...> {
-    // A constant of the host takes the type of the kernel value beside it.
+    // A host constant takes the type of the kernel value that it is combined with.
     static constexpr bool is_second =
         KernelValue<A> == KernelValue<B> ? promotes<TypeOf<A>, TypeOf<B>>() : KernelValue<B>;
     using type = typename Widest<std::conditional_t<is_second, B, A>, Rest...>::type;

@@ -61,7 +61,7 @@ struct Operators : Comparisons<T> {
 template <>
 struct Operators<event_t> {};
 
-/// What `*pointer` is.
+/// The type of `*pointer`.
 template <class T>
 using Place = std::conditional_t<(type_of<T>.scalar >= Scalar::mbarrier), StructRef<T>, Ref<T>>;
 
@@ -74,7 +74,7 @@ Place<T> place_at(const Input& pointer) {
     }
 }
 
-/// The result of one recorder call as the operand of the next.
+/// Wraps the result of one recorder call as a temporary operand of the next.
 inline Input chained(Handle handle, Type type, Where where) {
     return {handle, 0, type, true, false, where};
 }

@@ -7,19 +7,19 @@
 #include <source_location>
 #include <string_view>
 
-// The untyped recorder under the typed surface. It is compiled once, in isa/frontends/dsl, and appends to the
-// kernel that the calling thread is recording. Opcodes are named as in isa/program/opcodes.def.
+// The untyped recorder that the DSL's templates call. It is compiled once, in isa/frontends/dsl, and appends
+// to the kernel that the calling thread is recording. Opcodes are named as in isa/program/opcodes.def.
 namespace stagesim::dsl::detail {
 
 using Where = std::source_location;
 
 /// A recorded value.
 struct Handle {
-    /// The recording that it belongs to; never 0.
+    /// The number of the recording that made the value. 0 means that there is no recorded value.
     std::uint32_t recording = 0;
     std::uint32_t index = 0;
     bool is_variable = false;
-    /// Straight from the operation that made it, and not a copy.
+    /// False once the C++ object has been copied. Only an original can count as a temporary.
     bool is_original = true;
 };
 
@@ -27,11 +27,11 @@ struct Handle {
 struct Input {
     Handle handle;
     long double constant = 0;
-    /// What the operation wants it converted to.
+    /// The type that the operation needs the operand converted to.
     Type type;
-    /// It was computed within the same C++ expression.
+    /// The operand was computed within the same C++ expression.
     bool is_temporary = false;
-    /// It is a temporary product, which an addition may fuse.
+    /// The operand is a temporary product of floats, which an addition may fuse into an fma.
     bool is_product = false;
     Where where;
 
@@ -54,7 +54,7 @@ struct Options {
     std::string_view text{};
 };
 
-// Instructions that are recorded just as they are given.
+// These record one instruction exactly as given: `emit` with a result, `perform` without.
 Handle emit(std::string_view opcode, Type result, Inputs inputs, Where where, const Options& options = {});
 void perform(std::string_view opcode, Inputs inputs, Where where, const Options& options = {});
 /// Repeats an instruction until it gives true.
@@ -72,13 +72,14 @@ Handle reinterpret(const Input& input, Type type);
 Handle concatenate(Type type, const Input* parts, std::size_t count, Where where);
 Handle swizzle(const Input& vector, std::initializer_list<unsigned> components);
 
-// Operations that skip an operand. What was recorded after `right_begins` belongs to the right one.
+// Operations that may skip an operand. `right_begins` is the `position()` before the right operand was
+// recorded.
 std::size_t position();
 Handle short_circuit(bool is_and, const Input& left, std::size_t right_begins, const Input& right);
 Handle choose(const Input& condition, const Input& if_true, const Input& if_false, Where where);
 
-// Places: variables and elements of memory. A place is read where it is named, and the read is taken back if
-// the place turns out to be assigned to.
+// A place is a variable or an element of memory. Naming a place records a read, which is removed again if the
+// place turns out to be the target of an assignment.
 Handle declare_variable(Type type, const Input* initial, Where where);
 Handle advance(const Input& pointer, const Input& index, std::int64_t stride);
 Handle dereference(const Input& pointer, Element element, Cache cache = Cache::all_levels);
@@ -87,7 +88,7 @@ Handle address_of(Handle place);
 void assign(Handle place, const Input& value);
 void update(Handle place, std::string_view operation, const Input& value);
 void update_pointer(Handle place, std::string_view operation, const Input& count, std::int64_t stride);
-/// vloadN and vstoreN, whose `element` is the vector, aligned as one component.
+/// vloadN and vstoreN. `element` describes the whole vector, with the alignment of one component.
 Handle load_vector(const Input& offset, const Input& pointer, Element element);
 void store_vector(const Input& value, const Input& offset, const Input& pointer, Element element);
 
@@ -95,15 +96,15 @@ struct ArrayDeclaration {
     std::string_view name;
     Space space = Space::local;
     Element element;
-    /// Outermost first; empty for one element.
+    /// The extents, outermost first; empty for a single element.
     std::initializer_list<std::int64_t> shape{};
     bool is_sized_by_launch = false;
-    /// The bytes of every element, or null.
+    /// The initial contents of the whole array, or null.
     const void* initial = nullptr;
 };
 Handle declare_array(const ArrayDeclaration& array, Where where);
 
-// Control flow. Opening a block gives a number, which closes it.
+// Control flow. Opening a block returns a number, which the call that closes the block takes.
 unsigned open_if(const Input& condition);
 unsigned open_else(unsigned block);
 void close_if(unsigned block);

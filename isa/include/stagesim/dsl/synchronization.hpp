@@ -4,7 +4,7 @@
 
 namespace stagesim::dsl {
 
-/// Every work-item of the group must reach it.
+/// A work-group barrier. Every work-item of the group must reach it.
 inline void barrier(Fence fence = Fence::all, detail::Where where = detail::Where::current()) {
     detail::perform("barrier", {detail::input(static_cast<int>(fence), where)}, where);
 }
@@ -20,7 +20,7 @@ inline void wavefront_barrier(const detail::Mask& mask = all_lanes,
     detail::perform("wavefront_barrier", {mask}, where);
 }
 
-/// PTX's `bar.sync`, for so many work-items (0: the whole group).
+/// PTX's `bar.sync`. `items` work-items take part, or the whole group if it is 0.
 inline void named_barrier_sync(const detail::As<int>& name, const detail::As<int>& items = 0) {
     detail::perform("named_barrier_sync", {name, items}, name.where);
 }
@@ -35,7 +35,7 @@ inline void named_barrier_arrive(const detail::As<int>& name, const detail::As<i
     detail::perform("named_barrier_arrive", {name, items}, name.where);
 }
 
-/// Orders this work-item's accesses, and waits for nobody. The defaults are `__threadfence`.
+/// Orders this work-item's accesses without waiting for other work-items. By default it is `__threadfence`.
 inline void fence(Fence memory = Fence::all, Order order = Order::acquire_release,
                   Scope scope = Scope::device, detail::Where where = detail::Where::current()) {
     detail::perform("fence", {detail::input(static_cast<int>(memory), where)}, where,
@@ -76,7 +76,7 @@ inline Value<ulong> mbarrier_arrive(const detail::Mbarrier& mbarrier, const deta
                                      mbarrier.where, detail::in_group(order)));
 }
 
-/// Expects so many more bytes from bulk copies, then arrives.
+/// Adds `bytes` to the transaction count that the phase expects from bulk copies, then arrives.
 inline Value<ulong> mbarrier_arrive_expect(const detail::Mbarrier& mbarrier, const detail::As<int>& bytes,
                                            Order order = Order::release) {
     return Value<ulong>(detail::emit("mbarrier_arrive", detail::type_of<ulong>,
@@ -100,7 +100,7 @@ inline void mbarrier_complete(const detail::Mbarrier& mbarrier, const detail::As
 }
 
 /// Makes the phase wait for this work-item's earlier `copy_async` calls. Without `adds_arrival` (PTX's
-/// `.noinc`), their landing is one of the arrivals given to `mbarrier_init`.
+/// `.noinc`), their completion counts as one of the arrivals given to `mbarrier_init`.
 inline void mbarrier_track_copies(const detail::Mbarrier& mbarrier, bool adds_arrival = true) {
     detail::perform("mbarrier_track_copies", {mbarrier, detail::input(adds_arrival, mbarrier.where)},
                     mbarrier.where);

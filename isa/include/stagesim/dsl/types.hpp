@@ -16,7 +16,7 @@ struct half {
     std::uint16_t bits;
 };
 
-/// Stands for work-group copies in flight.
+/// OpenCL's event type, which identifies work-group copies in flight.
 struct event_t {
     std::uint64_t bits;
 };
@@ -26,7 +26,7 @@ struct mbarrier_t {
     std::uint64_t bits;
 };
 
-/// Three components take the room of four.
+/// A vector of N components. As in OpenCL C, three components take as much memory as four.
 template <class T, unsigned N>
 struct alignas(sizeof(T) * (N == 3 ? 4 : N)) vec {
     T s[N];

@@ -2,8 +2,8 @@
 
 #include <stagesim/dsl/operators.hpp>
 
-// The three kinds of thing in a kernel: a Value never changes, a Var does, and a Ref names an element or a
-// component within one statement.
+// The three kinds of object in a kernel: a Value never changes, a Var can be assigned to, and a Ref names an
+// array element or a vector component within one statement.
 namespace stagesim::dsl {
 
 // clang-format off
@@ -28,7 +28,7 @@ struct SwizzleOf {
 template <class T, unsigned... components>
 using Swizzled = typename SwizzleOf<T, components...>::type;
 
-/// The right side of `+=` and its kin.
+/// The right operand of `+=` and the other compound assignments.
 template <class T>
 using Step = std::conditional_t<std::is_pointer_v<T>, Index, As<Promoted<T>>>;
 
@@ -64,7 +64,7 @@ public:
 
     explicit Value(detail::Handle handle) : Staged(handle) {}
 
-    /// The copy of a variable is what the variable holds now.
+    /// Copying a Var into a Value records what the variable holds at this point.
     Value(const Value& other, Where where = Where::current()) : Staged(copy_of(other, where)) {}
 
     template <detail::AnyValue V>
@@ -84,7 +84,7 @@ public:
         return element<Element>(detail::input(*this, index.where), index);
     }
 
-    /// A temporary pointer is part of the expression that indexes it.
+    /// This overload marks the pointer as a temporary of the expression that indexes it.
     auto operator[](const detail::Index& index) &&
         requires std::is_pointer_v<T>
     {
@@ -117,7 +117,7 @@ public:
         return Value<detail::Swizzled<T, 0>>(detail::swizzle(detail::input(*this, where), {component}));
     }
 
-    // What follows exists only to explain itself.
+    // The operators below exist only to turn a misuse into a helpful compile error.
     explicit operator bool() const {
         static_assert(
             detail::never<T>,
@@ -180,8 +180,8 @@ public:
     }
 };
 
-/// An element of memory or a component of a variable. Under a name, as in `auto x = a[i]`, it is the value
-/// that was read on that line.
+/// An element of memory or a component of a variable. Once given a name, as in `auto x = a[i]`, it is just
+/// the value that was read on that line, and cannot be assigned to.
 template <class T>
 class Ref : public Value<std::remove_cv_t<T>> {
     using Plain = std::remove_cv_t<T>;
@@ -259,7 +259,8 @@ public:
 
     Pointer<T> operator&() const { return Pointer<T>(address_); }
 
-    /// A member, as in `particles[i].member(&Particle::mass)`. For an array, a pointer to its first element.
+    /// Accesses a member, as in `particles[i].member(&Particle::mass)`. An array member gives a pointer to
+    /// its first element.
     template <class Member, class Struct>
     auto member(Member Struct::* field, detail::Where where = detail::Where::current()) const {
         static_assert(std::is_same_v<Struct, std::remove_cv_t<T>>,
@@ -306,7 +307,7 @@ class Var : public Value<T> {
     };
 
 public:
-    /// Holds nothing until it is assigned; using it before then is a finding.
+    /// Declares an uninitialised variable. Using it before it is assigned is reported as a finding.
     Var(Where where = Where::current())
         : Value<T>(detail::declare_variable(detail::type_of<T>, nullptr, where)) {}
     Var(const Var& other, Where where = Where::current()) : Value<T>(declare({other, where}, where)) {}
@@ -333,7 +334,7 @@ public:
     STAGESIM_COMPOUND_ASSIGNMENTS(STAGESIM_DEFINE)
 #undef STAGESIM_DEFINE
 
-    // These hide Value's refusals, and leave a named variable to the friends below.
+    // These hide Value's `++` and `--`, which are compile errors, so that the friends below are chosen.
     void operator++() && = delete;
     void operator--() && = delete;
     friend void operator++(const Counter& counter) { counter.step("add"); }
@@ -375,8 +376,8 @@ Var(V&&) -> Var<detail::TypeOf<V>>;
 #undef STAGESIM_COMPOUND_ASSIGNMENTS
 #undef STAGESIM_NAMED_COMPONENTS
 
-// As in C, the right side runs only where the left one leaves the answer open. Each overload takes one kernel
-// value as it is, to be a better match than C++'s own operator.
+// As in C, the right operand runs only if the left one does not decide the result. Each overload takes one
+// kernel value without conversion, so that it is a better match than C++'s built-in operator.
 #define STAGESIM_DEFINE(symbol, is_and)                                                                      \
     template <detail::KernelValue Right>                                                                     \
     Value<bool> operator symbol(const detail::Condition & left, Right && right) {                            \

@@ -2,7 +2,7 @@
 
 #include <stagesim/dsl/value.hpp>
 
-// Where a work-item is, what it can learn from the others, and what it can tell the host.
+// Work-item ids and sizes, functions across a wavefront or a work-group, printf and traps.
 namespace stagesim::dsl {
 
 // Results are ints; `global_id<long>(0)` gives another type.
@@ -49,7 +49,7 @@ inline Options combining(Combine combine) {
     return {.operation = names[static_cast<unsigned>(combine)]};
 }
 
-/// A format, and the line that it is on.
+/// A printf format that captures its source line, since no default argument can follow a parameter pack.
 struct Format {
     Format(const char* format, Where line = Where::current()) : text(format), where(line) {}
 
@@ -59,7 +59,7 @@ struct Format {
 
 } // namespace detail
 
-// The value of another lane, within segments of `width` lanes (0: the whole wavefront).
+// Shuffles read `value` from another lane, within segments of `width` lanes (0: the whole wavefront).
 #define STAGESIM_DEFINE(name, opcode)                                                                        \
     template <detail::KernelValue V>                                                                         \
     auto name(V&& value, const detail::As<int>& lane, const detail::As<int>& width = 0,                      \
@@ -109,7 +109,7 @@ STAGESIM_DEFINE(scan_inclusive)
 STAGESIM_DEFINE(scan_exclusive)
 #undef STAGESIM_DEFINE
 
-/// The value that the work-item with this linear local id holds.
+/// Returns `value` as held by the work-item whose linear local id is `item`.
 template <detail::KernelValue V>
 auto group_broadcast(V&& value, const detail::As<int>& item, detail::Where where = detail::Where::current()) {
     const detail::Input own = detail::one_number(std::forward<V>(value), where);
