@@ -6,24 +6,25 @@ namespace stagesim::sim::launch {
 
 /// An array that a launch can reach: one of the work-group's own, or an allocation.
 struct BoundArray {
-    /// For its name, element and shape: the program's array that leads into it, or else the allocation's
-    /// label.
+    /// Gives the name, element type and shape. It is the program's array that points into this memory, or
+    /// else the allocation's label.
     const isa::Array* declaration = nullptr;
     isa::Space space = isa::Space::global;
     /// The address of its first byte.
     std::uint64_t base = 0;
-    /// For a private array, of one work-item's copy.
+    /// The size in bytes. For a private array, the size of one work-item's copy.
     std::uint64_t bytes = 0;
-    /// Where the declaration's element 0 lies, which is past the first byte if an argument points inside.
+    /// The byte offset of the declaration's element 0, which is not 0 if an argument points inside the
+    /// allocation.
     std::int64_t start = 0;
     /// Null for a local or private array.
     memory::Allocation* allocation = nullptr;
 };
 
-/// What the addresses of one launch mean. It lists each array once, whichever pointers lead there, and tables
-/// by array use its positions. The program's own arrays come first, at their numbers; one that is null or
-/// leads into an earlier one has no bytes. Other allocations follow, if the kernel can get hold of pointers
-/// to them.
+/// Maps the addresses of one launch to arrays. Each array is listed once, however many pointers lead into it,
+/// and other tables are indexed by its position here. The program's arrays come first, at their own numbers;
+/// one that is null or points into an earlier one has size 0. Other allocations follow, if the kernel can
+/// obtain pointers to them.
 class AddressSpace {
 public:
     static constexpr isa::ArrayId none = ~isa::ArrayId{0};
@@ -43,17 +44,18 @@ public:
         return slots_[slot].position;
     }
 
-    /// Null where position_of gives `none`.
+    /// The array that the address points into or near; null if there is none.
     const BoundArray* find(std::uint64_t address) const {
         const isa::ArrayId position = position_of(address);
         return position == none ? nullptr : &arrays_[position];
     }
 
-    /// What a constant address of the program stands for in this launch.
+    /// Translates a constant address of the program into the actual address in this launch.
     std::uint64_t relocate(std::uint64_t address) const;
 
 private:
-    /// Of an open-addressed hash table, which is looked up for each access.
+    /// An entry of the hash table from array numbers to positions. It is open-addressed, since every access
+    /// uses it.
     struct Slot {
         isa::ArrayId number = none;
         isa::ArrayId position = none;
@@ -68,7 +70,7 @@ private:
     void bind(isa::ArrayId id, memory::DeviceMemory& memory);
 
     std::vector<BoundArray> arrays_;
-    /// By the program's array, the address of its element 0.
+    /// For each of the program's arrays, the address of its element 0.
     std::vector<std::uint64_t> addresses_;
     std::vector<Slot> slots_;
     unsigned hash_shift_ = 0;

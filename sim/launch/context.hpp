@@ -11,11 +11,11 @@ class Context {
 public:
     memory::DeviceMemory memory;
 
-    /// The addresses of the global and constant arrays that the program declares. One that no kernel of its
-    /// file has used yet is allocated, and gets its initial value.
+    /// The addresses of the global and constant arrays that the program declares. An array is allocated and
+    /// initialised when the first kernel of its file uses it.
     std::map<isa::ArrayId, std::uint64_t> bind_variables(const isa::Program& program, const Limits& limits);
 
-    /// Whether one of those variables starts at this address.
+    /// Whether a module's variable starts at this address.
     bool is_variable(std::uint64_t address) const;
 
     /// Like DeviceMemory::allocate, but throws an Error if all allocations together would pass their limit.
@@ -30,7 +30,7 @@ private:
     std::map<VariableKey, std::uint64_t> variables_;
 };
 
-/// Throws the Error for a buffer with which all of them would pass Limits::buffer_bytes.
+/// Throws the Error for a buffer that would take the total size past Limits::buffer_bytes.
 [[noreturn]] void refuse_buffer_size(std::string_view name, std::uint64_t bytes, const Limits& limits);
 
 } // namespace stagesim::sim::launch

@@ -8,33 +8,33 @@ namespace stagesim::sim::launch {
 struct Binding {
     /// A scalar's zero-extended bits.
     std::uint64_t bits = 0;
-    /// Of a buffer or an aggregate. It may point anywhere into an allocation, or be null.
+    /// The address of a buffer or an aggregate. It may point anywhere into an allocation, or be null.
     std::uint64_t address = 0;
     /// The size of a local buffer.
     std::uint64_t local_bytes = 0;
 };
 
-/// A launch with its arguments. It suits a program and every lowered form of it.
+/// A launch with its arguments. It is valid both for a program and for every lowered form of that program.
 struct Invocation {
     Launch launch;
     memory::DeviceMemory* memory = nullptr;
-    /// One for each parameter.
+    /// One binding for each parameter.
     std::vector<Binding> arguments;
     /// The address of each global or constant array that the program declares.
     std::map<isa::ArrayId, std::uint64_t> variables;
 };
 
-/// No device, and no check without one, takes larger work-groups.
+/// The largest work-group that any device, or a check without a device, accepts.
 inline constexpr std::uint64_t largest_group = 1024;
 
 /// The size of a local array in this invocation, or of each work-item's copy of a private one.
 std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocation, isa::ArrayId array);
 
-/// What a work-group's arrays of one of those two spaces take in all. In floating point, since it may be
-/// asked before the sizes are known to be sane.
+/// The total size of a work-group's local or private arrays. It is a float so that sizes that have not been
+/// validated cannot overflow.
 long double group_bytes(const isa::Program& program, const Invocation& invocation, isa::Space space);
 
-/// The position of a linear number within an extent, x fastest.
+/// Converts a linear index within an extent to x, y and z. x varies fastest.
 std::array<std::uint64_t, 3> coordinates(std::uint64_t linear, const Extent& extent);
 
 } // namespace stagesim::sim::launch

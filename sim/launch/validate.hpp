@@ -9,7 +9,7 @@ namespace stagesim::sim::launch {
 /// Throws an Error if the launch is empty, does not divide into groups, or passes a limit.
 void validate(const Launch& launch, const Limits& limits);
 
-/// The same, and also for the program's size, its required group size and its memory.
+/// Validates the launch as above, and also the program's size, its required group size and its memory.
 void validate(const isa::Program& program, const Invocation& invocation, const Limits& limits);
 
 } // namespace stagesim::sim::launch

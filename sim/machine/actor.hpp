@@ -4,8 +4,9 @@
 
 namespace stagesim::sim::machine {
 
-/// Whatever touches memory within a work-group. A work-item is the actor of its linear local id. Each queue
-/// of operations in flight is an actor of its own: only a wait tells a work-item what they did.
+/// Anything that accesses memory within a work-group. A work-item's actor number is its linear local id. Each
+/// queue of operations in flight is a separate actor, since only a wait orders those operations with a
+/// work-item.
 using Actor = std::uint32_t;
 
 namespace actors {
@@ -21,7 +22,7 @@ constexpr Actor async_copies_of(std::uint32_t item) {
     return 2 * launch::largest_group + item;
 }
 
-/// The two sides of a bulk group can be waited for apart.
+/// A bulk group's reads and writes are separate queues, since `bulk_wait_read` waits only for the reads.
 constexpr Actor bulk_reads_of(std::uint32_t item) {
     return 3 * launch::largest_group + item;
 }
@@ -30,7 +31,7 @@ constexpr Actor bulk_writes_of(std::uint32_t item) {
     return 4 * launch::largest_group + item;
 }
 
-/// The writes of one wavefront that have not been acknowledged.
+/// The queue of one wavefront's unacknowledged writes.
 constexpr Actor writes_of(std::uint32_t first_item) {
     return 5 * launch::largest_group + first_item;
 }

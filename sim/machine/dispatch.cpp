@@ -23,7 +23,7 @@ RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions&
     if (options.schedule.order == Schedule::Order::reverse) {
         first_group_ = group_step_ = group_count_ - 1;
     } else if (options.schedule.order == Schedule::Order::random) {
-        // Steps that share no factor with the count visit every work-group once.
+        // A step that is coprime with the count visits every work-group exactly once.
         constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
         const std::uint64_t scrambled = (options.schedule.seed + 1) * golden_ratio;
         first_group_ = (scrambled >> 32) % group_count_;
@@ -43,7 +43,7 @@ std::uint64_t RunningLaunch::group_at(std::uint64_t place) const {
 }
 
 std::uint64_t RunningLaunch::chunk_groups() const {
-    // Enough for an even load, and few enough to cost nothing.
+    // Enough chunks to balance the threads' load, and few enough that handing them out costs nothing.
     constexpr std::uint64_t most_chunks = 512;
     return (group_count_ + most_chunks - 1) / most_chunks;
 }

@@ -10,7 +10,7 @@
 namespace stagesim::sim::machine {
 
 struct GroupStarted {};
-/// The work-group waits for another one, and its fiber is put aside.
+/// The work-group waits for another work-group, so its fiber is suspended.
 struct GroupSuspended {};
 struct GroupResumed {};
 struct GroupFinished {};
@@ -18,16 +18,15 @@ struct GroupFinished {};
 /// A load, a store or an atomic in local or global memory is about to be made.
 struct MemoryAccess {
     const Access& access;
-    /// A listener adds what its own work on each lane costs, in plain instructions. That counts toward the
-    /// limit on instructions, so that an endless loop ends as soon under a slow listener as under a quick
-    /// one.
+    /// Each listener adds its own cost per lane, in plain instructions. The cost counts toward the
+    /// instruction limit, so that a slow listener does not delay the detection of an endless loop.
     unsigned& lane_cost;
 };
 
-/// Follows the MemoryAccess of an atomic. The lanes have had their turns in order.
+/// Follows the MemoryAccess of an atomic, once the lanes have performed it one after the other.
 struct AtomicPerformed {
     const Access& access;
-    /// A load or a failed comparison does not write.
+    /// The lanes that wrote. An atomic load and a failed compare-exchange do not.
     LaneMask writers = 0;
     bool is_result_used = false;
 };
@@ -50,7 +49,7 @@ struct NamedBarrierReached {
 
 struct NamedBarrierCompleted {
     std::uint32_t name = 0;
-    /// Those that waited. Whoever only arrived is not among them.
+    /// The lanes that waited at the barrier. Lanes that only arrived (`bar.arrive`) are not included.
     std::span<const LanesAt> waiters;
 };
 
@@ -76,7 +75,7 @@ struct QueueAwaited {
     Wait wait;
 };
 
-/// A read has got the right value only because of this `wait_ack`.
+/// A read saw the newly written value only because of this `wait_ack`.
 struct AcknowledgementUsed {
     std::uint32_t instruction = 0;
 };
@@ -85,7 +84,7 @@ struct MbarrierInitialized {
     MbarrierCall call;
 };
 
-/// Comes first for every other call on a valid mbarrier.
+/// Precedes the other events of every call on an initialised mbarrier, except `mbarrier_init`.
 struct MbarrierUsed {
     MbarrierCall call;
 };

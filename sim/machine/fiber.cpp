@@ -12,7 +12,7 @@ namespace stagesim::sim::machine {
 using boost::fibers::context;
 
 struct Fiber::State {
-    /// Listeners and observers run on it too. Only the pages that are touched take memory.
+    /// Listeners and observers also run on this stack. Only the pages that are touched take memory.
     static constexpr std::size_t stack_bytes = std::size_t{256} << 10;
 
     std::function<void()> body;

@@ -19,7 +19,8 @@ public:
     /// an exception from it.
     void resume();
 
-    /// For the body. Returns when the fiber is resumed, and tells whether it is to go on.
+    /// Suspends the fiber; only the body may call this. Returns once resumed, with false if the body must
+    /// end.
     bool suspend();
 
 private:

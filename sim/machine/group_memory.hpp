@@ -12,7 +12,8 @@ constexpr std::uint64_t count_nonzero_bytes(std::uint64_t word) {
     return flags * ones >> 56;
 }
 
-/// What a local array takes for each member of a pack of work-groups. Every member's stays aligned.
+/// The distance between the copies of a local array in a pack of work-groups, rounded up to keep each
+/// aligned.
 constexpr std::uint64_t member_stride(std::uint64_t bytes) {
     constexpr std::uint64_t widest_cell = 16;
     return (bytes + widest_cell - 1) / widest_cell * widest_cell;
@@ -20,30 +21,31 @@ constexpr std::uint64_t member_stride(std::uint64_t bytes) {
 
 /// An array as one work-group sees it.
 struct Region {
-    /// In the launch's AddressSpace.
+    /// The array's position in the launch's AddressSpace.
     isa::ArrayId position = 0;
     isa::Space space = isa::Space::global;
     /// The address of its first byte.
     std::uint64_t base = 0;
     std::byte* data = nullptr;
-    /// For a private array, of one work-item's.
+    /// The size in bytes. For a private array, the size of one work-item's copy.
     std::uint64_t bytes = 0;
     /// Null for a local or private array.
     Allocation* allocation = nullptr;
-    /// From one work-item's bytes to the next one's; 0 unless the array is private.
+    /// The distance between two work-items' copies; 0 unless the array is private.
     std::uint64_t item_stride = 0;
-    /// The same from one member of a pack of work-groups to the next; 0 unless the array is local to a pack.
+    /// The distance between two work-groups' copies in a pack; 0 unless the array is local and groups are
+    /// packed.
     std::uint64_t member_stride = 0;
-    /// Beside each byte of a local or private array, the bits of it that nothing has written.
+    /// For each byte of a local or private array, a mask of its bits that were never written.
     std::uint8_t* unwritten = nullptr;
-    /// How many bytes have such bits.
+    /// How many bytes have unwritten bits.
     std::uint64_t unwritten_count = 0;
 
     bool holds(std::uint64_t offset, std::uint64_t size) const {
         return size <= bytes && offset <= bytes - size;
     }
 
-    /// Of a value, which has at most eight bytes.
+    /// The unwritten bits of the value at `position`, whose `size` is at most eight bytes.
     std::uint64_t unwritten_bits(std::uint64_t position, unsigned size) const;
     void set_unwritten_bits(std::uint64_t position, unsigned size, std::uint64_t bits);
     void mark_written(std::uint64_t position, std::uint64_t size);
@@ -57,12 +59,12 @@ public:
     /// Readies the local and private arrays for another work-group.
     void reset();
 
-    /// Null if the address points into no array, nor near one.
+    /// The array that the address points into or near; null if there is none.
     Region* find(std::uint64_t address) {
         const isa::ArrayId position = space_.position_of(address);
         return position == launch::AddressSpace::none ? nullptr : &regions_[position];
     }
-    /// Null unless all these bytes lie in one array.
+    /// The same, but also null unless all `bytes` bytes lie inside the array.
     Region* find(std::uint64_t address, std::uint64_t bytes) {
         Region* const region = find(address);
         return region != nullptr && region->holds(isa::offset_of(address), bytes) ? region : nullptr;

@@ -33,7 +33,7 @@ private:
         return operation.is_guarded ? lanes_where(operation.guard, lanes) : lanes;
     }
 
-    /// What is needed only with an observer, or while some value is unwritten.
+    /// The slow path, needed only with an observer or while some value is unwritten.
     [[gnu::noinline]] void observe_and_track_taints(const Decoded& operation, LaneMask lanes) {
         if (operation.action == Action::latch || operation.action == Action::wait_for_lanes ||
             operation.action == Action::wait_for_group) {

@@ -6,7 +6,7 @@
 
 namespace stagesim::sim::machine {
 
-// Lanes, accesses and decoded operations are what every line of the machine speaks of.
+// Nearly all of the machine uses lanes, accesses and decoded operations.
 using namespace decoding;
 using namespace memory;
 
@@ -31,7 +31,7 @@ struct KernelLaunch {
 struct ExecutionOptions {
     /// Lanes in a wavefront, 1 to 64. With 0 there is no device: the kernel sees 32.
     unsigned wavefront_width = 0;
-    /// 0 for all cores. It never changes the outcome.
+    /// The number of host threads; 0 for all cores. The outcome is the same for any number.
     unsigned threads = 0;
     Schedule schedule;
     /// With `manual`, writes to local and global memory stay unacknowledged until the kernel's own
@@ -40,7 +40,7 @@ struct ExecutionOptions {
     Limits limits;
     Monitor* monitor = nullptr;
 
-    /// The width that the kernel sees.
+    /// The wavefront width that the kernel sees.
     unsigned lanes() const {
         constexpr unsigned width_without_device = 32;
         return wavefront_width != 0 ? std::min(wavefront_width, most_lanes) : width_without_device;

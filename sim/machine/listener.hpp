@@ -9,8 +9,8 @@ namespace stagesim::sim::machine {
 
 class WorkGroup;
 
-/// Hears the events of one WorkGroup, which runs one of the launch's work-groups after another. It is called
-/// on that WorkGroup's thread.
+/// Receives the events of one WorkGroup object, which runs the launch's work-groups one after another. It is
+/// called on that WorkGroup's thread.
 class Listener {
 public:
     /// Adds what a listener has gathered to the results of the launch.
@@ -20,24 +20,25 @@ public:
 
     virtual void hear(const Event& event) = 0;
 
-    /// Gives up what was gathered since the last call; empty if that is nothing. Deliveries are called one at
-    /// a time and in the order of the work-groups, so the results are the same on any number of threads.
+    /// Returns what was gathered since the last call, or an empty function if nothing was. Deliveries are
+    /// called one at a time in the order of the work-groups, so the results are the same on any number of
+    /// threads.
     virtual Delivery hand_in() = 0;
 
-    /// Set it to end the launch with the present work-group.
+    /// A listener sets this to end the launch with the current work-group.
     bool wants_stop = false;
 };
 
-/// Whoever listens to a launch.
+/// Makes the listeners of a launch, and can end the launch early.
 class Audience {
 public:
     virtual ~Audience() = default;
 
-    /// Any thread may call it.
+    /// Makes the listener for one WorkGroup object. Any thread may call this.
     virtual std::unique_ptr<Listener> make_listener(const WorkGroup& group) = 0;
 
-    /// Asked between deliveries, in the first half of a launch. With true, the later work-groups are left
-    /// out.
+    /// Whether to skip the remaining work-groups. It is asked between deliveries, in the first half of a
+    /// launch.
     virtual bool has_heard_enough() const = 0;
 
     /// Any thread may set it, to end the launch at once because its results are of no use.

@@ -5,7 +5,7 @@
 namespace stagesim::sim::machine {
 namespace {
 
-/// Any loop is probed this often, for long enough to cover short inner loops.
+/// Every loop is probed for spinning this often. A long probe lasts enough passes to cover short inner loops.
 constexpr std::uint64_t passes_between_probes = 4096;
 constexpr unsigned long_probe = 256;
 /// A polling loop is probed whenever a pass changed nothing.
@@ -24,7 +24,7 @@ void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsi
     probe.registers.assign(wavefront.registers.lasting().begin(), wavefront.registers.lasting().end());
 }
 
-/// Whether all that decides the branches of the loop, and of those around it, is as it was.
+/// Whether all values that decide the branches of this loop and its outer loops equal those in the snapshot.
 bool repeats_for_ever(const WorkGroup& group, const Wavefront& wavefront, const DecodedLoop& loop) {
     const DecodedLoop* outermost = &loop;
     while (outermost->parent) {

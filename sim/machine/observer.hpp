@@ -11,7 +11,7 @@ public:
     std::uint64_t group = 0;
     /// Lane `l` of this wavefront is the work-item with linear local id `wavefront * width + l`.
     std::uint32_t wavefront = 0;
-    /// The position in isa::flatten.
+    /// The instruction's position in isa::flatten.
     std::uint32_t index = 0;
     const isa::Instruction* instruction = nullptr;
     /// The lanes that execute it; none if a guard turned them all off.
@@ -28,20 +28,21 @@ protected:
     ~Step() = default;
 };
 
-/// Sees every instruction of a launch, and its events, beside the listeners. Each wavefront's steps come in
-/// its program order; lanes that diverged come as separate steps, and those that wait for each other at a
-/// barrier or a shuffle come as one. Work-groups come one after the other, on one thread, unless one waits
-/// for a later one.
+/// Sees every instruction and every event of a launch, alongside the listeners. Each wavefront's steps come
+/// in program order. Lanes that diverged come as separate steps, and lanes that wait for each other at a
+/// barrier or a shuffle come as one step. Work-groups run in turn on one thread, and interleave only if one
+/// waits for a later group.
 class Observer {
 public:
     virtual ~Observer() = default;
 
-    /// A check may run a launch several times, each from the beginning. The last one gives its verdict.
+    /// Called at the start of each run. A check may run a launch several times, and the last run gives its
+    /// verdict.
     virtual void on_launch_start() {}
     /// Called before the instruction takes effect.
     virtual void on_step(const Step& step) = 0;
-    /// Follows the step of a work-group copy, with the `event_t` that it gives, and of an mbarrier test, with
-    /// the mask of the lanes that passed.
+    /// Called after the step of a work-group copy, with the `event_t` that it returns, and after the step of
+    /// an mbarrier test, with the mask of the lanes that passed.
     virtual void on_outcome(const Step& /*step*/, std::uint64_t /*outcome*/) {}
     virtual void on_event(std::uint64_t /*group*/, const Event& /*event*/) {}
 };

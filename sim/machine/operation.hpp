@@ -20,18 +20,19 @@ enum class Proxy : std::uint8_t { generic, async };
 struct Operation {
     struct Side {
         Footprint footprint;
-        /// A wait names a queue. Only a bulk group has different ones for its two sides.
+        /// The queue that a wait must name. Only in a bulk group do source and destination have different
+        /// queues.
         Actor queue = 0;
     };
 
     std::uint32_t instruction = 0;
-    /// A work-item, or actors::whole_group.
+    /// Who started the operation: a work-item, or actors::whole_group.
     Actor starter = 0;
     Proxy proxy = Proxy::generic;
     /// A copy moves each run of the source to the same run of the destination, and fills the rest with zeros.
     Side source;
     Side destination;
-    /// Counts the operations that the work-group has started, this one included.
+    /// The operation's sequence number within its work-group, counted from 1.
     std::uint64_t number = 0;
 
     bool is_copy() const { return !actors::is_write_queue(destination.queue); }
@@ -40,12 +41,12 @@ struct Operation {
 /// A wait for some of a queue's operations.
 struct Wait {
     std::uint32_t instruction = 0;
-    /// A work-item, or actors::whole_group.
+    /// Who waits: a work-item, or actors::whole_group.
     Actor waiter = 0;
     Actor queue = 0;
-    /// It covers the operations up to this number.
+    /// The wait covers the queue's operations up to this sequence number.
     std::uint64_t covered = 0;
-    /// How many of the oldest commit groups that is; 0 for a queue that has none.
+    /// How many of the oldest commit groups the wait covers; 0 for a queue without commit groups.
     std::size_t commit_groups = 0;
 };
 

@@ -5,7 +5,7 @@
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
-// For work-groups that never wait for each other. Threads take them in chunks, and need no fibers.
+// Dispatch for work-groups that never wait for each other. Threads take them in chunks, and need no fibers.
 namespace stagesim::sim::machine {
 namespace {
 
@@ -28,7 +28,8 @@ public:
                 workers.run_and_wait([&] { work(); });
             });
         }
-        // After a stop request, whatever was found is worth having.
+        // After a stop request, also deliver the chunks that finished out of order, so that no finding is
+        // lost.
         for (const auto& [chunk, results] : early_chunks_) {
             if (running_.is_interrupted()) {
                 results.deliver(result_.totals);

@@ -16,25 +16,26 @@ public:
     Audience& audience;
     const Code& code;
     const std::vector<Code::Line> constants;
-    /// The place, in the order of work-groups, of the earliest that cannot finish. Later ones do not count.
+    /// The place, in execution order, of the earliest work-group that cannot finish. Later groups are
+    /// discarded.
     std::atomic<std::uint64_t> last_place = ~std::uint64_t{0};
 
     std::uint64_t group_count() const { return group_count_; }
     /// The linear number of the work-group that runs at this place in the order.
     std::uint64_t group_at(std::uint64_t place) const;
-    /// Threads take so many work-groups at a time.
+    /// How many work-groups a thread takes at a time.
     std::uint64_t chunk_groups() const;
-    /// Tells the monitor that so many more have ended.
+    /// Adds to the monitor's count of finished work-groups.
     void note_done(std::uint64_t groups) const;
-    /// Whether to leave out the work-groups after the first so many. It decides only at the end of a chunk,
-    /// whichever way they are dispatched.
+    /// Whether to end the launch after the first `groups` work-groups. It is true only at the end of a chunk,
+    /// so that parallel and sequential dispatch stop at the same place.
     bool ends_after(std::uint64_t groups) const;
 
     bool is_interrupted() const {
         return options.monitor != nullptr && options.monitor->stop_requested.load(std::memory_order_relaxed);
     }
 
-    /// Whether the work-group at this place still counts.
+    /// Whether the results of the work-group at this place are still needed.
     bool wants(std::uint64_t place) const {
         return place <= last_place.load(std::memory_order_relaxed) && !is_interrupted() &&
                !audience.is_abandoned.load(std::memory_order_relaxed);

@@ -1,12 +1,13 @@
 #include "sim/machine/fiber.hpp"
 #include "sim/machine/work_group.hpp"
 
-// For work-groups that may communicate. They run one after the other, each as a fiber, and side by side only
-// while some wait.
+// Dispatch for work-groups that may communicate. Each runs as a fiber, one after the other. Several are
+// resident at once only while some wait.
 namespace stagesim::sim::machine {
 namespace {
 
-/// As many wavefronts as a large card keeps resident: a work-group that waits for a later one still gets it.
+/// As many wavefronts as a large GPU keeps resident, so that a wait for a later work-group succeeds as it
+/// would there.
 constexpr std::uint64_t most_resident_wavefronts = 8448;
 
 /// A work-group on its fiber. Both are used again for a later work-group.
@@ -14,11 +15,11 @@ class ResidentGroup {
 public:
     explicit ResidentGroup(RunningLaunch& running) : group(running), fiber_([this] { run(); }) {}
 
-    /// Runs it until it waits for another work-group, or ends.
+    /// Runs the work-group until it waits for another work-group, or ends.
     void resume() { fiber_.resume(); }
 
     WorkGroup group;
-    /// Why it is suspended in mid-kernel, if it is.
+    /// Why the work-group is suspended in mid-kernel, if it is.
     std::optional<WorkGroup::Pause> pause;
     bool has_finished = false;
 
@@ -31,7 +32,8 @@ private:
         pause.reset();
     }
 
-    /// It comes last, so that a suspended kernel is unwound while the work-group still exists.
+    /// Declared last so that it is destroyed first: a suspended kernel must unwind while `group` still
+    /// exists.
     Fiber fiber_;
 };
 
@@ -55,11 +57,12 @@ public:
     }
 
 private:
-    /// Doubles the resident work-groups each time that a round leaves them all waiting.
+    /// Starts more work-groups, doubling their number each time that a round leaves them all waiting.
     bool admit() {
         const std::size_t before = resident_.size();
         const std::size_t wanted = std::max<std::size_t>(has_finished_one_ ? before + 1 : 2 * before, 1);
-        // Work-groups that are slow to come to their wait must not put off the verdict on a deadlock.
+        // Admit no more groups after much work with none finished, or a deadlock would take too long to
+        // report.
         std::uint64_t work = 0;
         for (const auto& resident : resident_) {
             work += resident->group.progress.work;
@@ -79,16 +82,16 @@ private:
                resident_.size() * resident_.front()->group.wavefronts.size() < most_resident_wavefronts;
     }
 
-    /// Tells whether anything moved.
+    /// Gives each resident work-group a turn, and returns whether any made progress.
     bool run_round() {
         bool has_moved = false;
         has_finished_one_ = false;
         for (std::size_t position = 0; position < resident_.size() && !is_ended_; ++position) {
             ResidentGroup& resident = *resident_[position];
-            // Other work-groups may have changed what it polls.
+            // Other work-groups may have changed the memory that this group polls.
             const std::uint64_t changes = ++resident.group.progress.changes;
             resident.resume();
-            // The oldest gets half the time, so that an endless loop soon meets its limit.
+            // The oldest work-group gets half the time, so that an endless loop soon reaches its limit.
             for (std::size_t turn = 1;
                  position == 0 && resident.pause == WorkGroup::Pause::polling && turn < resident_.size();
                  ++turn) {

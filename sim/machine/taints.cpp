@@ -24,7 +24,7 @@ std::uint64_t tainted_result_bits(const isa::Instruction& instruction, const Tai
     case Opcode::bit_xor:
         return taints[0] | taints[1];
     case Opcode::bit_and:
-        // A written 0 settles a bit, whatever the other operand holds.
+        // A written 0 in either operand decides the result's bit, whatever the other operand holds.
         return (taints[0] | taints[1]) & (taints[0] | values[0]) & (taints[1] | values[1]);
     case Opcode::bit_or:
         return (taints[0] | taints[1]) & (taints[0] | ~values[0]) & (taints[1] | ~values[1]);

@@ -9,17 +9,16 @@ namespace stagesim::sim::machine {
 /// The part of one lane's value that nothing ever wrote, and where that came from.
 struct Taint {
     std::uint64_t bits = 0;
-    /// A load, a shuffle or an `undefined`.
+    /// The instruction that produced the unwritten value: a load, a shuffle or an `undefined`.
     std::uint32_t origin = 0;
-    /// What the load read, or the lane that the shuffle did.
+    /// The address that the load read, or the lane that the shuffle read.
     std::uint64_t source = 0;
-    /// The last load of it, if it has been stored since its origin.
+    /// The load that last read the value, if it has been stored to memory since its origin.
     std::optional<std::uint32_t> reload;
-    /// The value was made up after a violation, such as a read out of bounds. What it leads to is no further
-    /// one.
+    /// The value was made up after a violation, such as a read out of bounds, so its uses are not reported.
     bool is_made_up = false;
 
-    /// What a result of this type has if the taint spoils all of it.
+    /// The taint of a result of this type in which any unwritten input bit spoils every bit.
     Taint spread_over(isa::Type type) const {
         Taint result = *this;
         result.bits = bits != 0 ? isa::value_mask(type) : 0;
@@ -42,7 +41,7 @@ public:
     void clear(Slot slot, LaneMask cleared) { set_lanes(slot, lanes(slot) & ~cleared); }
     void clear();
 
-    /// Gives a pure instruction's result its taints. Comes before the instruction computes.
+    /// Computes the taints of a pure instruction's result. Call this before the instruction executes.
     void propagate(const Decoded& operation, const Registers& registers, LaneMask active);
 
 private:

@@ -9,7 +9,7 @@ namespace stagesim::sim::machine {
 
 /// Some lanes of a wavefront at one instruction.
 struct LanesAt {
-    /// The position in isa::flatten, as in all events.
+    /// The instruction's position in isa::flatten, as in all events.
     std::uint32_t instruction = 0;
     /// The linear local id of lane 0.
     std::uint32_t first_item = 0;
@@ -38,7 +38,7 @@ struct OutOfBounds {
     Touch touch;
 };
 
-/// The access is made all the same.
+/// The access is still performed.
 struct Misaligned {
     Touch touch;
     std::uint64_t alignment = 0;
@@ -52,7 +52,7 @@ struct DivisionByZero {
     LanesAt where;
 };
 
-/// A failed assertion or a trap. The lanes end.
+/// A failed assertion or a trap. The lanes exit the kernel.
 struct Trap {
     LanesAt where;
 };
@@ -76,7 +76,7 @@ struct UnwrittenValue {
     Consumer consumer = Consumer::branch;
 };
 
-/// Lanes call a function across lanes with a mask that leaves them out.
+/// Lanes call a shuffle, a vote or the like with a mask that leaves them out.
 struct LanesOutsideMask {
     LanesAt where;
     LaneMask mask = 0;
@@ -85,28 +85,28 @@ struct LanesOutsideMask {
 /// The work-items that wait at one instance of a work-group function: the same instruction, in the same pass
 /// of each loop.
 struct Arrivals {
-    /// In Code::operations.
+    /// The function's position in Code::operations.
     std::uint32_t position = 0;
-    /// By wavefront.
+    /// For each wavefront, the lanes that wait here.
     std::vector<LaneMask> lanes;
     std::uint32_t count = 0;
     std::uint32_t first_item = 0;
 };
 
-/// The work-items of a group are not all at one instance. The earliest instance comes first, and goes on
-/// alone.
+/// The work-items of a group do not all wait at one instance. The earliest instance is listed first, and its
+/// work-items continue without the others.
 struct Divergence {
     std::span<const Arrivals> instances;
 };
 
-/// Two work-items pass different arguments to a work-group function. The first one's count.
+/// Two work-items pass different arguments to a work-group function. The arguments of `one` are used.
 struct UnequalArguments {
     std::uint32_t instruction = 0;
     std::uint32_t one = 0;
     std::uint32_t other = 0;
 };
 
-/// The name or the count is out of range, or differs from what others passed.
+/// A named barrier's name or thread count is out of range, or differs from what other threads passed.
 struct NamedBarrierMisuse {
     std::uint32_t instruction = 0;
     std::uint32_t item = 0;
@@ -126,7 +126,7 @@ struct MbarrierMisuse {
         not_local,
         not_initialized,
         initialized_again,
-        /// These three come with a `value`.
+        /// For these three problems, `value` holds the offending count.
         expected_count,
         pending_bytes,
         arrival_count,
@@ -140,11 +140,11 @@ struct MbarrierMisuse {
 
 struct InvalidCopy {
     enum class Problem : std::uint8_t {
-        /// One of its sides lies in `space`.
+        /// The copy's source or destination lies in `space`, where that is not allowed.
         reads_wrong_space,
         writes_wrong_space,
         zero_stride,
-        /// It is to read `source_bytes`, which is more than its `bytes`.
+        /// The copy's `source_bytes` is larger than its size, `bytes`.
         long_source,
         /// A bulk copy's `bytes` are no multiple of 16.
         bulk_size,
@@ -161,7 +161,7 @@ struct InvalidCopy {
 /// A work-group copy or a wait names an event that is not live.
 struct EventMisuse {
     std::uint32_t instruction = 0;
-    /// Otherwise no copy ever returned it.
+    /// True if an earlier wait released the event, and false if no copy ever returned it.
     bool was_released = false;
 };
 
@@ -177,12 +177,12 @@ struct StaleRead {
     std::uint32_t writer = 0;
 };
 
-/// No lane can move, and no other work-group can change that. The WorkGroup shows who waits for what.
+/// No lane can proceed, and no other work-group can change that. The WorkGroup shows who waits for what.
 struct Deadlock {};
 
 /// A wavefront is still looping at the limit on instructions.
 struct InstructionLimit {
-    /// Of the loop's latch, in Code::operations.
+    /// The position of the loop's latch in Code::operations.
     std::uint32_t position = 0;
     std::uint32_t item = 0;
 };

@@ -18,28 +18,27 @@ struct LaneWait {
     LaneMask members = 0;
 };
 
-/// Lanes whose loop came round without changing anything. Only a change by others can end it, if anything
-/// can.
+/// Lanes whose loop made a pass without changing anything. Only a change by other lanes could end the loop.
 struct Spin {
     Batch batch;
-    /// Progress::changes at that time.
+    /// The value of Progress::changes when the lanes were parked.
     std::uint64_t changes = 0;
     bool is_endless = false;
 };
 
-/// A snapshot at a loop's latch, to see whether the loop comes back to it.
+/// A snapshot of the registers at a loop's latch, to detect a loop that returns to the same state.
 struct SpinProbe {
-    /// 0 while there is no snapshot.
+    /// How many more passes are compared with the snapshot; 0 while there is none.
     unsigned passes_left = 0;
     Batch batch;
     std::uint64_t changes = 0;
     std::vector<std::byte> registers;
 };
 
-/// How often a loop has come round. Lanes gather at its latch, so one count nearly always serves them all.
+/// A loop's iteration count. Lanes gather at the loop's latch, so one count nearly always serves them all.
 struct PassCount {
     std::uint32_t passes = 0;
-    /// Those that took part in every one of these passes. For other lanes the count is unknown.
+    /// The lanes that took part in every one of these passes. For other lanes the count is unknown.
     LaneMask lanes = ~LaneMask{0};
 };
 
@@ -55,36 +54,37 @@ struct Wavefront {
     std::uint32_t number;
     /// The linear local id of lane 0.
     std::uint32_t first_item;
-    /// The last wavefront of a work-group may be short.
+    /// The lanes that have a work-item. The last wavefront of a work-group may not be full.
     LaneMask existing;
     using ByLane = std::array<std::uint32_t, most_lanes>;
     std::array<ByLane, 3> local_ids{};
-    /// In a pack of work-groups: the lane's group, and its local id along x within that.
+    /// In a pack of work-groups: which member of the pack each lane belongs to, and its local id along x
+    /// there.
     ByLane members{};
     ByLane ids_in_member{};
 
     Registers registers;
     Taints taints;
 
-    /// Those that have not left the kernel.
+    /// The lanes that have not exited the kernel.
     LaneMask live = 0;
-    /// The earliest comes last.
+    /// The batches that can run, sorted so that the earliest position comes last.
     std::vector<Batch> ready;
     std::vector<LaneWait> waiting_for_lanes;
     std::vector<Batch> waiting_for_group;
     std::vector<Spin> spinning;
-    /// They have looped for long, and let all others have a turn.
+    /// Batches that let all others have a turn first, after looping for long or signalling.
     std::vector<Batch> yielded;
 
-    /// Where its last test failed, for telling of a deadlock.
+    /// The address of the mbarrier whose test last failed, for describing a deadlock.
     std::uint64_t awaited_mbarrier = 0;
-    /// By loop, since it was last entered.
+    /// For each loop, the passes made since it was last entered.
     std::vector<PassCount> pass_counts;
     SpinProbe probe;
     std::uint64_t changes_at_last_latch = 0;
     std::uint64_t loop_passes = 0;
     std::uint64_t polling_passes = 0;
-    /// The weights of the operations executed.
+    /// The sum of Decoded::weight over the operations executed.
     std::uint64_t work = 0;
 };
 

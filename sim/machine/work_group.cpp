@@ -191,8 +191,8 @@ void WorkGroup::continue_after_signal(Wavefront& wavefront, Batch batch) const {
 
 bool WorkGroup::halt_if_due(const Wavefront& wavefront, Batch batch) {
     const std::uint64_t limit = options.limits.instructions_per_wavefront;
-    // Wavefronts that loop through a barrier advance together, so an endless loop would otherwise take as
-    // many times longer to find as there are wavefronts.
+    // Also limit the whole group's work. Wavefronts that loop through a barrier advance together, so the time
+    // to find an endless loop would otherwise grow with their number.
     if (wavefront.work > limit || progress.work / 2 > limit) {
         tell(InstructionLimit{batch.position, wavefront.first_item + first_lane(batch.lanes)});
         has_halted_ = true;

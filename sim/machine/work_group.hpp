@@ -12,18 +12,18 @@
 
 namespace stagesim::sim::machine {
 
-/// What one lane's turn on a slow path costs to simulate, in plain instructions.
+/// The cost of simulating one lane on a path that is not vectorised, in plain instructions.
 inline constexpr unsigned slow_lane_weight = 3;
 
-/// What tells a work-group that is getting on from one that only waits.
+/// The counters and flags that distinguish a work-group that makes progress from one that only waits.
 struct Progress {
     /// Goes up whenever something happens that a spinning lane might see.
     std::uint64_t changes = 0;
-    /// The weights of the operations executed.
+    /// The sum of Decoded::weight over the operations executed.
     std::uint64_t work = 0;
     /// An mbarrier's phase has ended since the interpreter last looked.
     bool has_ended_phase = false;
-    /// Another work-group could end its wait.
+    /// The work-group has polled global memory, so another work-group could end its wait.
     bool has_polled_global_memory = false;
     /// A value that nothing wrote has decided a branch, which may explain an endless loop.
     bool has_branched_blindly = false;
@@ -32,7 +32,7 @@ struct Progress {
 /// The machine's state for one work-group at a time. The instructions change it, and listeners may read it.
 class WorkGroup {
 public:
-    /// Why it waits for other work-groups.
+    /// Why a work-group waits for other work-groups.
     enum class Pause : std::uint8_t {
         /// It has polled global memory for long, so others should have a turn.
         polling,
@@ -51,12 +51,12 @@ public:
 
     // For the dispatcher:
 
-    /// Becomes the work-group at this place in the launch's order.
+    /// Resets the state for the work-group at this place in the launch's order.
     void begin(std::uint64_t place);
-    /// Runs it, and tells whether it came to its end. In mid-kernel it may call `wait`, which returns once
-    /// others have had their turn, or returns false to make it give up.
+    /// Runs the work-group, and returns whether it finished. In mid-kernel it may call `wait`, which returns
+    /// true once other groups have had their turn, or false to abandon this group.
     bool run(const std::function<bool(Pause)>& wait);
-    /// Gives up what has been gathered since the last call.
+    /// Returns and clears the results gathered since the last call.
     Results take_results();
     bool is_asked_to_stop() const { return listener_->wants_stop; }
 
@@ -77,20 +77,20 @@ public:
         progress.work += weight;
         totals.work += weight;
     }
-    /// For work that goes lane by lane, so that a slow endless loop ends as soon as a quick one.
+    /// Charges for each lane, so that an endless loop that is slow to simulate reaches the limit no later.
     void charge(Wavefront& wavefront, LaneMask lanes, unsigned weight_per_lane) {
         charge(wavefront, std::uint64_t{weight_per_lane} * std::popcount(lanes));
     }
     /// Continues lanes that have just signalled others; see Configuration::yields_after_signals.
     void continue_after_signal(Wavefront& wavefront, Batch batch) const;
-    /// Halts the work-group if it is past a limit or no longer wanted, and tells whether it has halted. The
-    /// lanes are at a loop's latch.
+    /// Called at a loop's latch. Halts the work-group if it is past a limit or no longer needed, and returns
+    /// whether it has halted.
     bool halt_if_due(const Wavefront& wavefront, Batch batch);
     bool has_halted() const { return has_halted_; }
-    /// Schedules depend on the seed and the work-group alone, never on the thread.
+    /// A random number that depends only on the schedule's seed and the work-group, never on the thread.
     std::uint64_t random();
 
-    /// Linear, with x fastest.
+    /// The work-group's linear number, with x varying fastest.
     std::uint64_t number() const { return number_; }
     const std::array<std::uint64_t, 3>& id() const { return id_; }
     const Wavefront& wavefront_of(std::uint32_t item) const {
@@ -105,7 +105,7 @@ public:
 
     std::vector<Wavefront> wavefronts;
     GroupMemory memory;
-    /// Where the unwritten values came from that were put in memory, by where they lie in the host's.
+    /// The taints of the unwritten values that were stored to memory, keyed by their host address.
     std::unordered_map<const std::byte*, Taint> stored_taints;
     InFlight in_flight;
     GroupCopies group_copies;

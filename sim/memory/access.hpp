@@ -38,14 +38,14 @@ struct Access {
     /// The linear local id of lane 0.
     std::uint32_t first_item = 0;
     LaneMask lanes = 0;
-    /// By lane.
+    /// For each lane, the byte offset into the array.
     const std::uint64_t* offsets = nullptr;
     std::uint32_t bytes = 0;
-    /// Covers every lane's bytes.
+    /// A byte range that covers every lane's access.
     ByteRange hull;
-    /// Every offset, or-ed together: its low zeros are their common alignment.
+    /// The bitwise OR of all offsets. Its trailing zeros give their common alignment.
     std::uint64_t offset_bits = 0;
-    /// The lanes are neighbours, and fill the hull in their order.
+    /// The lanes are consecutive, and their accesses fill `hull` in lane order with no gaps.
     bool is_dense = false;
 };
 

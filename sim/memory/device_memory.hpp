@@ -20,12 +20,12 @@ struct Allocation {
 
     isa::ArrayId number = 0;
     std::span<std::byte> bytes;
-    /// Its name, space and element, for a kernel that reaches it through none of its own arrays.
+    /// The allocation's name, space and element type, for findings in a kernel that has no array for it.
     isa::Array label;
 
-    /// Empty where the bytes are borrowed.
+    /// Owns `bytes`; empty if they are borrowed from the caller.
     ZeroedArray<std::byte> storage;
-    /// By page, the DeviceMemory's epoch in which it was last offered to the snapshots.
+    /// For each page, the DeviceMemory's epoch in which the snapshots last had the chance to save it.
     std::vector<std::atomic<std::uint64_t>> page_epochs;
 
     std::uint64_t address() const { return isa::base_address(number); }
@@ -36,24 +36,25 @@ struct Allocation {
 /// stores means the same to the next.
 class DeviceMemory {
 public:
-    /// Of zeros. Returns its address, or throws an Error if this machine has no room.
+    /// Allocates zeroed memory and returns its address. Throws an Error if the host has no room.
     std::uint64_t allocate(std::uint64_t bytes, isa::Array label);
     /// Uses the caller's memory in place, until it is freed.
     std::uint64_t borrow(std::span<std::byte> bytes, isa::Array label);
     void free(std::uint64_t address);
 
-    /// Null if the address points into no allocation, nor near one.
+    /// The allocation that the address points into or near; null if there is none.
     Allocation* find(std::uint64_t address);
-    /// From the address to the end of its allocation; empty if it lies in none.
+    /// The bytes from the address to the end of its allocation; empty if the address lies in none.
     std::span<std::byte> bytes_from(std::uint64_t address);
     std::map<isa::ArrayId, Allocation>& allocations() { return allocations_; }
     std::uint64_t allocated_bytes() const { return allocated_bytes_; }
 
-    /// Must come before each write while a Snapshot lives. Any thread may call these.
+    /// Lets the live snapshots save the pages about to be written. Call it before each write, from any
+    /// thread.
     void prepare_write(Allocation& allocation, ByteRange range);
     void prepare_write(Allocation& allocation, const Access& access);
 
-    /// Held over a wavefront's atomics: cheaper than a locked instruction for each lane.
+    /// A lock held during a wavefront's atomics, which is cheaper than a locked instruction for each lane.
     std::mutex& atomics() { return atomics_; }
 
 private:
@@ -66,7 +67,8 @@ private:
     isa::ArrayId next_number_ = isa::first_allocation;
 
     std::vector<Snapshot*> snapshots_;
-    /// Goes up whenever some snapshot may lack pages that all of them had.
+    /// Advances whenever a snapshot may be missing pages that all snapshots had saved, so that writes save
+    /// them again.
     std::uint64_t epoch_ = 0;
     std::mutex saving_;
     std::mutex atomics_;

@@ -15,7 +15,7 @@ public:
     Snapshot& operator=(const Snapshot&) = delete;
 
     void restore();
-    /// Whether the memory holds the same bytes now.
+    /// Whether the memory still holds the same bytes as the snapshot.
     bool matches_memory() const;
 
 private:
@@ -27,15 +27,15 @@ private:
         std::vector<Page> pages;
         ZeroedArray<std::byte> copies;
 
-        /// What a page that is not `unchanged` held.
+        /// The saved contents of a page that is not `unchanged`.
         const std::byte* bytes_of(std::uint64_t page) const;
     };
 
-    /// Saves the page, unless that has been done.
+    /// Saves the page, unless it is already saved.
     void keep(const Allocation& allocation, std::uint64_t page);
 
     DeviceMemory& memory_;
-    /// By the number of the allocation.
+    /// The saved pages, keyed by allocation number.
     std::map<isa::ArrayId, Saved> saved_;
 };
 

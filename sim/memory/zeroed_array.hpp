@@ -5,7 +5,7 @@
 
 namespace stagesim::sim::memory {
 
-/// Zeros that cost neither time nor memory until they are touched.
+/// Zeroed memory that costs neither time nor space until it is touched.
 class ZeroedPages {
 public:
     ZeroedPages() = default;

@@ -12,7 +12,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little,
               "kernels see the host's byte order, and GPUs are little-endian");
 
-/// Of a load or a store, and of an operation that goes lane by lane.
+/// The simulation cost of a load or a store, and of an operation that goes lane by lane.
 constexpr std::uint32_t access_weight = 6;
 constexpr std::uint32_t scalar_weight = 16;
 

@@ -11,7 +11,7 @@ namespace stagesim::sim::decoding {
 /// Where a value's lanes lie: in the wavefront's frame, or among the constants that all wavefronts share.
 struct Slot {
     std::uint32_t offset = 0;
-    /// Counts the frame's slots from 1; every constant has 0.
+    /// Numbers the frame's slots from 1. It is 0 for every constant.
     std::uint32_t number = 0;
     bool is_wide = false;
 
@@ -25,9 +25,9 @@ enum class Action : std::uint8_t {
     /// A lane loop that must keep the inactive lanes' values.
     compute_and_blend,
     access,
-    /// It may end an mbarrier's phase, and then the lanes yield to those that waited for it.
+    /// An operation that may end an mbarrier's phase. If it does, the lanes yield to those that were waiting.
     signal,
-    /// Anything else that lets the lanes go on.
+    /// Any other operation that does not block the lanes.
     other,
     /// The lanes wait for others of their wavefront.
     wait_for_lanes,
@@ -47,7 +47,7 @@ struct Decoded {
     /// The divisor might be zero.
     bool checks_divisor = false;
     bool calls_library = false;
-    /// Something reads the result.
+    /// Some instruction reads the result.
     bool has_used_result = false;
     /// Roughly the time it takes to simulate, in plain instructions.
     std::uint32_t weight = 1;
@@ -56,14 +56,14 @@ struct Decoded {
     /// The operands of `loop`.
     std::array<Slot, 3> inputs;
     std::array<std::uint32_t, 2> targets{};
-    /// Of an access.
+    /// For a memory access, the size of one component and of one lane's whole access.
     std::uint32_t component_bytes = 0;
     std::uint32_t access_bytes = 0;
 
     const isa::Instruction* instruction = nullptr;
-    /// The position in isa::flatten.
+    /// The instruction's position in isa::flatten.
     std::uint32_t index = 0;
-    /// The innermost loop around it, or the one that a latch ends.
+    /// The innermost loop around the instruction. For a latch, the loop that the latch ends.
     std::optional<std::uint32_t> enclosing_loop;
     Slot guard;
     std::vector<Slot> operands;
@@ -73,32 +73,32 @@ struct Decoded {
 struct DecodedLoop {
     std::optional<std::uint32_t> parent;
     std::uint32_t first_operation = 0;
-    /// Each lane's count of passes, kept where the loop holds something that the whole group must reach
-    /// together.
+    /// Each lane's iteration count. It is kept only if the loop contains a barrier or another work-group
+    /// function.
     std::optional<Slot> pass_counter;
-    /// The loops inside it, at any depth. Their counts start again with each pass.
+    /// The loops nested in this one, at any depth. Their counts restart with each pass of this loop.
     std::vector<std::uint32_t> inner_loops;
-    /// It reads memory in a way that waits for another work-item: by an atomic, a volatile load or an
-    /// mbarrier.
+    /// An atomic, volatile load or mbarrier test in the loop, which suggests that it waits for another
+    /// work-item.
     std::optional<std::uint32_t> polling_instruction;
-    /// The terminators that leave or repeat it.
+    /// The branches and jumps that leave or repeat the loop.
     std::vector<std::uint32_t> branches;
-    /// See loop_control.hpp. Only for a loop that is inside no other.
+    /// See loop_control.hpp. Set only for an outermost loop.
     std::optional<std::vector<Slot>> controlling_slots;
 };
 
-/// A program laid out for the interpreter, for one wavefront width. It suits every launch.
+/// A program laid out for the interpreter, for one wavefront width. It does not depend on the launch.
 struct Code {
-    /// `lanes` is how many each wavefront has, at most.
+    /// `lanes` is the most lanes that a wavefront has.
     Code(const isa::Program& program, unsigned lanes);
 
     /// In the order of isa::analysis::ControlFlow, with a latch after each loop.
     std::vector<Decoded> operations;
     std::vector<DecodedLoop> loops;
-    /// By position in isa::flatten, the innermost loop around each instruction.
+    /// The innermost loop around each instruction, indexed by position in isa::flatten.
     std::vector<std::optional<std::uint32_t>> loop_of_instruction;
 
-    /// A multiple of chunk_lanes.
+    /// The number of lanes, rounded up to a multiple of chunk_lanes.
     unsigned padded_lanes = 0;
     /// The frame starts with the registers that outlive a block; temporaries follow.
     std::uint32_t lasting_bytes = 0;
@@ -109,7 +109,7 @@ struct Code {
     struct alignas(64) Line {
         std::array<std::byte, 64> bytes;
     };
-    /// The slots that hold the same in every lane: immediates, and the arguments of scalar parameters.
+    /// The slots that have the same value in every lane: immediates and scalar arguments.
     std::map<isa::Value, Slot> constants;
     std::uint32_t constant_bytes = 0;
 };

@@ -5,18 +5,17 @@
 
 namespace stagesim::sim::decoding {
 
-/// A program, with what has been worked out about it that holds for every launch. The program must outlive
-/// it.
+/// A program with the derived data that all its launches share. The program must outlive this object.
 class Executable {
 public:
     /// Implicit, so that a program that runs only once can be passed as it is.
     Executable(const isa::Program& program);
 
     const isa::Program& program;
-    /// As isa::flatten gives them.
+    /// The program's instructions, in the order of isa::flatten.
     const std::vector<const isa::Instruction*> instructions;
 
-    /// The same number for all instructions of one source line.
+    /// A number for the instruction's file and line, which all instructions of that line share.
     std::uint32_t line_key(std::uint32_t instruction) const { return line_keys_[instruction]; }
 
     /// Decodes the program the first time that wavefronts of this many lanes are asked for. Not thread-safe.
@@ -24,7 +23,7 @@ public:
 
 private:
     std::vector<std::uint32_t> line_keys_;
-    /// By Code::padded_lanes.
+    /// The decoded programs, keyed by Code::padded_lanes.
     mutable std::map<unsigned, Code> decoded_;
 };
 

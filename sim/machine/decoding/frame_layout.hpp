@@ -5,17 +5,18 @@
 
 namespace stagesim::sim::decoding {
 
-/// Gives every value a slot. A temporary lives and dies while one batch of lanes runs without stopping, so
-/// temporaries can share slots, which keeps the frame in the host's cache, and need not spare inactive lanes.
+/// Gives every value a slot. A temporary lives only while one batch of lanes runs without stopping. So
+/// temporaries can share slots, which keeps the frame in the host's cache, and a write to one need not
+/// preserve inactive lanes.
 class FrameLayout {
 public:
     FrameLayout(const isa::Program& program, const isa::analysis::ControlFlow& flow, Code& code);
 
-    /// Must come before the first temporary's slot is asked for.
+    /// Adds a slot for a value that outlives its block. Call this before asking for any temporary's slot.
     Slot add_lasting_slot(bool is_wide);
-    /// Instructions must ask in the order of the control flow.
+    /// Returns the value's slot. Call this for the instructions in control-flow order.
     Slot slot(const isa::Value& value);
-    /// Frees the temporaries that this instruction is the last to name.
+    /// Frees the slots of the temporaries that this instruction is the last to use.
     void finish(const isa::Instruction& instruction);
 
     bool is_temporary(const isa::Value& value) const { return !registers_[value.id()].is_lasting; }
@@ -23,7 +24,7 @@ public:
 
 private:
     struct RegisterUse {
-        /// The stretch of uninterrupted code where it first appears, counted from 1.
+        /// The stretch of uninterrupted code in which the register is first written, counted from 1.
         std::uint32_t stretch = 0;
         bool is_lasting = false;
         bool is_read = false;

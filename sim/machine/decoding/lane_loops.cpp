@@ -70,7 +70,7 @@ inline T in_doubles(T a, T b, T c) {
     return static_cast<T>(meaning<opcode, double>(a, b, c));
 }
 
-/// A call is slow enough to be worth saving where neighbouring lanes have equal operands.
+/// Library calls are slow, so a lane reuses the previous lane's result if their operands are equal.
 template <Opcode opcode, class T>
 void library_loop(void* result, const void* a, const void* b, const void* /*unused*/, unsigned lanes) {
     std::pair<Storage<T>, Storage<T>> operands;
@@ -87,7 +87,7 @@ void library_loop(void* result, const void* a, const void* b, const void* /*unus
 /// No vector unit divides integers, but doubles divide those of 32 bits exactly.
 template <Opcode opcode, class T>
 inline Narrow divided_as_doubles(T a, T b, T /*unused*/) {
-    // These divisors are done apart, so that every other quotient fits a signed integer.
+    // These divisors are handled separately, so that every other quotient fits a signed integer.
     const bool is_trivial = (b == 0) | (b == 1) | (std::is_signed_v<T> && b == static_cast<T>(-1));
     const auto divided = static_cast<std::int32_t>(static_cast<double>(a) / (is_trivial ? T{2} : b));
     const Narrow quotient = is_trivial ? static_cast<Narrow>(a) * static_cast<Narrow>(b) : divided;
@@ -194,7 +194,7 @@ inline To resized(From value, To sign, To mask) {
     return ((static_cast<To>(value) ^ sign) - sign) & mask;
 }
 
-/// Every lane has the same shift, and one that is known to be so is much quicker.
+/// The shift is the same in every lane, and reading it once makes the loop much faster.
 template <class Index>
 inline void indexed_by_shift(void* result, const void* bases, const void* indices, const void* shifts,
                              unsigned lanes) {

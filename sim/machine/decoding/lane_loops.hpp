@@ -12,12 +12,12 @@ using namespace memory;
 /// Registers hold a whole number of these chunks, so that no loop has a remainder.
 inline constexpr unsigned chunk_lanes = 16;
 
-/// Changes no count of lanes, but tells the compiler that it is a multiple of the chunk.
+/// Returns `lanes` unchanged, in a form that tells the compiler that it is a multiple of chunk_lanes.
 constexpr std::size_t whole_chunks(unsigned lanes) {
     return lanes & ~(chunk_lanes - 1);
 }
 
-/// How many lanes a loop must cover to reach all of these.
+/// How many lanes a loop must cover, in whole chunks, to reach every lane of the mask.
 constexpr unsigned lanes_to_cover(LaneMask lanes) {
     return whole_chunks(std::bit_width(lanes) + chunk_lanes - 1);
 }
@@ -35,15 +35,15 @@ struct LaneComputation {
     std::vector<isa::Value> operands;
 };
 
-/// The loop is null where the instruction is too rare to have one; isa::evaluate covers those.
+/// Finds the lane loop for a pure instruction. It is null for rare instructions, which use isa::evaluate.
 LaneComputation find_lane_loop(const isa::Instruction& pure);
 
 struct OffsetSummary {
     std::uint64_t lowest = 0;
     std::uint64_t highest = 0;
-    /// All of them, or-ed together.
+    /// The bitwise OR of all offsets.
     std::uint64_t bits = 0;
-    /// The lanes are neighbours, and each offset lies one stride above the last.
+    /// The active lanes are consecutive, and each offset is one stride above the previous lane's.
     bool is_dense = false;
 };
 

@@ -85,7 +85,7 @@ constexpr unsigned vector_lanes = 8;
 using Words = std::uint32_t __attribute__((vector_size(vector_lanes * sizeof(std::uint32_t))));
 using Addresses = std::uint64_t __attribute__((vector_size(sizeof(Words))));
 
-/// Leaves the result in the first word.
+/// Combines all words of the vector, and leaves the result in the first.
 template <class Combine>
 inline void fold(Words& words, Combine combine) {
     combine(words, __builtin_shufflevector(words, words, 4, 5, 6, 7, 0, 1, 2, 3));

@@ -6,9 +6,8 @@
 
 namespace stagesim::sim::decoding {
 
-/// The lasting slots that decide every branch among a loop's operations; nothing if memory or other lanes
-/// have a say too. A loop that comes back to the same values in these will never end, whatever else it
-/// computes.
+/// The lasting slots that decide every branch in a loop's body; nothing if memory or other lanes also affect
+/// a branch. If these slots return to earlier values, the loop never ends, whatever else it computes.
 std::optional<std::vector<Slot>> controlling_slots(std::span<const Decoded> body,
                                                    std::uint32_t lasting_bytes);
 

@@ -136,7 +136,7 @@ void start_unacknowledged_writes(WorkGroup& group, const Access& access) {
     }
 }
 
-/// What comes before an access to memory that other work-items can see.
+/// Before a local or global access: lets snapshots save the memory, and tells the listeners.
 void announce(const PlacedAccess& placed) {
     const auto& [group, wavefront, operation, access, region, positions] = placed;
     if (region.space == isa::Space::global) {

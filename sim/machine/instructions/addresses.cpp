@@ -1,7 +1,7 @@
 #include "isa/program/opcode_families.hpp"
 #include "sim/machine/instructions/instructions.hpp"
 
-// From the pointers of a load, a store or an atomic to accesses that each lie within one array.
+// Splits a load, a store or an atomic into accesses that each lie within one array.
 namespace stagesim::sim::machine {
 namespace {
 
@@ -17,7 +17,8 @@ Use use_of(const isa::Instruction& instruction) {
     return instruction.attributes.operation == isa::Operation::load ? Use::atomic_read : Use::atomic_write;
 }
 
-/// Tells what is wrong with one lane's address. Gives the region, or null if the access cannot be made.
+/// Emits an event for anything wrong with one lane's address. Returns the region, or null if the access is
+/// dropped.
 const Region* check_address(WorkGroup& group, const Decoded& operation, const Touch& touch) {
     const Region* region = group.memory.find(touch.address, touch.bytes);
     if (region == nullptr) {
@@ -41,7 +42,7 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
     }
 }
 
-/// For lanes that go to different arrays, or astray.
+/// The slow path, for lanes that access different arrays or have an invalid address.
 [[gnu::noinline]] void access_lane_by_lane(WorkGroup& group, Wavefront& wavefront, const Decoded& operation,
                                            Access access) {
     std::array<std::uint64_t, most_lanes> offsets{};
@@ -85,7 +86,7 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     if (const LaneMask astray = lanes & wavefront.taints.lanes(operation.inputs[0]); astray != 0)
         [[unlikely]] {
-        // Where such an address points is chance, and would only lead to further findings.
+        // An uninitialised address points anywhere, so using it would only cause further findings.
         require_written(group, wavefront, operation, operation.inputs[0], astray, Consumer::address);
         lanes &= ~astray;
         for (const unsigned lane : EachLane(astray)) {

@@ -22,7 +22,7 @@ struct AtomicUpdate : PlacedAccess {
         }
     }
 
-    /// Tells whether the lane wrote: a load or a failed comparison does not.
+    /// Performs one lane's atomic. Returns whether it wrote: a load or a failed compare-exchange does not.
     template <class T>
     bool update(unsigned lane, isa::Operation kind, isa::Type type) {
         Registers& registers = wavefront.registers;

@@ -5,7 +5,7 @@
 
 namespace stagesim::sim::machine {
 
-/// One work-item's value on its way to others.
+/// One work-item's input to a shuffle, a vote, a reduction or a scan.
 struct Contribution {
     std::uint64_t bits = 0;
     Taint taint;

@@ -3,19 +3,19 @@
 #include "isa/program/opcode_families.hpp"
 #include "sim/machine/instructions/instructions.hpp"
 
-// From the instructions that start and await copies to operations in flight.
+// Executes the instructions that start and wait for copies, as operations in flight.
 namespace stagesim::sim::machine {
 namespace {
 
 constexpr std::uint64_t bulk_alignment = 16;
 
-/// One end of a copy as the kernel asked for it.
+/// The source or the destination of a copy, as the kernel gave it.
 struct CopyEnd {
     Actor queue = 0;
     std::uint64_t address = 0;
     std::uint64_t bytes = 0;
     std::uint64_t count = 1;
-    /// In pieces.
+    /// The distance between pieces, in units of `bytes`.
     std::uint64_t stride = 1;
 };
 
@@ -24,7 +24,7 @@ std::uint64_t saturated_product(std::uint64_t one, std::uint64_t other) {
     return __builtin_mul_overflow(one, other, &product) ? ~std::uint64_t{0} : product;
 }
 
-/// Tells of an end that leaves its array, and gives the part that does not.
+/// Returns the part of a copy's source or destination that is valid, and emits events for the rest.
 Pieces valid_part(WorkGroup& group, const Decoded& operation, const CopyEnd& end, Actor starter, Use use) {
     if (end.bytes == 0 || end.count == 0) {
         return {};
@@ -66,7 +66,7 @@ void start_copy(WorkGroup& group, const Decoded& operation, Actor starter, const
     group.in_flight.start({operation.index, starter, proxy, {{read}, from.queue}, {{written}, to.queue}});
 }
 
-/// One work-item's execution of an opcode of the family.
+/// One work-item's execution of a `cp.async` or bulk-copy instruction.
 class ItemCopyCall {
 public:
     ItemCopyCall(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, unsigned lane)

@@ -12,7 +12,7 @@ public:
     explicit GroupCopies(WorkGroup& group) : group_(group) {}
 
     void reset();
-    /// Tells of the copies that were never waited for.
+    /// Emits an UnawaitedCopy for each event that was never waited for.
     void finish();
 
     /// Takes the operands of `group_copy`, and returns the event.
@@ -22,7 +22,7 @@ public:
 private:
     struct LiveEvent {
         Actor queue = 0;
-        /// Of its first copy.
+        /// The instruction of the first copy that used the event.
         std::uint32_t instruction = 0;
     };
 

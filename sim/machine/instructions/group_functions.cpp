@@ -80,7 +80,7 @@ private:
         });
     }
 
-    /// The first work-item's value, which all must share.
+    /// Returns the first work-item's value, and emits UnequalArguments for each work-item that differs.
     template <class Read>
     std::uint64_t uniform(Read read) {
         std::optional<std::uint32_t> first;
@@ -97,7 +97,8 @@ private:
         return value;
     }
 
-    /// The quick test, a wavefront at a time.
+    /// A fast path that tests a whole wavefront at a time. If it returns nothing, the lanes are compared one
+    /// by one.
     std::optional<std::uint64_t> value_if_plainly_uniform(Slot slot) {
         std::optional<std::uint64_t> value;
         bool is_uniform = slot.is_wide;

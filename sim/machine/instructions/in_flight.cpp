@@ -5,7 +5,7 @@
 namespace stagesim::sim::machine {
 namespace {
 
-/// Toward the limit on instructions, moving this much counts as one.
+/// Copying this many bytes counts as one instruction toward the instruction limit.
 constexpr std::uint64_t bytes_per_instruction = 32;
 
 } // namespace
@@ -130,7 +130,7 @@ void InFlight::move_run(std::uint32_t instruction, Pieces to, Pieces from) {
     ++group_.progress.changes;
 }
 
-/// Tells of the first of these bytes that nothing wrote.
+/// Emits an UnwrittenValue for the first of these bytes that nothing wrote, ignoring padding.
 void InFlight::check_source(std::uint32_t instruction, const Region& source, ByteRange bytes) {
     for (std::uint64_t position = bytes.begin; position < bytes.end && source.unwritten_count != 0;
          ++position) {

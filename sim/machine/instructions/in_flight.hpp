@@ -7,28 +7,28 @@
 namespace stagesim::sim::machine {
 
 /// A work-group's operations in flight: copies of every kind, and writes that are not acknowledged. Each
-/// joins a queue when it starts, and a wait covers the oldest ones of a queue. The schedule decides whether a
-/// copy's data lands at its start or at the last moment; listeners hear only of the start and of the wait.
+/// joins a queue when it starts, and a wait covers the oldest operations of a queue. The schedule decides
+/// whether a copy's data moves at its start or at the last moment; listeners see only the start and the wait.
 class InFlight {
 public:
     explicit InFlight(WorkGroup& group) : group_(group), writes_(group) {}
 
     void reset();
-    /// For an event or an mbarrier.
+    /// Makes a queue for an event or an mbarrier.
     Actor new_queue() { return next_queue_++; }
 
-    /// Gives the operation its number. A write is started just before it changes memory.
+    /// Numbers the operation and adds it to its queue. Call this for a write just before it changes memory.
     void start(Operation&& operation);
-    /// Makes a commit group of what the queue has got since the last one.
+    /// Makes a commit group of the operations that joined the queue since its last commit.
     void commit(Actor queue);
-    /// Waits until at most `pending` commit groups are left. `data_queue` is that of the copies'
+    /// Waits until at most `pending` commit groups are left. `data_queue` is the queue of the copies'
     /// destinations.
     void wait_for_groups(Wait wait, std::uint64_t pending, Actor data_queue);
     void wait_for_all(Wait wait);
-    /// A barrier completes nothing, but tells the other wavefronts of the waits before it.
+    /// A barrier completes no operation, but makes the earlier waits count for the other wavefronts.
     void pass_barrier();
 
-    /// Moves the data that is still to be moved, where something other than a wait needs it to be there.
+    /// Moves the data of the queue's delayed copies now, for when something other than a wait needs it.
     void land(Actor queue) { land(queue, started_); }
     void land_all();
 
@@ -44,9 +44,10 @@ private:
     WorkGroup& group_;
     Actor next_queue_ = actors::first_numbered;
     std::uint64_t started_ = 0;
-    /// By the queue of their destinations, the copies whose data has not moved yet.
+    /// The copies whose data has not moved yet, keyed by the queue of their destinations.
     std::map<Actor, std::deque<Operation>> delayed_;
-    /// By queue, how many operations had been started at each commit that no wait has covered.
+    /// For each queue and each of its commit groups not yet waited for, the value of `started_` at the
+    /// commit.
     std::unordered_map<Actor, std::vector<std::uint64_t>> commits_;
     UnacknowledgedWrites writes_;
 };

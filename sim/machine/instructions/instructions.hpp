@@ -2,7 +2,7 @@
 
 #include "sim/machine/work_group.hpp"
 
-// What the families of instructions do. Each is a file of this folder.
+// The functions that execute each family of instructions, grouped by the file that defines them.
 namespace stagesim::sim::machine {
 
 using Consumer = UnwrittenValue::Consumer;
@@ -12,7 +12,7 @@ using Consumer = UnwrittenValue::Consumer;
 void interpret(WorkGroup& group, Wavefront& wavefront);
 
 // ../loops.cpp
-/// Tells whether the lanes go on to the next pass; if not, they are parked or the work-group has halted.
+/// Returns whether the lanes go on to the next pass; if not, they are parked or the work-group has halted.
 bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Batch batch);
 void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning);
 
@@ -20,12 +20,12 @@ void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning);
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
 // accesses.cpp
-/// For an access that lies within one array.
+/// Performs an access whose lanes all lie within one array.
 void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access);
 
 // plain.cpp
 void compute_and_blend(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
-/// For Action::other and Action::signal.
+/// Executes an operation whose action is Action::other or Action::signal.
 void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 void leave_kernel(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
@@ -37,31 +37,31 @@ void execute_item_copy(WorkGroup& group, Wavefront& wavefront, const Decoded& op
 
 // lane_functions.cpp
 void arrive_at_lane_function(WorkGroup& group, Wavefront& wavefront, Batch batch);
-/// Completes the calls whose members have all arrived or left the kernel.
+/// Completes each waiting shuffle or vote whose member lanes have all arrived or left the kernel.
 void complete_lane_functions(WorkGroup& group, Wavefront& wavefront);
 
 // group_functions.cpp
-/// Once no lane can move: completes a barrier or another work-group function. Tells whether any lane can go
-/// on.
+/// Completes a barrier or another work-group function if all live lanes wait at one. Returns whether it did.
 bool complete_group_function(WorkGroup& group);
 
 // divergence.cpp
-/// For a work-group whose live lanes all wait for the group: those at the earliest instance. If others should
-/// have been there too, it tells of the divergence.
+/// Given that all live lanes wait at work-group functions, returns the lanes at the earliest instance.
+/// Emits a Divergence if other work-items should have been there too.
 Arrivals earliest_arrivals(WorkGroup& group);
 
 // unwritten_values.cpp
-/// Tells of each lane in which the slot holds a value that nothing wrote.
+/// Emits an UnwrittenValue for each lane in which the slot holds a value that nothing wrote.
 void require_written(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, Slot slot,
                      LaneMask lanes, Consumer consumer);
-/// Tells of an unwritten value that goes to, or comes from, this position of a region on its way to global
-/// memory. Padding does not count. Returns whether it counted.
+/// Emits an UnwrittenValue for an unwritten value at this position of a region that is on its way to global
+/// memory. Returns false, with no event, if only padding is unwritten.
 bool require_written_output(WorkGroup& group, std::uint32_t instruction, Actor actor, const Region& region,
                             std::uint64_t position, const Taint& taint);
-/// The taint of a value in memory. `first_read` describes this read, in case no earlier one brought it there.
+/// The taint of a value in memory. `first_read` describes this read, and is the origin unless a tainted value
+/// was stored there.
 Taint taint_at(const WorkGroup& group, const Region& region, std::uint64_t position, unsigned bytes,
                Taint first_read);
-/// Gives a lane a result after a violation.
+/// Gives a lane a made-up result after a violation, tainted so that its uses cause no further findings.
 void make_up_result(Wavefront& wavefront, const Decoded& operation, std::size_t position, unsigned lane,
                     std::uint64_t bits);
 

@@ -21,7 +21,7 @@ struct Shuffle {
     unsigned width = 0;
 };
 
-/// What part of a vote's result a lane spoils if its own value was never written.
+/// How much of a vote's result is tainted by a lane whose input was never written.
 enum class Doubt : std::uint8_t { whole_result, own_bit };
 
 /// The lanes that have met, with the value that each brought.
@@ -149,7 +149,7 @@ private:
         });
     }
 
-    /// `source_of` gives the lane to read. One past the end of the caller's segment means that it keeps its
+    /// `source_of` gives the lane to read. If that lies beyond the caller's segment, the caller keeps its own
     /// value.
     template <class SourceOf>
     void shuffle(SourceOf source_of) {

@@ -92,7 +92,7 @@ void Mbarriers::count_arrivals(const MbarrierCall& call, State& state, std::int6
 /// Returns the token.
 std::uint64_t Mbarriers::arrive(const MbarrierCall& call, State& state, Operands operands) {
     const auto [count, expected_bytes] = operands;
-    // PTX's mbarrier.pending_count reads the upper half.
+    // PTX's mbarrier.pending_count reads the pending count from the token's upper half.
     const std::uint64_t token = state.phase % 2 | static_cast<std::uint64_t>(state.pending) << 32U;
     if (isa::releases(order_of(call))) {
         group_.tell(MbarrierReleased{call});

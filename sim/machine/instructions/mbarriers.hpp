@@ -15,7 +15,7 @@ public:
         std::int64_t pending = 0;
         std::int64_t pending_bytes = 0;
         std::uint64_t phase = 0;
-        /// Of the bulk copies that signal it.
+        /// The queue of the bulk copies that signal this mbarrier.
         Actor queue = 0;
     };
 
@@ -24,16 +24,16 @@ public:
     void reset() { live_.clear(); }
     void execute(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
-    /// For a bulk copy that is to signal an mbarrier: its queue, if it is a valid one.
+    /// The queue for a bulk copy that signals the call's mbarrier; nothing if the mbarrier is not valid.
     std::optional<Actor> queue_for(const MbarrierCall& call);
-    /// Follows the start of that copy.
+    /// Counts a bulk copy's bytes toward the mbarrier's phase. Call this after the copy has started.
     void count_copied_bytes(std::uint64_t address, std::uint64_t bytes);
 
     /// Null unless an initialised mbarrier lies at this address.
     const State* at(std::uint64_t address) const;
 
 private:
-    /// The operands after the address; 0 where there is none.
+    /// The operands after the address. A missing operand is 0.
     using Operands = std::array<std::int64_t, 2>;
 
     bool is_valid_address(const MbarrierCall& call);

@@ -83,7 +83,7 @@ bool NamedBarriers::release_if_complete(Barrier& barrier) {
     return true;
 }
 
-/// `__syncthreads()` is barrier 0, so the warps that wait at one meet those that call it by its name.
+/// `__syncthreads()` is barrier 0, so warps that wait at one synchronise with warps that call `bar.sync 0`.
 void NamedBarriers::admit_unnamed() {
     Barrier& barrier = barriers_[0];
     for (Wavefront& wavefront : group_.wavefronts) {

@@ -15,7 +15,7 @@ public:
     };
 
     struct Barrier {
-        /// In work-items; 0 for every warp that has not exited.
+        /// The number of work-items that take part; 0 means every warp that has not exited.
         std::uint64_t expected = 0;
         std::uint64_t arrived = 0;
         std::uint32_t true_predicates = 0;
@@ -27,9 +27,9 @@ public:
     explicit NamedBarriers(WorkGroup& group) : group_(group) {}
 
     void reset();
-    /// The batches are all live lanes of the wavefront.
+    /// Counts a wavefront's arrival. The batches together must hold all its live lanes.
     void arrive(Wavefront& wavefront, std::span<const Batch> batches);
-    /// Releases those that waited only for warps that have exited; tells whether there were any.
+    /// Releases a barrier that waited only for warps that have since exited. Returns whether there was one.
     bool release_complete();
 
     const std::array<Barrier, count>& barriers() const { return barriers_; }

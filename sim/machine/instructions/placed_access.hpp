@@ -29,7 +29,8 @@ void with_type_of_size(unsigned bytes, Body body) {
 template <class T>
 using RegisterOf = std::conditional_t<sizeof(T) == sizeof(std::uint64_t), std::uint64_t, std::uint32_t>;
 
-/// An unrolled loop where the first lanes are on, and no others.
+/// Calls `body` for each lane of the mask. A mask of the first n lanes gets a plain loop, which can be
+/// unrolled.
 template <class Body>
 void for_each_lane(LaneMask lanes, Body body) {
     if ((lanes & (lanes + 1)) != 0) {
@@ -52,16 +53,16 @@ struct PlacedAccess {
     const Decoded& operation;
     const Access& access;
     Region& region;
-    /// By lane, from the start of the region's data.
+    /// For each lane, the byte offset from the start of the region's data.
     const std::uint64_t* positions;
 
-    /// The wavefront is being watched for whether its loop changes anything.
+    /// Whether the wavefront is being tested for a loop that spins without changing anything.
     bool is_probing() const { return wavefront.probe.passes_left != 0; }
     bool is_shared() const { return region.space == isa::Space::local || region.space == isa::Space::global; }
     std::uint64_t address(unsigned lane) const { return region.base + access.offsets[lane]; }
     std::size_t hull_bytes() const { return access.hull.end - access.hull.begin; }
 
-    /// Memory and the register then have the same layout.
+    /// Whether memory and the register have the same layout, so that one memcpy serves all lanes.
     template <class T>
     bool is_one_block() const {
         return std::is_same_v<T, RegisterOf<T>> && access.is_dense && access.bytes == sizeof(T);

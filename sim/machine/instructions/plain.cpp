@@ -16,7 +16,7 @@ void check_divisor(WorkGroup& group, const Wavefront& wavefront, const Decoded& 
         zero = lanes &
                ~group.tools.lanes_unequal_to(wavefront.registers.narrow(divisor), 0, group.code.padded_lanes);
     }
-    // An unwritten divisor only happens to be zero here.
+    // An uninitialised divisor is zero only by chance, so it is not reported as a division by zero.
     zero &= ~wavefront.taints.lanes(divisor);
     if (zero != 0) {
         group.tell(DivisionByZero{{operation.index, wavefront.first_item, zero}});
@@ -91,7 +91,7 @@ void execute_other(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
         return execute_print(group, wavefront, operation, lanes);
     case isa::OtherOpcode::prefetch:
     case isa::OtherOpcode::marker:
-        // They change nothing but time.
+        // These affect only the timing.
         return;
     }
 }

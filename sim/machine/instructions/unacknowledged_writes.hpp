@@ -19,22 +19,22 @@ public:
     void acknowledge(const Wait& wait);
     void pass_barrier();
 
-    /// Puts the stale values into those of one lane's bytes that are unacknowledged. Tells whether there were
+    /// Replaces the unacknowledged bytes of one lane's read with their old values. Returns whether there were
     /// any.
     bool overtake(const Touch& read, std::span<std::byte> bytes);
 
 private:
     struct WrittenByte {
-        /// Barriers before the write, counted from 1; 0 for a byte that was never written.
+        /// One more than the number of barriers before the write; 0 for a byte that was never written.
         std::uint32_t epoch = 0;
-        /// The wavefront's waits before the write: the next one acknowledges it.
+        /// How many `wait_ack`s the wavefront executed before the write. The next one acknowledges it.
         std::uint32_t wait = 0;
         std::uint32_t instruction = 0;
         std::uint16_t item = 0;
         std::byte stale{};
     };
 
-    /// Of one wavefront.
+    /// The `wait_ack` instructions that one wavefront has executed.
     struct Waits {
         std::vector<std::uint32_t> instructions;
         std::size_t before_last_barrier = 0;

@@ -1,6 +1,6 @@
 #include "sim/machine/instructions/instructions.hpp"
 
-// Values that nothing wrote may be copied around freely. This is where they start to matter.
+// Values that nothing wrote may be copied around freely. This file handles the uses that make them a fault.
 namespace stagesim::sim::machine {
 namespace {
 
@@ -14,7 +14,7 @@ bool is_padding(const isa::Array& array, std::uint64_t offset) {
 /// Whether a value at this offset of an array has unwritten bits that are not padding.
 bool reaches_field(const KernelLaunch& launch, const isa::Array& array, std::uint64_t offset,
                    const Taint& taint) {
-    // Where a variable's bit-fields leave some bits of a byte over, those are padding too.
+    // The bits of a byte that a variable's bit-fields leave unused are padding too.
     const isa::Instruction& origin = *launch.instructions[taint.origin];
     const bool is_variable =
         origin.opcode == isa::Opcode::undefined || origin.attributes.space == isa::Space::private_memory;
