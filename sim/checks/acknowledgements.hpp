@@ -4,8 +4,8 @@
 
 namespace stagesim::sim::checks {
 
-/// Reads that overtake a write, in a kernel that places `wait_ack` by hand. It also notes which waits were
-/// needed.
+/// Reports reads that overtake an unacknowledged write, in a kernel that places `wait_ack` by hand. It also
+/// notes which waits were needed.
 class AcknowledgementChecker : public Checker {
 public:
     using Checker::Checker;

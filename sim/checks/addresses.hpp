@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// Accesses that leave their array, are misaligned, or write constant memory.
+/// Reports accesses that leave their array, are misaligned, or write constant memory.
 class AddressChecker : public Checker {
 public:
     using Checker::Checker;

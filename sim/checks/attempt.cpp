@@ -16,8 +16,8 @@ namespace {
 template <class Checker, class Happened>
 concept ListensTo = requires(Checker& checker, const Happened& happened) { checker.on(happened); };
 
-/// Passes each event to those of its checkers that have a member `on` for it, in their order. Which those are
-/// is settled at compile time.
+/// Passes each event, in order, to the checkers that have a member `on` for it. The choice is made at compile
+/// time.
 template <class... Checkers>
 class CheckerSet final : public Listener {
 public:

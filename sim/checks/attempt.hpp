@@ -4,23 +4,23 @@
 
 namespace stagesim::sim::checks {
 
-/// What to run of a launch, and how.
+/// Which work-groups of a launch to run, and how.
 struct Request {
-    /// All, if empty.
+    /// The linear numbers of the work-groups to run; empty to run them all.
     std::span<const std::uint64_t> groups;
     Observer* observer = nullptr;
 
-    // For trials, which ask what would happen:
-    /// By instruction, the fence flags that a barrier is to do without.
+    // The members below are for trials, which test what would happen after a change.
+    /// For each instruction, the fence flags that the checks ignore if it is a barrier.
     std::vector<std::uint8_t> ignored_fences;
     bool stops_at_first_fault = false;
-    /// A work-group that has done this much work is cut short, with no finding.
+    /// A work-group is stopped, with no finding, after this much work (as Decoded::weight counts it).
     std::uint64_t work_cap = ~std::uint64_t{0};
 };
 
 /// How one attempt is set up, beyond what was requested.
 struct Setup {
-    /// Null if races are not looked for. Writes are then acknowledged at once, too.
+    /// The plan for race checking; null to skip it, in which case writes are also acknowledged at once.
     const Plan* plan = nullptr;
     unsigned wavefront_width = 0;
     unsigned pack_size = 1;
@@ -28,25 +28,25 @@ struct Setup {
     std::uint64_t enough_races = ~std::uint64_t{0};
 };
 
-/// What one attempt at a launch came to.
+/// The results of one attempt at a launch.
 struct Results : Totals {
-    /// Causes before their consequences.
+    /// The faults, sorted so that causes come before their consequences.
     std::vector<Fault> faults;
     /// Whether every requested work-group came to its end.
     bool finished = false;
     bool interrupted = false;
-    /// As in Gathered.
+    /// These two are copied from Gathered.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;
-    /// Set if it was cut short for that reason.
+    /// Set if Setup::enough_races cut the launch short: how many work-groups had run by then.
     std::optional<std::uint64_t> groups_until_enough_races;
-    /// Set if the plan was not enough. Nothing else here then counts, and the launch must run again with this
-    /// one.
+    /// Set if the plan was not strict enough. The other results are then void, and the launch must run again
+    /// with this plan.
     std::optional<Plan> stricter_plan;
 
     /// Adds a fault from another attempt, keeping causes before their consequences.
     void add(Fault fault);
-    /// By CheckedLaunch::line_key.
+    /// The source lines that take part in races, as CheckedLaunch::line_key numbers them.
     std::set<std::uint32_t> racing_lines(const CheckedLaunch& launch) const;
 };
 

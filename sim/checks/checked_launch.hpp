@@ -5,11 +5,11 @@
 
 namespace stagesim::sim::checks {
 
-// The checks speak of the machine's events and state throughout.
+// Nearly every check uses the machine's events and state.
 using namespace machine;
 using findings::Kind;
 
-/// The launch under test, and the words for its parts in the kernel's own language.
+/// The launch under test, with helpers that name its parts in the terms of the kernel's language.
 struct CheckedLaunch : KernelLaunch {
     using KernelLaunch::KernelLaunch;
 
@@ -28,7 +28,7 @@ struct CheckedLaunch : KernelLaunch {
     /// "1 work-item", "12 threads"
     std::string item_count(std::uint64_t count) const;
 
-    /// Nothing if the address lies in no array, nor near one.
+    /// The array element at an address; nothing if the address lies neither in nor near an array.
     std::optional<ArrayElement> element_at(std::uint64_t address) const;
     /// "tile[3][16]"
     std::string element_name(std::uint64_t address) const;

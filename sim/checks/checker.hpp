@@ -11,7 +11,7 @@ namespace stagesim::sim::checks {
 struct Gathered {
     explicit Gathered(const CheckedLaunch& launch) : faults(launch) {}
 
-    /// Takes over what later work-groups gave, and leaves theirs empty.
+    /// Moves in what was gathered from later work-groups, leaving `later` empty.
     void absorb(Gathered& later) {
         faults.absorb(later.faults);
         synchronizations.merge(later.synchronizations);
@@ -21,7 +21,7 @@ struct Gathered {
     }
 
     FaultLog faults;
-    /// The `wait_ack` instructions that were executed, and the barriers if some are ignored.
+    /// The `wait_ack` instructions that were executed, and also the barriers if a trial ignores any fences.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;
 };
@@ -32,10 +32,11 @@ struct CheckerContext {
     const WorkGroup& group;
     /// Null if races are not looked for.
     LaunchShadow* shadow;
-    /// By instruction, the fence flags that a barrier is to do without; or empty.
+    /// For each instruction, the fence flags that the checks ignore if it is a barrier. Empty if there are
+    /// none.
     std::span<const std::uint8_t> ignored_fences;
     Gathered gathered;
-    /// The happens-before relation. HappensBefore keeps it, and any checker may ask it.
+    /// The happens-before relation. HappensBefore updates it, and any checker may query it.
     Ordering ordering;
 };
 
@@ -47,13 +48,13 @@ public:
         : context_(context), launch_(context.launch), group_(context.group), log_(context.gathered.faults) {}
 
 protected:
-    /// An actor of the present work-group, at the instruction that it is executing.
+    /// The Party for an actor of the current work-group, at the instruction that it is executing now.
     Party acting(Site site, Actor actor) const {
         const bool is_item = actor < actors::whole_group;
         return {site, group_.number(), actor,
                 is_item ? passes_now(group_, site.instruction, actor) : LoopPasses()};
     }
-    /// The same for what was done some time ago, perhaps by an actor that is no longer known.
+    /// The Party for an earlier action, whose actor may be unknown and whose loop counts are not kept.
     Party earlier(Site site, std::optional<Actor> actor = std::nullopt) const {
         return {site, group_.number(), actor};
     }

@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// Copies that cannot be made, and events that are misused. Their races are for the RaceChecker.
+/// Reports invalid asynchronous copies and misused events. RaceChecker reports races with copies.
 class CopyChecker : public Checker {
 public:
     using Checker::Checker;

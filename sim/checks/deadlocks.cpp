@@ -7,7 +7,7 @@
 
 namespace stagesim::sim::checks {
 
-/// What the loop polls, then the branches that keep it going.
+/// The loop's polling instruction, if any, followed by the branches that keep the loop going.
 std::vector<Site> DeadlockChecker::loop_sites(const DecodedLoop& loop) const {
     std::vector<Site> sites;
     if (loop.polling_instruction) {
@@ -91,7 +91,8 @@ void DeadlockChecker::add_spinning(const Wavefront& wavefront, const Spin& spin)
     add_waiters(wavefront, spin.batch.lanes, state, sites);
 }
 
-/// Tells whether all that is wrong is a call that only some lanes of a wavefront make.
+/// Fills `waiters_`. Returns true if the hang is really divergence: a call that only some lanes of a
+/// wavefront make.
 bool DeadlockChecker::list_waiters() {
     waiters_.clear();
     bool is_divergence = true;
@@ -103,8 +104,8 @@ bool DeadlockChecker::list_waiters() {
         for (const LaneWait& wait : wavefront.waiting_for_lanes) {
             add_parked(wavefront, wait.batch,
                        fmt::format("the lanes {:#010x}", wait.members & wavefront.live & ~wait.batch.lanes));
-            // CUDA defines a wait for the lanes of a mask, so there it hangs. Elsewhere all lanes must make
-            // the call.
+            // CUDA specifies that such a call waits for the lanes of its mask, so a missing lane is a
+            // deadlock. In OpenCL all lanes must make the call, so it is divergence.
             const isa::Opcode opcode = group_.code.operations[wait.batch.position].instruction->opcode;
             is_divergence &= !launch_.is_cuda() || isa::family_of(opcode) == isa::Family::named_barrier;
         }

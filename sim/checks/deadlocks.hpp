@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// Work-groups that cannot finish.
+/// Reports work-groups that cannot finish: deadlocks and endless loops.
 class DeadlockChecker : public Checker {
 public:
     using Checker::Checker;
@@ -15,7 +15,7 @@ public:
 private:
     /// Work-items that wait for the same thing at the same place.
     struct Waiters {
-        /// Completes "they are ...".
+        /// What the work-items are doing, worded to follow "they are".
         std::string state;
         std::vector<Site> sites;
         std::uint32_t first_item = 0;

@@ -22,7 +22,7 @@ Kind DivergenceChecker::kind_at(const Site& site) const {
     return is_copy_function ? Kind::copy_divergence : Kind::barrier_divergence;
 }
 
-/// Where one of the work-items is that did not come.
+/// Words that say where one of the missing work-items is.
 std::string DivergenceChecker::absence(std::span<const Arrivals> instances) const {
     if (instances.size() == 1) {
         const auto left = std::ranges::find_if(group_.wavefronts, [](const Wavefront& wavefront) {

@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// Barriers and other work-group functions that the work-items do not all reach alike.
+/// Reports barriers and other work-group functions that not all work-items reach with the same arguments.
 class DivergenceChecker : public Checker {
 public:
     using Checker::Checker;

@@ -19,7 +19,7 @@ FindingLocation location_of(const CheckedLaunch& launch, const Site& site) {
     return launch.location(launch.instructions[site.instruction]->location, std::string(site.role));
 }
 
-/// Each line once, and the calls last.
+/// The lines to quote for a fault, each once, with the calls that led to them last.
 std::vector<FindingLocation> quoted_lines(const CheckedLaunch& launch, const Fault& fault) {
     std::vector<FindingLocation> lines;
     const auto add = [&](const FindingLocation& location) {
@@ -46,7 +46,7 @@ std::vector<FindingLocation> quoted_lines(const CheckedLaunch& launch, const Fau
     return lines;
 }
 
-/// A loop's own line is the first one that decides whether it goes on.
+/// A loop is located at the first source line that has one of its exit or back branches.
 FindingLocation location_of(const CheckedLaunch& launch, const DecodedLoop& loop) {
     FindingLocation first;
     for (const std::uint32_t branch : loop.branches) {

@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// An instruction's part in a fault.
+/// An instruction that takes part in a fault, and its role, such as "read" or "barrier".
 struct Site {
     std::uint32_t instruction = 0;
     std::string_view role;
@@ -13,7 +13,7 @@ struct Site {
 /// The loops around an instruction, outermost first, each with a count of its passes.
 using LoopPasses = std::vector<std::pair<const DecodedLoop*, std::uint32_t>>;
 
-/// Who acted at a site.
+/// The work-item or copy that acted at a site, with its loop counts.
 struct Party {
     Site site;
     std::optional<std::uint64_t> group;
@@ -24,7 +24,7 @@ struct Party {
 /// The first occurrence of a fault, as data and in words.
 struct Description {
     std::vector<Party> parties;
-    /// What they touched.
+    /// The address that the parties accessed.
     std::optional<std::uint64_t> address;
     std::string message;
     std::string explanation;
@@ -35,10 +35,10 @@ struct Description {
 /// A finding while it still refers to instructions.
 struct Fault {
     Kind kind = Kind::data_race;
-    /// In the order in which they happened.
+    /// The instructions involved, in the order in which they executed.
     std::vector<Site> sites;
     Description description;
-    /// Where it first happened.
+    /// The work-group in which the fault first happened.
     std::uint64_t group = 0;
     std::uint64_t count = 1;
     /// Equal for faults of one kind on one pair of lines.

@@ -26,13 +26,13 @@ public:
         add(kind, site, site, describe, count);
     }
 
-    /// Takes over the faults of work-groups that come after this log's, and leaves that log empty.
+    /// Moves in the faults of later work-groups, leaving `later` empty.
     void absorb(FaultLog& later);
 
     std::uint64_t racing_accesses() const;
     bool is_empty() const { return faults_.empty(); }
     bool is_synchronization_broken() const { return is_synchronization_broken_; }
-    /// Causes before their consequences.
+    /// The faults, sorted so that causes come before their consequences.
     std::vector<Fault> sorted() const;
 
 private:

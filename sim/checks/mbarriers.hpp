@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// Mbarriers that are used against PTX's rules, or as plain memory.
+/// Reports mbarriers that are used against PTX's rules, or accessed as plain memory.
 class MbarrierChecker : public Checker {
 public:
     using Checker::Checker;
@@ -22,7 +22,7 @@ private:
         std::uint32_t instruction = 0;
         Moment moment;
     };
-    /// By address.
+    /// The initialised mbarriers, keyed by address.
     using Live = std::map<std::uint64_t, Initialization>;
 
     void report(const MbarrierCall& call, std::string_view problem, std::string_view rule,

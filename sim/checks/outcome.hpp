@@ -9,16 +9,16 @@ namespace stagesim::sim::checks {
 struct CheckedLaunch;
 struct Results;
 
-/// What a launch came to, for those who do not know its instructions.
+/// The results of a launch, with its faults worded as findings that no longer refer to instructions.
 struct Outcome {
-    /// Causes before their consequences.
+    /// The findings, sorted so that causes come before their consequences.
     std::vector<Finding> findings;
     /// What the kernel's printf calls wrote, in the order of the work-groups.
     std::string printed;
     /// False after a deadlock or an endless loop, which is among the findings, and after a stop request.
     bool finished = true;
     bool interrupted = false;
-    /// Wavefront instructions.
+    /// The number of instructions that wavefronts executed.
     std::uint64_t executed = 0;
 };
 

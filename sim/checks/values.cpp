@@ -5,7 +5,7 @@
 namespace stagesim::sim::checks {
 namespace {
 
-/// Completes "the value ...".
+/// What became of an unwritten value, worded to follow "the value".
 std::string_view fate_of(UnwrittenValue::Consumer consumer) {
     using enum UnwrittenValue::Consumer;
     switch (consumer) {

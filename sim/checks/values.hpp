@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-/// Values that nothing wrote or that no lane gave, divisions by zero, and failed assertions.
+/// Reports uninitialised values, wrong lane masks, divisions by zero, and failed assertions.
 class ValueChecker : public Checker {
 public:
     using Checker::Checker;

@@ -10,7 +10,7 @@ namespace stagesim::sim::findings {
 enum class Kind : std::uint8_t {
 #define KIND(enumerator, ...) enumerator,
 #include "sim/findings/kinds.def"
-    /// Of a Finding that a user's program has made up.
+    /// For a Finding whose kind is not in the table, because a user's program made it.
     unknown,
 };
 
@@ -20,9 +20,10 @@ enum class Origin : std::uint8_t {
     independent,
     /// A check finds it, and after it the work-group's synchronisation means nothing.
     breaks_synchronization,
-    /// A check finds it. Broken synchronisation can cause it, so it is not reported in such a work-group.
+    /// A check finds it, but not in a work-group whose synchronisation is broken, since that could be the
+    /// cause.
     follows_broken_synchronization,
-    /// The kernel is right, and does not suit the device, or the user's budget.
+    /// The kernel is correct, but does not suit the device (`device`) or exceeds a budget (`budget`).
     device,
     budget,
 };
@@ -48,7 +49,7 @@ constexpr bool is_race(Kind kind) {
 
 Kind kind_of(const Finding& finding);
 
-/// One with its kind's name and severity, and nothing else yet.
+/// A Finding with only its kind's name and severity filled in.
 inline Finding finding_of(Kind kind) {
     return {.kind = std::string(info(kind).name), .severity = info(kind).severity};
 }

@@ -12,17 +12,18 @@ class AtomicOrder {
 public:
     explicit AtomicOrder(const checks::CheckedLaunch& launch);
 
-    /// Whether two of those could change places if the barriers lost these fence flags, given by instruction.
+    /// Whether two such operations could change order if the barriers lost the fence flags given for each
+    /// instruction.
     bool is_upset_by(std::span<const std::uint8_t> ignored_fences) const;
 
 private:
-    /// What lies on some path to a point, since the last barrier that keeps the flag.
+    /// What may have executed on the way to a point, since the last barrier that keeps the fence flag.
     enum class Behind : std::uint8_t { nothing, atomic, atomic_then_dropped_barrier };
 
     bool is_upset(std::span<const std::uint8_t> ignored_fences, std::uint32_t fence) const;
 
     const checks::CheckedLaunch& launch_;
-    /// By instruction, the fence flags of the spaces in which its place in the order matters.
+    /// For each instruction, the fence flags of the address spaces in which its order matters.
     std::vector<std::uint8_t> sensitive_in_;
     std::vector<std::uint32_t> first_of_block_;
 };

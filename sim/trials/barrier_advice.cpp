@@ -17,7 +17,7 @@ namespace {
 constexpr std::uint64_t first_trial_work = 200'000;
 /// Once trials have taken this much work, the barriers not yet tried are kept.
 constexpr std::uint64_t most_trial_work = 50'000'000;
-/// Each round adds the work-group that refuted the last choice to the sample.
+/// The most attempts to choose barriers. Each adds the work-group that refuted the last choice to the sample.
 constexpr unsigned most_rounds = 6;
 
 /// The barrier instructions of one place in the source. A C++ loop or a macro can make several.
@@ -112,7 +112,7 @@ private:
         return false;
     }
 
-    /// Tells whether there is anything that the sample can do without.
+    /// Chooses the barriers and fence flags that the sample can do without. Returns whether there are any.
     bool choose() {
         ignored_.assign(launch_.instructions.size(), 0);
         bool has_chosen = false;

@@ -11,8 +11,7 @@
 namespace stagesim::sim::trials {
 namespace {
 
-/// A read that races with a write finds the bytes unwritten or not, by luck. The race says all there is to
-/// say.
+/// Whether a racing read finds its bytes unwritten is a matter of luck, so only the race is reported.
 void drop_reads_that_lost_a_race(const checks::CheckedLaunch& launch, checks::Results& results) {
     const std::set<std::uint32_t> racing_lines = results.racing_lines(launch);
     std::erase_if(results.faults, [&](const checks::Fault& fault) {

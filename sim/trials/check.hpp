@@ -8,7 +8,7 @@ struct CheckOptions {
     machine::ExecutionOptions execution;
     /// Whether to look for barriers that ordered nothing, and to try fixes. Both run the kernel again.
     bool advises = true;
-    /// Sees the runs of the whole launch as it was requested, beside the checkers.
+    /// An observer for the runs of the whole launch as requested. It does not see the trials.
     machine::Observer* observer = nullptr;
 };
 

@@ -9,9 +9,10 @@ namespace {
 
 /// Trials stop after this much work, as Decoded::weight counts it: a fraction of a second.
 constexpr std::uint64_t most_work = 4'000'000;
-/// What it takes to copy and decode one instruction for a trial.
+/// The work charged for copying and decoding one instruction for a trial.
 constexpr std::uint64_t work_to_prepare = 20;
-/// A fix for a larger launch is tried on the work-group of the finding alone, and says so.
+/// In a launch with more work than this, a fix is tried only on the finding's work-group, and its message
+/// says so.
 constexpr std::uint64_t largest_launch_repeated = 2'000'000;
 
 /// Tells faults apart across versions of a program.
@@ -27,7 +28,7 @@ Signature signature_of(const checks::CheckedLaunch& launch, const checks::Fault&
 Signatures signatures_of(const checks::CheckedLaunch& launch, const checks::Results& results) {
     Signatures signatures;
     for (const checks::Fault& fault : results.faults) {
-        // Which reads come too early changes with the order, until every race is mended.
+        // Uninitialised reads are left out: while any race remains, they change with the order of execution.
         if (fault.kind != findings::Kind::uninitialized_read) {
             signatures.insert(signature_of(launch, fault));
         }
@@ -54,7 +55,7 @@ public:
                 return success.fix;
             }
         }
-        // A race between work-groups does not show in one of them, and no barrier mends it.
+        // Skip a fault that its work-group does not show alone: no barrier fixes a race between work-groups.
         const std::span witness(&fault.group, 1);
         if (const auto alone = try_out({}, witness); !alone || !alone->contains(signature)) {
             return std::nullopt;

@@ -12,7 +12,8 @@ using checks::Request;
 using checks::Results;
 
 constexpr unsigned pack_share_of_limit = 8;
-/// Counting this many racing accesses takes about as long as a small launch.
+/// The racing accesses after which a launch is cut short. Counting them takes about as long as a small
+/// launch.
 constexpr std::uint64_t enough_races = 100'000;
 
 } // namespace
@@ -37,7 +38,8 @@ Results Launcher::run(const Request& request) {
     return results.groups_until_enough_races ? run_past_known_races(request, results) : results;
 }
 
-/// Nothing unless packs are possible and show the launch to be clean.
+/// Runs the launch with its work-groups packed. Returns nothing unless that is possible and the launch is
+/// clean.
 std::optional<Results> Launcher::run_in_packs(const Request& request) {
     const unsigned pack_size =
         request.groups.empty() && may_regroup_lanes(request) ? groups_per_pack(launch_) : 1;
@@ -89,7 +91,8 @@ Results Launcher::run_until_strict_enough(const Request& request, Plan plan) {
             continue;
         }
         if (!results.finished) {
-            // How far other threads had got is a matter of luck, and results must not be.
+            // How far the other threads got is a matter of luck, so restore the inputs to keep the results
+            // deterministic.
             inputs_.restore();
         }
         return results;

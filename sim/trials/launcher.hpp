@@ -5,16 +5,16 @@
 
 namespace stagesim::sim::trials {
 
-/// Runs a launch as often as the race checker asks, each time with a closer watch and from the same inputs.
+/// Runs a launch as often as the race checker asks, each time with a stricter plan and from the same inputs.
 class Launcher {
 public:
-    /// With a `pack_size` above 1, each of the launch's work-groups is a pack of so many (see packing.hpp).
+    /// With a `pack_size` above 1, each of the launch's work-groups is a pack of that many (see packing.hpp).
     Launcher(const checks::CheckedLaunch& launch, const machine::ExecutionOptions& options,
              memory::Snapshot& inputs, unsigned pack_size = 1)
         : launch_(launch), options_(options), inputs_(inputs), pack_size_(pack_size) {}
 
-    /// The results have neither `stricter_plan` nor `groups_until_enough_races`. Unless the launch has
-    /// finished, the memory holds the inputs again.
+    /// Returns the final attempt's results, which need no further run. If the launch did not finish, the
+    /// memory is restored to the inputs.
     checks::Results run(const checks::Request& request);
 
     const checks::CheckedLaunch& launch() const { return launch_; }

@@ -10,9 +10,9 @@
 namespace stagesim::sim::trials {
 namespace {
 
-/// In work, as Decoded::weight counts it: about a tenth of a second.
+/// The most work, as Decoded::weight counts it, to spend on other schedules: about a tenth of a second.
 constexpr std::uint64_t most_further_work = 5'000'000;
-/// A wrong count of arrivals can end in a deadlock before any race, in all but a few orders.
+/// Random schedules to try after a deadlock. A wrong arrival count may show its race in only a few orders.
 constexpr std::uint64_t seeds_after_deadlock = 12;
 
 bool has_race(const checks::Results& results) {

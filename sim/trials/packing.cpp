@@ -12,7 +12,8 @@ bool notices_width(const isa::Instruction* instruction) {
            isa::waits_for_lanes(instruction->opcode);
 }
 
-/// Whether it would treat a pack's members as one work-group. Barriers may: they only hold lanes back.
+/// Whether the instruction would treat a pack as one work-group. A plain barrier is fine: it only delays
+/// lanes.
 bool spans_group(const isa::Instruction* instruction) {
     const isa::Attributes& attributes = instruction->attributes;
     if (instruction->opcode == isa::Opcode::atomic) {

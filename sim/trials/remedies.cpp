@@ -12,7 +12,7 @@ namespace {
 using isa::Opcode;
 using isa::Value;
 
-/// Pipelines are seldom deeper than this.
+/// The largest wait count to try. Copy pipelines are seldom deeper than this.
 constexpr std::uint64_t most_pending_tried = 8;
 
 /// Statements to add, and what to call them.
@@ -73,7 +73,7 @@ private:
         }
     }
 
-    /// The flag for the space that the race is in, as far as the instructions tell.
+    /// The fence flags for the address space that the race is in, as far as the instructions tell.
     std::uint32_t needed_fences() const {
         for (const isa::Instruction* access : {&earlier_, &later_}) {
             if (isa::info(access->opcode).unit == isa::Unit::memory &&
@@ -126,13 +126,14 @@ private:
         }
     }
 
-    /// What one work-item has waited for reaches the others through a barrier, which may be there already.
+    /// Tries a wait alone, and a wait followed by the barrier that makes its data visible to other
+    /// work-items.
     void add_wait(const Addition& wait) {
         add_anywhere(wait);
         add_anywhere(wait + barrier());
     }
 
-    /// The matching instructions, line by line.
+    /// The indices of the matching instructions, grouped by source line.
     template <class Test>
     std::map<std::uint32_t, std::vector<std::uint32_t>> lines_with(Test matches) const {
         std::map<std::uint32_t, std::vector<std::uint32_t>> lines;

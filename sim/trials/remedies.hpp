@@ -12,7 +12,7 @@ struct Remedy {
     Fix fix;
     std::map<std::uint32_t, std::vector<isa::Instruction>> inserted_before;
     std::vector<std::uint32_t> removed;
-    /// Try it by OpenCL's rules, under which every work-item must reach a barrier.
+    /// Try the remedy under OpenCL's rules, which require every work-item to reach a barrier.
     bool needs_whole_group = false;
 };
 

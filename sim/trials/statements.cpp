@@ -20,7 +20,7 @@ std::string_view code_of(const isa::Program& program, std::uint32_t file, std::u
     return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-/// Rules out the middle of a statement, and a branch's body that has no braces.
+/// Whether a statement can go before this line: not in the middle of another, nor in a branch without braces.
 bool begins_statement(const isa::Program& program, const isa::Location& place) {
     const std::string_view own = code_of(program, place.file, place.line);
     if (own.empty() || own.starts_with('}') || own.starts_with("else") || own.starts_with("Else")) {
@@ -45,7 +45,8 @@ Statements::Statements(const checks::CheckedLaunch& launch) : starts_up_to_(laun
         first_of_block.push_back(first_of_block.back() + block.instructions.size());
     }
 
-    /// What a line does first. Where that comes again, the line starts again.
+    /// A line's first instruction. Where the same column and opcode recur, an inlined or unrolled copy
+    /// begins.
     struct Opening {
         std::uint32_t column = 0;
         isa::Opcode opcode{};

@@ -6,7 +6,8 @@ namespace stagesim::sim::trials {
 
 /// A line of the source before which a statement can be added.
 struct Statement {
-    /// Where the new instructions go: before each of these. Inlining and unrolling make several.
+    /// The instructions before which the addition goes. There are several if the line was inlined or
+    /// unrolled.
     std::vector<std::uint32_t> starts;
 };
 
@@ -20,9 +21,9 @@ public:
 
 private:
     std::vector<Statement> statements_;
-    /// For each start in the order of the control flow, its statement.
+    /// The statement of each start, in control-flow order.
     std::vector<std::size_t> sequence_;
-    /// By instruction, how many starts of `sequence_` are not after it.
+    /// For each instruction, how many starts in `sequence_` lie at or before it.
     std::vector<std::size_t> starts_up_to_;
 };
 

@@ -20,7 +20,7 @@ constexpr std::uint64_t bits_above(std::uint64_t key, std::uint64_t bit) {
 struct ViewClock::Node {
     /// A leaf's key, or the bits above `branch_bit` that all keys below share.
     std::uint64_t prefix = 0;
-    /// 0 in a leaf.
+    /// The key bit that chooses between `low` and `high`; 0 in a leaf.
     std::uint64_t branch_bit = 0;
     Tree low;
     Tree high;

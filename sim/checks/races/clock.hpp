@@ -6,19 +6,19 @@
 
 namespace stagesim::sim::checks {
 
-/// A work-group's logical time. It starts at 1, and goes up whenever something publishes what it has done.
+/// A work-group's logical time. It starts at 1, and advances at each barrier and each release.
 using Time = std::uint32_t;
 
-/// The part of a vector clock that concerns one view of memory: for each actor of each work-group, the time
-/// up to which its accesses are known. It is a persistent Patricia tree, so copying is free and joining costs
-/// only as much as two clocks differ, even when they have heard from every group of a launch.
+/// The part of a vector clock for one view of memory: for each actor of each work-group, the time up to which
+/// its accesses happen before. It is a persistent Patricia tree, so copying is free and a join costs only as
+/// much as the two clocks differ, even when they have entries for every group of a launch.
 class ViewClock {
 public:
-    /// Actors come in blocks of this many.
+    /// Each leaf of the tree holds the times of this many consecutive actors.
     static constexpr unsigned block_actors = 32;
 
     ViewClock() = default;
-    /// Knows the actors `first + n` up to `time`, for each bit n of `actors`.
+    /// Makes a clock that gives `time` to the actor `first + n` for each set bit n of `actors`.
     ViewClock(std::uint32_t group, std::uint32_t first, std::uint64_t actors, Time time);
 
     Time at(std::uint32_t group, std::uint32_t actor) const;
@@ -29,7 +29,7 @@ public:
     }
 
     bool is_empty() const { return !root_; }
-    /// By identity: equal clocks that were made apart may differ.
+    /// Compares by identity, so equal clocks that were built separately may compare unequal.
     bool operator==(const ViewClock&) const = default;
 
 private:

@@ -4,8 +4,8 @@
 
 namespace stagesim::sim::checks {
 
-/// Keeps the Ordering up to date with everything that synchronises, apart from atomics: the RaceChecker
-/// passes those on, lane by lane.
+/// Updates the Ordering at every synchronising event except atomics, which the RaceChecker applies lane by
+/// lane.
 class HappensBefore : public Checker {
 public:
     explicit HappensBefore(CheckerContext& context) : Checker(context), ordering_(context.ordering) {}
@@ -27,17 +27,17 @@ public:
 
 private:
     struct MbarrierClocks {
-        /// Released so far, and released by the phases that have completed.
+        /// What all arrivals so far have released, and the part of it from phases that have completed.
         VectorClock gathered;
         VectorClock published;
     };
 
     Ordering& ordering_;
-    /// By name, what the wavefronts that have arrived have released.
+    /// For each named barrier, what the wavefronts that have arrived at it have released.
     std::map<std::uint32_t, VectorClock> named_barriers_;
-    /// By address.
+    /// Keyed by the mbarrier's address.
     std::map<std::uint64_t, MbarrierClocks> mbarriers_;
-    /// By queue, what each commit group that no wait has covered stands for.
+    /// For each queue, the completion clocks of the commit groups not yet waited for, oldest first.
     std::unordered_map<Actor, std::vector<VectorClock>> commit_groups_;
 };
 

@@ -12,7 +12,8 @@
 namespace stagesim::sim::checks {
 namespace {
 
-/// Where every reader is kept, lists grow long. Only this many nodes at the front get full attention.
+/// Lists grow long when every reader is kept. Past this many nodes, records are dropped sooner and not
+/// searched for duplicates.
 constexpr unsigned short_list = 8;
 
 bool can_race(const Record& one, const Record& other) {
@@ -110,7 +111,7 @@ void History::find_conflicts(Link& list, const Search& search) {
 
 void History::remember(Link& list, const Visit& visit, const Ordering& ordering) {
     const Record& record = visit.record;
-    // A second unordered write has been reported, so more of those tell nothing new.
+    // Two unordered writes are already a reported race, so keeping more writes would find nothing new.
     const bool is_copy = actors::is_copy(record.moment.actor);
     const bool keeps_all = (keeps_every_reader_ || is_copy) && record.use != Use::write;
     unsigned from_this_group = 0;
@@ -129,7 +130,8 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
                 earlier.moment.group == record.moment.group ? from_this_group : from_other_groups;
             is_needed = !is_replaced && (keeps_all || kept++ == 0);
         } else if (view_ == View::local && ordering.is_behind_barrier(view_, earlier.moment)) {
-            // It cannot race any more, though a write may still need a proxy fence.
+            // The earlier access is behind a barrier and cannot race any more, but a write may still need a
+            // proxy fence.
             is_needed = keeps_every_reader_ && writes(earlier.use) && record.use != Use::write;
         }
         if (is_needed) {

@@ -10,7 +10,7 @@ namespace stagesim::sim::checks {
 /// kept in two halves so that a Record needs no padding.
 using PackedPasses = std::array<std::uint32_t, 2>;
 
-/// One access, as it is remembered.
+/// One access, as a History stores it.
 struct Record {
     Moment moment;
     std::uint32_t instruction = 0;
@@ -19,8 +19,8 @@ struct Record {
     Use use = Use::read;
     /// False for an atomic that is atomic only within its work-group.
     bool is_device_wide = true;
-    /// An atomic that has observed all earlier ones on its cell. By PTX's rules, whatever follows it follows
-    /// them.
+    /// Set for an atomic that has observed all earlier atomics on its cell. By PTX's rules, an access ordered
+    /// after it is ordered after those too.
     bool has_observed = false;
     PackedPasses passes{};
 };
@@ -29,7 +29,7 @@ struct Record {
 struct Conflict {
     Record earlier;
     std::uint64_t offset = 0;
-    /// The two are ordered, but no proxy fence lets the bulk copy see the write.
+    /// The two accesses are ordered, but no proxy fence makes the write visible to the bulk copy.
     bool lacks_proxy_fence = false;
 };
 
@@ -37,16 +37,17 @@ struct Conflict {
 /// race with. It keeps some from every source line, so that each racing pair of lines is found.
 class History {
 public:
-    /// With `keeps_every_reader` false, only barriers may order work-items: two readers then stand for all.
+    /// If `keeps_every_reader` is false, only barriers may order work-items. Two readers per line are then
+    /// enough to find any race.
     History(std::uint64_t bytes, unsigned cell_shift, View view, bool keeps_every_reader,
             std::uint64_t byte_limit);
 
-    /// For a local array, between work-groups.
+    /// Forgets all accesses, to reuse a local array's history for the next work-group.
     void clear();
 
     struct Visit {
         Record record;
-        /// Whose vector clock counts: the work-item itself, or whoever starts the copy.
+        /// The actor whose vector clock orders the access: the work-item itself, or whoever starts the copy.
         Actor viewer = 0;
         bool uses_async_proxy = false;
     };
@@ -64,7 +65,7 @@ private:
         Link next = 0;
     };
 
-    /// Lists, newest first. They are apart so that a read need not look at other reads.
+    /// The heads of three lists, each newest first. Separate lists spare a read from scanning other reads.
     struct Cell {
         Link reads;
         Link writes;

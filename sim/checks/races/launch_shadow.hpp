@@ -18,11 +18,11 @@ public:
     struct GlobalArray {
         std::optional<GlobalScreen> screen;
         std::optional<History> history;
-        /// The operation and type of its atomics so far; 0 before the first.
+        /// Encodes the operation and size of the array's atomics so far; 0 before the first.
         std::atomic<std::uint32_t> atomic_signature = 0;
     };
 
-    /// It sets `is_abandoned` when the attempt has to be given up.
+    /// The shadow sets `is_abandoned` when the attempt must be repeated with a stricter plan.
     LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::uint64_t byte_limit,
                  std::atomic<bool>& is_abandoned);
 
@@ -31,22 +31,24 @@ public:
     const std::uint64_t byte_limit;
     /// See hands_over_memory.
     const bool has_fine_ordering;
-    /// Whether anything will ask what happens before what.
+    /// Whether any check will query the happens-before relation.
     const bool needs_ordering;
-    /// CUDA's programming guide hands data over with a fence before the atomic, and volatile loads in place
-    /// of a fence after it.
+    /// Treats every atomic as an acquire. CUDA's programming guide hands data over with a fence before the
+    /// atomic, and uses volatile loads instead of a fence after it.
     const bool all_atomics_acquire;
     Releases device_releases;
 
     GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }
 
-    /// Any thread may call these. Each gives the attempt up, unless the plan already provides what is asked.
+    /// Any thread may call the `require` functions. Each abandons the attempt unless the plan is strict
+    /// enough.
     void require(isa::ArrayId array, Scrutiny scrutiny) {
         if (scrutiny > plan.arrays[array].scrutiny) {
             tighten(array, {scrutiny, plan.arrays[array].cell_shift});
         }
     }
-    /// Takes offsets and sizes, or-ed together, and tells whether they keep to whole cells.
+    /// `bits` is the bitwise OR of offsets and sizes. Returns whether they are all multiples of the cell
+    /// size.
     bool require_whole_cells(isa::ArrayId array, std::uint64_t bits) {
         const auto shift = static_cast<unsigned>(std::countr_zero(bits));
         if (shift < plan.arrays[array].cell_shift) {

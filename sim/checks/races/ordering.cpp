@@ -115,7 +115,7 @@ void Ordering::acquire(std::uint32_t first_item, LaneMask lanes, const VectorClo
         return;
     }
     has_clocks_ = true;
-    // Neighbouring lanes mostly know the same, and then share the result.
+    // Neighbouring lanes mostly have the same clock, and can then share the result of one join.
     VectorClock before;
     VectorClock after = vector_clock;
     for (const unsigned lane : EachLane(lanes)) {

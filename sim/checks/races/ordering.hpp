@@ -7,8 +7,8 @@
 
 namespace stagesim::sim::checks {
 
-/// Memory is ordered apart for each of these: fence flags choose among the spaces, and a bulk copy sees an
-/// ordinary write only through a proxy fence.
+/// The views of memory that are ordered separately. Fence flags choose among the address spaces, and a bulk
+/// copy sees an ordinary write only through a proxy fence.
 enum class View : std::uint8_t { local, global, local_by_async_proxy, global_by_async_proxy };
 
 constexpr View view_of(isa::Space space) {
@@ -42,15 +42,15 @@ struct Moment {
     Time time = 0;
 };
 
-/// What has been released through each atomic variable, by address.
+/// What has been released through each atomic variable, keyed by its address.
 using Releases = std::unordered_map<std::uint64_t, VectorClock>;
 
-/// The happens-before relation, as one work-group knows it. A barrier only moves a number; clocks come into
-/// play where something finer orders accesses.
+/// The happens-before relation, as seen from one work-group. A barrier only advances a counter; vector clocks
+/// are used only once finer synchronisation occurs.
 class Ordering {
 public:
-    /// An inactive ordering ignores every event, for launches that nobody will ask about. `device_releases`
-    /// is null where work-groups cannot communicate.
+    /// An inactive ordering ignores every event, which saves time if no check will query it.
+    /// `device_releases` is null if work-groups cannot communicate.
     Ordering(std::uint32_t items, bool is_active, Releases* device_releases);
 
     void begin_group(std::uint32_t group);
@@ -71,9 +71,9 @@ public:
     }
 
     void barrier(std::uint32_t fences);
-    /// All that these work-items have done or learnt.
+    /// Returns a clock that covers all that these work-items have done or acquired.
     VectorClock release(std::uint32_t first_item, LaneMask lanes);
-    /// All that a copy actor has been asked to do so far.
+    /// Returns a clock that covers every operation started so far on the queue `copies`.
     VectorClock completion(Actor copies);
     void acquire(std::uint32_t first_item, LaneMask lanes, const VectorClock& vector_clock);
     void acquire_in_whole_group(const VectorClock& vector_clock);
@@ -81,15 +81,15 @@ public:
     void fence(std::uint32_t first_item, LaneMask lanes, std::uint32_t fences,
                const isa::Attributes& attributes);
     void proxy_fence(std::uint32_t first_item, LaneMask lanes);
-    /// The two halves of an atomic. The access itself lies between them.
+    /// The acquire half and the release half of an atomic. The access is checked between the two calls.
     void read_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
                      const isa::Attributes& attributes, bool acquires);
     void write_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
                       const isa::Attributes& attributes);
 
 private:
-    /// A fence and a relaxed atomic order memory together. Each member has what holds within the work-group,
-    /// and what holds across the device.
+    /// A work-item's state for ordering by a fence plus a relaxed atomic: what its fences have released and
+    /// what its atomics have observed, at work-group scope and at device scope.
     struct Fencing {
         VectorClock released_to_group;
         VectorClock released_to_device;
@@ -107,7 +107,7 @@ private:
     Time now_ = 1;
     std::array<Time, 4> barrier_times_{};
     bool has_clocks_ = false;
-    /// Each work-item knows both its own entry and the common one.
+    /// Each work-item's vector clock is its entry in `known_` joined with `common_`.
     std::vector<VectorClock> known_;
     VectorClock common_;
     std::vector<Fencing> fencing_;

@@ -5,7 +5,7 @@
 
 namespace stagesim::sim::checks {
 
-/// For counts that are not known, or do not fit.
+/// Stands for loop counts that are unknown or too large to pack.
 inline constexpr PackedPasses unknown_passes{~0U, ~0U};
 
 struct WavefrontPasses {
@@ -16,7 +16,7 @@ struct WavefrontPasses {
     PackedPasses of(unsigned lane) const { return has_lane(lanes, lane) ? packed : unknown_passes; }
 };
 
-/// The wavefront's counts in the loops around the instruction that it is executing.
+/// Packs the wavefront's iteration counts for the loops around the instruction that it is executing.
 WavefrontPasses pack_passes(const Code& code, const Wavefront& wavefront, std::uint32_t instruction);
 LoopPasses unpack_passes(const Code& code, PackedPasses packed, std::uint32_t instruction);
 

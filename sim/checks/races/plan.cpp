@@ -7,8 +7,8 @@ namespace stagesim::sim::checks {
 Plan::Plan(const launch::AddressSpace& space) {
     for (const launch::BoundArray& bound : space.arrays()) {
         const isa::Array& array = *bound.declaration;
-        // An array of bytes that is used through wider pointers would pay for its declared type, so the guess
-        // starts wide there too: a restart is cheap, and comes with the first narrow access.
+        // Cells start at a word even for byte arrays, which are often accessed through wider pointers. The
+        // first narrower access causes a restart with smaller cells, which is cheap.
         constexpr unsigned word_bytes = 4;
         const unsigned guess =
             std::clamp(array.element.bytes & (0U - array.element.bytes), word_bytes, 4 * word_bytes);

@@ -9,10 +9,10 @@ namespace stagesim::sim::checks {
 /// How closely an array is watched for races. Each level either proves the array free of them, or asks for
 /// the launch to be run again at a higher one; only the last reports any.
 enum class Scrutiny : std::uint8_t {
-    /// In local memory the screen notes only the range that reads went to, which is enough while no write
-    /// comes near. A global array must be only read, or only used by atomics, or have each cell written once.
+    /// In local memory, reads are recorded only as one address range, which is enough while no write overlaps
+    /// it. A global array must be only read, or only used by atomics, or have each cell written once.
     summarized,
-    /// The screen notes every access, and counts on barriers alone to order them.
+    /// The screen records every access, and assumes that only barriers order them.
     screened,
     /// A history of accesses, judged by the whole happens-before relation.
     exact,
@@ -35,7 +35,8 @@ struct Plan {
     std::vector<ArrayPlan> arrays;
     /// Work-groups communicate, so they run on one thread, in a defined order.
     bool is_sequential = false;
-    /// Lines, by CheckedLaunch::line_key, whose races have been reported already. A screen lets them pass.
+    /// The lines, as CheckedLaunch::line_key numbers them, whose races are already reported. Screens ignore
+    /// them.
     std::set<std::uint32_t> racing_lines;
 };
 

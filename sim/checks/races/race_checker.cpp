@@ -122,7 +122,7 @@ void RaceChecker::on(const AtomicPerformed& event) {
     }
 }
 
-/// An atomic that releases or acquires orders the next lane's, so each is checked in its turn.
+/// One lane's release or acquire can order the next lane's access, so the lanes are checked one by one.
 void RaceChecker::check_atomic_by_lane(const AtomicPerformed& event) {
     const isa::Attributes& attributes = launch_.instructions[event.access.instruction]->attributes;
     const launch::BoundArray& array = launch_.space[event.access.array];
@@ -195,7 +195,7 @@ void RaceChecker::screen_copy(const CopySide& side) {
         item_copies_[side.starter].push_back(side);
         return;
     }
-    // A screen cannot follow who has heard of a bulk copy's end.
+    // A screen cannot track which work-items have waited for a bulk copy.
     if (side.starter != actors::whole_group || in_flight_.size() == most_screened_copies) {
         shadow_.require(array, Scrutiny::exact);
         return;
@@ -207,7 +207,7 @@ void RaceChecker::screen_copy(const CopySide& side) {
 }
 
 void RaceChecker::on(const OperationStarted& event) {
-    // A write that waits for its acknowledgement has been heard of as an access.
+    // An unacknowledged write was already checked as a MemoryAccess.
     if (const Operation& operation = event.operation; operation.is_copy()) {
         check_copy(operation, operation.source, Use::read);
         check_copy(operation, operation.destination, Use::write);

@@ -6,7 +6,7 @@
 namespace stagesim::sim::checks {
 
 /// Looks for races in one work-group at a time, handing each access to its array's screen or history. It
-/// needs the context's shadow, and must hear of a barrier before HappensBefore does.
+/// needs the context's shadow, and must receive a barrier's event before HappensBefore does.
 class RaceChecker : public Checker {
 public:
     explicit RaceChecker(CheckerContext& context);
@@ -29,7 +29,7 @@ private:
         Pieces pieces;
         Use use = Use::read;
         Actor queue = 0;
-        /// As in the Operation.
+        /// These two are copied from the Operation.
         Actor starter = 0;
         std::uint64_t number = 0;
     };
@@ -38,11 +38,11 @@ private:
     GroupEpoch group_epoch() const { return {ordering_.now(0).group, global_epoch_}; }
     bool is_device_wide(const Access& access) const;
     unsigned lane_cost(const Access& access) const;
-    /// What a screen asks for, unless that would only find a known race again.
+    /// Requires the scrutiny that a screen asked for, unless that would only find a known race again.
     void require(isa::ArrayId array, Scrutiny scrutiny, std::uint32_t instruction);
     void check(const Access& access, bool is_result_used);
     void check_atomic_by_lane(const AtomicPerformed& event);
-    /// Asks for a defined order of work-groups unless this atomic, on a global array, gives the same in any
+    /// Requires the work-groups to run in sequence, unless this global atomic gives the same result in any
     /// order.
     void note_global_atomic(const Access& access, bool is_result_used);
     void avoid_copies_in_flight(isa::ArrayId array, ByteRange range, Use use);
@@ -53,14 +53,14 @@ private:
 
     LaunchShadow& shadow_;
     Ordering& ordering_;
-    /// By array; those of other spaces stay empty.
+    /// Indexed by array. The entries of arrays that are not local stay empty.
     std::vector<LocalArray> locals_;
     std::vector<isa::ArrayId> local_ids_;
     std::uint32_t global_epoch_ = 0;
     PassedBarrier last_barrier_;
     /// The work-group copies in flight on screened arrays.
     std::vector<CopySide> in_flight_;
-    /// By work-item, its own, oldest first. Empty until there is one.
+    /// For each work-item, its `copy_async` writes in flight, oldest first. Empty until the first such copy.
     std::vector<std::vector<CopySide>> item_copies_;
     std::vector<Conflict> conflicts_;
 };

@@ -8,9 +8,10 @@
 namespace stagesim::sim::checks {
 namespace {
 
-// A "sharing" is a 32-bit word: the uses made of a cell in its low bits, and above them who made them, or all
-// ones if several did. A local cell is the sharing among work-items, with the barrier epoch on top. A global
-// cell has that in its low half, and the sharing among work-groups in its high half.
+// A "sharing" is a 32-bit word that records how a cell is used. Its low bits flag the kinds of use. The bits
+// above hold the user's id, or all ones if there were several users. A local cell is the sharing among
+// work-items, with the barrier epoch on top. A global cell has the same in its low half, and the sharing
+// among work-groups in its high half.
 constexpr std::uint32_t was_read = 1;
 constexpr std::uint32_t was_written = 2;
 constexpr std::uint32_t was_atomic = 4;
@@ -30,12 +31,12 @@ constexpr std::uint32_t use_flag(Use use) {
     return use == Use::read ? was_read : was_written;
 }
 
-/// The uses by another actor that this one races with.
+/// The kinds of use by another actor that race with `use`.
 constexpr std::uint32_t conflicting_uses(std::uint32_t use) {
     return (use & was_written) != 0 ? use_mask : use_mask & ~use;
 }
 
-/// Adds a use, given as the sharing it would make alone, to a sharing that is not empty. `by_others` gathers
+/// Merges a use, encoded as a sharing with one user, into a sharing that is not empty. `by_others` collects
 /// the uses that other actors have made.
 constexpr std::uint32_t shared(std::uint32_t sharing, std::uint32_t use, std::uint32_t several,
                                std::uint32_t& by_others) {
@@ -48,13 +49,13 @@ constexpr bool is_same_epoch(std::uint32_t cell, std::uint32_t use) {
     return (cell ^ use) >> epoch_shift == 0;
 }
 
-/// A cell from an earlier epoch counts as one that this use has just made.
+/// Merges a use into a cell. If the cell is from an earlier epoch, its old contents are discarded.
 constexpr std::uint32_t shared_among_items(std::uint32_t cell, std::uint32_t use, std::uint32_t& by_others) {
     const std::uint32_t if_present = is_same_epoch(cell, use) ? ~0U : 0U;
     return shared((cell & if_present) | (use & ~if_present), use, several_items, by_others);
 }
 
-/// For neighbouring work-items on neighbouring cells. Returns the uses that others have made.
+/// Records the uses of consecutive cells by consecutive work-items. Returns the uses that others have made.
 inline std::uint32_t share_in_sequence(std::uint32_t* cells, std::uint32_t count, std::uint32_t first_use) {
     std::uint32_t by_others = 0;
     std::uint32_t use = first_use;
@@ -81,8 +82,8 @@ constexpr std::uint32_t item_use(std::uint32_t epoch, std::uint32_t item, Use us
     return epoch << epoch_shift | item << use_bits | use_flag(use);
 }
 
-/// Numbers from 1, so that a cell of zeros belongs to no group and no epoch. An epoch that comes round again
-/// can only make the screen more suspicious.
+/// Numbers groups and epochs from 1, so that a cell of zeros is unused. When the epoch wraps around, the
+/// screen may ask for more scrutiny than needed, but never misses a race.
 constexpr GroupEpoch numbered_from_one(GroupEpoch when) {
     return {when.group + 1, when.epoch % (epoch_count - 1) + 1};
 }
@@ -92,7 +93,8 @@ template <class WithinGroup>
 void update_global_cell(std::uint64_t& storage, std::uint32_t group_use, WithinGroup within_group,
                         std::uint32_t& by_other_groups) {
     const std::atomic_ref cell(storage);
-    // Guessing that the cell is new makes its page fault once, as a write, and not twice.
+    // For a write, skip the load and assume a fresh cell, so that an untouched page faults once and not
+    // twice.
     std::uint64_t seen = (group_use & was_written) != 0 ? 0 : cell.load(std::memory_order_relaxed);
     while (true) {
         const auto groups = static_cast<std::uint32_t>(seen >> group_half_shift);
@@ -317,7 +319,8 @@ Scrutiny GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when
     const GroupEpoch numbered = numbered_from_one(when);
     const std::uint32_t present = item_use(numbered.epoch, 0, use);
     std::uint32_t by_others = 0;
-    // Within its group, a copy leaves no mark: until it is waited for, its whole range is out of bounds.
+    // A copy does not mark the cell's work-item half. Until the wait, RaceChecker compares each access with
+    // the copy's whole range instead.
     const auto within_group = [&](std::uint32_t cell) {
         by_others |= is_same_epoch(cell, present) ? cell : 0;
         return cell;

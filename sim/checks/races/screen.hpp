@@ -6,25 +6,25 @@
 
 #include <atomic>
 
-// The quick half of race detection. A screen keeps one word for each cell of an array: who has used it since
-// the last barrier, and how. It names no witness, and knows no ordering but barriers, so it only says what
-// scrutiny an access calls for.
+// The quick half of race detection. A screen keeps one word for each cell of an array: who has used the cell
+// since the last barrier, and how. It keeps no witness and knows only barriers, so it reports no race itself.
+// It returns the scrutiny that each access needs.
 namespace stagesim::sim::checks {
 
-/// For one local array of one work-group at a time.
+/// Screens one local array, for one work-group at a time.
 class LocalScreen {
 public:
     LocalScreen(std::uint64_t bytes, ArrayPlan plan);
 
     void begin_group();
-    /// At a barrier.
+    /// Called at a barrier, after which earlier accesses can no longer race.
     void begin_epoch();
     Scrutiny access(const Access& access);
-    /// A work-group copy starts: nothing unordered may have touched its bytes.
+    /// Checks that no access since the last barrier conflicts with a work-group copy that starts now.
     Scrutiny start_copy(const Pieces& pieces, Use use) const;
 
-    /// One work-item's copy counts as its write when it starts and again when it is waited for. In between,
-    /// nobody may touch the bytes.
+    /// A work-item's copy counts as a write by that work-item when it starts, and again when it is waited
+    /// for. In between, any access to its bytes is a conflict.
     Scrutiny start_item_copy(ByteRange bytes, std::uint32_t item);
     Scrutiny finish_item_copy(ByteRange bytes, std::uint32_t item);
 
@@ -34,7 +34,7 @@ private:
 
     ArrayPlan plan_;
     std::vector<std::uint32_t> cells_;
-    /// By cell, 1 while a work-item's copy is writing it.
+    /// For each cell, 1 while a work-item's copy is writing it.
     std::vector<std::uint8_t> in_flight_;
     std::uint64_t cells_in_flight_ = 0;
     std::uint32_t epoch_ = 0;
@@ -49,7 +49,7 @@ struct GroupEpoch {
     std::uint32_t epoch = 0;
 };
 
-/// For one global array of a whole launch. Any thread may call it.
+/// Screens one global array for a whole launch. Any thread may call it.
 class GlobalScreen {
 public:
     GlobalScreen(std::uint64_t bytes, ArrayPlan plan);
@@ -57,13 +57,13 @@ public:
     /// `is_device_wide` is false for an atomic that is atomic only within its work-group.
     Scrutiny access(const Access& access, GroupEpoch when, bool is_device_wide);
     Scrutiny start_copy(const Pieces& pieces, Use use, GroupEpoch when);
-    /// Whether such a use leaves the cells alone.
+    /// Whether such a use is recorded only for the array as a whole, without updating any cell.
     bool summarizes(Use use, bool is_device_wide = true) const;
 
     static std::uint64_t shadow_bytes(std::uint64_t bytes, ArrayPlan plan);
 
 private:
-    /// Summaries suffice while the whole array is used in one way.
+    /// Records a use of the array as a whole, which is enough while all its uses are of one kind.
     Scrutiny note_use(Use use);
 
     ArrayPlan plan_;

@@ -10,7 +10,7 @@ namespace {
 struct AdviceKind {
     std::string_view name;
     Ideas (*propose)(const Situation&);
-    /// It names only a symptom, so it adds nothing to a line that an earlier kind has spoken of.
+    /// The kind names only a symptom, so it is skipped for a line that already has advice.
     bool is_last_resort = false;
 };
 
@@ -25,16 +25,17 @@ constexpr auto advice_table = std::to_array<AdviceKind>({
     {"coalesce-access", coalesce_access, true},
 });
 
-/// Each idea costs a simulation or more, so a kind gets only its first ones tried.
+/// Each idea costs at least one simulation, so only this many ideas of each kind are tried.
 constexpr std::size_t most_ideas_of_a_kind = 2;
-/// Of the time beside the launch's overhead. A smaller gain is within the timing model's error.
+/// The smallest gain worth reporting, as a share of the time without launch overhead. Less is within the
+/// model's error.
 constexpr double least_gain = 0.04;
 /// A more intricate variant has to beat a simpler one by this share.
 constexpr double price_of_intricacy = 0.02;
-/// A changed kernel that runs this many times as long as the whole launch did has lost its way.
+/// A variant is stopped as endless once a wavefront runs this many times the original launch's instructions.
 constexpr std::uint64_t runaway_factor = 16;
 
-/// Simulates variants. One that the device refuses, or that passes a limit, has failed like any other.
+/// Simulates variants. A variant fails if the device refuses it or it exceeds a limit.
 class Trial {
 public:
     explicit Trial(const Baseline& baseline) : baseline_(baseline), limits_(baseline.execution.limits) {
@@ -87,11 +88,12 @@ private:
 struct TimedVariant {
     const Variant* variant = nullptr;
     std::uint64_t cycles = 0;
-    /// The cycles, made dearer for each simpler variant.
+    /// The cycles plus a penalty for each simpler variant that also helps. The lowest rank is tried first.
     double rank = 0;
 };
 
-/// Timing may sample where checking cannot, so only a variant that helps is checked.
+/// Timing can sample a launch but checking cannot, so variants are timed first, and checked only if they
+/// help.
 std::optional<Advice> judge(const Baseline& baseline, std::string_view kind, const Idea& idea) {
     const Profile& before = baseline.profile;
     const double least_saved = least_gain * static_cast<double>(before.cycles - before.overhead_cycles);

@@ -10,9 +10,9 @@ namespace stagesim::sim::advice {
 
 /// A launch that was checked without an error, and timed.
 struct Baseline {
-    /// As written.
+    /// The program as written, before lowering.
     const isa::Program& program;
-    /// Its memory is as it was before the launch.
+    /// The launch and its arguments, with the memory as it was before the launch.
     const launch::Invocation& inputs;
     /// The memory as the kernel leaves it.
     const memory::Snapshot& results;
@@ -21,12 +21,12 @@ struct Baseline {
     std::span<const Finding> findings;
     const devices::Device& device;
     const Profile& profile;
-    /// What it was checked and timed with.
+    /// The options with which the launch was checked and timed.
     machine::ExecutionOptions execution;
     timing::ProfileOptions timing;
 };
 
-/// Tries the changes that the profile points to. Those that save most come first, and hints last.
+/// Tries the changes that the profile suggests. The advice that saves most comes first, and hints come last.
 std::vector<Advice> advise(const Baseline& baseline);
 
 } // namespace stagesim::sim::advice

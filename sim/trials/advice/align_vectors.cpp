@@ -15,14 +15,14 @@ namespace {
 
 constexpr std::uint32_t vector_bytes = 16;
 
-/// Lanes that lie a vector apart waste part of each transaction or pass.
+/// Whether the line takes more transactions or passes than ideal, as scalar accesses a vector apart do.
 bool is_wasteful(const Counters& line) {
     return line.global_transactions > line.ideal_global_transactions ||
            line.local_passes > line.ideal_local_passes;
 }
 
-/// By position in isa::flatten: the alignment of every address in the first work-group, or 0 if there was
-/// none.
+/// For each instruction of isa::flatten, the alignment that all its addresses had in the first work-group; 0
+/// if it made no access.
 std::vector<std::uint32_t> seen_alignments(const Situation& situation, const Program& program) {
     std::vector<std::uint32_t> low_bits(flatten(program).size());
     history::watch_group(program, situation.inputs, situation.execution, 0, [&](const machine::Step& step) {
@@ -39,7 +39,7 @@ std::vector<std::uint32_t> seen_alignments(const Situation& situation, const Pro
     return low_bits;
 }
 
-/// Whether the block has a like access to the bytes that follow.
+/// Whether the block has an access of the same kind to the bytes right after this access's.
 bool has_neighbour(const Block& block, const Instruction& access) {
     return std::ranges::any_of(block.instructions, [&](const Instruction& other) {
         return other.opcode == access.opcode && other.operands[0] == access.operands[0] &&
@@ -47,7 +47,7 @@ bool has_neighbour(const Block& block, const Instruction& access) {
     });
 }
 
-/// Promises the alignment that was seen, wherever a wider access could come of it.
+/// Raises each access's alignment to what was observed, wherever that could allow a wider access.
 class Aligner {
 public:
     explicit Aligner(const Situation& situation) : situation_(situation), program_(situation.simplified) {

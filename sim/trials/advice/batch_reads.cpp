@@ -4,7 +4,8 @@
 
 #include <fmt/format.h>
 
-// Read, write, read, write: each read waits for the write before it, or is at least started late.
+// Advice for alternating reads and writes, where each read waits for the write before it or at least starts
+// late.
 namespace stagesim::sim::advice {
 namespace {
 
@@ -52,7 +53,7 @@ std::optional<Idea> reorder_block(const Situation& situation, Program program, B
     return idea;
 }
 
-/// For a loop of one block that reads, and then writes, an element or two in each pass.
+/// Unrolls a one-block loop that reads and then writes an element or two per pass, and batches its reads.
 std::optional<Idea> unroll_block(const Situation& situation, Program program, BlockId block) {
     Block& body = program.blocks[block];
     const std::vector<const Instruction*> reads = far_reads(body, situation);

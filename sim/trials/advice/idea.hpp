@@ -15,31 +15,31 @@ struct Variant {
     /// What the user would do, as a sentence.
     std::string message;
     Program program;
-    /// Absent if it stays.
+    /// The changed launch; absent if the launch stays the same.
     std::optional<Launch> launch;
 };
 
 struct Idea {
     FindingLocation location;
-    /// The simplest first.
+    /// The ways to carry out the idea, simplest first.
     std::vector<Variant> variants;
     /// What to say if there is no variant, or if each breaks the kernel; empty to say nothing then.
     std::string hint;
-    /// The variants do only part of what the hint asks, so it stands even if they do not help.
+    /// The variants do only part of what the hint asks, so the hint is given even if they do not help.
     bool is_partial = false;
 };
 
 using Ideas = std::vector<Idea>;
 
-/// The baseline, with what the kinds of advice ask about it.
+/// The baseline, with the queries that the kinds of advice share.
 class Situation : public Baseline {
 public:
     explicit Situation(const Baseline& baseline);
 
     FindingLocation place(LocationId location) const;
-    /// The sum over the instructions of this location's line.
+    /// The counters summed over the instructions of this location's line.
     Counters line(LocationId location) const;
-    /// The share of all wavefront-cycles that the line's instructions wait, or are waited for.
+    /// The share of all wavefront-cycles spent on the line's instructions, or waiting for them.
     double weight(LocationId location) const;
     /// Whether these stalls take enough of all wavefront-cycles to be worth a try.
     bool matters(std::initializer_list<Stall> reasons) const;
@@ -59,7 +59,7 @@ private:
 /// Below this share of all wavefront-cycles, a line or a reason is left alone.
 inline constexpr double notable_weight = 0.05;
 
-// The kinds, each in the file of its name.
+// The kinds of advice. Each is defined in the file of the same name.
 Ideas pad_array(const Situation& situation);
 Ideas batch_reads(const Situation& situation);
 Ideas align_vectors(const Situation& situation);

@@ -12,7 +12,7 @@
 namespace stagesim::sim::advice {
 namespace {
 
-/// Conflicts matter from this share of all passes through the banks.
+/// An array's conflicts are worth advice once they make up this share of all passes through the banks.
 constexpr double notable_conflicts = 0.2;
 
 struct Padding {
@@ -23,7 +23,8 @@ struct Padding {
     std::int64_t moved(std::int64_t offset) const { return offset + offset / row_bytes * gap_bytes; }
 };
 
-/// As if the declaration had longer rows: whole rows in strides and constant offsets grow.
+/// Pads a multidimensional array as if its declaration had longer rows, by rescaling strides and constant
+/// offsets.
 Variant lengthen_rows(const Situation& situation, const Aliasing& aliasing, const Padding& padding) {
     const Array& original = situation.program.arrays[padding.array];
     Program program = situation.program;
@@ -57,7 +58,7 @@ Variant lengthen_rows(const Situation& situation, const Aliasing& aliasing, cons
     return {std::move(message), std::move(program)};
 }
 
-/// For an array that is indexed by hand: each access computes `i + i / row`. A row is a power of two.
+/// Pads a flat array by making each access compute `i + i / row`. The row size must be a power of two.
 Variant spread_indices(const Situation& situation, const Aliasing& aliasing, const Padding& padding) {
     const Array& original = situation.program.arrays[padding.array];
     Program program = situation.program;
@@ -107,7 +108,7 @@ Idea padding_idea(const Situation& situation, const Aliasing& aliasing, ArrayId 
     const devices::Device& device = situation.device;
     const std::int64_t gap =
         std::lcm(array.element.bytes, std::max(conflicts.alignment, device.local_bank_bytes));
-    // Where one wavefront spans two rows, it is the doubled gap or row that parts them.
+    // Also try twice the gap or row size, which is needed if one wavefront spans two rows.
     for (const std::int64_t factor : {1, 2}) {
         const std::int64_t bank_row = factor * device.local_banks * device.local_bank_bytes;
         if (array.shape.size() > 1) {

@@ -72,7 +72,7 @@ private:
     const Aliasing& aliasing_;
     std::vector<std::uint32_t> late_;
     std::set<Value> late_values_;
-    /// Null stands for an array that only a run can tell.
+    /// The arrays stored to in this batch. Null stands for an array that is known only at run time.
     std::set<const Array*> written_;
     unsigned values_ = 0;
 };

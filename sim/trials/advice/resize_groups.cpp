@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-// Groups that leave lanes, wavefront slots or whole compute units empty.
+// Advice for work-group sizes that leave lanes, wavefront slots or whole compute units unused.
 namespace stagesim::sim::advice {
 namespace {
 
@@ -27,7 +27,8 @@ std::vector<double> size_factors(const Situation& situation) {
     return {};
 }
 
-/// A kernel that works out its place from a constant, or sizes a tile by one, is tied to its group size.
+/// Whether the kernel might work with another group size. Hard-coded indexing or a fixed-size tile ties it to
+/// one.
 bool may_take_any_size(const Program& program) {
     const auto is_fixed_tile = [](const Array& array) {
         return array.space == Space::local && array.storage == Array::Storage::declared &&

@@ -13,7 +13,7 @@ namespace {
 /// How far a condition is followed back in search of the work-item's id.
 constexpr unsigned deepest_condition = 8;
 
-/// Work-item `first` of every `count` takes a pass.
+/// One work-item's share of a loop: every `count`-th pass, starting with pass `first`.
 struct Share {
     Value first;
     Value count;
@@ -109,7 +109,8 @@ std::optional<CountedLoop> as_counted(const Program& program, const Loops& loops
     return std::nullopt;
 }
 
-/// What follows the loop sees each variable as the lone work-item left it, if the counter rises by one.
+/// If the counter rises by one, gives code after the loop the final values that the single work-item would
+/// have left.
 void keep_final_values(Program& program, const Loops& loops, const CountedLoop& counted) {
     if (!is_constant(counted.counter.step, 1) || !loops.is_invariant(*counted.loop, counted.bound)) {
         return;
@@ -132,7 +133,7 @@ void keep_final_values(Program& program, const Loops& loops, const CountedLoop& 
     insert_before_terminator(entry, std::move(code));
 }
 
-/// Moves the variables on by so many passes, on their way from this block to the loop's header.
+/// Advances the induction variables by `passes` passes, on their way from this block to the loop's header.
 void skip_passes(Program& program, BlockId block, const CountedLoop& counted, const Value& passes) {
     std::vector<Instruction> code;
     Emitter emitter(program, code, program.blocks[block].instructions.back().location);
@@ -168,7 +169,7 @@ std::vector<Share> deal_shares(Program& program, const Situation& situation, std
     return shares;
 }
 
-/// `nest` is the loops to share, outermost first, and `guarded` the one that only one work-item enters.
+/// `nest` holds the loops to share, outermost first. `guarded` is the loop that only one work-item enters.
 Variant share_loops(const Situation& situation, const Loops& loops, const SimpleLoop& guarded,
                     std::span<const CountedLoop> nest) {
     Program program = situation.simplified;
@@ -194,7 +195,7 @@ Variant share_loops(const Situation& situation, const Loops& loops, const Simple
     return {std::move(message), std::move(program)};
 }
 
-/// Shares the innermost loop around the block, and then that loop with its parent.
+/// Adds a variant that shares the innermost loop around the block, and one that shares its parent loop too.
 void add_variants(Idea& idea, const Situation& situation, BlockId block) {
     const Loops loops(situation.simplified);
     std::vector<CountedLoop> nest;
@@ -236,7 +237,8 @@ Ideas spread_copy(const Situation& situation) {
             if (array == nullptr || array->space == Space::private_memory) {
                 continue;
             }
-            // One work-item that moves one value is no copy.
+            // Skip a line that several lanes execute, or that moves too little data or takes too little time
+            // to matter.
             const Counters line = situation.line(load->location);
             const std::uint64_t groups = situation.inputs.launch.groups().count();
             if (line.active_lanes > line.executed + line.executed / 2 || line.global_bytes < items * groups ||

@@ -7,7 +7,7 @@
 
 #include <set>
 
-// A copy hides behind whatever stands between its start and its wait.
+// Advice to wait later for a copy, since the work between its start and its wait hides its latency.
 namespace stagesim::sim::advice {
 namespace {
 
@@ -32,7 +32,7 @@ public:
 
     std::optional<Idea> delay(Site wait) const {
         const std::vector<Instruction>& code = program_.blocks[wait.block].instructions;
-        // The barrier that hands the copied data to the other work-items goes along.
+        // The barrier that hands the copied data to the other work-items moves with the wait.
         const bool has_barrier = code[wait.index + 1].opcode == Opcode::barrier;
         const Site after{wait.block, wait.index + (has_barrier ? 2 : 1)};
         const Site target = last_place(after);

@@ -10,21 +10,21 @@ namespace stagesim::sim::history {
 
 /// The costliest execution of one memory instruction in a work-group.
 struct AccessSample {
-    /// In the profile's listing.
+    /// The instruction's index in the profile's listing.
     std::uint32_t index = 0;
     isa::Opcode opcode = isa::Opcode::load;
-    /// The name of the array that its first lane goes to.
+    /// The name of the array that the first active lane accesses.
     std::string array;
     std::uint32_t wavefront = 0;
-    /// It goes through the banks of local memory; otherwise to segments of global memory.
+    /// True if the access goes through the banks of local memory, and false if it goes to global memory.
     bool is_banked = false;
     unsigned bytes = 0;
     /// Only lanes within one window of this many can conflict, or share a transaction.
     unsigned window_lanes = 0;
-    /// Passes or transactions.
+    /// The bank passes or global transactions that the access took, and how many it would ideally take.
     unsigned count = 0;
     unsigned ideal = 0;
-    /// By lane: bytes from the array's start, or nothing for a lane that is off.
+    /// For each lane, the byte offset from the array's start; nothing for an inactive lane.
     std::vector<std::optional<std::int64_t>> offsets;
 };
 
@@ -32,10 +32,10 @@ struct AccessSample {
 struct CellUsers {
     static constexpr std::int32_t copy = -1;
 
-    /// The linear local id of the first, or `copy`, and its line.
+    /// The linear local id of the first work-item (or `copy`), and the source line of its access.
     std::int32_t first = 0;
     std::uint32_t line = 0;
-    /// Accesses by anyone.
+    /// The number of accesses by all work-items and copies.
     std::uint32_t count = 0;
 };
 
@@ -56,23 +56,23 @@ struct Cell {
     CellUsers writers;
     CellUsers readers;
     std::optional<CellRace> race;
-    /// It is read, and nothing writes it up to the next barrier. Where the checker found such a fault, a
-    /// write after the read does not count.
+    /// The cell is read, but not written before the next barrier. If the checker reported an uninitialised
+    /// read, the write must also precede the read.
     bool is_read_unwritten = false;
 };
 
-/// From one barrier to the next.
+/// The accesses between one barrier and the next.
 struct Phase {
-    /// The line of the barrier that ends it; 0 for the last.
+    /// The line of the barrier that ends the phase; 0 for the last phase.
     std::uint32_t barrier_line = 0;
-    /// By array and element; only those that were touched.
+    /// The cells that were accessed, keyed by array and element index.
     std::map<std::pair<isa::ArrayId, std::uint32_t>, Cell> cells;
 };
 
 /// What one work-group did to its local arrays.
 struct LocalHistory {
     std::uint64_t group = 0;
-    /// The elements of each local array.
+    /// The number of elements in each local array.
     std::map<isa::ArrayId, std::uint32_t> sizes;
     std::vector<Phase> phases;
     /// The group went on after the last phase.
@@ -81,7 +81,7 @@ struct LocalHistory {
 
 /// A close look at one work-group, for the page.
 struct Inspection {
-    /// As written.
+    /// The kernel as written, before lowering.
     Kernel kernel;
     LocalHistory local;
 

@@ -9,14 +9,14 @@ namespace stagesim::sim::history {
 namespace {
 
 constexpr std::size_t most_phases = 256;
-/// Over all phases. This is what bounds the size of the page.
+/// The most cells recorded over all phases, which bounds the size of the HTML page.
 constexpr std::size_t most_cells = 28'000;
 constexpr std::size_t most_touches_kept = 16;
 constexpr std::uint64_t most_groups_searched = 16;
 
 using LinePair = std::pair<std::uint32_t, std::uint32_t>;
 
-/// Whether two accesses race is for the checker to say: it knows every kind of ordering.
+/// The faults that the checker found. Only its races are marked, since it knows every kind of ordering.
 struct Faults {
     std::set<LinePair> races;
     bool has_unwritten_read = false;
@@ -64,7 +64,7 @@ public:
         }
     }
 
-    /// False once there is no room for more.
+    /// Records a step. Returns false once the history is full.
     bool see(const machine::Step& step) {
         const isa::Instruction& instruction = *step.instruction;
         if (touches_memory(step)) {
@@ -192,7 +192,7 @@ private:
         }
     }
 
-    /// Looks among the cell's earlier touches, and adds this one to them.
+    /// Looks for a race with the cell's earlier accesses, and adds this access to them.
     std::optional<CellRace> find_race(std::vector<Touch>& earlier, const Touch& now) const {
         // A barrier does not complete a copy, so its touch lasts until another copy takes its place.
         std::erase_if(earlier, [&](const Touch& old) {
@@ -208,7 +208,8 @@ private:
             }
             alike += old.line == now.line && old.writes == now.writes && old.begin == now.begin ? 1 : 0;
         }
-        // Of two work-items that did the same, one differs from whoever comes next.
+        // Two identical accesses are enough to keep: at least one is by another work-item than the next
+        // access.
         if (alike < 2 && earlier.size() < most_touches_kept && std::ranges::count(earlier, now) == 0) {
             earlier.push_back(now);
         }
@@ -253,7 +254,7 @@ LocalHistory follow_local_arrays(const isa::Program& as_written, const launch::I
     LocalHistory first = follow(0);
     const bool has_fault = !faults.races.empty() || faults.has_unwritten_read;
     if (has_fault && !shows_fault(first)) {
-        // From the end, where the ragged edge of a launch is.
+        // Search from the last work-group, since faults are likeliest at the edge of a launch.
         const std::uint64_t groups = invocation.launch.groups().count();
         for (std::uint64_t back = 1; back < std::min(groups, most_groups_searched); ++back) {
             if (LocalHistory other = follow(groups - back); shows_fault(other)) {
