@@ -7,7 +7,7 @@
 
 namespace stagesim::sim::timing {
 
-/// A program as one device's compiler would leave it, ready to be traced and timed. It suits every launch.
+/// A program as one device's compiler would leave it, ready to be traced and timed for any launch.
 struct LoweredKernel {
     LoweredKernel(const isa::Program& as_written, const devices::Device& device, Acks acks);
     LoweredKernel(const LoweredKernel&) = delete;

@@ -16,10 +16,11 @@
 namespace stagesim::sim::timing {
 namespace {
 
-/// A sample whose mean work is less certain than this is taken again, this many times as large.
+/// If the sample's mean work has a larger relative error than this, a sample `larger_sample` times as large
+/// is taken.
 constexpr double tolerated_sampling_error = 0.005;
 constexpr double larger_sample = 5;
-/// The groups of a launch are counted only up to this many samples' worth of work.
+/// Every group's steps are counted only if the launch has at most this many samples' worth of work.
 constexpr double largest_census = 32;
 
 struct Timing {
@@ -29,8 +30,8 @@ struct Timing {
     Sampling sampling;
 };
 
-/// The standard error of the mean work, as a share of it. Differences between neighbours leave out trends,
-/// which a sample that is spread evenly follows.
+/// The relative standard error of the mean work. It is estimated from differences between neighbouring
+/// groups, which ignores trends, since an evenly spread sample follows those.
 double sampling_error(const std::vector<trace::GroupTrace>& traces) {
     double work = 0;
     double variance = 0;
@@ -107,7 +108,8 @@ private:
         return timing;
     }
 
-    /// Sets the work of each class from its middle group; false if one of them cannot finish alone.
+    /// Sets the work of each class from its middle group. Returns false if one of those groups cannot finish
+    /// alone.
     bool probe(std::span<sampling::EdgeClass> classes) const {
         std::map<std::uint64_t, sampling::EdgeClass*> by_group;
         for (sampling::EdgeClass& edge : classes) {
@@ -132,7 +134,8 @@ private:
         return keys;
     }
 
-    /// By group; empty if they cannot differ much, or if counting would take too long.
+    /// The steps of each work-group; empty if the groups cannot differ much, or if counting would take too
+    /// long.
     std::vector<double> count_steps(double samples_worth) const {
         if (samples_worth > largest_census || !sampling::may_have_uneven_groups(launch_.program)) {
             return {};
@@ -141,7 +144,8 @@ private:
         return run({}, census).finished ? std::move(census.steps) : std::vector<double>{};
     }
 
-    /// Nothing if the launch is small, or if its groups need each other to finish.
+    /// Times a sample of the work-groups. Returns nothing if the launch is small, or if its groups need each
+    /// other to finish.
     std::optional<Timing> time_sample() const {
         const auto budget = static_cast<double>(options_.sample_instructions);
         std::vector<sampling::EdgeClass> classes = sampling::edge_classes(groups_);

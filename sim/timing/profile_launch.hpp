@@ -26,7 +26,8 @@ struct ProfileOptions {
 Profile profile_launch(const isa::Program& as_written, const launch::Invocation& invocation,
                        const devices::Device& device, const ProfileOptions& options = {});
 
-/// The same for a kernel that has been lowered already, and a launch that is known to suit it and its device.
+/// The same for a kernel that is already lowered. The launch must already be known to suit the kernel and its
+/// device.
 Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& invocation,
                         const ProfileOptions& options);
 

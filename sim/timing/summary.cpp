@@ -13,8 +13,8 @@ std::uint64_t rounded(double value) {
     return static_cast<std::uint64_t>(std::llround(value));
 }
 
-/// Finds the line that an instruction is charged to. A function that only computes counts as part of the
-/// expression that calls it: the wait for its argument says nothing about its own lines.
+/// Finds the line that an instruction is charged to. An inlined function that only computes is charged to its
+/// call, since a wait for its arguments says nothing about the function's own lines.
 class SourceLines {
 public:
     explicit SourceLines(const isa::Program& program)
@@ -48,7 +48,7 @@ private:
     isa::LocationId caller_of(isa::LocationId id) const { return program_.locations[id].caller.value_or(id); }
 
     const isa::Program& program_;
-    /// By the location of a call.
+    /// For the location of each call, whether the inlined function accesses memory or synchronises.
     std::vector<bool> has_effects_;
 };
 

@@ -46,13 +46,13 @@ inline constexpr auto pipe_names =
     std::to_array<std::string_view>({"main", "integer", "multiply", "double", "special"});
 
 struct Cost {
-    /// One of pipe_names.
+    /// The pipe that executes the operation: one of pipe_names.
     std::string pipe = "main";
     /// Machine instructions that the operation takes.
     unsigned instructions = 1;
-    /// Cycles for which they hold the pipe.
+    /// Cycles for which those instructions occupy the pipe.
     double busy = 0;
-    /// From the first of them to the use of the result.
+    /// Cycles from the issue of the first instruction until the result can be used.
     unsigned latency = 1;
 
     bool operator==(const Cost&) const = default;

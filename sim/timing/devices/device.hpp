@@ -38,7 +38,7 @@ struct Device {
 
     lowering::LoweringOptions lowering;
     std::array<Cost, cost_class_names.size()> costs;
-    /// By key. A field that is not here has its default.
+    /// The source of each field's value, keyed by "section.name". A field that is not here has its default.
     std::map<std::string, Provenance> provenance;
 
     const Cost& cost(CostClass kind) const { return costs[static_cast<unsigned>(kind)]; }
@@ -49,7 +49,7 @@ private:
     }
 };
 
-/// Oldest first.
+/// The names of the built-in devices, oldest device first.
 std::vector<std::string> builtin_device_names();
 
 /// Loads a built-in device or a TOML file, then applies overrides of the form KEY=VALUE.
@@ -63,7 +63,7 @@ Device parse_device(std::string_view text, const std::string& path,
 /// One field, for printing.
 struct DeviceParameter {
     std::string key;
-    /// As TOML spells it.
+    /// The value as TOML spells it.
     std::string value;
     std::string meaning;
     /// Absent where the field has its default.

@@ -14,7 +14,7 @@ struct DeviceField {
     double least = 0;
     double most = 0;
     bool is_power_of_two = false;
-    /// What a word, or each word of a list, may be.
+    /// The words allowed for a text field, or for each entry of a list.
     std::vector<std::string> choices;
 };
 

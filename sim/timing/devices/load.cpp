@@ -142,7 +142,8 @@ void fit_copy_passes(Device& device) {
     }
 }
 
-/// Gives a class the price of the wider one that it is part of, unless a file sets it apart.
+/// Copies the cost of the class `whole` to its special case `part`, unless a device file prices `part`
+/// itself.
 void inherit_price(Device& device, CostClass part, CostClass whole) {
     const std::string prefix = fmt::format("cost.{}.", cost_class_names[static_cast<unsigned>(part)]);
     if (std::ranges::none_of(device.provenance,
@@ -228,7 +229,7 @@ private:
         return text;
     }
 
-    /// What was shown for a device does not hold for a changed one.
+    /// A device's validation no longer holds once the device is changed.
     void forget_validation() {
         device_.validation = Validation::estimated;
         device_.validation_note =

@@ -48,7 +48,7 @@ std::string_view missing_feature(const Device& device, const isa::Instruction& i
 } // namespace
 
 std::uint64_t local_bytes_needed(const isa::Program& program, const launch::Invocation& invocation) {
-    // What the launch asks for counts even if no array lies in it.
+    // The launch's dynamic local memory counts even if the kernel declares no array in it.
     std::uint64_t bytes = invocation.launch.dynamic_local_bytes;
     for (isa::ArrayId array = 0; array < program.arrays.size(); ++array) {
         if (program.arrays[array].space == isa::Space::local &&

@@ -18,7 +18,7 @@ struct Pass {
     void (*run)(isa::Program&, const LoweringOptions&);
 };
 
-/// In the order in which a device would usually list them.
+/// The passes, in the order in which a device would usually list them.
 constexpr auto pass_table = std::to_array<Pass>({
     {"promote_private_arrays", lowering::promote_private_arrays},
     {"infer_spaces",

@@ -9,7 +9,7 @@ namespace stagesim::sim::lowering {
 
 /// How an instruction of a lowered program reaches the hardware.
 enum class Issue : std::uint8_t {
-    /// As an instruction of its own, or as the several that the device file prices its opcode at.
+    /// As an instruction of its own, or as several if the device file's cost for its opcode says so.
     alone,
     /// As part of the instructions that use it, like a negation or the base of an address. It takes no slot
     /// and no time: its result is ready when its operands are.
@@ -22,9 +22,10 @@ enum class Issue : std::uint8_t {
 
 /// A program as a device's compiler would leave it.
 struct Lowered {
-    /// It gives the same results, and has the same parameters, arrays and locations.
+    /// The lowered program gives the same results as the original, and has the same parameters, arrays and
+    /// locations.
     isa::Program program;
-    /// By position in isa::flatten.
+    /// How each instruction is issued, indexed by position in isa::flatten.
     std::vector<Issue> issue;
     /// An estimate of the 32-bit registers of one work-item.
     unsigned registers = 0;

@@ -11,16 +11,18 @@ struct LoweringOptions {
     /// Names from `lowering_passes()`, run in this order. A pass may appear more than once.
     std::vector<std::string> passes;
 
-    /// A loop with a constant trip count and no pragma is unrolled fully if that gives no more instructions.
+    /// A loop with a constant trip count and no pragma is unrolled fully if the result has at most this many
+    /// instructions.
     unsigned full_unroll_size = 0;
-    /// Any other inner loop is unrolled within `partial_unroll_size` instructions, by up to one of these
-    /// factors: the first if its trip count is a constant.
+    /// Any other inner loop is unrolled up to `partial_unroll_size` instructions. The factor is at most the
+    /// first of these if the trip count is a constant, and at most the second otherwise.
     unsigned constant_unroll_factor = 1;
     unsigned runtime_unroll_factor = 1;
     unsigned partial_unroll_size = 0;
     /// The longest arm of a branch that becomes guarded instructions.
     unsigned guarded_arm_size = 0;
-    /// Whether any instruction may have a guard. Otherwise only arithmetic leaves a branch, through selects.
+    /// Whether any instruction may have a guard. Otherwise only arithmetic is moved out of branches, using
+    /// selects.
     bool guards_memory = true;
 
     unsigned widest_global_access = 16;
@@ -34,7 +36,7 @@ struct LoweringOptions {
 
     /// The scheduler starts loads early while no more than this many 32-bit registers are live.
     unsigned scheduling_registers = 32;
-    /// Registers that every kernel has beside those of its values.
+    /// Registers that every kernel needs in addition to those that hold its values.
     unsigned reserved_registers = 0;
     /// Operations in one VLIW bundle.
     unsigned bundle_slots = 1;

@@ -20,7 +20,7 @@ public:
 
     struct Line {
         std::uint64_t number = 0;
-        /// When the last sector that was asked for is there.
+        /// The cycle at which the most recently requested sector arrives.
         Cycle filled = 0;
         std::uint32_t valid = 0;
         std::uint32_t dirty = 0;
@@ -32,7 +32,8 @@ public:
 
     bool exists() const { return sets_ != 0; }
 
-    /// The line with this number, empty if it was not there. `evicted` gets the one that made room for it.
+    /// Returns the line with this number, allocating an empty one on a miss. `evicted` gets the line that it
+    /// replaced.
     Line& touch(std::uint64_t number, Line& evicted) {
         // Each set is kept in the order of use, so a hit is usually found at once.
         Line* const set = set_of(number);
@@ -49,7 +50,7 @@ public:
         return *set = line;
     }
 
-    /// Null if it is not there. This does not count as a use.
+    /// Returns the line with this number, or null on a miss. It does not change the replacement order.
     Line* find(std::uint64_t number) {
         const std::span set(set_of(number), ways);
         const auto line = std::ranges::find(set, number, &Line::number);

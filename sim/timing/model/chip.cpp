@@ -3,7 +3,8 @@
 namespace stagesim::sim::model {
 namespace {
 
-/// A unit that runs on alone stays in the host's cache. It comes back this often, so that a stop is heard.
+/// Letting one unit run ahead keeps its state in the host's cache. It pauses this often to check for a stop
+/// request.
 constexpr Cycle longest_run_ahead = 4096;
 
 } // namespace
@@ -84,7 +85,8 @@ void Chip::note_progress(unsigned unit) {
 }
 
 double Chip::steady_cycles_per_work() const {
-    // Whole rounds of the places, so that groups in lockstep give no error, and without the first, cold one.
+    // Measure over whole rounds of work-groups, so that groups in lockstep cause no error. Skip the first,
+    // cold round.
     const std::size_t rounds = starts_.empty() ? 0 : (starts_.size() - 1) / place_count_;
     if (rounds < 2) {
         return 0;
@@ -103,7 +105,7 @@ double Chip::end_of_all_work() const {
     double end = std::max(
         memory_.quiet_at() > static_cast<double>(last_end_) ? memory_.quiet_at() + rate * work_left_out_ : 0,
         1.0);
-    // What comes after a long group runs beside it, and does not delay it.
+    // Untimed work that comes after a long group runs alongside that group, and does not delay it.
     for (const ComputeUnit::EndedGroup& group : ended_) {
         end = std::max(end, static_cast<double>(group.time) + rate * group.work_left_out);
     }

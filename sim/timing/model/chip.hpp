@@ -10,11 +10,12 @@
 
 namespace stagesim::sim::model {
 
-/// The course of the timed work-groups on the timed compute units.
+/// The result of running the timed work-groups on the timed compute units.
 struct ChipRun {
-    /// With the work that was left out, at the rate of the steady state.
+    /// The duration, including the work that the sample left out, which is extrapolated at the steady-state
+    /// rate.
     double cycles = 0;
-    /// On a unit that has any.
+    /// The mean number of resident wavefronts on a compute unit while it is active.
     double mean_resident_wavefronts = 0;
     double dram_read_bytes = 0;
     double dram_written_bytes = 0;
@@ -28,19 +29,19 @@ public:
     Chip(const trace::TimedLaunch& launch, const ChipShare& share, trace::Ledger& ledger,
          const Monitor* monitor);
 
-    /// Runs until the group has started.
+    /// Queues a work-group, and advances the simulation until that group has started.
     void submit(trace::GroupTrace group);
     ChipRun finish();
-    /// After a request to stop, both return at once, and the times mean nothing.
+    /// After a stop request, `submit` and `finish` return at once, and their times are meaningless.
     bool is_stopped() const { return monitor_ != nullptr && monitor_->stop_requested; }
 
 private:
-    /// Room for one work-group.
+    /// Room for one resident work-group on a compute unit.
     struct Place {
         Cycle free_at = 0;
         std::uint64_t order = 0;
         unsigned unit = 0;
-        /// Of the group that had it.
+        /// GroupTrace::work of the group that last occupied this place.
         std::uint64_t work = 0;
 
         auto operator<=>(const Place&) const = default;
@@ -58,7 +59,7 @@ private:
     void handle_next_event();
     void add_place(const Place& place);
     void note_progress(unsigned unit);
-    /// 0 if the run had no steady state.
+    /// The cycles that one unit of work took in the steady state; 0 if the run had no steady state.
     double steady_cycles_per_work() const;
     double end_of_all_work() const;
 
@@ -69,14 +70,16 @@ private:
     std::deque<ComputeUnit> units_;
     std::size_t place_count_;
     std::priority_queue<Place, std::vector<Place>, std::greater<>> places_;
-    /// By unit: when its empty places came free. It cannot run ahead of a group that may start there.
+    /// For each unit, when its empty places came free. A unit must not run past the time at which a group may
+    /// start on it.
     std::vector<std::multiset<Cycle>> free_times_;
-    /// A tournament over the units' next events: the leaves are the upper half, and the earliest is at 1.
+    /// A tournament tree over the units' next events. The leaves are the upper half, and index 1 holds the
+    /// earliest.
     std::vector<Event> events_;
     Server dispatcher_;
     std::vector<Start> starts_;
     std::vector<ComputeUnit::EndedGroup> ended_;
-    /// How many of those have given back their places.
+    /// How many of the groups in `ended_` have given back their places.
     std::size_t noted_ends_ = 0;
     double work_left_out_ = 0;
     std::uint64_t next_order_ = 0;

@@ -121,7 +121,7 @@ void ComputeUnit::advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended
 }
 
 bool ComputeUnit::select(Scheduler& scheduler, Cycle now, bool is_ahead) {
-    // Who is ready cannot be predicted, so this loop has no branch.
+    // Which wavefronts are ready is unpredictable, so this loop avoids branches on the host.
     candidates_.resize(std::max(candidates_.size(), scheduler.wavefronts.size()));
     std::size_t count = 0;
     Cycle next = never;
@@ -159,7 +159,7 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     const trace::TraceStep& step = *wavefront.step;
     const trace::TimedOperation& operation = launch_.timed.operations[step.index];
 
-    // Since its operands were ready it has waited for a resource, or for its turn.
+    // Since its operands became ready, the wavefront has waited for a resource or for its turn.
     const Cycle resource_free = now - std::exchange(wavefront.passed_over, 0);
     const bool is_behind_local =
         wavefront.resource == Resource::local_queue ||
@@ -285,7 +285,8 @@ void ComputeUnit::book_stalls(ResidentWavefront& wavefront) {
     if (wavefront.stalls.empty()) {
         return;
     }
-    // Waiting for its turn is hidden by definition. The scheduler's other work hides a share of the rest.
+    // Waiting for a turn is hidden by definition. The scheduler's other issues hide a share of the remaining
+    // stalls.
     Cycle turn = 0;
     Cycle rest = 0;
     for (const ResidentWavefront::Stalled& stall : wavefront.stalls) {

@@ -25,11 +25,11 @@ public:
     void start(trace::GroupTrace trace, Cycle now);
     /// When a wavefront may next issue.
     Cycle next_event() const;
-    /// Lets every scheduler issue that can, and appends the work-groups that end. It goes on alone, up to
-    /// `limit`, until a work-group ends or a step needs what the units share.
+    /// Issues on every scheduler that can, and appends the work-groups that end. It then runs ahead of the
+    /// other units, up to `limit`, until a work-group ends or a step needs the shared memory system.
     void advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended);
-    /// Lets go of wavefronts that wait for something that will never come, which is the case where a trace
-    /// was cut short or the kernel misuses a barrier.
+    /// Releases wavefronts that would wait for ever, because a trace was cut short or the kernel misuses a
+    /// barrier.
     void release_stuck(Cycle now, std::vector<EndedGroup>& ended);
 
     /// Cycles with a work-group resident, and the wavefront-cycles in them.
@@ -62,7 +62,7 @@ private:
     };
 
     // compute_unit.cpp
-    /// False if nothing was done, because the step needs what the units share and they may still be behind.
+    /// Returns false, without issuing, if the step needs the shared memory system while this unit is ahead.
     bool select(Scheduler& scheduler, Cycle now, bool is_ahead);
     void issue(ResidentWavefront& wavefront, Cycle now);
     /// Works out when the next step can issue, or ends the wavefront.
@@ -76,7 +76,7 @@ private:
     Wait latest_operand(const ResidentWavefront& wavefront, const trace::TimedOperation& operation) const;
     void pass_through(ResidentWavefront& wavefront, const trace::TimedOperation& operation,
                       const Wait& operand);
-    /// Returns when the step's results are there.
+    /// Carries out the wavefront's next step, and returns when its results will be ready.
     Wait perform(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     Wait perform_local(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     Wait perform_global(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
@@ -95,7 +95,7 @@ private:
     void advance_phase(ResidentGroup& group, Mbarrier& mbarrier);
     void wake_parked(ResidentGroup& group);
     void arrive(ResidentWavefront& wavefront, Cycle now);
-    /// Whether the next step may issue, as far as the last barrier goes.
+    /// Whether the barrier at which the wavefront last arrived lets its next step issue.
     static bool passes_barrier(ResidentWavefront& wavefront, bool fits_shadow);
     void release_if_complete(ResidentGroup& group, Barrier& barrier);
 
@@ -105,7 +105,7 @@ private:
     MemoryPath path_;
     std::vector<Scheduler> schedulers_;
     std::list<ResidentGroup> groups_;
-    /// Room for select() to list the ready wavefronts.
+    /// Scratch space in which select() lists the ready wavefronts.
     std::vector<ResidentWavefront*> candidates_;
     Server launcher_;
     Server barrier_unit_;

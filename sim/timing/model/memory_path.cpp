@@ -115,7 +115,7 @@ AccessTimes MemoryPath::load(const trace::TraceStep& step, std::span<const trace
         }
         done = std::max(done, arrived);
     }
-    // Lines come in while the further passes of a conflict are made.
+    // Line fills overlap with the extra passes of a bank conflict.
     fill_cycles -= std::max(step.passes - 1, 0) * device_.local_pass_cycles;
     (device_.l1_shares_local_memory ? banks_ : global_path_).book(booked, std::max(fill_cycles, 0.0));
     global_path_.block_until(outgoing_.free_at() - device_.global_write_backlog);

@@ -5,15 +5,15 @@
 
 namespace stagesim::sim::model {
 
-/// The course of one access.
+/// The times at which one access passes each stage.
 struct AccessTimes {
-    /// When it leaves its scheduler's queue.
+    /// When the access leaves its scheduler's queue.
     Cycle dequeued = 0;
-    /// When the banks, or the load/store path, start on it.
+    /// When the banks, or the load/store path, start to serve the access.
     Cycle started = 0;
-    /// When a load's result is there, or a write has been taken.
+    /// When a load's result is ready, or a write has been accepted.
     Cycle done = 0;
-    /// How much of the time until then is due to bank conflicts, its own and those ahead of it.
+    /// How many of the cycles until `done` are due to bank conflicts, in this access or in those ahead of it.
     Cycle conflict_cycles = 0;
 };
 
@@ -22,7 +22,7 @@ class Pipeline {
 public:
     explicit Pipeline(unsigned places) : places_(std::max(places, 1U)), exists_(places != 0) {}
 
-    /// Returns when an access that is issued now, and starts then, can enter.
+    /// Returns when an access that is issued at `now`, and is served from `start`, can enter the pipeline.
     Cycle enter(Cycle now, Cycle start) {
         const Cycle entry = exists_ ? std::clamp(places_.has_room_at(), now, start) : start;
         places_.push(start);
@@ -38,14 +38,16 @@ private:
 /// the copy engine.
 class MemoryPath {
 public:
-    /// `local_bytes` is what the resident work-groups take.
+    /// `local_bytes` is the local memory that the resident work-groups use.
     MemoryPath(const devices::Device& device, MemorySystem& memory, std::uint64_t local_bytes);
 
     AccessTimes local(const trace::TraceStep& step, Cycle now, double pass_cycles);
-    /// Something else that passes the banks without conflicts.
+    /// Times an operation other than a local access, such as a shuffle, that passes the banks without
+    /// conflicts.
     AccessTimes through_banks(Cycle now, double cycles, unsigned latency);
     void hold_banks(Cycle now, double cycles) { banks_.book(static_cast<double>(now), cycles); }
-    /// It leaves the queue after the entry ahead of it, and needs only the constant cache.
+    /// Times the read of an id. It leaves the queue after the entry `ahead` of it, and uses only the constant
+    /// cache.
     AccessTimes read_id(Cycle now, Cycle ahead, unsigned latency);
     AccessTimes constant(const trace::TraceStep& step, Cycle now);
     AccessTimes load(const trace::TraceStep& step, std::span<const trace::Request> requests, Cycle now,
@@ -57,7 +59,7 @@ public:
     AccessTimes engine_copy(const trace::Effect& copy, std::span<const trace::Request> requests, Cycle now);
 
     Cycle engine_has_room_at() const { return engine_queue_.has_room_at(); }
-    /// The share of the banks' recent time that went on conflicts, and the last instruction that had one.
+    /// The share of the banks' recent time that conflicts took, and the last instruction that had a conflict.
     double conflict_share() const { return conflict_share_; }
     std::uint32_t last_conflict() const { return last_conflict_; }
     double busy_cycles() const { return std::max(banks_.busy_cycles(), global_path_.busy_cycles()); }
@@ -81,7 +83,7 @@ private:
     /// The two directions of the port.
     Server outgoing_;
     Server incoming_;
-    /// When each of the lines that were last asked for is there.
+    /// The arrival times of the lines that the first-level cache requested most recently.
     std::optional<BoundedQueue> pending_lines_;
     Server engine_;
     BoundedQueue engine_queue_;

@@ -6,14 +6,14 @@
 namespace stagesim::sim::model {
 namespace {
 
-/// Enough that two busy lines seldom meet in one.
+/// Large enough that two busy lines seldom hash to the same atomic unit.
 constexpr std::size_t atomic_unit_count = 4096;
-/// The fewer groups share a line, the likelier it is that a neighbour's fetch is still on its way. These give
-/// the share of DRAM's latency that is left; they come from comparing sampled launches of stencils with whole
-/// ones.
+/// A line that an untimed group fetches may still be on its way, the more likely the fewer groups share it.
+/// These give the share of DRAM's latency that remains, fitted by comparing sampled and whole launches of
+/// stencils.
 constexpr double wait_for_neighbours = 1.3;
 constexpr double most_left_to_wait = 0.4;
-/// The requests that can reach a channel together before they wait in a sample; see use_channel.
+/// In a sampled launch, this many requests can queue at a channel without waiting; see use_channel.
 constexpr double absorbed_requests = 4;
 
 enum class HashUse : std::uint8_t { distance, fetcher, delay, count };
@@ -182,7 +182,8 @@ double MemorySystem::use_channel(const trace::Request& request, double now, Dire
         shape_.bytes_of(shape_.whole_bursts(request.sectors));
     const double cycles = channel_cycles(request, direction);
     dram_load_.add(now, cycles / device_.dram_channels);
-    // A sample's few requests each take longer, so chance meetings would cost it more than the whole launch.
+    // A sample has less bandwidth, so each request takes longer and chance collisions cost more than in the
+    // whole launch. Forgive a short queue to make up for that.
     return std::max(now, channel_of(request.line).book(now, cycles) -
                              absorbed_requests * cycles * (1 - share_.bandwidth));
 }
@@ -196,7 +197,7 @@ double MemorySystem::read_dram(const trace::Request& request, double now, double
     if (scatter == 0) {
         return mean;
     }
-    // Neighbouring lines share a channel, and with it their luck.
+    // The random delay depends on the channel's chunk, so neighbouring lines get the same delay.
     const std::uint64_t chunk = request.line * shape_.line_bytes / device_.dram_channel_bytes;
     return mean + scatter * (-std::log(1 - line_fraction(chunk, HashUse::delay)) - 1);
 }

@@ -8,20 +8,21 @@
 
 namespace stagesim::sim::model {
 
-/// What the timed work-groups get of the chip, where they are a sample of the launch.
+/// The share of the chip's resources that the timed work-groups get when they are a sample of the launch.
 struct ChipShare {
     /// How the timed groups' use of one array relates to the other groups'.
     struct Array {
-        /// The share of the lines that they miss which they also have to fetch: others bring in the rest.
+        /// The share of the timed groups' cache misses that they must fetch. Untimed groups bring in the
+        /// other lines.
         double fetched = 1;
-        /// How many times as often the whole launch comes to a line as they do.
+        /// The whole launch's accesses to a line, divided by the timed groups' accesses to it.
         double crowding = 1;
     };
 
     unsigned compute_units = 1;
     double bandwidth = 1;
     double capacity = 1;
-    /// Empty where every group is timed.
+    /// One entry for each array; empty if every work-group is timed.
     std::vector<Array> arrays;
 };
 
@@ -34,7 +35,7 @@ struct LineShape {
     unsigned bytes_of(std::uint32_t sectors) const { return std::popcount(sectors) * sector_bytes; }
     std::uint32_t all_sectors() const { return ~std::uint32_t{0} >> (32 - line_bytes / sector_bytes); }
     isa::ArrayId array_of(std::uint64_t line) const { return isa::array_of(line * line_bytes); }
-    /// The sectors of every burst that holds one of these.
+    /// Widens a mask of sectors to the whole DRAM bursts that contain them.
     std::uint32_t whole_bursts(std::uint32_t sectors) const {
         const std::uint32_t burst = ~std::uint32_t{0} >> (32 - burst_sectors);
         std::uint32_t covered = 0;
@@ -62,20 +63,20 @@ public:
 
     /// Returns when the data can be used.
     double read(const trace::Request& request, Departure time, bool is_cached);
-    /// Returns when the write was taken.
+    /// Returns when the write is accepted.
     double write(const trace::Request& request, Departure time);
     /// Returns when the old values can be used.
     double atomic(const trace::Request& request, Departure time, double round_cycles);
 
-    /// The bytes that a write takes on its way.
+    /// The bytes that a write sends to the second-level cache, including any byte mask.
     unsigned write_packet_bytes(const trace::Request& request) const;
 
-    /// When the last write has landed.
+    /// When the last write has completed.
     double quiet_at() const { return quiet_at_; }
     double read_bytes() const { return read_bytes_; }
     double written_bytes() const { return written_bytes_; }
     double l2_busy_cycles() const { return std::max(l2_reads_.busy_cycles(), l2_writes_.busy_cycles()); }
-    /// Of the busiest channel.
+    /// The busy cycles of the busiest DRAM channel.
     double dram_busy_cycles() const;
 
 private:
@@ -85,24 +86,24 @@ private:
     bool is_fetched_by_others(std::uint64_t line) const;
     /// Finds the line in the cache, and writes back the one that it replaces.
     Cache::Line& allocate(std::uint64_t line, double now, double& written_back);
-    /// Returns when DRAM takes it.
+    /// Returns when DRAM accepts the write-back.
     double write_back(const Cache::Line& line, double now);
-    /// Makes room for one more written line; returns when there is.
+    /// Makes room for one more dirty line, and returns when that room is free.
     double clean_oldest(double now);
     double fill(const trace::Request& request, double now, double served);
     double book_write(unsigned bytes, double now);
     Server& channel_of(std::uint64_t line);
-    /// Returns when the channel starts on it.
+    /// Returns when the channel starts to serve the request.
     double use_channel(const trace::Request& request, double now, Direction direction);
     double channel_cycles(const trace::Request& request, Direction direction) const;
-    /// When a read is answered that is ready for its channel at `ready`.
+    /// Returns when DRAM answers a read that reaches its channel at `ready`.
     double read_dram(const trace::Request& request, double now, double ready);
 
     const devices::Device& device_;
     const ChipShare& share_;
     LineShape shape_;
     Cache l2_;
-    /// The lines that were written, oldest first; kept only where their number is limited.
+    /// The dirty lines, oldest first; kept only if the device limits their number.
     std::queue<std::uint64_t> dirty_lines_;
     std::uint64_t most_dirty_lines_;
     Server l2_reads_;

@@ -48,7 +48,7 @@ private:
     double time_ = 0;
 };
 
-/// The places of a queue, each with the time at which its entry leaves. It has at least one.
+/// A queue of limited size, which stores when each entry leaves. It has at least one place.
 class BoundedQueue {
 public:
     explicit BoundedQueue(unsigned places) : leaves_(places) {}

@@ -22,7 +22,7 @@ void ComputeUnit::pass_through(ResidentWavefront& wavefront, const trace::TimedO
     const trace::TraceStep& step = *wavefront.step;
     Wait result = operand;
     if (step.action == trace::Action::clause) {
-        // A branch has already paid for the switch to the next clause.
+        // Counting from `explained` lets the switch to the next clause overlap a branch's latency.
         const Cycle switched = wavefront.explained + device_.issue_clause_latency;
         wavefront.stall(step.index, trace::no_instruction, Stall::control, switched);
         wavefront.stall(step.index, operand);
@@ -91,7 +91,7 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const trace::TimedOperat
     case trace::Action::wait_bulk:
     case trace::Action::wait_bulk_reads:
     case trace::Action::mbarrier_wait:
-        // These only wait, which they have done by now.
+        // These actions only wait, and the wait is over by the time they issue.
         break;
     }
     return {now + operation.latency, step.index};

@@ -59,7 +59,7 @@ Wait ComputeUnit::wait_for_commit_groups(ResidentWavefront& wavefront, CommitGro
             note_wait(wavefront, *copy);
         }
     }
-    // A copy whose source is free may still be waited for, unless it is done too.
+    // A wait for sources alone keeps the unfinished copies, since a later wait may need their completion.
     const auto is_settled = [&](const CopyInFlight& each) {
         return !needs_sources_only || each.done <= now_;
     };
@@ -172,7 +172,7 @@ void ComputeUnit::arrive(ResidentWavefront& wavefront, Cycle now) {
         static_cast<Cycle>(barrier_unit_.book(static_cast<double>(now), device_.barrier_interval)));
     scheduler.free_at(Resource::barrier_queue) = scheduler.barrier_queue.has_room_at();
     path_.hold_banks(now, device_.barrier_bank_cycles);
-    // It follows the wavefront's earlier accesses.
+    // The arrival takes effect only after the wavefront's earlier accesses have left their queues.
     const Cycle arrival = std::max(static_cast<Cycle>(barrier_unit_.free_at()), wavefront.last_dequeued);
 
     Barrier& barrier = group.barriers[step.name];

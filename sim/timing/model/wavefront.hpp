@@ -14,7 +14,7 @@ struct Wait {
     Cycle until = 0;
     std::uint32_t cause = trace::no_instruction;
     Stall reason = Stall::dependency;
-    /// The last `tail_cycles` have a reason of their own.
+    /// The last `tail_cycles` of the wait are charged to `tail_reason` rather than `reason`.
     Stall tail_reason = Stall::bank_conflict;
     Cycle tail_cycles = 0;
 
@@ -30,7 +30,7 @@ struct CopyInFlight {
     Cycle start = 0;
     Cycle source_read = 0;
     Cycle done = 0;
-    /// How many commits came before it.
+    /// The copy's commit group: the number of commits before it.
     std::uint32_t commit_group = 0;
     bool was_waited_for = false;
 };
@@ -41,7 +41,7 @@ struct CommitGroups {
     std::uint32_t commits = 0;
 };
 
-/// What a step needs beside its operands and its turn.
+/// The pipe or queue that must have room before a step can issue.
 enum class Resource : std::uint8_t {
     first_pipe = 0,
     local_queue = devices::pipe_names.size(),
@@ -62,19 +62,19 @@ struct ResidentWavefront {
         Cycle cycles = 0;
     };
 
-    /// A barrier at which it has arrived, and whose wait is still to come.
+    /// A barrier at which the wavefront has arrived, but has not yet waited.
     struct Arrival {
         std::uint32_t index = 0;
-        /// Until then it may issue arithmetic.
+        /// Until this cycle the wavefront may still issue arithmetic.
         Cycle blocks_at = 0;
         std::optional<Wait> release;
         bool is_blocked = false;
     };
 
-    /// When its next step could issue; `never` while it waits for another wavefront.
+    /// When the wavefront's next step could issue; `never` while it waits for another wavefront.
     Cycle ready = never;
     Resource resource = Resource::none;
-    /// Since it last issued: cycles for which it was ready and another wavefront was chosen.
+    /// The cycles since its last issue in which the wavefront was ready, but another was chosen.
     Cycle passed_over = 0;
 
     ResidentGroup* group = nullptr;
@@ -88,31 +88,32 @@ struct ResidentWavefront {
 
     Cycle start = 0;
     Cycle last_issue = 0;
-    /// Every cycle before this one has a bucket.
+    /// Every cycle before this one has been attributed to an issue or to a stall reason.
     Cycle explained = 0;
     std::vector<Stalled> stalls;
-    /// Its scheduler's issue cycles when it last issued.
+    /// The scheduler's count of issue cycles when this wavefront last issued.
     Cycle scheduler_issued = 0;
-    /// Its longest stall since the last barrier.
+    /// The wavefront's longest stall since the last barrier.
     Stalled longest;
     std::size_t timeline_row = trace::no_instruction;
 
-    /// What the last instruction imposes on the next.
+    /// The delay that the last instruction imposes on the next, such as a branch's latency.
     Wait hold;
-    /// A wait that has issued, and that the next step other than arithmetic has to sit out.
+    /// A wait that has already issued, and that holds back the next step other than arithmetic.
     Wait deferred;
     std::optional<Arrival> arrival;
     Cycle next_memory_issue = 0;
     /// Accesses leave the queue, and loads return, in order.
     Cycle last_dequeued = 0;
     Cycle last_load = 0;
-    /// When its last write is taken.
+    /// When the wavefront's last write is accepted.
     Wait last_write;
     CommitGroups item_copies;
     CommitGroups bulk_copies;
 
     bool has_ended() const { return step == last_step; }
-    /// Puts the cycles up to the wait's end that have no bucket yet into one of this instruction's.
+    /// Attributes the cycles not yet explained, up to the wait's end, to a stall of the instruction at
+    /// `index`.
     void stall(std::uint32_t index, const Wait& wait) {
         if (wait.until > explained) {
             stall(index, wait.cause, wait.reason, wait.until - wait.tail_cycles);
@@ -128,7 +129,7 @@ struct ResidentWavefront {
 };
 
 struct Barrier {
-    /// 0 for every wavefront that has not ended.
+    /// The number of wavefronts that take part; 0 means every wavefront that has not ended.
     std::uint32_t expected = 0;
     std::uint32_t arrived = 0;
     Wait last_arrival;
@@ -140,18 +141,18 @@ struct Mbarrier {
     std::int64_t pending = 0;
     std::int64_t bytes = 0;
     std::uint32_t phase = 0;
-    /// The latest event of the current phase, and that of the one before.
+    /// The latest event of the current phase, and the latest event of the previous phase.
     Wait latest;
     Wait completed;
     std::vector<CopyInFlight> copies;
     std::vector<CopyInFlight> completed_copies;
-    /// By wavefront: the phase in which it last arrived.
+    /// For each wavefront, the phase in which it last arrived.
     std::map<std::uint32_t, std::uint32_t> arrival_phase;
 };
 
 struct ResidentGroup {
     trace::GroupTrace trace;
-    /// What its cycles count for.
+    /// The factor by which the group's cycles are multiplied in the totals.
     double weight = 1;
     std::vector<ResidentWavefront> wavefronts;
     std::uint32_t running = 0;
@@ -159,7 +160,7 @@ struct ResidentGroup {
     std::map<std::uint8_t, Barrier> barriers;
     std::map<std::uint64_t, Mbarrier> mbarriers;
     std::vector<CopyInFlight> group_copies;
-    /// Those that wait for a phase to complete, or for a group copy to start.
+    /// The wavefronts that wait for an mbarrier's phase to complete, or for a work-group copy to start.
     std::vector<ResidentWavefront*> parked;
 };
 

@@ -6,10 +6,10 @@
 namespace stagesim::sim::sampling {
 namespace {
 
-/// Fewer groups than this say too little about the range that their part of the launch covers.
+/// A window needs this many groups to estimate the address range that its part of the launch covers.
 constexpr std::size_t least_window_groups = 8;
 
-/// What some groups miss of one array, in a cache that nobody else fills.
+/// The cache misses of some work-groups in one array, in a cache that no other groups use.
 struct Misses {
     double lines = 0;
     double bytes = 0;
@@ -17,7 +17,7 @@ struct Misses {
     std::uint64_t highest = 0;
     /// The sectors of a line that any access uses.
     std::uint32_t sectors = 0;
-    /// How many groups these are, and the ranges of each of them, added up.
+    /// The number of these groups, and the sum of the ranges of lines that each of them spans.
     double groups = 0;
     double own_ranges = 0;
 
@@ -40,12 +40,12 @@ struct Volume {
     double bytes = 0;
 };
 
-/// The launch touches as much more as it has more groups, but no more than the range holds.
+/// Scales the sample's misses up to the whole launch, capped by the size of the address range.
 Volume scaled_up(const Misses& misses, double sampled, const model::LineShape& shape) {
     if (misses.lines == 0) {
         return {};
     }
-    // The groups that are not timed reach beyond the first and the last that are.
+    // Untimed groups extend the range beyond the first and the last timed group.
     const double step =
         (misses.range() - misses.own_ranges / misses.groups) / std::max(misses.groups - 1, 1.0);
     const double range = misses.groups > 1 ? misses.range() + step * (1 - sampled) : misses.range() / sampled;
@@ -53,8 +53,8 @@ Volume scaled_up(const Misses& misses, double sampled, const model::LineShape& s
             std::min(misses.bytes / sampled, range * shape.bytes_of(misses.sectors))};
 }
 
-/// The chance that a line is still there after this many caches full of others, which fall on its set at
-/// random.
+/// The chance that a line is still cached after `caches` times the cache's capacity of other lines have been
+/// loaded into random sets.
 double survival(double caches) {
     const double mean = caches * model::Cache::ways;
     double term = std::exp(-mean);
@@ -66,7 +66,7 @@ double survival(double caches) {
     return sum;
 }
 
-/// By group, then by array.
+/// The misses of each traced group in each array.
 std::vector<std::vector<Misses>> count_misses(const trace::TimedLaunch& launch,
                                               std::span<const trace::GroupTrace> traces, double lines) {
     const model::LineShape shape(launch.device);

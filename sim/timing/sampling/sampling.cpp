@@ -9,19 +9,19 @@ namespace {
 
 /// With fewer rounds of work-groups than this on a unit, the steady state cannot be told from start and end.
 constexpr std::uint64_t least_rounds = 8;
-/// The budget goes on this many rounds before it goes on more units.
+/// The sample grows to this many rounds on each unit before more units are added.
 constexpr std::uint64_t preferred_rounds = 32;
-/// More units than this tell nothing new, so the budget goes on more rounds.
+/// More units than this add no accuracy, so any remaining budget goes to more rounds.
 constexpr std::uint64_t most_sampled_units = 24;
-/// An edge whose work differs by less is sampled with the interior.
+/// An edge class whose work differs from the interior's by less than this share is sampled with the interior.
 constexpr double distinct_edge = 0.03;
 
 std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
     return (value + divisor - 1) / divisor;
 }
 
-/// The n-th of `count` positions below `population`: one run from each of equal strata, placed in it by the
-/// golden ratio, so that the sample falls in step with no period of the launch.
+/// The n-th of `count` sample positions below `population`. One run of positions comes from each of equal
+/// strata, offset by the golden ratio so that the sample does not line up with any period of the launch.
 std::uint64_t spread(std::uint64_t n, std::uint64_t count, std::uint64_t population, std::uint64_t run) {
     const double stride = static_cast<double>(population) / static_cast<double>(count);
     const std::uint64_t stratum = n / run;
@@ -90,7 +90,7 @@ double mean_of(std::span<const double> values) {
     return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
-/// Picks from each band of lengths apart, and weighs the picks so that they stand for all of its steps.
+/// Samples each band of similar lengths separately, and weights the picks to stand for all the band's steps.
 std::map<std::uint64_t, double> pick_by_length(std::span<const double> lengths, std::uint64_t count,
                                                std::uint64_t run) {
     const double mean = mean_of(lengths);
@@ -104,7 +104,7 @@ std::map<std::uint64_t, double> pick_by_length(std::span<const double> lengths, 
             std::max<std::uint64_t>((members.size() * count + lengths.size() / 2) / lengths.size(), 1);
         std::set<std::uint64_t> chosen;
         for (std::uint64_t n = 0; n < picks; ++n) {
-            // The last of the long groups may well be what ends the launch.
+            // Always pick the last of the long groups, since it may decide when the launch ends.
             const bool takes_last = doublings > 0 && n + 1 == picks;
             chosen.insert(takes_last ? members.back() : members[spread(n, picks, members.size(), run)]);
         }

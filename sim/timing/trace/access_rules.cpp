@@ -89,7 +89,7 @@ public:
         : requests_(requests), first_(requests.size()), line_shift_(std::countr_zero(rules.line_bytes)),
           sector_shift_(std::countr_zero(rules.transaction_bytes)) {}
 
-    /// `lanes` is how many of them touch this piece.
+    /// `lanes` is the number of lanes that access this piece.
     void add(std::uint64_t address, unsigned bytes, unsigned lanes) {
         const std::uint64_t line_bytes = std::uint64_t{1} << line_shift_;
         while (bytes > 0) {
@@ -154,7 +154,8 @@ Transactions coalesce_segments(const CoalescingRules& rules, const LaneAccess& a
     return transactions;
 }
 
-/// Compute capability 1.0: the lanes take the elements of one aligned block in order, or each goes alone.
+/// Compute capability 1.0: lanes coalesce only if they access one aligned block in order. Otherwise each lane
+/// takes its own transaction.
 Transactions coalesce_in_order(const CoalescingRules& rules, const LaneAccess& access, std::uint64_t lanes,
                                std::vector<Request>& requests) {
     const unsigned block_bytes = rules.window_lanes * access.bytes;

@@ -8,11 +8,11 @@
 namespace stagesim::sim::trace {
 
 struct LaneAccess {
-    /// By lane: byte addresses in local memory, or in global memory.
+    /// For each lane, its byte address in local or global memory.
     std::span<const std::uint64_t> addresses;
     /// The mask of the lanes that take part.
     std::uint64_t lanes = 0;
-    /// What each of them touches.
+    /// The size of each lane's access.
     unsigned bytes = 4;
 };
 
@@ -35,7 +35,7 @@ enum class BankUse : std::uint8_t { load, store, atomic };
 
 struct Passes {
     unsigned count = 0;
-    /// Without conflicts.
+    /// The passes that the access would take without bank conflicts.
     unsigned ideal = 0;
 };
 
@@ -66,11 +66,11 @@ struct Request {
 
 struct Transactions {
     unsigned count = 0;
-    /// Were the distinct bytes side by side and aligned.
+    /// The transactions that the distinct bytes would take if they were contiguous and aligned.
     unsigned ideal = 0;
 };
 
-/// Appends the access's requests.
+/// Appends one request for each line that the access touches, and returns its transaction counts.
 Transactions coalesce(const CoalescingRules& rules, const LaneAccess& access, std::vector<Request>& requests);
 
 struct StridedRange {

@@ -46,13 +46,13 @@ constexpr bool takes_no_slot(Action action) {
     return action == Action::fold || action == Action::bundle || action == Action::clause;
 }
 
-/// Whether the trace must note the values of its operands, such as addresses or counts.
+/// Whether the trace must record the action's operand values, such as addresses or counts.
 constexpr bool depends_on_operands(Action action) {
     return !takes_no_slot(action) && action != Action::arithmetic && action != Action::branch &&
            action != Action::read_argument && action != Action::read_id;
 }
 
-/// Whether it takes the load/store path towards global memory.
+/// Whether the action takes the load/store path towards global memory.
 constexpr bool is_global_access(Action action) {
     return action == Action::cached_load || action == Action::uncached_load || action == Action::store ||
            action == Action::private_store || action == Action::global_atomic;

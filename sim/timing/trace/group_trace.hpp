@@ -11,20 +11,23 @@ struct TraceStep {
     Action action = Action::arithmetic;
     /// A barrier's name.
     std::uint8_t name = 0;
-    /// Through the banks of local memory or of the first-level cache.
+    /// The passes through the banks of local memory or of the first-level cache.
     std::uint16_t passes = 0;
-    /// Local access: the passes that conflicts add. Global access: how many of the wavefront's `requests` are
-    /// its own. Barrier: the wavefronts it takes, or 0 for all. Wait for commit groups: how many may stay.
-    /// Engine copies, waits for them, and mbarriers: how many of the wavefront's `effects` are its own.
+    /// The meaning depends on the action:
+    /// - Local access: the extra passes that bank conflicts cause.
+    /// - Global access: how many of the wavefront's `requests` belong to this step.
+    /// - Barrier: how many wavefronts take part, or 0 for all.
+    /// - Wait for commit groups: how many groups may stay pending.
+    /// - Engine copy, wait for one, or mbarrier: how many of the wavefront's `effects` belong to this step.
     std::uint32_t count = 0;
 };
 
-/// What one lane, or all alike, asks of a copy engine or an mbarrier.
+/// One operation on a copy engine or an mbarrier, made by one lane or by all lanes together.
 struct Effect {
     enum class Kind : std::uint8_t {
         read_copy,
         write_copy,
-        /// For the group copy whose number, in the order of their starts, is `count`.
+        /// Waits for the work-group copy whose number, in starting order, is `count`.
         wait_copy,
         init,
         arrive,
@@ -38,7 +41,7 @@ struct Effect {
 
     Kind kind = Kind::arrive;
     std::uint64_t mbarrier = no_mbarrier;
-    /// Arrivals, a parity, or a copy's requests.
+    /// Depending on `kind`: a number of arrivals, a phase parity, or the number of a copy's requests.
     std::uint32_t count = 0;
     /// What a copy moves, or what is added to the bytes that an mbarrier expects.
     std::int64_t bytes = 0;
@@ -55,11 +58,11 @@ struct GroupTrace {
     /// How many of the launch's work-groups this one stands for.
     double weight = 1;
     std::vector<WavefrontTrace> wavefronts;
-    /// Steps and requests: a measure of its length, and of the cost of timing it.
+    /// The number of steps and requests, which measures both the group's length and the cost of timing it.
     std::uint64_t work = 0;
-    /// The work that a sample leaves out on its units, up to this group.
+    /// The work of the untimed groups that would have run on the sampled units before this group.
     double work_left_out = 0;
-    /// All the steps that it took, over those that were kept.
+    /// The steps that the group executed divided by the steps kept; above 1 if the trace was truncated.
     double stretch = 1;
 };
 

@@ -48,9 +48,9 @@ struct Account {
 struct Ledger {
     explicit Ledger(std::size_t instructions) : accounts(instructions) {}
 
-    /// By position in isa::flatten.
+    /// One account for each instruction, indexed by position in isa::flatten.
     std::vector<Account> accounts;
-    /// Counted from each wavefront's start and end, apart from the accounts.
+    /// All wavefront-cycles, counted from each wavefront's start and end, independently of the accounts.
     double resident_cycles = 0;
     Timeline timeline;
     /// How many more entries the timeline takes.

@@ -25,8 +25,8 @@ bool takes_slow_path(const isa::Instruction& instruction) {
            (instruction.opcode == isa::Opcode::atomic || is_narrow_store);
 }
 
-/// Gives each register a place on the scoreboard. Those that live inside one block share places, which keeps
-/// a wavefront's state small however far loops were unrolled.
+/// Gives each register a slot on the scoreboard. Registers that live inside one block share slots, which
+/// keeps a wavefront's state small however far loops were unrolled.
 class SlotTable {
 public:
     explicit SlotTable(const isa::Program& program) : registers_(program.registers.size()) {
@@ -119,8 +119,8 @@ void assign_slots(TimedOperation& operation, SlotTable& slots, std::uint32_t ind
     }
 }
 
-/// In a loop of one block, what overwrites a register of an access waits until the access has read it.
-/// Returns the new number of slots.
+/// In a one-block loop, makes an instruction that overwrites an access's operand wait until the access has
+/// read it. Returns the new number of slots.
 std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots) {
     std::map<isa::RegisterId, TimedOperation*> last_reader;
     // The second round finds the writers that come before their reader.
@@ -129,7 +129,8 @@ std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots
             const isa::Instruction& instruction = *operation.instruction;
             for (const isa::Value& result : instruction.results) {
                 const auto reader = last_reader.extract(result.id());
-                // Within a pass, a load's result is there after its operands were read.
+                // Across passes, only stores need the slot: a load reads its operands before its result is
+                // ready.
                 if (reader && (is_first_round || reader.mapped()->results.empty())) {
                     std::uint32_t& slot = reader.mapped()->operands_read;
                     slot = slot == TimedOperation::no_slot ? slots++ : slot;

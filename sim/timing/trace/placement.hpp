@@ -17,7 +17,7 @@ public:
 private:
     const launch::AddressSpace& space_;
     unsigned line_bytes_;
-    /// By position in the AddressSpace: the number of the array whose addresses it takes.
+    /// For each position in the AddressSpace, the array number from which its device addresses are made.
     std::vector<isa::ArrayId> places_;
 };
 

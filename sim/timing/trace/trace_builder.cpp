@@ -6,17 +6,17 @@
 namespace stagesim::sim::trace {
 namespace {
 
-/// Of a longer work-group only the beginning is timed.
+/// A work-group with more steps than this has only its beginning timed.
 constexpr std::size_t most_group_steps = 4'000'000;
-/// A store that comes more steps after the last one finds that gone.
+/// A store can merge with the previous store only if it follows within this many steps.
 constexpr std::size_t combining_steps = 6;
 
 std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }
 
-/// How many of a store's lines the next store still finds. A buffer that overflows soon keeps none, since the
-/// lines that miss it push out those that would have hit.
+/// How many of a store's lines the next store can still merge with. Past the capacity this soon drops to
+/// none, since the lines that miss evict those that would have hit.
 std::size_t lines_kept(std::size_t lines, std::size_t capacity) {
     const std::size_t excess = lines - std::min(lines, capacity);
     return lines - std::min(lines, 3 * excess);

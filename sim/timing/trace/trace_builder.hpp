@@ -40,7 +40,7 @@ private:
     /// What is remembered of a wavefront between its steps.
     struct Progress {
         std::uint32_t group_copies = 0;
-        /// The events that were not waited for yet, oldest first, each with the number of a copy.
+        /// The events not yet waited for, oldest first, each with the number of a copy that uses it.
         std::vector<std::pair<std::uint64_t, std::uint32_t>> events;
         /// Where the trace stood when an mbarrier test last failed, if only arithmetic has followed.
         std::optional<std::size_t> failed_poll;
@@ -83,7 +83,7 @@ private:
     void add_requests(Entry& entry, const LaneAccess& access, bool is_counted);
 
     bool is_local(std::uint64_t address) const;
-    /// The lanes' addresses where the device keeps a local or a private array.
+    /// Translates the lanes' addresses in a local or private array to where the device keeps that array.
     LaneAccess placed(const machine::Step& step, const LaneAccess& access, Addresses& storage) const;
 
     const TimedLaunch& launch_;
@@ -93,12 +93,12 @@ private:
     BankRules banks_;
     CoalescingRules coalescing_;
     Placement placement_;
-    /// By array, a local one's offset in its work-group's local memory.
+    /// For each local array, its offset in the work-group's local memory.
     std::vector<std::uint64_t> local_offsets_;
     std::size_t most_steps_;
     std::map<std::uint64_t, OpenGroup> groups_;
     OpenGroup* current_ = nullptr;
-    /// Takes what is recorded past `most_steps_`.
+    /// Receives the steps past `most_steps_`, which are discarded.
     WavefrontTrace overflow_;
 };
 

@@ -49,7 +49,7 @@ void TraceBuilder::add_engine_copy(Entry& entry, Effect copy, const StridedRange
 
 void TraceBuilder::describe_group_copy(Entry& entry) {
     const machine::Step& step = entry.step;
-    // Every wavefront makes the call, and the first one's stands for the group.
+    // Every wavefront makes the call, but only the first wavefront's call starts the copy.
     if (step.wavefront != 0) {
         entry.record.action = Action::fold;
         return;
@@ -93,7 +93,7 @@ void TraceBuilder::describe_event_wait(Entry& entry) {
         }
         return;
     }
-    // The events of a list lie in memory, which an observer does not see: take the oldest.
+    // The listed events lie in memory, which an observer cannot see, so assume that they are the oldest.
     for (std::uint64_t left = step.operand(0, first_lane(step)); left > 0 && !events.empty(); --left) {
         wait_for(events.front().first);
     }

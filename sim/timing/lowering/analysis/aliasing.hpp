@@ -15,9 +15,9 @@ public:
 
     Aliasing(const Program& program, const LoweringOptions& options, View view = View::source);
 
-    /// Null if the pointer may lead into several arrays.
+    /// The array that the pointer points into; null if it may point into several.
     const Array* array(const Value& pointer) const;
-    /// `generic` if it may lead into several spaces.
+    /// The pointer's address space; `generic` if it may point into several.
     Space space(const Value& pointer) const { return origins_.space(pointer); }
     /// Whether the device does this pointer's arithmetic in 32 bits.
     bool is_narrow(const Value& pointer) const;

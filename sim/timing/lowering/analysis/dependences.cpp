@@ -74,7 +74,8 @@ std::vector<std::vector<Dependence>> find_dependences(std::span<const Instructio
                 dependences[position].push_back({*earlier, false});
             }
         }
-        // What follows depends on this instruction, and through it on everything before.
+        // Later accesses depend on this instruction, and through it on all earlier ones, so those can be
+        // forgotten.
         if (orders_memory(instruction)) {
             effects.clear();
         }

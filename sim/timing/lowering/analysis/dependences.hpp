@@ -12,7 +12,7 @@ inline constexpr std::size_t reordering_window = 192;
 struct Dependence {
     /// The position of the earlier instruction.
     std::uint32_t on = 0;
-    /// Its result is needed; otherwise the two only keep their order.
+    /// True if the earlier instruction's result is needed; false if the two only have to keep their order.
     bool is_data = false;
 };
 

@@ -27,7 +27,7 @@ int LowZeros::of(const Value& value) const {
     return std::min(of_number(value.bits), is_in_array ? of_array_[array_of(value.bits)] : most);
 }
 
-// Declared arrays follow each other closely, so one of three floats misaligns the next.
+// Declared arrays are laid out back to back, so an array of three floats misaligns the next one.
 void LowZeros::lay_out_arrays(const Program& program) {
     std::uint64_t end = 0;
     for (const Array& array : program.arrays) {

@@ -4,16 +4,18 @@
 
 namespace stagesim::sim::lowering {
 
-/// How many low bits of each value are surely zero. Loops start from the hope that all are.
+/// How many low bits of each value are known to be zero. Loops are solved optimistically, starting from
+/// `most`.
 class LowZeros {
 public:
-    /// Nothing is gained by knowing of more.
+    /// Counts are capped here, since no pass needs a larger alignment.
     static constexpr int most = 16;
     static int of_number(std::uint64_t number) { return std::min(std::countr_zero(number), most); }
 
     explicit LowZeros(const Program& program);
 
-    /// A pointer's count holds for local and private arrays only, whose places the compiler chooses.
+    /// For a pointer, the count is valid only in local and private arrays, whose addresses the compiler
+    /// chooses.
     int of(const Value& value) const;
 
 private:

@@ -30,7 +30,8 @@ RegisterPressure::RegisterPressure(const Program& program, const Aliasing& alias
     live_after.resize(block_start.back() + 1);
     for (RegisterId id = 0; id < program.registers.size(); ++id) {
         const Value value{Value::Kind::in_register, program.registers[id].type, id};
-        // A merge register shares its place with the values that pass through it.
+        // A merge register is not counted: it shares a hardware register with the values that pass through
+        // it.
         const Instruction* writer = definitions.writer(value);
         if (writer == nullptr) {
             continue;

@@ -9,15 +9,15 @@ namespace stagesim::sim::lowering {
 struct RegisterPressure {
     RegisterPressure(const Program& program, const Aliasing& aliasing);
 
-    /// By block: the position of its first instruction in the listing.
+    /// For each block, the position of its first instruction in the listing.
     std::vector<std::uint32_t> block_start;
-    /// By position.
+    /// The number of registers live after each instruction, indexed by position in the listing.
     std::vector<int> live_after;
     int peak = 0;
 
-    // By register:
+    // For each of the program's registers, its size in 32-bit words.
     std::vector<int> words;
-    /// The position after which it is dead.
+    /// For each of the program's registers, the position after which it is dead.
     std::vector<std::uint32_t> end;
 };
 

@@ -119,7 +119,7 @@ private:
         return std::nullopt;
     }
 
-    // A constant shift to the left is a multiplication until instructions are selected.
+    // A left shift by a constant is treated as a multiplication until select_instructions turns it back.
     std::optional<Value> shift() {
         if (!b_.is_immediate() || type_ == Type::predicate) {
             return std::nullopt;
@@ -261,13 +261,13 @@ private:
     Value a_;
     Value b_;
     Value c_;
-    /// What gave the first operand.
+    /// The expression that computed the first operand.
     Expression inner_;
 };
 
 std::optional<Value> folded_constant(const Program& program, const Expression& expression) {
     const auto& [a, b, c] = expression.operands;
-    // An address that became a plain number would hide that its array escapes.
+    // Folding an address into a plain number would hide the fact that its array escapes.
     const bool exposes_address = expression.opcode == Opcode::bitcast && a.type == Type::pointer;
     if (!a.is_immediate() || !b.is_immediate() || !c.is_immediate() || exposes_address) {
         return std::nullopt;

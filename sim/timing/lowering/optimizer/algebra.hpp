@@ -27,7 +27,7 @@ struct Expression {
 class ExpressionPool {
 public:
     virtual const Program& program() const = 0;
-    /// The expression that gave a value; its opcode is `marker` if there is none.
+    /// The expression that computed a value; its opcode is `marker` if there is none.
     virtual Expression source(const Value& value) const = 0;
     /// A value equal to the expression, simplified in turn and computed if need be.
     virtual Value value_of(Expression expression) = 0;

@@ -157,7 +157,7 @@ private:
     }
 
     Program& program_;
-    /// By register: its sign bit is known to be clear.
+    /// For each register, whether its sign bit is known to be clear.
     std::vector<bool> is_small_;
 };
 

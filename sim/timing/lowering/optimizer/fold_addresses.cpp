@@ -14,16 +14,17 @@ namespace {
 constexpr std::int64_t largest_folded_constant = 1 << 28;
 constexpr std::int64_t most_folded_rows = 256;
 
-/// A value as `base + constant + rows * pitch`. The last term is what is left of the 1 in `(y + 1) * width`.
+/// A value as `base + constant + rows * pitch`. For example, `(y + 1) * width` has one row of pitch `width`.
 struct Sum {
     Value base;
     std::int64_t constant = 0;
     std::int64_t rows = 0;
     Value pitch;
-    /// The low bits of the base that are surely zero.
+    /// How many low bits of the base are known to be zero.
     int zero_bits = 0;
 
-    /// False where the base is the value itself. Parts may cancel, and still leave a simpler base.
+    /// False if the base is the value itself. It stays true if the parts cancel, since the base is still
+    /// simpler.
     bool is_split = false;
 };
 
@@ -31,7 +32,7 @@ bool is_foldable(std::int64_t constant) {
     return constant >= -largest_folded_constant && constant <= largest_folded_constant;
 }
 
-/// The start of a sum that has only one term.
+/// The empty sum, which is the left side for combining a single term.
 constexpr Sum nothing{.zero_bits = LowZeros::most};
 
 /// The parts of `left + factor * right`, without the base.
@@ -137,14 +138,16 @@ private:
         return sum;
     }
 
-    /// As in `(2 * i) | 1` and `(2 * i) ^ 1`, which are sums.
+    /// Whether an `or` or `xor` only sets bits known to be zero, so that it is an addition, as in `(2 * i) |
+    /// 1`.
     bool sets_low_bits(const Instruction& instruction) const {
         return (instruction.opcode == Opcode::bit_or || instruction.opcode == Opcode::bit_xor) &&
                instruction.operands[1].is_immediate() &&
                instruction.operands[1].bits >> zeros_.of(instruction.operands[0]) == 0;
     }
 
-    /// An index that may wrap keeps its constant, but for the part in its zero bits, which cannot carry.
+    /// Splits an index that may wrap. Only the part of its constant within the base's zero bits comes out,
+    /// since that part cannot carry.
     static Sum wrapping(const Sum& index, int zero_bits, Emitter& emitter) {
         const std::int64_t low_part = index.constant & ((std::int64_t{1} << zero_bits) - 1);
         return {.base = emitter.binary(Opcode::add, index.base, index.constant - low_part),
@@ -176,7 +179,7 @@ private:
         if (factor.is_immediate()) {
             sum = combined_parts(nothing, sum_of(varying), signed_value(factor));
         } else {
-            // Of two registers the later one is the likelier to be a counter.
+            // Of two registers, the later one is more likely to be a loop counter.
             if (factor.is_register() && sum_of(factor).constant != 0) {
                 std::swap(varying, factor);
             }

@@ -30,7 +30,7 @@ public:
     }
 
 private:
-    /// The accesses whose values memory still holds, as ascending positions in `accesses_`.
+    /// The accesses whose values are still in memory, as ascending positions in `accesses_`.
     using Known = std::vector<std::uint32_t>;
 
     Known known_before(BlockId block) const {

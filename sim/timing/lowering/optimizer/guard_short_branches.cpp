@@ -9,7 +9,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// A round flattens one level of nested conditions.
+/// Each round flattens one level of nested conditions.
 constexpr unsigned most_guarding_rounds = 4;
 constexpr unsigned most_joined_conditions = 8;
 

@@ -8,7 +8,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// A loop with more effects than this keeps its loads.
+/// Loads are not hoisted out of a loop with more stores and fences than this.
 constexpr std::size_t most_compared_effects = 64;
 /// Each hoisted load holds a register throughout the loop.
 constexpr unsigned most_hoisted_loads = 32;
@@ -27,7 +27,8 @@ public:
     }
 
     void run() {
-        // Only a loop that counts gives up its loads: another may be polling a flag that lacks `volatile`.
+        // Loads are hoisted only from counted loops. Any other loop may be polling a flag that lacks
+        // `volatile`.
         std::vector<bool> counts;
         counts.reserve(loops_.simple.size());
         for (const SimpleLoop& loop : loops_.simple) {
@@ -109,7 +110,7 @@ private:
     Program& program_;
     const Aliasing aliasing_;
     const Loops loops_;
-    /// By register: the block that writes it now.
+    /// For each register, the block that currently writes it.
     std::vector<BlockId> home_;
 };
 

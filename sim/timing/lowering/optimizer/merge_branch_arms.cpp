@@ -10,7 +10,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// Only so many instructions at the start of an arm are compared.
+/// At most this many instructions at the start of an arm are compared.
 constexpr std::size_t most_compared_instructions = 64;
 
 /// The start of an arm, up to the first instruction that a load could not pass.
@@ -21,7 +21,7 @@ std::span<Instruction> opening_of(Block& arm) {
     return body.first(std::min<std::size_t>(effect - body.begin(), most_compared_instructions));
 }
 
-/// Equal but for their operands and the names of their results.
+/// Whether two instructions are equal apart from their operands and their result registers.
 bool is_same_operation(const Instruction& first, const Instruction& second) {
     return first.opcode == second.opcode && first.attributes == second.attributes && !first.guard &&
            !second.guard &&
@@ -29,7 +29,7 @@ bool is_same_operation(const Instruction& first, const Instruction& second) {
            std::ranges::equal(first.operands, second.operands, {}, &Value::type, &Value::type);
 }
 
-/// The arms write registers freely meanwhile; `simplify` puts that right.
+/// Merges the two arms of one branch. It breaks single-assignment form, which `simplify` then restores.
 class ArmMerger {
 public:
     ArmMerger(Program& program, BlockId head, const LoweringOptions& options)
@@ -50,7 +50,7 @@ private:
         std::vector<Instruction> hoisted;
         std::set<Value> gone;
         for (const Instruction& instruction : opening_of(arm(0))) {
-            // Operands that are made in an arm are equal only once they have been hoisted.
+            // Operands that are computed in an arm compare equal only once they have been hoisted.
             const auto twin = std::ranges::find_if(others, [&](const Instruction& other) {
                 return is_same_operation(instruction, other) && !gone.contains(other.results[0]) &&
                        std::ranges::equal(instruction.operands, other.operands, {}, {},
@@ -97,7 +97,8 @@ private:
         return is_moved ? std::optional(readers[0]->results[0]) : std::nullopt;
     }
 
-    /// Long arms that end the kernel keep their stores: compilers copy so short an ending back into them.
+    /// Whether the arms join, or both are short and exit. Long arms that exit keep their own stores, since
+    /// compilers duplicate so short a common ending again.
     bool have_one_end() {
         const auto is_short = [&](unsigned side) {
             return arm(side).instructions.size() <= options_.guarded_arm_size;
@@ -107,7 +108,8 @@ private:
                (successors == 1 || (successors == 0 && is_short(0) && is_short(1)));
     }
 
-    /// Two stores may differ in their values, and two loads in their pointers.
+    /// Merges the arms' last accesses. Two stores may differ in their values, and two loads in their
+    /// pointers.
     bool sink_last_access() {
         const std::array accesses{last_access(0), last_access(1)};
         if (accesses[0] == nullptr || accesses[1] == nullptr || !have_one_end() ||
@@ -141,7 +143,7 @@ private:
     const LoweringOptions& options_;
     BlockId head_;
     std::vector<BlockId> arms_;
-    /// From a hoisted value of the second arm to that of the first.
+    /// Maps each hoisted value of the second arm to the equal value of the first arm.
     std::map<Value, Value> twins_;
 };
 
@@ -153,7 +155,7 @@ void merge_branch_arms(Program& program, const LoweringOptions& options) {
         return flow.predecessors[arm].size() == 1;
     };
     bool has_changed = false;
-    // In this order a block is an arm before it is a head, and so before it gains moves.
+    // In this order, a block is handled as an arm before its own branch is merged, which adds moves to it.
     for (const BlockId head : flow.order) {
         const std::vector<BlockId>& arms = program.blocks[head].successors;
         if (arms.size() == 2 && std::ranges::all_of(arms, has_one_entry)) {

@@ -25,7 +25,7 @@ void fold_addresses(Program& program, const LoweringOptions& options);
 /// Removes loads of a value that a register holds already, and stores that are overwritten unread.
 void forward_memory(Program& program, const LoweringOptions& options);
 
-/// Moves what a loop computes anew on each pass in front of it.
+/// Moves loop-invariant computations in front of their loop.
 void hoist_invariants(Program& program, const LoweringOptions& options);
 
 /// Keeps the `c[i]` of a loop around `c[i] += x` in a register. The store stays if the loop may read it.
@@ -36,7 +36,7 @@ void reduce_strength(Program& program, const LoweringOptions& options);
 
 // The next three should run before `split_vectors`, or they may move a part of a vector.
 
-/// Does once, before or after a branch, what both of its arms begin or end with.
+/// Merges the instructions that both arms of a branch begin or end with into one copy outside the branch.
 void merge_branch_arms(Program& program, const LoweringOptions& options);
 
 /// Replaces a branch around a little arithmetic by selects, and joins `a && b` into one test.

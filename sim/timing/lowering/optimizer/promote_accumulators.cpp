@@ -8,14 +8,14 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// A longer loop is left alone, since each store is compared with all of it.
+/// A longer loop is skipped, since each store is compared with every instruction in the loop.
 constexpr std::size_t longest_searched_loop = 512;
 
-/// A fixed place that a loop of one block loads, and later stores.
+/// A fixed address that a one-block loop loads from and later stores to.
 struct Accumulator {
     Instruction* load = nullptr;
     Instruction* store = nullptr;
-    /// Another load may see the place, so each pass must still store it.
+    /// Another load may read the address, so each pass must still store to it.
     bool is_shared = false;
 };
 

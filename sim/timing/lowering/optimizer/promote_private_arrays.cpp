@@ -8,7 +8,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// An array may hold the pointer or the index that keeps another in memory.
+/// Promotion is repeated, since promoting one array can make another array's pointer or index constant.
 constexpr unsigned most_promotion_rounds = 4;
 
 Type integer_type(unsigned bytes) {
@@ -16,7 +16,8 @@ Type integer_type(unsigned bytes) {
     return types.at(std::countr_zero(bytes));
 }
 
-/// Each aligned run of bytes gets a register. One that is also accessed in parts is kept as its two halves.
+/// Gives each aligned piece of an array a register. A piece that is also accessed in parts is kept as two
+/// halves.
 class Promoter {
 public:
     explicit Promoter(Program& program) : program_(program), stays_in_memory_(program.arrays.size()) {}

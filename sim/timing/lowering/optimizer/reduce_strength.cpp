@@ -32,7 +32,7 @@ std::int64_t centre_of(const std::set<std::int64_t>& offsets, const Progression&
     return *std::next(offsets.begin(), std::max(offsets.size() / 2, few));
 }
 
-/// The instructions that one loop gains, and those of it that are replaced.
+/// The instructions to add around and inside one loop, and the loop's instructions to replace.
 struct LoopEdits {
     std::vector<Instruction> before;
     std::vector<Instruction> at_header;
@@ -61,7 +61,8 @@ private:
                    : loops_.definitions.writer(pointer, Opcode::element_address);
     }
 
-    /// An address that is a fixed distance from another follows that one.
+    /// The pointer that this one is a loop-invariant distance from, so that both can share one stepping
+    /// pointer.
     Value leader_of(Value pointer) const {
         const Instruction* address = address_in_loop(pointer);
         for (unsigned depth = 0; depth < deepest_progression && address != nullptr &&
@@ -131,7 +132,7 @@ private:
                                Value::immediate(value.type == Type::pointer ? Type::i64 : value.type, 0),
                                value.is_immediate()};
         }
-        // Narrower integers wrap on purpose.
+        // Integers narrower than 32 bits are skipped, since programs rely on their wrapping.
         if (depth > deepest_progression || bits_of(value.type) < 32) {
             return std::nullopt;
         }

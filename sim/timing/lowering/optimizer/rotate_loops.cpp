@@ -62,7 +62,8 @@ void rotate_loops(Program& program, const LoweringOptions& /*options*/) {
             rotations.push_back(std::move(rotation));
         }
     }
-    // Last first: a header may be the entry of a later loop, and is then copied with its new target.
+    // Rotate the last loop first: a header may be the entry of a later loop, and must be copied with its new
+    // target.
     for (auto rotation = rotations.rbegin(); rotation != rotations.rend(); ++rotation) {
         rotate(program, *rotation);
     }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned most_simplifying_rounds = 6;
 
-/// A guarded write keeps the old value in the other lanes. From here on a `select` says so.
+/// A guarded write keeps the old value in the other lanes. This makes that explicit with a `select`.
 void make_guards_explicit(Program& program) {
     rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
         const std::optional<Value> guard = instruction.guard;
@@ -37,7 +37,8 @@ void make_guards_explicit(Program& program) {
     });
 }
 
-/// Where a back edge has a block of its own that only fills merge registers, the branch before it does that.
+/// Removes a back edge's block that only fills merge registers, by moving its moves before the preceding
+/// branch.
 bool absorb_copying_latches(Program& program) {
     const ControlFlow flow(program);
     const Definitions definitions(program);

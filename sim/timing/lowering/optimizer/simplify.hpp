@@ -11,7 +11,7 @@ void prepare(Program& program);
 /// copies, shares equal expressions, and removes dead code and needless branches.
 void simplify(Program& program);
 
-/// A step of `simplify`. Tells whether the graph changed.
+/// Value numbering, which is a step of `simplify`. Returns whether the control-flow graph changed.
 bool number_values(Program& program);
 
 } // namespace stagesim::sim::lowering

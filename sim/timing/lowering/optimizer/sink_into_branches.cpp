@@ -9,7 +9,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// A round moves instructions down by one branch.
+/// Each round moves instructions down past one branch.
 constexpr unsigned most_sinking_rounds = 3;
 
 class Sinker {
@@ -55,7 +55,7 @@ private:
                });
     }
 
-    // Last first, so that an instruction follows its readers.
+    // Visits the last instruction first, so that an instruction can follow its readers into an arm.
     void choose(BlockId block) {
         const std::vector<Instruction>& code = program_.blocks[block].instructions;
         bool passes_effect = false;
@@ -82,7 +82,7 @@ private:
     const ControlFlow flow_;
     const Dominators dominators_;
     const Definitions definitions_;
-    /// By an instruction's first result.
+    /// The arm that each instruction moves to, indexed by the instruction's first result.
     std::vector<std::optional<BlockId>> destination_;
 };
 

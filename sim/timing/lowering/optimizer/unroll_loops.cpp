@@ -10,7 +10,7 @@ namespace {
 
 /// Whatever the pragmas say, unrolling adds no more instructions than this to a program.
 constexpr std::uint64_t most_unrolled_instructions = 100'000;
-/// A round unrolls one level of a nest.
+/// Each round unrolls one level of a loop nest.
 constexpr unsigned most_unrolling_rounds = 12;
 constexpr std::uint64_t largest_factor = 1024;
 /// With `largest_factor`, this keeps the distance that one pass covers within 31 bits.
@@ -22,11 +22,11 @@ struct Plan {
     enum class Kind : std::uint8_t {
         /// The copies replace the loop.
         full,
-        /// The factor divides the trip count, so only the last copy tests.
+        /// The factor divides the trip count, so only the last copy keeps the exit test.
         exact,
-        /// The copies run while the counter has room for all of them; the original loop does the rest.
+        /// The unrolled loop runs while at least `factor` passes remain, and the original loop does the rest.
         with_remainder,
-        /// Every copy keeps its test.
+        /// Every copy keeps its exit test.
         tested,
     };
 
@@ -47,7 +47,7 @@ public:
     Planner(const Program& program, const LoweringOptions& options, std::uint64_t& budget)
         : program_(program), options_(options), loops_(program), budget_(budget) {}
 
-    /// Plans for loops of which none contains another, the last loop first.
+    /// Chooses loops to unroll, last loop first, such that none of them contains another.
     std::vector<Plan> plans(Stage stage) {
         std::vector<Plan> chosen;
         for (auto loop = loops_.simple.rbegin(); loop != loops_.simple.rend(); ++loop) {
@@ -93,7 +93,7 @@ private:
         return std::max(size, counting_instructions + 1) - counting_instructions;
     }
 
-    /// What the counted loops inside this one will add when they are unrolled in part.
+    /// The instructions that the counted loops inside `outer` will add when they are partly unrolled.
     std::uint64_t growth_of_inner_loops(const SimpleLoop& outer) const {
         std::uint64_t growth = 0;
         auto inner = std::ranges::upper_bound(loops_.simple, outer.begin, {}, &SimpleLoop::begin);
@@ -167,7 +167,7 @@ private:
     std::uint64_t& budget_;
 };
 
-/// The copies write the original's registers; `simplify` tells them apart afterwards.
+/// Carries out a plan. The copies write the original's registers, and `simplify` renames them afterwards.
 class Unroller {
 public:
     Unroller(Program& program, const Plan& plan)
@@ -217,7 +217,8 @@ private:
         return {copies[loop_.header], copies[loop_.latch]};
     }
 
-    /// A counter short of this value passes `factor - 1` more tests. It saturates instead of wrapping.
+    /// The limit below which the counter passes `factor - 1` more exit tests. It saturates instead of
+    /// wrapping.
     Value room_limit(Emitter& emitter) const {
         const Counter& counter = *plan_.counter;
         const Type type = counter.bound.type;

@@ -9,7 +9,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// Rules apply rules; this bounds the work that one instruction can cause.
+/// Algebraic rules call each other, so this depth bounds the work for one instruction.
 constexpr unsigned deepest_rewrite = 8;
 
 struct ExpressionHash {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <map>
 
-// The counts and places are those of nvcc's code for sm_90, which fetches each thing just before its first
-// use.
+// The counts and places follow nvcc's code for sm_90, which fetches each argument and address just before its
+// first use.
 namespace stagesim::sim::lowering {
 namespace {
 
@@ -27,7 +27,8 @@ public:
             place_ = outside_loops(block);
             rewrite_block(program_, block, [&](Instruction& instruction, Emitter& emitter) {
                 Emitter early(program_, in_front, instruction.location);
-                // Moves into merge registers stay last in their block, so theirs goes in front of them.
+                // Moves into merge registers must stay last in their block, so their set-up goes in front of
+                // them.
                 const bool is_hoisted = flow_.innermost_loop[block] || instruction.opcode == Opcode::move;
                 prepare_for(instruction, is_hoisted ? early : emitter);
                 if (instruction.opcode == Opcode::copy_async && !is_in_run_of_copies) {
@@ -63,7 +64,8 @@ private:
         block.instructions.insert(end, instructions.begin(), instructions.end());
     }
 
-    /// A 64-bit addition is two instructions. Only an index is scaled and added in one.
+    /// Whether the instruction advances a loop's 64-bit pointer by a constant. That takes two instructions,
+    /// whereas adding a scaled index takes one.
     bool steps_wide_pointer(const Instruction& instruction, const Block& block) const {
         if (instruction.opcode != Opcode::element_address || !instruction.operands[1].is_immediate() ||
             aliasing_.is_narrow(instruction.operands[0])) {
@@ -126,7 +128,7 @@ private:
         }
     }
 
-    /// Returns false, and emits nothing, if every path to here has passed the last such marker.
+    /// Emits the marker and returns true, unless the last marker with this caption dominates this place.
     bool emit_once(Marker kind, const std::string& text, Emitter& emitter) {
         const auto [last, is_first] = last_places_.try_emplace(text, place_);
         if (!is_first && dominators_.dominates(last->second, place_)) {
@@ -141,9 +143,9 @@ private:
     const Aliasing aliasing_;
     const ControlFlow flow_;
     const Dominators dominators_;
-    /// The block that takes the set-up of the one in hand.
+    /// The block that receives the current block's set-up: its nearest dominator outside all loops.
     BlockId place_ = 0;
-    /// By a marker's caption, which says what it prepares.
+    /// The block in which each marker was last emitted, keyed by the marker's caption.
     std::map<std::string, BlockId> last_places_;
 };
 

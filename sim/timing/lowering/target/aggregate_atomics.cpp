@@ -5,15 +5,15 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-// As in nvcc's code for sm_90. One lane is elected to add for all; then it hands the old value round, and
-// each lane adds the share of those before it.
+// As in nvcc's code for sm_90: one lane is elected to add for the whole warp. It then broadcasts the old
+// value, and each lane adds the contributions of the lanes before it.
 constexpr unsigned electing_instructions = 5;
 constexpr unsigned sharing_instructions = 5;
 
 } // namespace
 
 void aggregate_atomics(Program& program, const LoweringOptions& /*options*/) {
-    // By register. A merge may follow a divergent branch, so it does not count.
+    // Whether each register is the same in all lanes. A merge may follow a divergent branch, so it never is.
     std::vector<bool> is_same_for_all(program.registers.size());
     const auto is_uniform = [&](const Value& value) {
         return !value.is_register() || is_same_for_all[value.id()];

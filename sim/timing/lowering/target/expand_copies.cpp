@@ -12,13 +12,13 @@ namespace {
 constexpr unsigned widest_item_copy = 16;
 constexpr unsigned word_bytes = 4;
 
-/// Writes the program anew, and lets an instruction be replaced by code with a loop in it.
+/// Rewrites the program, allowing an instruction to be replaced by code that contains a loop.
 class CopyExpander {
 public:
     CopyExpander(Program& program, const LoweringOptions& options)
         : program_(program), options_(options), aliasing_(program, options) {}
 
-    /// `replace` returns false for an instruction that stays.
+    /// `replace` emits an instruction's replacement, or returns false to keep the instruction.
     template <class Replace>
     void run(Replace replace) {
         bool has_changed = false;
@@ -61,7 +61,7 @@ public:
             out().append({Opcode::barrier, {}, {Value::i32(all_fences)}});
             return true;
         default:
-            // The libraries that copy in a loop leave `prefetch` empty.
+            // OpenCL libraries that implement copies as loops make `prefetch` do nothing, so it is dropped.
             return instruction.opcode == Opcode::prefetch && program_.rules == Rules::opencl;
         }
     }
@@ -95,7 +95,7 @@ private:
         block_ = top + 1;
     }
 
-    /// Stores zeros where the load's guard is off.
+    /// Emits the loads and stores for one element. Lanes where `reads` is false store zeros.
     void move_element(Value to, Value from, unsigned bytes, std::optional<Value> reads,
                       std::optional<Value> writes) {
         constexpr std::array types{Type::i8, Type::i16, Type::i32};
@@ -119,7 +119,7 @@ private:
         }
     }
 
-    /// Under `Acks::manual` the library's own writes are not the kernel author's to wait for.
+    /// With `Acks::manual`, the expanded copy waits for its own writes, since the kernel's author cannot.
     void acknowledge() {
         if (options_.has_manual_acks && options_.local_is_global) {
             out().append({Opcode::wait_ack});

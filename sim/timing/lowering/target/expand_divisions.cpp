@@ -6,7 +6,7 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// Added to a float's bits, it multiplies by 2^32 and takes away two units in the last place.
+/// Adding this to a float's bits multiplies the float by 2^32 and subtracts two units in the last place.
 constexpr std::int64_t scale_and_round_down = (std::int64_t{32} << 23) - 2;
 
 /// A little under 2^32 / divisor.

@@ -8,7 +8,8 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// In the order in which they take turns. Stores and waits are steps of the control-flow program.
+/// The kinds of clause, in the order in which they take turns. Stores and waits are steps of the control-flow
+/// program.
 enum class Clause : std::uint8_t { alu, fetch, write, none };
 
 constexpr unsigned clause_kinds = 4;

@@ -3,8 +3,8 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-/// Whether nvcc's code for it tests for rare operands, and branches. The rest of the library is straight
-/// code.
+/// Whether nvcc's code for the instruction branches on rare operands. Other library functions are
+/// branch-free.
 bool has_slow_path(const Instruction& instruction) {
     const Unit unit = info(instruction.opcode).unit;
     if ((unit != Unit::divide && unit != Unit::special && unit != Unit::routine) ||

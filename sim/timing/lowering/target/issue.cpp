@@ -24,7 +24,8 @@ bool combine_into_one(const Instruction& inner, const Instruction& outer) {
         return opcode == Opcode::add || opcode == Opcode::subtract ||
                (shifts_right && inner.operands[1].is_immediate());
     }
-    // Compilers contract across statements too. That would change the result, so only the cost follows them.
+    // Compilers also fuse multiply and add across statements. That would change results, so only the cost is
+    // fused.
     if (opcode == Opcode::float_multiply) {
         return outer.opcode == Opcode::float_add || outer.opcode == Opcode::float_subtract;
     }
@@ -64,7 +65,7 @@ public:
     }
 
 private:
-    /// The writer of a value that is made in this block for one reader alone.
+    /// The value's writer, if it is in this block and the value has only one reader; otherwise null.
     const Instruction* private_writer(const Value& value, BlockId block) const {
         const Instruction* writer = definitions_.writer(value);
         const bool is_private = writer != nullptr && definitions_.readers(value).size() == 1 &&
@@ -76,8 +77,8 @@ private:
         const std::vector<Value>& operands = instruction.operands;
         switch (instruction.opcode) {
         case Opcode::move:
-            // Other moves only come of this scheduler's order. One that hands a loaded value on to the next
-            // pass of a loop is real, and waits for the load.
+            // Most register moves are artefacts of our scheduler's order, and are free. A move that carries a
+            // loaded value to the next pass of a loop is real, and waits for the load.
             return operands[0].is_register() && definitions_.writer(operands[0], Opcode::load) == nullptr;
         case Opcode::bitcast:
         case Opcode::to_pointer:
@@ -136,7 +137,8 @@ private:
         return std::nullopt;
     }
 
-    /// A bundle takes operations that do not read each other's results, one of them in the fifth slot.
+    /// Packs independent operations into VLIW bundles. At most one in each may need the fifth
+    /// (transcendental) slot.
     void form_bundles(const std::vector<Instruction>& code, std::vector<Issue>& issue) {
         unsigned free_slots = 0;
         bool has_fifth_slot = false;
@@ -177,7 +179,7 @@ private:
     const Program& program_;
     const LoweringOptions& options_;
     const Definitions definitions_;
-    /// By register: the number of the bundle that last wrote it, from 1.
+    /// For each register, the number of the bundle that last wrote it, counted from 1.
     std::vector<std::uint32_t> bundle_of_;
     std::uint32_t bundle_ = 1;
 };

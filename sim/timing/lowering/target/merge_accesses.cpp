@@ -16,7 +16,7 @@ constexpr unsigned most_merged_components = 16;
 /// together.
 struct AccessRun {
     std::uint32_t first = 0;
-    /// From offset to position in the block.
+    /// Maps each access's offset to its position in the block.
     std::map<std::int64_t, std::uint32_t> members;
 };
 
@@ -99,7 +99,8 @@ private:
             .members[access.attributes.offset] = position;
     }
 
-    /// Reading a fourth word beside three is cheaper than two loads, if the array surely has it.
+    /// Whether three loads may be widened to read a fourth word, which is cheaper than two loads. The array
+    /// must be certain to contain that word.
     bool may_read_padding(const Instruction& access, unsigned bytes) const {
         const Array* array = aliasing_.array(access.operands[0]);
         return access.opcode == Opcode::load && array != nullptr &&
@@ -168,7 +169,7 @@ private:
     BlockId block_;
     const std::vector<Instruction>& code_;
     std::vector<AccessRun> runs_;
-    /// By position; empty for an access that went into another.
+    /// The replacement for each position in the block; empty for an access that was merged into another.
     std::map<std::uint32_t, std::vector<Instruction>> replacements_;
 };
 

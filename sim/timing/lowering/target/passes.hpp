@@ -3,8 +3,8 @@
 #include "sim/timing/lowering/options.hpp"
 #include "sim/timing/lowering/vocabulary.hpp"
 
-// What fits a program to one kind of hardware. Each pass takes and leaves single-assignment form, with the
-// blocks in control-flow order.
+// The passes that fit a program to one kind of hardware. Each takes and leaves single-assignment form, with
+// the blocks in control-flow order.
 namespace stagesim::sim::lowering {
 
 /// For a device without a copy engine: the work-items share a work-group copy in a blocking loop, and the
@@ -41,7 +41,7 @@ void schedule(Program& program, const LoweringOptions& options);
 /// Adds markers for the instructions with which nvcc keeps subnormal floats from the special-function unit.
 void scale_subnormals(Program& program, const LoweringOptions& options);
 
-/// Adds markers for the instructions with which nvcc makes one atomic add of a whole warp's.
+/// Adds markers for the instructions with which nvcc combines a warp's atomic adds into one.
 void aggregate_atomics(Program& program, const LoweringOptions& options);
 
 /// Adds markers for the instructions with which nvcc prepares a kernel's arguments, arrays and copies.

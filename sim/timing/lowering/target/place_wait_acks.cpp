@@ -24,7 +24,7 @@ bool is_pending_after(const Instruction& instruction, bool was_pending, const Lo
     return was_pending && !is_own_wait && !needs_acks(instruction, options);
 }
 
-/// By block: whether some path, back edges included, reaches it with a write unacknowledged.
+/// For each block, whether some path reaches it with a write unacknowledged. Back edges count too.
 std::vector<bool> pending_on_entry(const Program& program, const LoweringOptions& options) {
     std::vector<bool> is_pending(program.blocks.size());
     std::vector<BlockId> unsettled;

@@ -8,7 +8,7 @@ namespace {
 
 /// No access needs more than 16 bytes' alignment.
 constexpr int most_useful_zeros = 4;
-/// ptxas joins words, and leaves bytes and halves alone.
+/// ptxas merges 32-bit accesses, but not those of 8 or 16 bits.
 constexpr unsigned narrowest_joined_access = 4;
 
 } // namespace

@@ -19,7 +19,7 @@ bool needs_scaling(const Instruction& instruction) {
     case Opcode::log10:
         return is_fast;
     case Opcode::float_divide:
-        // The reciprocal of `expand_divisions` is that of a whole number.
+        // The reciprocal that `expand_divisions` emits is of an integer, which is never subnormal.
         return is_fast && instruction.operands[0] != Value::f32(1);
     default:
         return false;

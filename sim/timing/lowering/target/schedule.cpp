@@ -20,8 +20,8 @@ constexpr int access_slots = 3;
 constexpr unsigned most_passed_fences = 1;
 /// How many earlier accesses are searched for the one that an access follows.
 constexpr std::size_t most_compared_accesses = 16;
-/// A kernel that needs more than `scheduling_registers` anyway may grow by one part in this many, and on to
-/// the next multiple of as many.
+/// A kernel that needs more than `scheduling_registers` anyway may grow by 1 / register_slack, rounded up to
+/// a multiple of register_slack.
 constexpr int register_slack = 8;
 
 int assumed_latency(const Instruction& instruction, const LoweringOptions& options) {
@@ -53,7 +53,7 @@ unsigned fence_weight(const Instruction& instruction) {
     return orders_memory(instruction) && instruction.opcode != Opcode::copy_async ? 1 : 0;
 }
 
-/// For values, in a kernel that needs so many in source order.
+/// The registers that values may use, in a kernel that needs `needed` of them in source order.
 int register_budget(int needed, const LoweringOptions& options) {
     const auto usual = static_cast<int>(options.scheduling_registers);
     const auto reserved = static_cast<int>(options.reserved_registers);
@@ -62,8 +62,8 @@ int register_budget(int needed, const LoweringOptions& options) {
     return (needed + reserved <= usual ? usual : roomy) - reserved;
 }
 
-/// List scheduling by critical path. An instruction leaves the source order only if the registers that it
-/// holds meanwhile fit the budget at every place that it passes.
+/// List scheduling by critical path. An instruction moves up only if its results fit the register budget at
+/// every place that it passes.
 class BlockScheduler {
 public:
     BlockScheduler(std::span<const Instruction> body, std::uint32_t start, const Aliasing& aliasing,
@@ -103,14 +103,14 @@ private:
         int latency = 0;
         /// The longest path from here to the end of the block.
         std::int64_t height = 0;
-        /// The longest path to here from its start.
+        /// The longest path from the start of the block to here.
         std::int64_t depth = 0;
         std::int64_t ready_time = 0;
-        /// Registers live after it, if the rest follows in source order.
+        /// The registers live after this instruction, if the remaining instructions follow in source order.
         int live_after = 0;
-        /// What it counts toward `most_passed_fences`.
+        /// How much passing this instruction counts toward `most_passed_fences`.
         unsigned fences = 0;
-        /// It never moves up.
+        /// The instruction never moves up.
         bool is_fixed = false;
         bool is_placed = false;
     };
@@ -123,8 +123,8 @@ private:
         node.depth = std::max(node.depth, earlier.depth + (dependence.is_data ? earlier.latency : 0));
     }
 
-    /// A barrier moves up past arithmetic, but not past the first use of a local load, whose wait it would
-    /// take over.
+    /// A barrier may move up past arithmetic, but not past the first use of a local load: the barrier would
+    /// then be charged with the wait for that load.
     void keep_barriers_behind_local_loads() {
         std::vector<std::uint32_t> first_uses;
         for (std::uint32_t position = 0; position < body_.size(); ++position) {
@@ -274,7 +274,7 @@ private:
     const RegisterPressure& pressure_;
     std::vector<int>& readers_left_;
     std::vector<Node> nodes_;
-    /// The first instruction in source order that has no place yet.
+    /// The first instruction in source order that has not been scheduled yet.
     std::uint32_t front_ = 0;
     std::int64_t now_ = 0;
 };

@@ -27,7 +27,8 @@ bool stays_whole(const Instruction& access, const Definitions& definitions, cons
     const auto is_read = [&](const Value& result) {
         return !definitions.readers(result).empty();
     };
-    // Neither could be merged again: a volatile access never is, and three words of four are two loads.
+    // Neither kind could be merged again: volatile accesses never are, and three words of four become two
+    // loads.
     const bool skips_one_word = access.results.size() == 4 &&
                                 access_bytes(access) <= options.widest_local_access &&
                                 std::ranges::count_if(access.results, is_read) == 3;
