@@ -30,7 +30,7 @@ Term advanced(Syntax& syntax, Term pointer, Term count, std::int64_t stride) {
         if (pointer.target.rows.empty()) {
             pointer = pointer_to(syntax, pointer, {Type::i8});
         } else {
-            // With no row chosen, the index may run through them all.
+            // If no row has been chosen, the index may run through all rows.
             pointer = pointer.index.empty() ? plain_pointer(syntax, pointer) : first_of_row(pointer);
         }
     }
@@ -106,7 +106,7 @@ std::string first_scalar(Syntax& syntax, const Term& pointer, const Instruction&
     return pointer_to(syntax, moved_by_bytes(syntax, pointer, access.attributes.offset), type.scalar()).text;
 }
 
-/// "v" for the components v.x, v.y, v.z and v.w.
+/// Writes the values as a vector, shortened to "v" if they are exactly v.x, v.y, v.z and v.w.
 std::string vector_text(Syntax& syntax, const CType& type, const std::vector<Term>& values) {
     const std::string whole = values.front().text.substr(0, values.front().text.rfind('.'));
     bool is_whole = true;
@@ -119,7 +119,7 @@ std::string vector_text(Syntax& syntax, const CType& type, const std::vector<Ter
     return is_whole ? whole : syntax.vector_of(type, components);
 }
 
-/// "sum" where the registers are called sum_0, sum_1 and so on.
+/// A name for a vector: "sum" if its registers are called sum_0, sum_1 and so on.
 std::string vector_name(const Writer& writer, const Value& first) {
     const std::string& name = writer.program.registers[first.id()].name;
     const bool is_its_own = name.ends_with("_0") && writer.uses[first.id()].writes == 1;

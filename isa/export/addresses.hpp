@@ -8,7 +8,7 @@ namespace stagesim::isa::exporting {
 Term constant_address(Writer& writer, std::uint64_t address);
 Term element_address(Writer& writer, const Instruction& instruction);
 
-/// One whole expression for a pointer, cast if it points to anything else.
+/// Writes the pointer as a single expression, with a cast unless it already points to `target`.
 Term pointer_as(Syntax& syntax, Term pointer, const Target& target);
 Term pointer_to(Syntax& syntax, const Term& pointer, const CType& element);
 Term plain_pointer(Syntax& syntax, const Term& pointer);

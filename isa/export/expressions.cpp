@@ -107,7 +107,7 @@ Term apply_operator(Syntax& syntax, const Operator& form, Terms operands) {
         }
         return binary(operands[0], form.symbol, operands[1], form.precedence, {Type::predicate});
     }
-    // Unrolled C++ loops start with these.
+    // Drops additions of zero, with which unrolled C++ loops often start.
     if (form.opcode == Opcode::add && (operands[0].constant == 0 || operands[1].constant == 0)) {
         return operands[operands[0].constant == 0 ? 1 : 0];
     }
@@ -195,7 +195,7 @@ Term arithmetic(Writer& writer, const Instruction& instruction, Terms operands) 
         return call(syntax.pick("native_divide", "__fdividef"), operands, {type});
     }
     if (opcode == Opcode::float_multiply && syntax.is_cuda()) {
-        // CUDA has no pragma against contraction, but never fuses these.
+        // CUDA has no pragma against contraction, but never fuses these intrinsics into an fma.
         static constexpr std::array names{"__hmul_rn", "__fmul_rn", "__dmul_rn"};
         return call(names[static_cast<int>(type) - static_cast<int>(Type::f16)], operands, {type});
     }

@@ -39,7 +39,7 @@ std::string number_list(const std::string& text) {
     return fmt::format("{{\"{}\"}}", fmt::join(numbers, "\", \""));
 }
 
-/// The host program's call that makes this argument; empty for a form that it lacks.
+/// The host program's call that makes this argument; empty if the host program does not support its form.
 std::string making_call(const Parameter& parameter, const std::string& argument) {
     const std::vector<std::string> words = pieces(argument, ':');
     const bool is_buffer = parameter.kind == Parameter::Kind::buffer;

@@ -133,7 +133,8 @@ void write_spelled(Writer& writer, const Instruction& instruction) {
     if (!is_query) {
         return writer.perform(instruction, term);
     }
-    // These come as size_t or unsigned, which would make the arithmetic around them unsigned too.
+    // Ids and sizes come as size_t or unsigned. The cast keeps the arithmetic around them from becoming
+    // unsigned.
     const bool is_named = !writer.program.registers[instruction.results[0].id()].name.empty();
     if (!is_named) {
         term = {fmt::format("({}){}", syntax.name_of(type), term.text), Precedence::unary, type};

@@ -171,7 +171,8 @@ std::string assemble_source(const Writer& writer, const std::string& name, const
 } // namespace
 
 KernelSource kernel_source(const Program& program, Language language) {
-    // A goto shows that labels are needed, and that no declaration may be jumped over: then it starts again.
+    // If the first attempt needs a goto, write again with labels, and with declarations at the top so that no
+    // goto jumps over one.
     std::set<BlockId> labels;
     while (true) {
         Writer writer(program, language, !labels.empty());

@@ -6,7 +6,7 @@ namespace stagesim::isa::exporting {
 
 struct KernelSource {
     std::string text;
-    /// The kernel's own, unless the language has taken that.
+    /// The kernel's name, changed if the language reserves it.
     std::string name;
     bool needs_opencl_3 = false;
 };

@@ -4,7 +4,7 @@
 
 namespace stagesim::isa::exporting {
 
-/// What the whole program says of one register.
+/// How the whole program uses one register.
 struct RegisterUses {
     unsigned writes = 0;
     unsigned reads = 0;

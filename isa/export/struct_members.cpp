@@ -46,7 +46,8 @@ Program with_members_as_parameters(Program program) {
     if (std::ranges::all_of(program.parameters, [](const Parameter& each) { return each.members.empty(); })) {
         return program;
     }
-    // Before the structs become private arrays, the pointers that come out of them are known to be global.
+    // Infer spaces before the structs become private arrays, while their pointers are still known to be
+    // global.
     passes::infer_spaces(program);
     std::vector<Instruction> prologue;
     passes::Emitter emitter(program, prologue, program.blocks[0].instructions.front().location);

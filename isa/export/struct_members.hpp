@@ -4,8 +4,8 @@
 
 namespace stagesim::isa::exporting {
 
-/// OpenCL cannot pass a pointer inside a struct. In the program that this gives, each member of such a struct
-/// is a parameter, and each work-item puts the struct together.
+/// OpenCL cannot pass a pointer inside a struct. This makes each member of such a struct a parameter of its
+/// own, from which each work-item rebuilds the struct.
 Program with_members_as_parameters(Program program);
 
 } // namespace stagesim::isa::exporting

@@ -17,7 +17,7 @@ constexpr unsigned deepest_nesting = 250;
 struct Region {
     BlockId begin = 0;
     BlockId end = 0;
-    /// Reached by falling off the end.
+    /// The block that control reaches by falling off the region's end.
     BlockId follow = nowhere;
     BlockId break_target = nowhere;
     BlockId continue_target = nowhere;
@@ -163,7 +163,7 @@ private:
         return targets.contains(region.follow) && !only_jumps ? region.end : far;
     }
 
-    /// A loop runs to the farthest place that it is left for, so that arms which break lie inside it.
+    /// A loop extends to its farthest exit target, so that the arms that break lie inside it.
     BlockId end_of_loop(BlockId header, const Region& region) const {
         BlockId end = std::min(back_edges_[header].back() + 1, region.end);
         for (BlockId block = header; block < end; ++block) {
@@ -190,7 +190,8 @@ private:
         return is_step ? &step : nullptr;
     }
 
-    /// "for (int i = 0; " and "; i += 1)", taking back the line that declares the counter if it is the last.
+    /// Returns "for (int i = 0; " and "; i += 1)". The counter's declaration moves into the `for` if it was
+    /// the last line written.
     std::pair<std::string, std::string> for_clauses(const Instruction& step, BlockId end) {
         std::string start;
         if (writer_.just_declared == step.results[0].id() &&
@@ -244,9 +245,9 @@ private:
     Writer& writer_;
     const std::vector<Block>& blocks_;
     const std::set<BlockId>& labels_;
-    /// By header.
+    /// For each loop header, the blocks that jump back to it.
     std::vector<std::vector<BlockId>> back_edges_;
-    /// Those that stand in the head of a `for`.
+    /// The additions that are written in the head of a `for`, and so not in its body.
     std::set<const Instruction*> steps_;
 };
 

@@ -231,7 +231,8 @@ std::string Syntax::new_name(std::string_view wanted) {
         stem += '_';
     }
     std::string name = stem;
-    // Counting on from the number of names keeps a long unrolled kernel from trying each number again.
+    // After a few tries, jump ahead, so that a long unrolled kernel does not retry every number for each
+    // name.
     for (std::size_t tries = 1; !names_.insert(name).second; ++tries) {
         constexpr std::size_t tidy_tries = 32;
         name = fmt::format("{}_{}", stem, tries < tidy_tries ? tries + 1 : names_.size() + tries);

@@ -4,7 +4,7 @@
 
 #include <set>
 
-// Types, expressions and names as the two languages write them.
+// Types, expressions and names as OpenCL C and CUDA spell them.
 namespace stagesim::isa::exporting {
 
 struct CType {
@@ -22,7 +22,7 @@ struct CType {
     bool operator==(const CType&) const = default;
 };
 
-/// C's, tightest first.
+/// C's operator precedence, tightest first.
 enum class Precedence { primary, unary, product, sum, shift, comparison, bits, logic, conditional };
 
 /// What a pointer points to.
@@ -41,7 +41,7 @@ struct Term {
     Precedence precedence = Precedence::primary;
     CType type;
     std::optional<std::uint64_t> constant;
-    /// A pointer is `text + index`, which reads better as `text[index]`.
+    /// For a pointer. Its value is `text + index`, kept in two parts so that an access can be `text[index]`.
     Target target;
     std::string index;
     /// Set where `text` is a binary operation.
@@ -49,14 +49,14 @@ struct Term {
     /// Set where `text` is a cast from one integer type to another.
     std::string cast_operand;
 
-    /// The text, in parentheses if it binds more loosely than this.
+    /// The text, in parentheses if it binds more loosely than `loosest`.
     std::string within(Precedence loosest) const { return precedence > loosest ? "(" + text + ")" : text; }
 };
 
 Term binary(const Term& left, std::string_view symbol, const Term& right, Precedence precedence,
             const CType& type);
 Term negation(const Term& condition);
-/// The statement, as `i += 4` where the value is `i + 4`.
+/// An assignment statement, shortened to `i += 4` if the value is `i + 4`.
 std::string assignment(const std::string& place, const Term& value);
 
 class Syntax {
@@ -73,7 +73,7 @@ public:
     std::string pointer_to(const Target& target);
     std::string type_of(const Term& term);
     std::string_view qualifier(Space space) const;
-    /// ".y" or ".s1".
+    /// The suffix that selects a vector's component: ".y" or ".s1".
     std::string component(const CType& vector, unsigned index) const;
     std::string vector_of(const CType& type, const std::vector<std::string>& components);
 
@@ -82,10 +82,10 @@ public:
     Term cast(const Term& term, const CType& type);
     Term with_sign(const Term& term, bool is_unsigned);
 
-    /// An identifier like `wanted` that nothing else has.
+    /// A unique identifier based on `wanted`.
     std::string new_name(std::string_view wanted);
 
-    /// Puts a file of snippets/, or other text, before the kernel, once.
+    /// These put a file from snippets/, or literal text, before the kernel. Each text is added only once.
     void need_snippet(std::string_view name);
     void need(std::string text);
     const std::vector<std::string>& preamble() const { return preamble_; }

@@ -54,7 +54,7 @@ Term Writer::read(const Value& value) {
 void Writer::define(const Value& result, const Term& term) {
     const RegisterUses& use = uses[result.id()];
     const bool has_load = std::exchange(has_taken_load_, false) || current->opcode == Opcode::load;
-    // The address in `a[i] += x` is read twice, and reads best written out.
+    // The address in `a[i] += x` is read twice, but is clearest written inline.
     const unsigned most_reads = result.type == Type::pointer && !has_load ? 2 : 1;
     const bool can_wait = use.writes == 1 && use.reads > 0 && use.reads <= most_reads &&
                           use.first_block == use.last_block && program.registers[result.id()].name.empty() &&

@@ -8,8 +8,8 @@
 
 namespace stagesim::isa::exporting {
 
-/// Collects the statements of a kernel's body. A result that is read once, close by, waits to become part of
-/// its reader's expression; any other becomes a variable.
+/// Collects the statements of a kernel's body. A result that is read once, nearby, is held back and inlined
+/// into its reader's expression. Any other result becomes a variable.
 class Writer {
 public:
     Writer(const Program& source, Language language, bool declares_at_top);
@@ -19,18 +19,18 @@ public:
 
     Term read(const Value& value);
     Term read_as(const Value& value, bool is_unsigned) { return syntax.with_sign(read(value), is_unsigned); }
-    /// Gives a register a value that has no effect.
+    /// Defines a register as a term without side effects, which may be inlined into its reader.
     void define(const Value& result, const Term& term);
-    /// Gives a register a value now. Without a term, it only declares it.
+    /// Writes an assignment to the register now. Without a term, it only declares the register's variable.
     void assign(const Value& result, const std::optional<Term>& term);
-    /// Lets a register stand for a term that never changes, if it can.
+    /// Lets the register stand for a term that never changes, with no variable. Returns false if it cannot.
     bool alias(const Value& result, const Term& term);
     /// Makes a variable for a term that is needed twice.
     Term hold(const Term& term, std::string_view name);
     /// Writes an instruction that has an effect, and perhaps a result.
     void perform(const Instruction& instruction, const Term& term);
     void statement(const std::string& text);
-    /// Writes the expressions that are still waiting.
+    /// Writes the held-back expressions as assignments to variables.
     void flush();
 
     void line(const std::string& text);
@@ -66,7 +66,7 @@ private:
     bool declares_at_top_;
     unsigned depth_ = 1;
     std::vector<std::optional<Term>> variables_;
-    /// By register, which is also the order of definition.
+    /// The held-back expressions, keyed by register, which is also the order of their definitions.
     std::map<RegisterId, Waiting> waiting_;
     /// The expression being built holds a load, so it must not be written twice.
     bool has_taken_load_ = false;

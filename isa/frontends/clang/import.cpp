@@ -34,7 +34,7 @@ std::string without_spaces(std::string text) {
     return text;
 }
 
-/// Namespaces and template arguments may be left out.
+/// Whether `wanted` names the kernel. Namespaces and template arguments may be left out.
 bool is_short_for(const std::string& wanted, const translation::KernelSymbol& kernel) {
     const std::string name = "::" + without_spaces(kernel.name);
     const std::string suffix = "::" + without_spaces(wanted);
@@ -119,7 +119,7 @@ private:
     std::uint64_t max_program_size_;
     compiler::Compilation compilation_;
     std::vector<translation::KernelSymbol> symbols_;
-    /// The instance of a template that the options named, as they spelled it and as Clang does.
+    /// The template instance that the options named: the user's spelling, and Clang's symbol for it.
     std::string chosen_name_;
     std::optional<std::string> chosen_;
     /// Translation changes LLVM's module, which copies of a Module share.

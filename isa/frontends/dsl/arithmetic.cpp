@@ -48,7 +48,7 @@ const Expression* fusable_product(Operation& operation, const Input& input) {
     return product != nullptr && product->type == input.type ? product : nullptr;
 }
 
-/// `a * b + c` and its kin as one fma. Like Clang, it takes the left product if there are two.
+/// Fuses `a * b + c` and its variants into one fma. Like Clang, it takes the left product if there are two.
 std::optional<Components> fused(Operation& operation, const Input& left, const Input& right, bool subtracts) {
     const Expression* const on_left = fusable_product(operation, left);
     const Expression* const product = on_left != nullptr ? on_left : fusable_product(operation, right);
@@ -113,7 +113,7 @@ Tape cut(Tape& tape, std::size_t begin, std::size_t end) {
     return entries;
 }
 
-/// Records the entries again, then the operand's value as `results`.
+/// Puts the entries back on the tape, then moves the operand's value into `results`.
 void replay(Operation& operation, Tape entries, const Input& input, const Components& results) {
     std::ranges::move(entries, std::back_inserter(operation.recording.tape));
     const Components values = operation.operand(input);
@@ -230,7 +230,7 @@ Handle reinterpret(const Input& input, Type type) {
     };
 
     Components parts = operation.operand(input);
-    // The padding of a vector of three.
+    // A vector of three is padded to four components.
     parts.resize(std::bit_ceil(parts.size()), isa::Value::immediate(parts.front().type, 0));
     const isa::Type to = register_type(type.scalar);
     const unsigned from_bits = isa::bits_of(parts.front().type);
@@ -255,7 +255,7 @@ Handle reinterpret(const Input& input, Type type) {
 }
 
 Handle concatenate(Type type, const Input* parts, std::size_t count, Where where) {
-    // Braces hold their parts in order already, and the first part knows the line better than they do.
+    // A braced list is already evaluated in order, and its first part has a more accurate line than the list.
     Operation operation(std::span(parts, count), count > 0 ? parts->where : where);
     Components components;
     for (Input part : std::span(parts, count)) {

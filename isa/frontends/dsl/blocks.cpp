@@ -17,7 +17,7 @@ unsigned open_block(Recording& recording, bool is_loop) {
     return recording.open_blocks.back();
 }
 
-/// Also moves back to the block's own line, to which its jumps are charged.
+/// Closes the block, and returns to its source line, to which its jumps are charged.
 Recording& close_block(unsigned block) {
     Recording& recording = Recording::at({});
     expect_innermost(recording, block);
@@ -41,7 +41,7 @@ void expect_innermost(Recording& recording, unsigned block) {
 unsigned open_if(const Input& condition) {
     Operation operation({condition}, condition.where);
     Recording& recording = operation.recording;
-    // The macro's own loop would swallow it, and nothing at run time could tell.
+    // A C++ `continue` would go to the If macro's own loop unnoticed, so search the source text for one.
     const isa::LocationId here = recording.builder.location();
     if (recording.searched_for_continue.insert(here).second &&
         has_stray_continue(recording.lines_from(here))) {

@@ -11,7 +11,7 @@
 namespace stagesim::dsl::detail {
 namespace {
 
-// The surface repeats these enumerations, since a public header cannot include the instruction set.
+// The DSL's headers repeat these enumerations, since a public header cannot include the instruction set.
 static_assert(static_cast<int>(Order::acquire_release) == static_cast<int>(isa::Order::acquire_release));
 static_assert(static_cast<int>(Scope::device) == static_cast<int>(isa::Scope::device));
 static_assert(static_cast<int>(Rounding::down) == static_cast<int>(isa::Rounding::down));
@@ -90,7 +90,7 @@ bool is_signed(Scalar scalar) {
 isa::ElementType element_type(const Element& element) {
     const Scalar scalar = element.type.scalar;
     if (scalar == Scalar::structure) {
-        // C++ does not list a struct's members, so it counts as words of its alignment.
+        // C++ cannot list a struct's members, so the struct is described as words of its alignment.
         const unsigned word = std::min(element.alignment, 4U);
         const isa::Type type = std::array{isa::Type::i8, isa::Type::i16, isa::Type::i32}[word / 2];
         isa::ElementType words{fmt::format("struct{}", element.bytes), element.bytes};
@@ -148,7 +148,7 @@ isa::Value constant_value(const Recording& recording, long double number, Scalar
     }
     if (is_float(scalar)) {
         const std::uint64_t bits = isa::float_bits(type, number);
-        // C++ has no literal for a half, so there rounding is what was meant.
+        // C++ has no literal for a half, so only a float constant has to be exact.
         if (type == isa::Type::f32 && !std::isnan(number) && isa::float_value(type, bits) != number) {
             recording.fail(
                 fmt::format("a float cannot hold the constant {} exactly. Write it as a float, as in "

@@ -2,7 +2,7 @@
 
 #include "isa/frontends/dsl/recording.hpp"
 
-// From the surface's types and names to those of the instruction set.
+// Converts the DSL's types and names to those of the instruction set.
 namespace stagesim::dsl::detail {
 
 isa::Type register_type(Scalar scalar);
@@ -13,7 +13,7 @@ isa::ElementType element_type(const Element& element);
 isa::Opcode opcode_for(std::string_view name, Scalar scalar = Scalar::i32);
 isa::Attributes attributes_for(const Options& options, Scalar scalar);
 
-/// Fails if the type would change the number.
+/// Makes a constant of the given type. Fails if the conversion would change the number's value.
 isa::Value constant_value(const Recording& recording, long double number, Scalar scalar);
 isa::Value convert_scalar(Recording& recording, isa::Value value, Scalar from, Scalar to, Rounding rounding);
 

@@ -52,7 +52,8 @@ void Operation::note_name(Expression& expression) {
     }
 }
 
-/// Each temporary takes along all that was recorded since the one evaluated before it.
+/// Reorders the tape. Each temporary moves together with everything recorded since the previous one was
+/// evaluated.
 void Operation::put_in_order(const std::vector<Expression*>& temporaries) {
     std::vector<std::size_t> cuts{begin};
     for (const Expression* expression : temporaries) {

@@ -4,8 +4,8 @@
 
 namespace stagesim::dsl::detail {
 
-/// One call from the typed surface: its operands are checked, and what computes them is put in the order of
-/// the source, since GCC evaluates operands from the right and Clang from the left.
+/// One call from the DSL's templates. It checks the operands and puts their instructions in source order,
+/// since GCC evaluates operands from the right and Clang from the left.
 class Operation {
 public:
     Operation(std::span<const Input> inputs, Where where);
@@ -31,13 +31,15 @@ public:
         return picked;
     }
 
-    /// Makes the operation's value. Where it would share a register with a variable, it gets a copy.
+    /// Makes the operation's result. A component that is a variable's register is copied, since the variable
+    /// may change.
     Handle result(Type type, Components components, Expression details = {});
 
     Recording& recording;
     /// Where on the tape the operation starts, temporaries included.
     std::size_t begin = 0;
-    /// False where a helper's statements lie among the operands, and nothing could be moved.
+    /// False if a helper function recorded statements between the operands, so that they could not be
+    /// reordered.
     bool is_in_order = true;
 
 private:
@@ -45,7 +47,7 @@ private:
     void note_name(Expression& expression);
     void put_in_order(const std::vector<Expression*>& temporaries);
 
-    /// Set if the surface could not tell the operation's line.
+    /// Set if the operation has no source line: the tape position from which its instructions lack one.
     std::optional<std::size_t> lineless_from_;
 };
 

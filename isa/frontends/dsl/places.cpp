@@ -9,7 +9,7 @@
 namespace stagesim::dsl::detail {
 namespace {
 
-/// Enough for a cast to float4 and for bulk copies.
+/// This alignment is enough for a cast to float4 and for bulk copies.
 constexpr unsigned array_alignment = 16;
 
 Input place_input(Handle place, Where where) {
@@ -18,7 +18,7 @@ Input place_input(Handle place, Where where) {
 
 isa::Value element_address(Operation& operation, isa::Value base, const Input& index, std::int64_t stride) {
     const Scalar own = operation.type_held_by(index).scalar;
-    // The instruction extends its index by the sign, so an unsigned one is widened first.
+    // element_address sign-extends its index, so an unsigned index is widened first.
     const Scalar wide = own < Scalar::u32 ? Scalar::i32 : Scalar::i64;
     const isa::Value count = operation.converted(index, {wide}, Rounding::standard).front();
     if (base.is_immediate() && count.is_immediate()) {
@@ -71,7 +71,8 @@ Handle read(Operation& operation, Type type, Target target) {
                             {.first_register = first_register, .target = std::move(target)});
 }
 
-/// Lets the instruction that has just computed a value write the variable instead, if nothing between minds.
+/// Makes the instruction that just computed `value` write the variable directly, if no instruction in between
+/// uses the variable.
 bool redirect(Operation& operation, const isa::Value& value, const isa::Value& variable) {
     Tape& tape = operation.recording.tape;
     const auto has = [](const Components& values, const isa::Value& wanted) {

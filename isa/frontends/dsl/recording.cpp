@@ -16,7 +16,8 @@ namespace {
 thread_local Recording* current_recording = nullptr;
 std::atomic<std::uint32_t> recordings_started{0};
 
-/// A container that copies a variable does so on a line of its own header.
+/// Whether a path is a library's header, as for a variable that a container copies. Its lines are not the
+/// user's.
 bool is_library_file(std::string_view path) {
     return path.find("/include/c++/") != std::string_view::npos ||
            path.find("include/stagesim/dsl/") != std::string_view::npos;
@@ -60,7 +61,7 @@ void Recording::move_to(Where where) {
         program.files.push_back({std::string(path), read_source(std::string(path))});
         lines_.push_back(lines_of(program.files.back().text));
     }
-    // GCC and Clang disagree about columns.
+    // The column is left out, since GCC and Clang disagree about it.
     builder.set_location(builder.intern({.file = file, .line = where.line()}));
 }
 

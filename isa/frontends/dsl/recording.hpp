@@ -18,7 +18,7 @@ struct Target {
     Components registers;
     isa::Value address;
     isa::Attributes attributes;
-    /// Which components of the element at `address`.
+    /// The components of the element at `address` that are assigned.
     std::vector<unsigned> components;
 };
 
@@ -31,15 +31,16 @@ struct Expression {
     /// The stretch of the tape that computes it, temporaries included.
     std::size_t begin = 0;
     std::size_t end = 0;
-    /// It was used under a name, so it is nobody's temporary.
+    /// The value was used through a C++ name, so it no longer counts as a temporary.
     bool is_named = false;
-    /// From where on it was recorded without a line, as `!x` is. It takes the line of its first use.
+    /// The tape position from which it was recorded without a line, as `!x` is. It takes the line of its
+    /// first use.
     std::optional<std::size_t> lineless_from;
-    /// Its own instructions write registers from this number on.
+    /// The range of register numbers that its own instructions write.
     isa::RegisterId first_register = 0;
     isa::RegisterId end_register = 0;
     std::optional<Target> target;
-    /// Of a product of floats.
+    /// Set for a product of floats, so that an addition can fuse it into an fma.
     Components left_factor;
     Components right_factor;
     bool is_negated = false;
@@ -50,7 +51,7 @@ struct SourceBlock {
     isa::LocationId location = 0;
     bool is_loop = false;
     bool is_open = true;
-    /// A For's addition to its counter.
+    /// The instruction that advances a For loop's counter.
     std::optional<isa::Instruction> step;
 };
 
@@ -62,18 +63,18 @@ public:
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
 
-    /// The thread's recording, now at that line. Throws an Error if there is none.
+    /// Returns the thread's recording, with `where` as its current line. Throws an Error if there is none.
     static Recording& at(Where where);
     static Recording* current();
 
     /// Throws an Error about the current line.
     [[noreturn]] void fail(std::string_view message) const;
-    /// The lines of a location's file, from its own on.
+    /// The source lines from the location's line to the end of its file.
     std::span<const std::string> lines_from(isa::LocationId location) const;
     std::string_view line_at(isa::LocationId location) const;
     const std::vector<std::string>& names_declared_at(isa::LocationId location);
 
-    /// Checks that the value may be used here.
+    /// Returns the handle's expression. Fails if the value belongs to another kernel or to a closed block.
     Expression& find(Handle handle);
     Handle add(Expression expression);
     void name_registers(const Components& components, const std::string& name);
@@ -82,9 +83,9 @@ public:
     void append(isa::Instruction instruction) { append(Entry{.instruction = std::move(instruction)}); }
     void mark(Entry::Kind kind, Components condition = {});
     isa::Value emit(isa::Opcode opcode, isa::Type type, Components operands, isa::Attributes attributes = {});
-    /// Takes back the read or the multiplication that a temporary stood for.
+    /// Removes the read or the multiplication that was recorded for a temporary.
     void take_back(const Expression& expression);
-    /// Nothing may be moved across what was recorded so far.
+    /// Marks the end of a statement, so that nothing recorded before it is reordered.
     void end_statement() { statements_end = tape.size(); }
 
     isa::Value add_variable(isa::Type type);
@@ -99,7 +100,7 @@ public:
     std::size_t statements_end = 0;
     std::vector<SourceBlock> blocks{1};
     std::vector<unsigned> open_blocks{0};
-    /// From `unroll`, for the next loop.
+    /// The factor that `unroll` gave for the next loop.
     std::uint32_t unroll = isa::Block::unroll_unspecified;
     /// How many variables each line has declared.
     std::map<isa::LocationId, std::size_t> variables_declared;

@@ -62,7 +62,7 @@ public:
     }
 
 private:
-    /// A successor that is not known yet.
+    /// An edge whose target block is not known yet.
     struct Edge {
         isa::BlockId block = 0;
         unsigned successor = 0;
@@ -83,7 +83,7 @@ private:
         }
     }
 
-    /// Starts a block if one is due. Returns whether this place can be reached.
+    /// Starts a new block if any edge is waiting for one. Returns whether this place can be reached.
     bool enter_block() {
         if (!arriving_.empty()) {
             builder_.move_to(builder_.add_block());
@@ -106,7 +106,7 @@ private:
         }
     }
 
-    /// Goes on where the condition holds, and returns the edge where it does not.
+    /// Continues on the edge where the condition holds, and returns the edge where it does not.
     Edges branch(const isa::Value& condition) {
         if (!enter_block() || condition == isa::Value::predicate(true)) {
             return {};
@@ -136,12 +136,12 @@ private:
     isa::Builder builder_;
     /// The edges into the next block. While there are any, the current block is terminated.
     Edges arriving_;
-    /// For each open If, the edges that go round the block being assembled.
+    /// For each open If, the edges that skip the block being assembled.
     std::vector<Edges> skipping_;
     std::vector<OpenLoop> loops_;
 };
 
-/// Drops what the C++ surface made and the kernel never used: the value of `n++`, or of a lone atomic.
+/// Drops results that the DSL made and the kernel never used, such as the value of `n++` or of an atomic.
 void drop_unread_results(Tape& tape, const isa::Program& program) {
     std::vector<bool> is_read(program.registers.size());
     for (const Entry& entry : tape) {
@@ -166,7 +166,7 @@ void drop_unread_results(Tape& tape, const isa::Program& program) {
     }
 }
 
-/// Registers were made in the order in which the C++ compiler chose to evaluate operands.
+/// Numbers registers by first appearance, since C++ compilers evaluate operands in different orders.
 void renumber_registers(isa::Program& program) {
     const std::vector<isa::Register> recorded = std::exchange(program.registers, {});
     std::vector<std::optional<isa::Value>> renumbered(recorded.size());

@@ -24,7 +24,7 @@ struct Entry {
     };
 
     Kind kind = Kind::instruction;
-    /// A mark has its location here, and its condition as the operand.
+    /// A mark keeps its location in this instruction too, and its condition as the operand.
     isa::Instruction instruction;
     std::uint32_t unroll = isa::Block::unroll_unspecified;
 };

@@ -62,7 +62,8 @@ void float_function(Translation& instruction) {
     compute_result(instruction, opcode, sources(instruction, take_float_type(instruction), count));
 }
 
-/// Adds or subtracts integers, with the carry flag as `addc`, `subc`, `madc` and `.cc` ask.
+/// Adds or subtracts integers, reading the carry flag for `addc`, `subc` and `madc`, and setting it for
+/// `.cc`.
 void integer_sum(Translation& instruction, Opcode opcode, Value left, Value right) {
     const bool takes_carry = instruction.name().ends_with('c');
     const bool sets_carry = instruction.take("cc");
@@ -154,7 +155,7 @@ void reciprocal(Translation& instruction) {
 }
 
 void copy_sign(Translation& instruction) {
-    // PTX names the sign first.
+    // PTX's `copysign` takes the sign as its first source, unlike C's.
     const std::vector<Value> operands = sources(instruction, take_float_type(instruction), 2);
     compute_result(instruction, Opcode::copy_sign, {operands[1], operands[0]});
 }

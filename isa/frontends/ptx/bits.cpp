@@ -18,7 +18,7 @@ Value only_bits(Emitter& emitter, Value value, std::uint32_t mask) {
                                 : emitter.compute(Opcode::bit_and, {value, like(value, mask)});
 }
 
-/// PTX shifts everything out at a count of the width or more, where the ISA's count wraps.
+/// In PTX, a shift by the width or more shifts out every bit, whereas the ISA's count wraps.
 Value clamped_shift(Emitter& emitter, Opcode opcode, Value value, Value count) {
     const Value last_bit = like(count, bits_of(value.type) - 1);
     if (count.is_immediate() && count.bits <= last_bit.bits) {
@@ -68,7 +68,7 @@ void logical_not(Translation& instruction) {
     instruction.write(instruction.operand(0), instruction.compare(Opcode::equal, value, like(value, 0)));
 }
 
-/// The function of `inputs` with this truth table, whose upper half is where the first input is set.
+/// Computes the function of `inputs` with this truth table. The first input selects the table's upper half.
 Value look_up(Emitter& emitter, std::span<const Value> inputs, std::uint64_t table) {
     if (inputs.empty()) {
         return Value::i32((table & 1) != 0 ? -1 : 0);
@@ -170,7 +170,7 @@ void insert_field(Translation& instruction) {
     instruction.write(instruction.operand(0), blend(instruction, mask, field, instruction.source(2, type)));
 }
 
-/// Each four bits of the selector choose one of eight bytes, and whether to spread its sign.
+/// Each four bits of the selector choose one of eight bytes, and whether to replicate that byte's sign.
 void permute_bytes(Translation& instruction) {
     instruction.skip({"b32"});
     const Value bytes = joined_words(instruction);

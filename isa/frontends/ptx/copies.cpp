@@ -115,7 +115,7 @@ void arrive_at_mbarrier(Translation& instruction, Opcode opcode) {
 void test_mbarrier(Translation& instruction, bool may_have_time_limit) {
     const bool by_parity = instruction.take("parity");
     if (may_have_time_limit && instruction.operand_count() > 3) {
-        // A hint: the test may give up sooner in any case.
+        // The time limit is only a hint, so it is consumed and ignored.
         instruction.operand(3);
     }
     instruction.append(by_parity ? Opcode::mbarrier_test_parity : Opcode::mbarrier_test,
@@ -137,7 +137,7 @@ void mbarrier(Translation& instruction) {
         instruction.append(*counted, {}, {instruction.address(0), instruction.source(1, Type::i32)},
                            take_mbarrier_attributes(instruction, Order::relaxed));
     } else if (instruction.take("pending_count")) {
-        // The count before an arrival is the upper half of its token.
+        // The token's upper half holds the pending count from before the arrival.
         instruction.skip({"b64"});
         const Value count =
             instruction.compute(shift_right_unsigned, {instruction.source(1, Type::i64), Value::i64(32)});

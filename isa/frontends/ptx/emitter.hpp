@@ -25,14 +25,14 @@ public:
     void convert_into(Value destination, Value value, bool is_signed = false);
 
 protected:
-    /// A constant whose bits are the same in every launch, as a buffer's address is not.
+    /// Whether the value is a constant with the same bits in every launch. A buffer's address is not.
     bool is_plain_constant(const Value& value) const;
 
     Builder& builder_;
     std::optional<Value> guard_;
 };
 
-/// The integer type with the size of another.
+/// The integer type that has the same size as `type`.
 Type integer_like(Type type);
 
 } // namespace stagesim::isa::ptx

@@ -12,7 +12,7 @@ namespace stagesim::isa::ptx {
 enum class Guarding : std::uint8_t { by_predicate, by_branch };
 
 struct Rule {
-    /// The spelling up to its first dot.
+    /// The mnemonic up to its first dot.
     std::string_view name;
     void (*translate)(Translation&);
     Guarding guarding = Guarding::by_predicate;

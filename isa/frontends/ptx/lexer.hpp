@@ -4,12 +4,13 @@
 
 namespace stagesim::isa::ptx {
 
-/// Cuts PTX into words, numbers and signs. A word keeps its qualifiers, as in "cp.async.ca.shared::cta".
+/// Splits PTX into words, numbers and punctuation. A word keeps its qualifiers, as in
+/// "cp.async.ca.shared::cta".
 class Lexer {
 public:
     explicit Lexer(std::string_view text) : rest_(text) { next(); }
 
-    /// Empty at the end of the text.
+    /// The current token; empty at the end of the text.
     std::string_view peek() const { return token_; }
     std::string_view next();
     bool at_word() const;

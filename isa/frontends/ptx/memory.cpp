@@ -9,7 +9,7 @@ namespace {
 struct Access {
     DataType type;
     unsigned components = 1;
-    /// Where it has one, the access is atomic.
+    /// If an order is given, the access is atomic.
     std::optional<Order> order;
     Attributes attributes;
 };
@@ -59,7 +59,8 @@ std::vector<Value> access_results(Translation& instruction, const Access& access
     return values;
 }
 
-/// Only each component of a vector is atomic. `results` and `values` are empty where the operation has none.
+/// A vector atomic is one atomic for each component. `results` and `values` are empty if the operation has
+/// none.
 void append_atomics(Translation& instruction, Access access, Operation operation, Value base,
                     const std::vector<Value>& results, const std::vector<Value>& values) {
     access.attributes.operation = operation;
@@ -126,7 +127,7 @@ void prefetch(Translation& instruction) {
     instruction.append(Opcode::prefetch, {}, {instruction.address(0), Value::i64(1)}, {.space = space});
 }
 
-/// A cache policy is a hint that no instruction here reads.
+/// A cache policy is only a hint, so it becomes a constant that nothing reads.
 void create_policy(Translation& instruction) {
     instruction.skip({"fractional", "range", "cvt", "global", "L2", "L2::evict_unchanged", "b64"});
     // A policy names a primary and a secondary priority.

@@ -7,7 +7,7 @@
 namespace stagesim::isa::ptx {
 namespace {
 
-/// No variable of the source can have such a name.
+/// The prefix keeps a PTX register's name apart from every variable of the source.
 std::string name_in_program(const std::string& name) {
     return "ptx." + name;
 }

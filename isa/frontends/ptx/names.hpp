@@ -14,7 +14,7 @@ public:
     /// Adds a block to the program for each label.
     Names(Builder& builder, const Fragment& fragment, const Bindings& bindings);
 
-    /// Later calls see what these braces see.
+    /// Makes this pair of braces the scope for later declarations and look-ups.
     void enter(BraceId braces) { braces_ = braces; }
     Value declare(const std::string& name, Type type);
     /// Also finds what an earlier `asm` statement declared, as the assembler would.

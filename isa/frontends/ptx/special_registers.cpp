@@ -5,7 +5,7 @@
 namespace stagesim::isa::ptx {
 namespace {
 
-/// `%lanemask_lt` and its kin: a pattern, moved up to the lane and perhaps inverted.
+/// `%lanemask_lt` and the like: a bit pattern, shifted left by the lane's number and perhaps inverted.
 struct LaneMask {
     std::int32_t pattern;
     bool is_inverted;

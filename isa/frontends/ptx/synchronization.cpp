@@ -71,16 +71,16 @@ void fence(Translation& instruction) {
         if (instruction.take("async") || instruction.take("async::generic")) {
             const Space space = instruction.take_space().value_or(Space::generic);
             instruction.append(Opcode::fence_proxy_async, {}, {}, {.space = space});
-        } else if (!instruction.take("alias")) { // No memory here has two addresses.
+        } else if (!instruction.take("alias")) { // An alias fence is a no-op: nothing has two addresses.
             instruction.fail("is not supported");
         }
-    } else if (!instruction.take("mbarrier_init")) { // That one serves the other blocks of a cluster alone.
+    } else if (!instruction.take("mbarrier_init")) { // mbarrier_init fences matter only to clusters.
         instruction.append(Opcode::fence, {}, {Value::i32(is_restricted ? local_fence : all_fences)},
                            {.order = order, .scope = instruction.require(scope, "a scope")});
     }
 }
 
-/// Zero is among the times that `nanosleep` may sleep for.
+/// Does nothing, since `nanosleep` is allowed to sleep for no time at all.
 void sleep(Translation& instruction) {
     instruction.skip({"u32"});
     instruction.source(0, Type::i32);

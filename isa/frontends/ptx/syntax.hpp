@@ -44,7 +44,7 @@ struct Label {
 
 struct Mnemonic {
     std::optional<Operand> guard;
-    /// With all its qualifiers: "ld.shared::cta.v4.f32".
+    /// The mnemonic with all its qualifiers: "ld.shared::cta.v4.f32".
     std::string spelling;
     std::vector<Operand> operands;
 };
@@ -59,7 +59,7 @@ struct Statement {
 
 struct Fragment {
     std::vector<Statement> statements;
-    /// For each pair of braces, the one around it.
+    /// For each pair of braces, the pair that encloses it.
     std::vector<BraceId> enclosing{0};
 };
 

@@ -35,7 +35,7 @@ public:
         std::visit([this](const auto& content) { add(content); }, statement.content);
     }
 
-    /// Code after a jump needs a block too, though nothing reaches it.
+    /// Starts a new block after a jump, since even unreachable code needs one.
     void open_block() {
         if (builder_.is_terminated()) {
             builder_.move_to(builder_.add_block());

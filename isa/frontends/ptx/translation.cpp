@@ -201,7 +201,7 @@ std::pair<Value, std::int64_t> Translation::split_address(std::size_t position) 
     if (place.name.empty()) {
         return {convert(Value::immediate(Type::i64, place.integer), Type::pointer), 0};
     }
-    // An offset has 32 bits.
+    // PTX's address offsets are signed 32-bit numbers.
     return {convert(named_value(place.name), Type::pointer), sign_extend(place.integer, Type::i32)};
 }
 
@@ -243,7 +243,7 @@ void Translation::write(const Operand& operand, Value value, bool is_signed) {
 }
 
 Value Translation::carry() {
-    // One flag serves all braces and all asm statements, and no declaration can have this name.
+    // All braces and asm statements share one carry flag, under a name that no declaration can have.
     const std::string name = "carry flag";
     const std::optional<Binding> flag = names_.find_register(name);
     return flag ? flag->value : names_.declare(name, Type::predicate);

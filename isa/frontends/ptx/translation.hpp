@@ -8,7 +8,7 @@
 
 namespace stagesim::isa::ptx {
 
-/// One of PTX's types. Unlike the ISA's, they tell signed integers from others.
+/// One of PTX's types. Unlike isa::Type, it tells signed integers from unsigned ones.
 struct DataType {
     Type type = Type::i32;
     bool is_signed = false;
@@ -25,8 +25,9 @@ struct DataType {
 
 std::optional<DataType> find_data_type(std::string_view name);
 
-/// One PTX instruction on its way to the ISA. A rule takes the qualifiers and operands that it understands,
-/// and `finish` refuses the instruction if any is left over, so that nothing is skipped in silence.
+/// One PTX instruction while it is translated. A rule consumes the qualifiers and operands that it
+/// understands, and `finish` refuses the instruction if any is left over, so that nothing is silently
+/// ignored.
 class Translation : public Emitter {
 public:
     template <class Meaning>
@@ -37,7 +38,7 @@ public:
     std::string_view name() const { return name_; }
     void guard_by(Value predicate);
     void finish();
-    /// The reason follows the instruction's spelling in the message.
+    /// Throws an Error whose message is the instruction's spelling followed by `reason`.
     [[noreturn]] void fail(std::string_view reason) const;
 
     bool take(std::string_view qualifier);
@@ -56,7 +57,7 @@ public:
         }
         return std::nullopt;
     }
-    /// Fails unless the instruction has what was asked for.
+    /// Returns the value, or fails with a message that the instruction lacks `what`.
     template <class Meaning>
     Meaning require(std::optional<Meaning> meaning, std::string_view what) const {
         if (!meaning) {
@@ -69,12 +70,12 @@ public:
     std::optional<Space> take_space();
     std::optional<Order> take_order();
     std::optional<Scope> take_scope();
-    /// Takes hints for the second-level cache, and the last operand if they make it a cache policy.
+    /// Consumes the L2 cache hints, and the cache-policy operand if they call for one.
     void skip_cache_hints();
 
     std::size_t operand_count() const { return operand_count_; }
     const Operand& operand(std::size_t position);
-    /// The operand itself if `count` is one and it has no braces.
+    /// The `count` elements of a vector operand. If `count` is one, the operand may come without braces.
     std::vector<Operand> elements(std::size_t position, std::size_t count);
     /// The two results of `a|b`; the second is a sink if only one is written.
     std::pair<Operand, Operand> result_pair(std::size_t position);
@@ -89,11 +90,12 @@ public:
     std::pair<Value, std::int64_t> split_address(std::size_t position);
     Value address(std::size_t position);
 
-    /// The register that is to receive a result. `finish` passes it on if the operand has another type.
+    /// The register to compute a result into. If the operand has another type, `finish` converts the result
+    /// into it.
     Value target(const Operand& operand, DataType type);
     Value result(std::size_t position, Type type) { return target(operand(position), {type}); }
     void write(const Operand& operand, Value value, bool is_signed = false);
-    /// The flag that `.cc` sets.
+    /// The carry flag, which `.cc` sets.
     Value carry();
 
 private:

@@ -16,7 +16,7 @@ void require_sync(Translation& instruction) {
     }
 }
 
-/// The width, where the control word asks for equal segments as `__shfl_sync` and its kin do.
+/// The segment width, if the control word describes equal segments as `__shfl_sync` and its variants do.
 std::optional<std::uint32_t> segment_width(Opcode opcode, Value control) {
     const std::uint32_t within_segment = ~(control.bits >> segment_mask_shift) & last_lane;
     const std::uint32_t usual_bound = opcode == Opcode::shuffle_up ? 0 : within_segment;
@@ -26,7 +26,8 @@ std::optional<std::uint32_t> segment_width(Opcode opcode, Value control) {
     return is_usual ? std::optional(width) : std::nullopt;
 }
 
-/// The lane that any control word makes a shuffle read, and whether the one asked for was within bounds.
+/// For an arbitrary control word: the lane that a shuffle reads, and whether the requested lane was within
+/// bounds.
 std::pair<Value, Value> source_lane(Emitter& emitter, Opcode opcode, Value distance, Value control) {
     using enum Opcode;
     const Value lanes = Value::i32(last_lane);

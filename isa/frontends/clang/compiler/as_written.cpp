@@ -12,7 +12,7 @@ class FaultKeeper final : public clang::ASTConsumer {
 public:
     void Initialize(clang::ASTContext& context) override { context_ = &context; }
 
-    /// Instances of templates come here too.
+    /// Clang also passes template instantiations to this hook.
     bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
         if (!context_->getDiagnostics().hasErrorOccurred()) {
             for (clang::Decl* declaration : group) {
@@ -69,8 +69,8 @@ private:
         }
     }
 
-    /// Clang gives `*(float4*)&tile[i]` the alignment that it can prove of `tile`, where a card's compiler
-    /// trusts the cast. It does not look through a unary plus.
+    /// Clang gives `*(float4*)&tile[i]` only the alignment that it can prove of `tile`, whereas a GPU
+    /// compiler trusts the cast. Wrapping the cast in a unary plus hides `tile` from Clang.
     clang::Expr* with_alignment_of_its_type(clang::ExplicitCastExpr& cast) const {
         const clang::QualType type = cast.getType();
         if (cast.isPRValue() && type->isPointerType()) {

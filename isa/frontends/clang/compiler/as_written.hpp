@@ -8,8 +8,8 @@ class ASTConsumer;
 
 namespace stagesim::isa::compiler {
 
-/// Clang's code generator hides some faults even with no optimiser. This consumer goes before it, and
-/// rewrites those expressions to equal ones that it takes as written.
+/// Clang's code generator hides some faults even with no optimiser. This consumer runs first, and rewrites
+/// such expressions into equivalent ones that Clang compiles literally.
 std::unique_ptr<clang::ASTConsumer> make_fault_keeper();
 
 } // namespace stagesim::isa::compiler

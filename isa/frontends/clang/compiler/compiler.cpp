@@ -27,8 +27,8 @@ namespace {
 
 constexpr std::array common_arguments{
     "-O0", "-ffp-contract=on", "-fsyntax-only",
-    // Names, types and lines come from the debug information. With no folder to be relative to, it has paths
-    // as they were given, and DWARF 4 spares their checksums.
+    // Names, types and lines come from the debug information. A compilation directory of "." keeps paths as
+    // they were given, and DWARF 4 avoids computing checksums.
     "-Xclang", "-debug-info-kind=standalone", "-Xclang", "-dwarf-version=4", "-fdebug-compilation-dir=.",
     "-fno-discard-value-names", "-w", "-ferror-limit=10", "-fno-color-diagnostics", "--no-default-config"};
 
@@ -67,7 +67,7 @@ std::string read_source(const std::filesystem::path& path) {
     return (*buffer)->getBuffer().str();
 }
 
-/// Reports are UTF-8, whatever a comment was written in.
+/// Converts source text to UTF-8 for reports, whatever encoding its comments use.
 std::string quotable(llvm::StringRef text) {
     text.consume_front("\xEF\xBB\xBF");
     return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
@@ -151,7 +151,7 @@ std::optional<Failure> run_clang(const std::vector<std::string>& line, const std
     // The driver assumes that the process ends with the compilation.
     invocation->getFrontendOpts().DisableFree = false;
     invocation->getCodeGenOpts().DisableFree = false;
-    // Still no pass runs, but only above -O0 does a copy of a struct say which of its bytes are padding.
+    // Only above -O0 does a struct copy say which of its bytes are padding. This still runs no pass.
     invocation->getCodeGenOpts().OptimizationLevel = 1;
     invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
     // Otherwise every loop is marked as if it had `#pragma nounroll`.

@@ -16,7 +16,7 @@ namespace stagesim::isa::compiler {
 /// A source file as Clang's code generator leaves it: no pass of LLVM has touched it.
 struct Compilation {
     std::shared_ptr<llvm::LLVMContext> context;
-    /// It belongs to the context.
+    /// Owned by `context`.
     llvm::Module* module = nullptr;
     /// The user's files, the compiled one first.
     std::vector<SourceFile> files;
@@ -28,7 +28,8 @@ struct Compilation {
 Compilation compile(const std::filesystem::path& path, const ImportOptions& options,
                     const language::Dialect& dialect);
 
-/// Clang recurses once for each operator of an expression, and generated kernels have very long ones.
+/// Runs `work` on a large stack: Clang recurses for each operator, and generated kernels have huge
+/// expressions.
 void run_on_large_stack(const std::function<void()>& work);
 
 } // namespace stagesim::isa::compiler

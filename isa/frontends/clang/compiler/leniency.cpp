@@ -54,7 +54,8 @@ public:
         } else if (is_in_assembly_ && token.is(clang::tok::string_literal)) {
             const std::string literal = preprocessor_->getSpelling(token);
             if (const std::string escaped = with_register_names_escaped(literal); escaped != literal) {
-                // The token is the parser's own variable; Clang only has no hook that is meant to change one.
+                // Clang has no hook for changing a token, but this one is the parser's own variable, so the
+                // cast is safe.
                 preprocessor_->CreateString(escaped, const_cast<clang::Token&>(token), token.getLocation(),
                                             token.getLocation());
             }

@@ -9,11 +9,11 @@ class ASTConsumer;
 class CompilerInstance;
 } // namespace clang
 
-// What the vendors' compilers take and Clang alone would not.
+// Makes Clang accept code that the vendors' compilers accept.
 namespace stagesim::isa::compiler {
 
-/// Whose functions for the host are read as declarations alone. They never run, but the user's may
-/// instantiate kernels.
+/// Which host functions have their bodies skipped. Host code never runs, but the user's may instantiate
+/// kernel templates.
 enum class SkippedHostCode : std::uint8_t { of_libraries, all };
 
 std::unique_ptr<clang::ASTConsumer> make_host_code_skipper(SkippedHostCode skipped);
@@ -22,7 +22,8 @@ std::unique_ptr<clang::ASTConsumer> make_host_code_skipper(SkippedHostCode skipp
 /// declare only in part.
 bool blames_host_library(const std::string& messages);
 
-/// Takes `%laneid` for `%%laneid` in an `asm` statement, and ignores a `#pragma unroll` that no loop follows.
+/// Accepts `%laneid` for `%%laneid` in an `asm` statement, and ignores a `#pragma unroll` that no loop
+/// follows.
 void forgive_habits(clang::CompilerInstance& clang);
 
 } // namespace stagesim::isa::compiler

@@ -2,7 +2,7 @@
 
 #include "isa/frontends/clang/language/language.hpp"
 
-// The three ways in which compiled CUDA names an instruction.
+// Translates the three kinds of call that stand for instructions in compiled CUDA.
 namespace stagesim::isa::cuda {
 
 /// The function without a body on which stagesim's headers build CUDA's library. See headers/stagesim/base.h.

@@ -16,9 +16,9 @@ std::vector<std::string> clang_arguments(std::initializer_list<std::string> furt
         "-nocudainc", "-nocudalib", fmt::format("--cuda-path={}", language::embedded_include_folder),
         // Keeps the arguments of printf apart, which Clang would pack into a buffer.
         "-fno-builtin-printf",
-        // Multiplies std::complex in place, where Clang would call its run-time library.
+        // Multiplies std::complex inline, where Clang would call its run-time library.
         "-fcx-limited-range",
-        // Mistakes that nvcc only warns of.
+        // Accepts mistakes that nvcc only warns about.
         "-Wno-c++11-narrowing", "-Wno-register", "-fno-strict-return", "-Wno-reserved-user-defined-literal",
         "-include", fmt::format("{}/cuda_runtime.h", language::embedded_include_folder)};
     arguments.insert(arguments.end(), further);
@@ -30,7 +30,7 @@ std::string instantiation(std::string_view kernel) {
     if (kernel.find('<') == std::string_view::npos) {
         return {};
     }
-    // Clang quotes the line in its message, comment and all.
+    // Clang quotes this line in its error message, so the comment in it serves as a hint to the user.
     return fmt::format("__device__ auto {} = &{}; // {} must name one instance of a kernel template\n",
                        language::chosen_kernel_variable, kernel, name_of(Setting::kernel));
 }
@@ -40,8 +40,8 @@ public:
     Rules rules() const override { return Rules::cuda; }
 
     language::Dialect dialect(const ImportOptions& options) const override {
-        // nvcc includes some standard headers unasked. Few files rely on that, or on C++20, and both cost
-        // time.
+        // nvcc includes some standard headers implicitly. Few files rely on that or on C++20, and both slow
+        // the compilation, so they are only the fallback.
         return {.arguments = clang_arguments({"-std=gnu++17"}),
                 .headers = cuda::headers(),
                 .epilogue = instantiation(options.kernel),
@@ -50,7 +50,7 @@ public:
     }
 
     Space space(unsigned address_space) const override {
-        // NVPTX's numbers.
+        // These are NVPTX's address-space numbers.
         switch (address_space) {
         case 1:
             return Space::global;

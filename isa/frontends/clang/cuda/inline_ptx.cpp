@@ -24,7 +24,7 @@ std::optional<std::size_t> leading_number(std::string_view text) {
 
 /// An `asm` statement's operands, as PTX sees them.
 struct Operands {
-    /// What stands in the text for each: a name, or the number itself for the constraint "n".
+    /// The text that replaces each operand: a name, or the number itself for the constraint "n".
     std::vector<std::string> spellings;
     ptx::Bindings bindings;
     language::Components results;
@@ -85,7 +85,7 @@ std::string expand(std::string_view text, const std::vector<std::string>& spelli
         const bool is_braced = text.starts_with('{');
         const std::optional<std::size_t> number = leading_number(text.substr(is_braced ? 1 : 0));
         const std::size_t end = is_braced ? text.find('}') + 1 : text.find_first_not_of("0123456789");
-        // Labels belong to their statement, so any number will do for a unique one.
+        // Labels are local to their `asm` statement here, so `${:uid}` can expand to any number.
         expanded += number && *number < spellings.size() ? spellings[*number] : "0";
         text.remove_prefix(std::min(end, text.size()));
     }

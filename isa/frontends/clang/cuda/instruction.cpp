@@ -13,7 +13,7 @@
 namespace stagesim::isa::cuda {
 namespace {
 
-/// In the order of `std::memory_order` and of `cuda::thread_scope`.
+/// These tables are indexed by `std::memory_order` and by `cuda::thread_scope`.
 constexpr std::array orders{Order::relaxed, Order::acquire,         Order::acquire,
                             Order::release, Order::acquire_release, Order::acquire_release};
 constexpr std::array scopes{Scope::device, Scope::device, Scope::work_group, Scope::work_item};
@@ -79,7 +79,7 @@ private:
         return static_cast<std::uint32_t>(value.bits);
     }
 
-    /// As compilers do, takes the strongest order or the widest scope for one that is not a constant.
+    /// Reads an order or a scope. If it is not a constant, takes the strongest, as compilers do.
     template <class Meaning, std::size_t count>
     Meaning enumerator(const std::array<Meaning, count>& meanings) {
         const Value value = next().components.at(0);

@@ -6,14 +6,14 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-// A struct is copied field by field. A register is either written or not, so a wider piece that took in
-// padding or an unwritten neighbour would spoil the fields that were written.
+// A struct is copied field by field. A register is either initialised or not, so a wider piece that included
+// padding or an uninitialised neighbour would taint the fields that were written.
 namespace stagesim::isa::flattening {
 namespace {
 
 constexpr std::uint64_t widest_access = 16;
 constexpr std::uint64_t untyped_piece = 4;
-/// A longer copy is a loop.
+/// A copy of more bytes than this becomes a loop.
 constexpr std::uint64_t longest_straight_copy = 256;
 
 llvm::Type* pointee_type(const llvm::Value* pointer) {
@@ -72,7 +72,7 @@ public:
 private:
     std::uint64_t size(llvm::Type* type) const { return layout_.getTypeAllocSize(type); }
 
-    /// The type of which the copy covers a whole number.
+    /// The type at the pointer of which the copy covers a whole number of elements; null if there is none.
     llvm::Type* repeated_element(const llvm::Value* pointer) const {
         llvm::Type* type = pointee_type(pointer);
         while (type != nullptr && type->getNumContainedTypes() > 0 &&
@@ -110,7 +110,7 @@ private:
 
     /// Where a struct is aligned more than its members need, LLVM's type has arrays of bytes for the padding.
     bool is_padding(std::uint64_t offset) const {
-        // Triples of offset, size and type.
+        // The metadata lists each member as three operands: offset, size and type.
         const llvm::MDNode* members = call_.getMetadata(llvm::LLVMContext::MD_tbaa_struct);
         const auto number = [&](unsigned index) {
             return llvm::mdconst::extract<llvm::ConstantInt>(members->getOperand(index))->getZExtValue();
@@ -162,7 +162,8 @@ private:
         return vector == nullptr ? scalar : builder_.CreateVectorSplat(vector->getNumElements(), scalar);
     }
 
-    /// Clang keeps the values of `int a[] = {1, 2}` in a constant that the source does not have.
+    /// Clang keeps the values of `int a[] = {1, 2}` in a hidden constant. Use them directly instead of
+    /// loading it.
     llvm::Constant* initializer_value(const TypePart& piece) const {
         auto* global = llvm::dyn_cast<llvm::GlobalVariable>(transfer_->getSource());
         if (global == nullptr || !global->getName().starts_with("__const.")) {

@@ -12,8 +12,8 @@
 namespace stagesim::isa::flattening {
 namespace {
 
-/// A pointer to a function can become a direct call once it is in a register. This bounds recursion through
-/// one; the calls that are left are refused later.
+/// A function pointer can become a direct call once it is in a register, so inlining is repeated. This limit
+/// stops recursion through such pointers; calls that remain are refused later.
 constexpr unsigned most_inlining_rounds = 8;
 
 bool has_direct_calls(llvm::Function& function) {
@@ -31,7 +31,7 @@ bool may_be_written(const llvm::Value& pointer) {
     });
 }
 
-/// All work-items share a struct that is passed by value, unless they might change it.
+/// All work-items share a struct that is passed by value. If they might change it, each gets its own copy.
 bool copy_written_parameters(llvm::Function& kernel) {
     bool changed = false;
     for (llvm::Argument& parameter : kernel.args()) {

@@ -63,7 +63,8 @@ private:
                                 llvm::demangle(callee.getName())));
     }
 
-    /// Empty for a function that is being walked.
+    /// Each function's size after inlining; empty while the function is being walked, which detects
+    /// recursion.
     llvm::DenseMap<llvm::Function*, std::optional<std::uint64_t>> sizes_;
 };
 
@@ -211,7 +212,8 @@ private:
     llvm::IRBuilder<>& builder_;
     llvm::DILocation* call_site_;
     llvm::DenseMap<llvm::Value*, llvm::Value*> copies_;
-    /// A block with calls becomes several: the last of them has its terminator.
+    /// Inlining splits a block that has calls. This maps each original block to the piece that has its
+    /// terminator.
     llvm::DenseMap<llvm::BasicBlock*, llvm::BasicBlock*> last_blocks_;
     std::vector<llvm::PHINode*> phis_;
     std::vector<Return> returns_;

@@ -10,7 +10,7 @@ class Type;
 
 namespace stagesim::isa::flattening {
 
-/// A member, an element or a component, and its place in the whole.
+/// A struct member, an array element or a vector component, with its byte offset.
 struct TypePart {
     llvm::Type* type = nullptr;
     std::uint64_t offset = 0;

@@ -45,7 +45,7 @@ std::pair<llvm::Value*, llvm::Align> indexed_component(llvm::LoadInst& whole, ll
             llvm::commonAlignment(whole.getAlign(), whole.getDataLayout().getTypeAllocSize(scalar))};
 }
 
-/// The load, if the value was read from the store's own address and for nothing else.
+/// Returns `value` as a load if it was read from the store's own address and has no other use.
 llvm::LoadInst* old_value_of(const llvm::StoreInst& store, llvm::Value* value) {
     auto* load = llvm::dyn_cast_or_null<llvm::LoadInst>(value);
     const bool is_same_vector = load != nullptr && load->getPointerOperand() == store.getPointerOperand() &&

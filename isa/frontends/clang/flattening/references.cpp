@@ -3,7 +3,7 @@
 namespace stagesim::isa::flattening {
 namespace {
 
-/// The only load through the phi, if every arm goes straight on to it and nothing happens on the way.
+/// The only load through the phi, if every arm leads straight to it with no side effect on the way.
 llvm::LoadInst* immediate_reader(llvm::PHINode& choice) {
     auto* load = choice.hasOneUse() ? llvm::dyn_cast<llvm::LoadInst>(choice.user_back()) : nullptr;
     if (load == nullptr || load->getParent() != choice.getParent()) {

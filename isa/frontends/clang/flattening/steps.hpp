@@ -23,14 +23,14 @@ bool expand_copies(llvm::Function& function, UntypedCopies untyped);
 /// Breaks a private struct or array into scalars, if every access to it is at a known, valid place.
 bool split_variables(llvm::Function& function);
 
-/// `std::min` chooses between two addresses and then reads. Reading in each arm makes the same access, and
-/// lets both variables leave memory.
+/// `std::min` chooses between two addresses and then loads. Loading in each arm instead makes the same
+/// access, and lets both variables be promoted to registers.
 bool read_before_choosing(llvm::Function& function);
 
 /// Runs mem2reg so that a variable read before it is written gives `freeze poison`, which nothing folds.
 bool promote_variables(llvm::Function& function);
 
-/// The instructions of one class, in a list that stays valid while others are added.
+/// The function's instructions of one LLVM class, in a list that stays valid while others are added.
 template <class Kind>
 std::vector<Kind*> instructions_of_kind(llvm::Function& function) {
     std::vector<Kind*> found;

@@ -65,7 +65,7 @@ private:
 
     bool survey_access(llvm::Instruction& access, std::uint64_t offset) {
         llvm::Type* type = llvm::getLoadStoreType(&access);
-        // A faulty access stays in memory, where the checker sees it.
+        // A variable with a faulty access stays in memory, where the checker sees the fault.
         if (offset >= bytes_ || layout_.getTypeStoreSize(type) > bytes_ - offset || access.isVolatile() ||
             !llvm::isAligned(llvm::getLoadStoreAlignment(&access), offset)) {
             return false;
@@ -142,7 +142,8 @@ private:
     std::vector<llvm::Instruction*> addresses_;
 };
 
-/// What an index or a pointer turns out to be, once arguments and members are known.
+/// The value that an instruction is known to have now that arguments and members are known; null if there is
+/// none.
 llvm::Value* known_value(llvm::Instruction& instruction) {
     if (auto* extraction = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
         auto* insertion = llvm::dyn_cast<llvm::InsertValueInst>(extraction->getAggregateOperand());
@@ -154,7 +155,7 @@ llvm::Value* known_value(llvm::Instruction& instruction) {
     }
     if (llvm::isa<llvm::BinaryOperator, llvm::CastInst>(instruction) &&
         llvm::all_of(instruction.operands(), llvm::IsaPred<llvm::ConstantInt>)) {
-        // A division by zero folds to poison, and so stays.
+        // A division by zero folds to poison rather than to a constant, so it is kept.
         return llvm::dyn_cast_or_null<llvm::ConstantInt>(
             llvm::ConstantFoldInstruction(&instruction, instruction.getDataLayout()));
     }
@@ -177,7 +178,7 @@ void propagate_known_values(llvm::Function& function) {
     }
 }
 
-/// Most variables are arguments, written once. Leaving them so keeps mem2reg on its quick path.
+/// Most variables are arguments that are written once. They need no poison store, which keeps mem2reg fast.
 bool is_written_once_before_use(const llvm::AllocaInst& variable, const llvm::DominatorTree& dominators) {
     constexpr auto is_store = llvm::IsaPred<llvm::StoreInst>;
     if (llvm::count_if(variable.users(), is_store) != 1) {

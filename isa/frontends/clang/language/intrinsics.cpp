@@ -40,7 +40,8 @@ Term funnel_shift_right(Terms x) {
     return low | (x[0] << 1).apply(Opcode::shift_left, {~x[2]});
 }
 
-/// The mask's bits: two kinds of NaN, then from negative infinity through the zeros to positive infinity.
+/// `llvm.is.fpclass`. The mask's bits are two kinds of NaN, then the classes from negative to positive
+/// infinity.
 Term is_in_float_class(Terms x) {
     const std::uint64_t mask = x[1].value().bits;
     const Term negative = x[0].sign_bit();

@@ -15,8 +15,8 @@ using Components = std::vector<Value>;
 struct CallArgument {
     /// A constant of the source, or anything computed from constants alone, is an immediate.
     Components components;
-    /// The characters, if the argument points to a constant string. For a function with a reserved name,
-    /// as those of stagesim's headers have, a literal comes without its address.
+    /// The characters, if the argument points to a constant string. A function with a reserved name, such as
+    /// those in stagesim's headers, gets only the text of a literal and no address.
     std::optional<std::string> text;
 };
 
@@ -24,7 +24,8 @@ struct CallArgument {
 struct Call {
     /// As a linker would see it: "_Z3maxjj", "llvm.nvvm.barrier0".
     std::string symbol;
-    /// Without namespaces, template arguments or parameters: "max". For an intrinsic, without its types.
+    /// The name without namespaces, template arguments or parameters: "max". An intrinsic loses its type
+    /// suffixes.
     std::string name;
     /// The demangled parameter list, "(unsigned int, unsigned int)"; empty for an unmangled symbol.
     std::string parameters;
@@ -59,25 +60,25 @@ struct Dialect {
     std::span<const EmbeddedFile> headers;
     /// Compiled after the file's own text; it can instantiate a template, for example.
     std::string epilogue;
-    /// If there are any, they are tried when the file does not compile with `arguments`.
+    /// If not empty, these are tried when the file does not compile with `arguments`.
     std::vector<std::string> fallback_arguments;
 };
 
-/// The translating functions append to the builder, whose location is set, and may add blocks: translation
-/// goes on in the builder's current one. Once returned, a register must not be written again. To refuse
-/// something they throw an Error, to which the importer adds the file and line. They may leave `space`
-/// generic, and results unused: the importer traces the one and drops the other.
+/// The translating functions append to the builder, whose location is already set. They may add blocks;
+/// translation continues in the builder's current block. A register that they return must not be written
+/// again. To refuse something they throw an Error, to which the importer adds the file and line. They may
+/// leave `space` generic and results unused: the importer infers spaces and removes dead code.
 class Language {
 public:
     virtual ~Language() = default;
 
     virtual Rules rules() const = 0;
     virtual Dialect dialect(const ImportOptions& options) const = 0;
-    /// What one of LLVM's address spaces means for this language's target.
+    /// The Space that one of LLVM's address-space numbers means for this language's target.
     virtual Space space(unsigned address_space) const = 0;
 
-    /// The call's results, or nothing if the function is unknown. LLVM's own intrinsics, other than a
-    /// target's, never come here.
+    /// The call's results, or nothing if the function is unknown. Target-independent LLVM intrinsics never
+    /// come here.
     virtual std::optional<Components> translate_call(Builder& builder, const Call& call) const = 0;
     virtual Components translate_assembly(Builder& builder, const Assembly& assembly) const = 0;
 };

@@ -156,7 +156,8 @@ Term Term::is_finite() const {
 }
 
 Term Term::is_normal() const {
-    // The lowest bit of the exponent, which is all ones in an infinity.
+    // The smallest normal number has only the exponent's lowest bit set, which is the lowest set bit of
+    // infinity.
     const std::uint64_t infinity = constant(std::numeric_limits<double>::infinity()).value().bits;
     const Term is_large_enough = abs() >= with_bits(infinity & -infinity);
     return is_large_enough & is_finite();

@@ -4,8 +4,8 @@
 
 namespace stagesim::isa::language {
 
-/// Like Builder::emit, but a pure opcode on constants gives a constant. A division by zero stays, to be
-/// found, and so does the test of a buffer for null.
+/// Like Builder::emit, but folds a pure opcode on constants. A division by zero is kept so that it can be
+/// reported, and so is the test of a buffer for null.
 Value compute(Builder& builder, Opcode opcode, Type result, std::vector<Value> operands,
               Attributes attributes = {});
 
@@ -14,7 +14,7 @@ Type integer_of_bits(unsigned bits);
 /// A scalar whose operators emit instructions, so that a built-in function reads like its definition.
 class Term {
 public:
-    /// Another term, or a number that takes the type of the term it meets.
+    /// Another term, or a number that takes the type of the term that it is combined with.
     class Operand {
     public:
         Operand(const Term& term) : value_(term.value()) {}
@@ -48,9 +48,9 @@ public:
     /// The same number as another type, as a C cast gives it.
     Term convert(Type target, bool to_signed = true, Rounding rounding = Rounding::standard) const;
 
-    /// An opcode with this term as its first operand, and its type as the result's.
+    /// Emits an opcode with this term as the first operand. The result has this term's type.
     Term apply(Opcode opcode, std::initializer_list<Operand> others = {}, Attributes attributes = {}) const;
-    /// For a predicate: one of two values.
+    /// Selects one of two values, with this term as the predicate.
     Term choose(const Term& if_true, Operand if_false) const;
 
     Term operator+(Operand other) const;
@@ -100,10 +100,10 @@ private:
     bool is_signed_;
 };
 
-/// The float opcode that has this name, as `sin` and `floor` have their names in C.
+/// The float opcode with this name, if any. Opcodes such as `sin` and `floor` are named as in C.
 std::optional<Opcode> float_opcode_named(std::string_view name);
 
-/// An opcode of one or two operands.
+/// Emits an opcode with all of `operands`, of which there are one or two.
 Term apply_to_all(Opcode opcode, const std::vector<Term>& operands, Attributes attributes = {});
 
 /// One component of each of a call's arguments. A scalar argument goes with every component.

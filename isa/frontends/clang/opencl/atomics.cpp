@@ -3,7 +3,8 @@
 namespace stagesim::isa::opencl {
 namespace {
 
-/// Emits an atomic on the first argument. The values are its operand and, for an exchange, the expected one.
+/// Emits an atomic on the first argument. `values` holds its operand and, for compare-exchange, the expected
+/// value.
 language::Components emit_atomic(const BuiltinCall& call, Operation operation, language::Components values,
                                  Attributes attributes) {
     const Type type = values.empty() ? call.result_type() : values.front().type;
@@ -32,7 +33,8 @@ std::optional<language::Components> update_atomically(const BuiltinCall& call, s
                        std::move(attributes));
 }
 
-/// C11's form, which tells whether it succeeded and otherwise writes back what it found.
+/// C11's compare-exchange, which returns whether it succeeded, and on failure writes back the value that it
+/// found.
 language::Components compare_and_exchange(const BuiltinCall& call) {
     const Value desired = call.value(2);
     const Attributes plain{.alignment = size_of(desired.type)};

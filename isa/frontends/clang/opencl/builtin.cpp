@@ -22,7 +22,7 @@ std::vector<language::Term> BuiltinCall::terms(std::size_t argument) const {
 }
 
 Attributes BuiltinCall::ordering(std::size_t order_argument, std::size_t scope_argument) const {
-    // By the values of Clang's enumerations. The second order is `consume`, the fourth scope all devices.
+    // Indexed by Clang's enumerators. The second order is `consume`, and the fourth scope is all devices.
     constexpr std::array orders{Order::relaxed, Order::acquire,         Order::acquire,
                                 Order::release, Order::acquire_release, Order::acquire_release};
     constexpr std::array scopes{Scope::work_item, Scope::work_group, Scope::device, Scope::device,
@@ -66,7 +66,7 @@ Rounding rounding_of(std::string_view name) {
 
 std::optional<Operation> operation_named(std::string_view name, const language::Term& operand) {
     using enum Operation;
-    // For floats, signed integers and unsigned integers.
+    // Each name has an operation for floats, for signed integers and for unsigned integers.
     static const std::map<std::string_view, std::array<Operation, 3>> operations{
         {"add", {float_add, add, add}},
         {"sub", {float_add, subtract, subtract}},

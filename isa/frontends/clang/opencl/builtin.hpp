@@ -26,7 +26,8 @@ struct BuiltinCall {
     std::vector<language::Term> terms(std::size_t argument) const;
     Type result_type() const { return call.result_types.at(0); }
 
-    /// The order and the scope that the arguments from this one on give. A missing one is the strongest.
+    /// The memory order and scope from the arguments at these positions. A missing one defaults to the
+    /// strongest.
     Attributes ordering(std::size_t order_argument, std::size_t scope_argument) const;
 };
 
@@ -35,23 +36,23 @@ language::Components values_of(const std::vector<language::Term>& terms);
 /// Removes the prefix, if the text starts with it.
 bool consume(std::string_view& text, std::string_view prefix);
 
-/// The mode of a name that ends in _rte, _rtz, _rtp or _rtn.
+/// The rounding mode of a function whose name ends in _rte, _rtz, _rtp or _rtn.
 Rounding rounding_of(std::string_view name);
 
 /// What "add", "min" and so on do in the name of an atomic or a reduction.
 std::optional<Operation> operation_named(std::string_view name, const language::Term& operand);
 
-// The families of the specification. Each gives nothing for a function that is not its own.
+// One translator for each family of built-ins in the specification. Each returns nothing for other functions.
 std::optional<language::Components> work_item_function(const BuiltinCall& call);
 /// Barriers, fences, and the functions of work-groups and sub-groups.
 std::optional<language::Components> synchronization_function(const BuiltinCall& call);
 std::optional<language::Components> atomic_function(const BuiltinCall& call);
-/// Vector loads and stores, async copies, and the questions about address spaces.
+/// Vector loads and stores, async copies, and address-space queries.
 std::optional<language::Components> memory_function(const BuiltinCall& call);
 std::optional<language::Components> conversion_function(const BuiltinCall& call);
-/// Those that mix components: geometry, shuffles, `any` and `all`; and `select`.
+/// Functions that mix components (geometry, shuffles, `any` and `all`), and `select`.
 std::optional<language::Components> vector_function(const BuiltinCall& call);
-/// Those that work on each component alone: mathematical, integer, common and relational.
+/// Functions that work on each component alone: mathematical, integer, common and relational.
 std::optional<language::Components> scalar_function(const BuiltinCall& call);
 
 } // namespace stagesim::isa::opencl

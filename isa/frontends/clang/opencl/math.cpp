@@ -3,14 +3,14 @@
 #include <limits>
 #include <numbers>
 
-// The functions that the C library lacks, in terms of those it has.
+// OpenCL's mathematical functions that the C library lacks, written in terms of those that it has.
 namespace stagesim::isa::opencl {
 namespace {
 
 constexpr double pi = std::numbers::pi;
 constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
-/// For a whole number, as a float.
+/// Whether a float that holds a whole number is odd.
 language::Term is_odd(const language::Term& whole) {
     const language::Term half = whole * 0.5;
     return half.differs_from(half.apply(Opcode::floor));
@@ -20,7 +20,7 @@ language::Term negated_if(const language::Term& condition, const language::Term&
     return condition.choose(-value, value);
 }
 
-// Whole periods come off before the multiplication by pi, while the argument is still exact.
+// Whole periods are subtracted before the multiplication by pi, while the argument is still exact.
 language::Term sin_pi(Arguments x) {
     const language::Term whole = x[0].apply(Opcode::rint);
     const language::Term rest = x[0] - whole;
@@ -38,7 +38,7 @@ language::Term cos_pi(Arguments x) {
 }
 
 language::Term tan_pi(Arguments x) {
-    // The errors of the two would add up in the argument's own type.
+    // Computes in doubles, since the errors of sine and cosine would add up in the argument's own type.
     const std::vector wide{x[0].convert(Type::f64)};
     const language::Term sine = sin_pi(wide);
     return (sine / cos_pi(wide)).convert(x[0].type());
@@ -81,7 +81,7 @@ language::Term integer_power(Arguments x) {
 }
 
 language::Term real_power(Arguments x) {
-    // exp2(y * log2(x)) is inexact, but it is NaN in just the right cases.
+    // powr is undefined exactly where y * log2(x) is NaN. The value itself comes from the more accurate pow.
     const language::Term is_undefined = (x[1] * x[0].apply(Opcode::log2)).is_nan();
     return is_undefined.choose(x[0].constant(not_a_number), x[0].abs().apply(Opcode::pow, {x[1]}));
 }

@@ -27,7 +27,8 @@ std::uint32_t pointee_bytes(const BuiltinCall& call) {
     throw Error(fmt::format("{} is not supported for {}", call.name, call.first_parameter));
 }
 
-/// Where vloadN and vstoreN go. Only their `a` forms for halves need more than a scalar's alignment.
+/// The address and alignment for vloadN and vstoreN. Only vloada_half and vstorea_half need a vector's
+/// alignment.
 std::pair<Value, Attributes> vector_place(const BuiltinCall& call, Type stored, std::size_t components) {
     const bool is_aligned = call.name.find("a_half") != std::string_view::npos;
     const std::uint32_t stride = size_of(stored) * (is_aligned ? std::bit_ceil(components) : components);

@@ -9,11 +9,12 @@
 namespace stagesim::isa::opencl {
 namespace {
 
-/// After a static declaration, a file may declare or define `wait_ack` with any linkage.
+/// `wait_ack` is declared static, since a file may then redeclare or define it with any linkage.
 constexpr std::array<language::EmbeddedFile, 1> opencl_headers{
     {{"stagesim.h", "#define __STAGESIM__ 1\nstatic void wait_ack(void);\n"}}};
 
-/// Kernels test for these, and must take their portable path.
+/// Extensions that stagesim lacks. They are turned off so that kernels which test for them take their
+/// portable path.
 constexpr const char* absent_extensions =
     "-cl-ext=-cl_amd_media_ops,-cl_amd_media_ops2,-cl_intel_subgroups,"
     "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation";
@@ -25,7 +26,7 @@ std::vector<std::string> opencl_arguments(std::string_view standard) {
             "-Xclang", "-fpreserve-vec3-type",
             // Under C99's rules, a plain `inline` function has no body until it is optimised.
             "-fgnu89-inline",
-            // The compilers of older cards only warned of these.
+            // Accepts mistakes that the compilers of older GPUs only warned about.
             "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=", "-Xclang", absent_extensions};
 }
 
@@ -37,7 +38,8 @@ public:
         if (!options.standard.empty()) {
             return {.arguments = opencl_arguments(options.standard), .headers = opencl_headers};
         }
-        // 3.0 takes nearly every older kernel, but has more keywords, and other rules for plain pointers.
+        // OpenCL C 3.0 accepts nearly every older kernel. 1.2 is the fallback, since 3.0 has more keywords
+        // and other rules for plain pointers.
         return {.arguments = opencl_arguments("CL3.0"),
                 .headers = opencl_headers,
                 .fallback_arguments = opencl_arguments("CL1.2")};
@@ -50,7 +52,7 @@ public:
 
     std::optional<language::Components> translate_call(Builder& builder,
                                                        const language::Call& call) const override {
-        // Built-in functions are overloaded, and so mangled, but for a few whose names are reserved.
+        // Every built-in's symbol starts with an underscore: it is either mangled or a reserved name.
         if (!call.symbol.starts_with('_')) {
             return std::nullopt;
         }

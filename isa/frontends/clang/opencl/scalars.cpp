@@ -12,7 +12,7 @@ language::Term absolute_difference(Arguments x) {
     return larger - x[0].min(x[1]);
 }
 
-/// The mean without overflow: the shared bits, and half of the others.
+/// The mean without overflow: the bits that both operands have, plus half of the bits in which they differ.
 language::Term halving_add(Arguments x) {
     const language::Term shared = x[0] & x[1];
     return shared + ((x[0] ^ x[1]) >> 1);
@@ -23,7 +23,7 @@ language::Term rounded_halving_add(Arguments x) {
     return either - ((x[0] ^ x[1]) >> 1);
 }
 
-/// Adds in two words, and saturates unless the upper one merely extends the lower.
+/// Computes in two words, and saturates unless the upper word is just the extension of the lower.
 language::Term multiply_add_saturating(Arguments x) {
     const auto extension = [](const language::Term& word) {
         return word.is_signed() ? word >> (word.width() - 1) : word.constant(0);

@@ -5,12 +5,12 @@ namespace {
 
 constexpr Value every_lane = Value::i64(-1);
 
-/// Without CLK_IMAGE_MEM_FENCE: there are no images to order.
+/// The call's fence flags without CLK_IMAGE_MEM_FENCE, since there are no images to order.
 Value fence_flags(const BuiltinCall& call) {
     return (call.term(0) & all_fences).value();
 }
 
-/// With a scope wider than the group, it is also a fence of that scope on entry and on exit.
+/// A barrier with a scope wider than the work-group also acts as a fence of that scope on entry and on exit.
 void emit_barrier(const BuiltinCall& call) {
     const Value flags = fence_flags(call);
     if (call.argument_count() == 1 || call.ordering(2, 1).scope != Scope::device) {

@@ -85,7 +85,8 @@ Vector shuffled(const BuiltinCall& call) {
     return results;
 }
 
-/// A scalar is true if it is not zero, and a vector's component if its top bit is set.
+/// OpenCL's `select`. A scalar condition is true if it is not zero, and a vector's component if its top bit
+/// is set.
 Vector selected(const BuiltinCall& call) {
     const std::size_t components = call.components(0).size();
     Vector results;

@@ -69,7 +69,7 @@ public:
 
 private:
     struct BlockState {
-        /// Set once an edge leads here.
+        /// The first of our blocks for this LLVM block; set once an edge leads here.
         std::optional<BlockId> first;
         /// The block that was current at the terminator.
         BlockId last = 0;
@@ -103,8 +103,9 @@ private:
         return translate_operation(context_, llvm::cast<llvm::Operator>(instruction));
     }
 
-    /// Each predecessor moves its value to a carrier, and the block moves it on. So no edge needs a block of
-    /// its own, and no move overwrites another's source. Coalescing removes nearly all of them.
+    /// Each predecessor moves its value into a carrier register, and the block moves it out. So no edge needs
+    /// a block of its own, and no move overwrites another's source. Coalescing removes nearly all these
+    /// moves.
     language::Components translate_phi(const llvm::PHINode& phi) {
         const auto& live = blocks_[phi.getParent()].live_predecessors;
         if (live.size() == 1 &&

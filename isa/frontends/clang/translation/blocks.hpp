@@ -4,8 +4,8 @@
 
 namespace stagesim::isa::translation {
 
-/// Emits the body of a flattened kernel. Blocks that only a constant condition's other arm leads to are left
-/// out. Every register is written once, but for those that carry a phi's value into its block.
+/// Emits the body of a flattened kernel, leaving out blocks that a constant condition makes unreachable.
+/// Every register is written once, except those that carry a phi's value into its block.
 void translate_blocks(Context& context, llvm::Function& kernel);
 
 } // namespace stagesim::isa::translation

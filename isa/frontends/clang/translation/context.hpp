@@ -30,10 +30,11 @@ public:
     std::vector<Type> types(llvm::Type* type) const;
     Space space(const llvm::Value* pointer) const;
 
-    /// A place in the user's files; nothing for one in a library that no such place called.
+    /// The location in the user's files. Library code gets its caller's location, or nothing if no user code
+    /// called it.
     std::optional<LocationId> locate(const llvm::DILocation* place);
     std::optional<LocationId> locate(llvm::StringRef path, Location location);
-    /// Gives the instructions that follow this one's place, if it has one.
+    /// Gives the instructions emitted next the location of this LLVM instruction, if it has one.
     void set_location(const llvm::Instruction& instruction);
 
 private:

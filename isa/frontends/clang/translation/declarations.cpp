@@ -17,7 +17,8 @@
 namespace stagesim::isa::translation {
 namespace {
 
-/// For a variable without debug information, such as `extern __shared__`: signs and names are lost.
+/// Describes a variable without debug information, such as `extern __shared__`. Signs and member names are
+/// lost.
 void describe_unnamed_array(const Context& context, llvm::Type* type, Array& array) {
     for (; type->isArrayTy(); type = type->getArrayElementType()) {
         array.shape.push_back(type->getArrayNumElements());
@@ -105,7 +106,7 @@ void declare_local_arrays(Context& context, const llvm::User& user) {
     }
 }
 
-/// LLVM's own names are changed where they clash, with a block's for example.
+/// Prefers the names in the debug information, since LLVM changes its own names where they clash.
 std::vector<std::string> parameter_names(const llvm::Function& kernel) {
     std::vector<std::string> names;
     for (const llvm::Argument& parameter : kernel.args()) {
@@ -190,7 +191,7 @@ language::Components declare_parameter(Context& context, const llvm::Argument& p
 } // namespace
 
 void declare_kernel(Context& context, llvm::Function& kernel, const llvm::Function& flat) {
-    // The result's type comes first.
+    // The first of these types is the kernel's result type; the parameters follow.
     llvm::DITypeRefArray source_types;
     if (const llvm::DISubprogram* declaration = kernel.getSubprogram()) {
         context.builder.set_location(
@@ -224,10 +225,10 @@ Value declare_global(Context& context, const llvm::GlobalVariable& global) {
     }
     const Value address = global.isDeclaration() ? declare_dynamic_local(context, std::move(array))
                                                  : context.builder.add_array(std::move(array));
-    // The initial value may hold this very address.
+    // Define the variable first, since its initial value may hold its own address.
     context.define(&global, {address});
     if (global.hasInitializer()) {
-        // Writing it may declare further arrays, which moves this one.
+        // Work on a copy: writing the value may declare further arrays, which reallocates the list.
         Array initialized = context.builder.program().arrays[array_of(address.bits)];
         write_constant(context, *global.getInitializer(), 0, initialized);
         context.builder.program().arrays[array_of(address.bits)] = std::move(initialized);

@@ -11,7 +11,7 @@ struct FunctionName {
     std::string parameters;
 };
 
-/// A symbol that is not mangled is its own name.
+/// A symbol that is not mangled is returned as the name.
 FunctionName demangle_function(const std::string& symbol);
 
 } // namespace stagesim::isa::translation

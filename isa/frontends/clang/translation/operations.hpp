@@ -4,7 +4,7 @@
 
 #include <llvm/IR/Operator.h>
 
-// Each function emits an instruction of LLVM, and returns its result.
+// Each function translates one LLVM instruction, and returns its result.
 namespace stagesim::isa::translation {
 
 /// Arithmetic, comparisons, casts, addresses, and moves between vectors and structs.

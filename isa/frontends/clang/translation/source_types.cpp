@@ -49,7 +49,7 @@ void add_number(const llvm::DIBasicType& number, std::uint32_t offset, std::vect
     }
 }
 
-/// Null for a method, a static member or a nested type.
+/// The node as a data member or a base class; null for a method, a static member or a nested type.
 const llvm::DIDerivedType* data_member(const llvm::DINode* node) {
     const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(node);
     const bool is_data =
@@ -78,7 +78,7 @@ std::vector<Member> members_in(const Member& whole, const llvm::DICompositeType&
     return members;
 }
 
-/// Several dimensions are numbered as one.
+/// The elements of an array. Those of a multidimensional array get flat indices.
 std::vector<Member> elements_in(const Member& whole, const llvm::DICompositeType& array) {
     const auto stride = static_cast<std::uint32_t>(bytes_of(array.getBaseType()));
     std::vector<Member> elements;
@@ -102,7 +102,7 @@ void add_members(const llvm::DICompositeType& record, std::uint32_t offset, std:
                                       : member->getOffsetInBits();
         std::vector<Field> own;
         add_fields(member->getBaseType(), offset + bit / 8, own);
-        // Of a union's members and of bit-fields, the first to claim a byte describes it.
+        // Where a union's members or bit-fields overlap, the first one that covers a byte describes it.
         for (const Field& field : own) {
             const bool is_free =
                 fields.empty() || field.offset >= fields.back().offset + size_of(fields.back().type);
@@ -179,7 +179,7 @@ ElementType element_of(const llvm::DIType* type) {
     if (bytes_of(type) == 0) {
         return element_type(Type::i8, true);
     }
-    // Each of its scalars is listed.
+    // An element lists each of its scalars, so its size must be limited.
     constexpr std::uint64_t largest_element_mib = 16;
     if (bytes_of(type) > largest_element_mib << 20U) {
         throw Error(fmt::format("the type {} is larger than {} MiB: pass its arrays as buffers",

@@ -7,16 +7,16 @@
 // Types as the source has them, with their names and signs, read from the debug information.
 namespace stagesim::isa::translation {
 
-/// Without typedefs and qualifiers. Null stands for void.
+/// The type without typedefs and qualifiers. Null stands for void.
 const llvm::DIType* underlying_type(const llvm::DIType* type);
 
 bool is_const(const llvm::DIType* type);
 
-/// For void and for an incomplete type, a byte.
+/// Void and incomplete types give an element of one byte.
 ElementType element_of(const llvm::DIType* type);
 
 struct Member {
-    /// As in "matrix.rows[1]".
+    /// The member's access path, as in "matrix.rows[1]".
     std::string path;
     std::uint32_t offset = 0;
     const llvm::DIType* type = nullptr;

@@ -6,7 +6,7 @@ namespace stagesim::isa::translation {
 
 struct KernelSymbol {
     std::string symbol;
-    /// As the source spells it: "sums::reduce<float, 256>".
+    /// The name as the source spells it: "sums::reduce<float, 256>".
     std::string name;
 };
 
@@ -15,7 +15,7 @@ std::vector<KernelSymbol> kernel_symbols(const compiler::Compilation& compilatio
 /// The kernel that `chosen_kernel_variable` points to, if the file has that variable.
 std::optional<std::string> chosen_kernel_symbol(const compiler::Compilation& compilation);
 
-/// Makes a program, still without its name, of one of the kernels. Throws an Error with the file and line of
+/// Translates one kernel into a program, leaving its name unset. Throws an Error with the file and line of
 /// whatever is not supported.
 Program translate(const compiler::Compilation& compilation, const std::string& symbol,
                   const language::Language& language, std::uint64_t max_program_size);

@@ -122,7 +122,7 @@ public:
     static __ON_DEVICE unsigned __by_rank(unsigned _lanes) { return _lanes >> __first_lane(); }
 };
 
-/// A tile of several warps meets at a named barrier.
+/// A tile of several warps synchronises at a named barrier.
 template <unsigned _size>
 class __tile<_size, false> {
 public:
@@ -150,8 +150,8 @@ public:
     }
 
 private:
-    /// No two tiles of any sizes have the same middle warp. In a block of over 512 threads, that gives too
-    /// many names, so tiles there count down from the last name.
+    /// A tile's barrier is named after its middle warp, which no other tile of any size shares. A block of
+    /// over 512 threads would need too many names, so its tiles count down from the last name.
     static __ON_DEVICE unsigned __barrier() {
         constexpr unsigned _names = 16;
         if (thread_block::size() <= _names * __stagesim::__warp_size) {

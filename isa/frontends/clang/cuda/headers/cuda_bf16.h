@@ -25,7 +25,7 @@ struct __nv_bfloat16 {
 private:
     static constexpr unsigned __dropped_bits = 16;
 
-    /// To nearest, and a tie to even.
+    /// Rounds to nearest, with ties to even.
     static __ANYWHERE unsigned short __round(float _value) {
         constexpr unsigned _not_a_number = 0x7fff;
         constexpr unsigned _below_half = (1U << (__dropped_bits - 1)) - 1;

@@ -16,7 +16,7 @@ struct __half {
     __ANYWHERE constexpr __half(_Type _value) : value(static_cast<_Float16>(_value)) {}
     __ANYWHERE __half(__half_raw _raw) : value(__stagesim::__same_bits<_Float16>(_raw.x)) {}
 
-    /// Templates, so that the type stays trivial to copy.
+    /// These are templates, so that the type stays trivial to copy.
     template <class = void>
     __ANYWHERE __half(const volatile __half& _other) : value(_other.value) {}
     template <class = void>

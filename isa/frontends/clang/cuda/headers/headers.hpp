@@ -4,8 +4,7 @@
 
 namespace stagesim::isa::cuda {
 
-/// Every header that a CUDA file may include. They are the files of this folder, which only Clang ever
-/// compiles.
+/// Every header that a CUDA file may include: this folder's files, embedded for the importer's Clang.
 std::span<const language::EmbeddedFile> headers();
 
 } // namespace stagesim::isa::cuda

@@ -1,4 +1,4 @@
-// A group's asynchronous copies. Each call is one commit group of every thread.
+// A group's asynchronous copies. Each call makes one commit group in every thread.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -12,7 +12,7 @@ __ON_DEVICE void memcpy_async(const _Group& _group, _Type* _to, const _Type* _fr
     __stagesim::__commit_copies();
 }
 
-/// Here the sizes count elements, and the smaller one is copied.
+/// In this overload the sizes count elements, and the smaller number of elements is copied.
 template <class _Group, class _Type, class _ToSize, class _FromSize>
 __ON_DEVICE void memcpy_async(const _Group& _group, _Type* _to, _ToSize _room, const _Type* _from,
                               _FromSize _available) {

@@ -61,7 +61,7 @@ __ON_DEVICE _Type exclusive_scan(const _Group& _group, _Type _value, _Combine _c
     return _group.thread_rank() == 0 ? _Type{} : _earlier;
 }
 
-/// The last thread folds the group's total into an atomic, and all get what it held before.
+/// The last thread combines the group's total into an atomic, and every thread gets its old value.
 template <class _Group, class _Target, class _Type, class _Combine>
 __ON_DEVICE _Type __update_by_last(const _Group& _group, _Target& _atomic, _Type _inclusive,
                                    _Combine _combine) {

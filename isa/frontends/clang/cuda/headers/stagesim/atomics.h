@@ -1,4 +1,4 @@
-// atomicAdd and its kin. They are relaxed: alone, they order no other access.
+// atomicAdd and the like. They are relaxed: alone, they order no other access.
 #pragma once
 
 #include <stagesim/vector_types.h>
@@ -41,7 +41,7 @@ __ON_DEVICE _Result __atomic(const char* _operation, int _order, int _scope, con
     __UPDATE(_suffix, _scope, atomicXor, "xor", _Type)                                                       \
     __COMPARE_AND_SWAP(_suffix, _scope, _Type)
 
-/// Only each component of a vector is atomic.
+/// A vector atomic is a separate atomic for each component.
 #define __VECTOR_ATOMICS(_suffix, _scope, _Scalar)                                                           \
     __ON_DEVICE _Scalar##2 atomicAdd##_suffix(_Scalar##2 * _address, _Scalar##2 _value) {                    \
         return {atomicAdd##_suffix(&_address->x, _value.x), atomicAdd##_suffix(&_address->y, _value.y)};     \

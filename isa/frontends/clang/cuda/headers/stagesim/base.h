@@ -45,7 +45,7 @@ namespace __stagesim {
 template <class _Result = void, class... _Arguments>
 __device__ _Result __instruction(const char* _description, _Arguments...);
 
-/// Refuses the kernel if it can get here. Other kernels of the file are unaffected.
+/// Makes the importer refuse a kernel that can reach this call. Other kernels of the file are unaffected.
 template <class _Result = void>
 __ON_DEVICE _Result __unsupported(const char* _feature) {
     return __instruction<_Result>("unsupported", _feature);

@@ -1,4 +1,4 @@
-// threadIdx and its kin. Their members are properties, so that reading one is one instruction.
+// threadIdx and the like. Their members are properties, so that reading one is one instruction.
 #pragma once
 
 #include <stagesim/vector_types.h>

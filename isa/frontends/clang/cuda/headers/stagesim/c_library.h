@@ -1,4 +1,4 @@
-// The parts of the C library that nvcc declares unasked, for the host and for kernels.
+// The parts of the C library that nvcc declares implicitly, for the host and for kernels.
 #pragma once
 
 #include <stagesim/base.h>
@@ -6,7 +6,7 @@
 // Asks libstdc++ for the C headers alone: its own <math.h> takes longer to parse than all of these headers.
 #define _GLIBCXX_INCLUDE_NEXT_C_HEADERS
 #include <stdlib.h>
-// Spares five more copies of every function, for types that nobody uses in CUDA.
+// Avoids five more declarations of every function, for types that nobody uses in CUDA.
 #undef __HAVE_FLOAT32
 #undef __HAVE_FLOAT32X
 #undef __HAVE_FLOAT64
@@ -23,7 +23,7 @@
 #include <time.h>
 
 extern "C" {
-// The importer knows these two.
+// The importer translates calls of these two functions itself.
 __device__ int printf(const char*, ...);
 __device__ void __assert_fail(const char*, const char*, unsigned, const char*) noexcept
     __attribute__((noreturn));

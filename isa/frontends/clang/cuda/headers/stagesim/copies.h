@@ -46,7 +46,7 @@ struct __one_thread {
     static __ON_DEVICE void sync() {}
 };
 
-/// The threads of the group take the pieces in turn.
+/// Deals the pieces of a copy to the group's threads in turn.
 template <size_t _piece, class _Group>
 __ON_DEVICE void __copy_pieces(const _Group& _group, void* _to, const void* _from, size_t _start,
                                size_t _end) {
@@ -83,7 +83,7 @@ inline constexpr size_t __alignment_of = alignof(_Type);
 template <>
 inline constexpr size_t __alignment_of<void> = 1;
 
-/// Copies in pieces as wide as the size or else the types promise.
+/// Copies in the widest pieces that an aligned size, or else the types' alignment, allows.
 template <class _Group, class _To, class _From, class _Size>
 __ON_DEVICE void __copy(const _Group& _group, _To* _to, const _From* _from, _Size _bytes) {
     if constexpr (__is_class(_Size)) {
@@ -132,8 +132,8 @@ __ON_DEVICE void __expect(void* _barrier, unsigned _bytes) {
     __use(__MBARRIER(expect), __relaxed, _barrier, _bytes);
 }
 
-/// Arrives when this thread's earlier copies have landed. If it also counts itself in, it only delays the
-/// phase.
+/// Arrives once this thread's earlier copies have completed. With `_counts_itself` it also adds a pending
+/// arrival, so it only delays the phase.
 __ON_DEVICE void __track_copies(void* _barrier, bool _counts_itself = true) {
     __use(__MBARRIER(track_copies), __relaxed, _barrier, _counts_itself);
 }

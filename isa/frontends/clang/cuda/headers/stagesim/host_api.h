@@ -14,7 +14,7 @@ __host__ __device__ cudaError_t cudaGetLastError();
 __host__ __device__ cudaError_t cudaPeekAtLastError();
 __host__ __device__ cudaError_t cudaDeviceSynchronize();
 
-// These serve as deleters too, so their types matter.
+// These are also used as smart pointers' deleters, so they need their real signatures.
 cudaError_t cudaFree(void*);
 cudaError_t cudaFreeHost(void*);
 cudaError_t cudaEventDestroy(cudaEvent_t);

@@ -7,7 +7,7 @@
 
 namespace __stagesim {
 
-/// What <cmath> computes in for arguments that are not all floats.
+/// The type in which <cmath> computes for arguments that are not all floats.
 template <class... _Types>
 using __promoted = __only_if<(__is_arithmetic(_Types) && ...), double>;
 
@@ -238,7 +238,7 @@ __IN_STD(nextafter)
 __IN_STD(remquo)
 __IN_STD(scalbn)
 
-/// CUDA gives the host these too.
+/// CUDA also declares these functions for the host.
 #define __FOR_HOST(_name)                                                                                    \
     extern "C" float _name##f(float) noexcept;                                                               \
     extern "C" double _name(double) noexcept;

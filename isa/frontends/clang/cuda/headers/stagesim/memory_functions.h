@@ -22,7 +22,7 @@ __ADDRESS_SPACE(local, Local, "private")
 
 #undef __ADDRESS_SPACE
 
-/// What CUTLASS and its imitators declare for themselves.
+/// CUTLASS and similar libraries declare this intrinsic themselves.
 extern "C" __ON_DEVICE unsigned __nvvm_get_smem_pointer(void* _pointer) {
     return __cvta_generic_to_shared(_pointer);
 }

@@ -1,5 +1,6 @@
-// __fadd_rn and its kin, which are never fused with their neighbours. The ISA's arithmetic rounds to nearest,
-// so the other modes find the sign of the rounding error, and then step to the next number if they must.
+// __fadd_rn and the like, which are never fused with their neighbours. The ISA's arithmetic rounds to
+// nearest, so the other modes find the sign of the rounding error, and then step to the next number if they
+// must.
 #pragma once
 
 #include <stagesim/math_functions.h>

@@ -51,11 +51,11 @@ __ON_DEVICE void __threadfence_system() {
     __stagesim::__fence(__stagesim::__seq_cst, __stagesim::__system_scope);
 }
 
-/// stagesim's own, for `--acks manual`. The importer knows it. As a template, it gives way to a user's own.
+/// stagesim's extension for `--acks manual`. It is a template so that a user's own `wait_ack` is preferred.
 template <class = void>
 __device__ void wait_ack();
 
-/// Zero is among the times that it may sleep for.
+/// Does nothing, since `__nanosleep` is allowed to sleep for no time at all.
 __ON_DEVICE void __nanosleep(unsigned) {}
 
 __ON_DEVICE unsigned __activemask() {
@@ -121,7 +121,7 @@ __REDUCTION(__reduce_and_sync, unsigned, "and")
 __REDUCTION(__reduce_or_sync, unsigned, "or")
 __REDUCTION(__reduce_xor_sync, unsigned, "xor")
 
-// The forms from before sm_70 work among the lanes that happen to be there.
+// The forms from before sm_70 take no mask, and work among the active lanes.
 #define __WITHOUT_MASK(_name)                                                                                \
     template <class... _Arguments>                                                                           \
     __ON_DEVICE auto _name(_Arguments... _arguments) {                                                       \

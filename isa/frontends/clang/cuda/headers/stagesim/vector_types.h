@@ -1,4 +1,4 @@
-// float4 and its kin, with the sizes and alignments of the CUDA Programming Guide.
+// float4 and the like, with the sizes and alignments of the CUDA Programming Guide.
 #pragma once
 
 #include <stagesim/base.h>

@@ -6,7 +6,7 @@
 
 namespace __stagesim {
 
-/// Recursion keeps every index a constant, and so the words in registers.
+/// Recursion keeps every index constant, so that the words stay in registers.
 template <size_t _count>
 __ON_DEVICE void __shuffle_words(const char* _opcode, unsigned _mask, int* _words, unsigned _lane,
                                  unsigned _width) {
@@ -42,7 +42,7 @@ __ON_DEVICE _Type* __slot_per_warp() {
     return reinterpret_cast<_Type*>(__tile_exchange);
 }
 
-/// `_Group` has `__lanes()`, its mask, and `__by_rank()`, which renumbers a mask of lanes.
+/// `_Group` must provide `__lanes()`, its lane mask, and `__by_rank()`, which renumbers a mask by rank.
 template <class _Group>
 class __warp_group {
 public:
