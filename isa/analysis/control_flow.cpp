@@ -52,7 +52,7 @@ private:
         return finished;
     }
 
-    /// Moves what reaches `header` within `region` to a region of its own; tells whether that is a cycle.
+    /// Moves the blocks of `region` that reach `header` to a new region. Returns whether they form a cycle.
     bool claim_component(BlockId header, std::uint32_t region) {
         const std::uint32_t component = ++regions_;
         bool is_cycle = false;

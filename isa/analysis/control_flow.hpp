@@ -4,7 +4,7 @@
 
 namespace stagesim::isa::analysis {
 
-/// A cycle of the graph. One that `goto` enters in several places has the first of them as its header.
+/// A cycle of the control-flow graph. If `goto` enters it at several blocks, the first is its header.
 struct Loop {
     BlockId header = 0;
     /// The enclosing loop, which comes earlier in ControlFlow::loops.
@@ -14,7 +14,7 @@ struct Loop {
     std::uint32_t end = 0;
 };
 
-/// The shape of a program's graph.
+/// The block order, the predecessors and the loops of a program's control-flow graph.
 struct ControlFlow {
     static constexpr std::uint32_t unreachable = ~std::uint32_t{0};
 
@@ -25,11 +25,11 @@ struct ControlFlow {
     }
 
     /// The reachable blocks. Only an edge to a loop's header goes backward, and each loop is contiguous, so
-    /// lanes reconverge if the earliest ones always run first.
+    /// lanes reconverge if those at the earliest block always run first.
     std::vector<BlockId> order;
     std::vector<Loop> loops;
 
-    // By block:
+    // These are indexed by block. `position` is the block's index in `order`, or `unreachable`.
     std::vector<std::uint32_t> position;
     std::vector<std::vector<BlockId>> predecessors;
     std::vector<std::optional<std::uint32_t>> innermost_loop;

@@ -6,7 +6,7 @@
 
 namespace stagesim::isa::analysis {
 
-/// The place of an instruction.
+/// An instruction's block, and its index within that block.
 struct Site {
     BlockId block = 0;
     std::uint32_t index = 0;
@@ -19,14 +19,14 @@ class Definitions {
 public:
     explicit Definitions(const Program& program);
 
-    /// Both in the order of the listing, and empty for what is not a register.
+    /// Both lists are in program order, and are empty for a value that is not a register.
     std::span<const Site> writers(const Value& value) const { return writers_.of(value); }
     std::span<const Site> readers(const Value& value) const { return readers_.of(value); }
 
     const Instruction& at(Site site) const { return program_.blocks[site.block].instructions[site.index]; }
-    /// Null unless exactly one instruction writes the value.
+    /// The only instruction that writes the value; null if there are none or several.
     const Instruction* writer(const Value& value) const;
-    /// Null unless that one has this opcode.
+    /// The same, but also null if the writer has another opcode.
     const Instruction* writer(const Value& value, Opcode opcode) const;
     bool is_merge(const Value& value) const { return writers(value).size() > 1; }
 

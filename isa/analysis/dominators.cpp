@@ -36,7 +36,7 @@ void Dominators::find_parents(const ControlFlow& flow) {
             const BlockId block = flow.order[position];
             const std::vector<BlockId>& predecessors = flow.predecessors[block];
             std::optional<BlockId> ancestor;
-            // Latest first, so that a long row of early exits is climbed once.
+            // Take the latest predecessor first, so that a long chain of early exits is walked only once.
             for (auto from = predecessors.rbegin(); from != predecessors.rend(); ++from) {
                 if (parent_[*from] != ControlFlow::unreachable) {
                     ancestor = common_ancestor(ancestor.value_or(*from), *from);

@@ -15,7 +15,7 @@ public:
     bool dominates(BlockId above, BlockId below) const {
         return number_[below] >= number_[above] && number_[below] < number_[above] + size_[above];
     }
-    /// Each block is followed at once by those that it dominates.
+    /// The blocks in preorder: each is followed directly by the blocks that it dominates.
     const std::vector<BlockId>& preorder() const { return preorder_; }
 
 private:

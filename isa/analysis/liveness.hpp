@@ -11,7 +11,7 @@ namespace stagesim::isa::analysis {
 /// at time 2n and writes at 2n + 1.
 class LiveRange {
 public:
-    /// `held` names the value. Two registers may share a stretch in which they hold the same one.
+    /// `held` is the value that the register holds. Two ranges may overlap where they hold the same value.
     void add(std::uint64_t start, std::uint64_t end, Value held);
     void add(const LiveRange& other);
     bool clashes_with(const LiveRange& other) const;
@@ -22,7 +22,7 @@ private:
         std::uint64_t end = 0;
         Value held;
     };
-    /// By their starts, and without overlaps.
+    /// Keyed by start time. Stretches never overlap.
     using Stretches = std::map<std::uint64_t, Stretch>;
 
     Stretches::const_iterator first_ending_after(std::uint64_t time) const;
@@ -36,7 +36,7 @@ class Liveness {
 public:
     Liveness(const Program& program, const ControlFlow& flow);
 
-    /// Ask once for each register.
+    /// Call this only once for each register.
     LiveRange range_of(const Value& value);
 
 private:
@@ -49,7 +49,7 @@ private:
     const ControlFlow& flow_;
     const Definitions definitions_;
     std::vector<std::uint64_t> block_start_{0};
-    /// By block, the register whose range was last followed through it.
+    /// For each block, the register whose live range was last traced through it.
     std::vector<Value> visited_by_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t most_counted_trips = 4096;
 constexpr std::size_t longest_exit_test = 24;
 
-/// A value as another plus a constant.
+/// Splits a value into another value plus a constant.
 std::pair<Value, std::int64_t> without_constant(const Definitions& definitions, const Value& value) {
     const Instruction* sum = definitions.writer(value, Opcode::add);
     if (sum != nullptr && sum->operands[1].is_immediate()) {
@@ -119,7 +119,7 @@ std::optional<Counter> Loops::counter(const SimpleLoop& loop) const {
     return stays_above_bound == found.is_descending ? std::optional(found) : std::nullopt;
 }
 
-/// The instructions that decide the latch's branch, in the order in which they run, if all start from
+/// The instructions that decide the latch's branch, in execution order; nothing unless they depend only on
 /// constants.
 std::optional<std::vector<Site>> Loops::exit_test(const SimpleLoop& loop) const {
     std::vector<Site> sites;
@@ -152,7 +152,7 @@ std::optional<std::vector<Site>> Loops::exit_test(const SimpleLoop& loop) const 
     return sites;
 }
 
-// Running the test handles `s /= 2` and `s <<= 1` as it does `++i`.
+// Evaluating the exit test handles `s /= 2` and `s <<= 1` as easily as `++i`.
 std::optional<std::uint64_t> Loops::simulated_trip_count(const SimpleLoop& loop) const {
     const std::optional<std::vector<Site>> sites = exit_test(loop);
     if (!sites) {

@@ -12,7 +12,7 @@ struct SimpleLoop : Loop {
     bool is_innermost = true;
 };
 
-/// A value that a loop's header takes from a merge register.
+/// A variable carried around a loop: a phi in the header, which reads it from a merge register.
 struct LoopVariable {
     Value current;
     Value merge;
@@ -28,7 +28,7 @@ struct Counter : LoopVariable {
     /// The loop goes on when the counter equals the bound.
     bool is_inclusive = false;
     bool is_descending = false;
-    /// The loop goes on while the two differ, even if the counter has stepped over the bound.
+    /// The loop tests `counter != bound`, so it goes on if the counter steps over the bound.
     bool tests_inequality = false;
 };
 
@@ -45,7 +45,7 @@ public:
     /// The latch's successor outside the loop.
     std::optional<BlockId> exit(const SimpleLoop& loop) const;
     std::optional<Counter> counter(const SimpleLoop& loop) const;
-    /// How often the header runs unless another exit is taken, where that is a small constant.
+    /// How often the header runs if no other exit is taken; nothing unless that is a small constant.
     std::optional<std::uint64_t> trip_count(const SimpleLoop& loop) const;
 
     const ControlFlow flow;

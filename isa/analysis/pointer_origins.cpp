@@ -43,7 +43,7 @@ PointerOrigins::Origin PointerOrigins::joined(const Origin& first, const Origin&
 
 PointerOrigins::Origin PointerOrigins::origin(const Value& value) const {
     if (value.is_register()) {
-        // A pass may ask about a register that it has added since.
+        // A pass may ask about a register that it added after this analysis ran.
         return value.id() < origins_.size() ? origins_[value.id()] : anywhere();
     }
     const ArrayId array = array_of(value.bits);

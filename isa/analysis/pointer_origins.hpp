@@ -4,19 +4,19 @@
 
 namespace stagesim::isa::analysis {
 
-/// Where each pointer of a program can lead, as far as all its assignments agree.
+/// Works out which array and address space each pointer points into, where all its assignments agree.
 class PointerOrigins {
 public:
     explicit PointerOrigins(const Program& program);
 
-    /// Nothing if it can lead into several arrays.
+    /// The pointer's array; nothing if it may point into several.
     std::optional<ArrayId> array(const Value& pointer) const { return origin(pointer).array; }
-    /// `generic` where only a run can tell.
+    /// The pointer's address space; `generic` if that is known only at run time.
     Space space(const Value& pointer) const { return origin(pointer).space; }
 
 private:
     struct Origin {
-        /// False for a plain number, and for a null or unwritten pointer, which suits any array.
+        /// False for a plain number, and for a null or uninitialised pointer, which merges with any origin.
         bool is_address = false;
         std::optional<ArrayId> array;
         Space space = Space::generic;
@@ -32,7 +32,8 @@ private:
 
     const Program& program_;
     std::vector<Origin> origins_;
-    /// Set once the addresses among the integers are known. A pointer made of any other can lead anywhere.
+    /// Set once it is known which integers hold addresses. A pointer cast from another integer may point
+    /// anywhere.
     bool knows_integers_ = false;
 };
 

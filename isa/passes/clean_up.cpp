@@ -11,7 +11,8 @@ void infer_spaces(Program& program) {
             const bool has_address = (unit == Unit::memory || unit == Unit::copy || unit == Unit::mbarrier) &&
                                      !instruction.operands.empty() &&
                                      instruction.operands[0].type == Type::pointer;
-            // The array knows better than the pointer's type: a struct parameter is constant, not private.
+            // The array's space overrides the pointer's declared one: a struct parameter is constant, not
+            // private.
             if (has_address && origins.space(instruction.operands[0]) != Space::generic) {
                 instruction.attributes.space = origins.space(instruction.operands[0]);
             }

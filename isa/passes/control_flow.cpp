@@ -12,13 +12,14 @@ bool is_only(const Block& block, Opcode terminator) {
     return block.instructions.front().opcode == terminator;
 }
 
-/// Leads edges past blocks that only jump, and ends the kernel at once where the target would.
+/// Redirects edges past blocks that only jump, and turns a jump to a lone `exit` into an `exit`.
 bool skip_empty_blocks(Program& program) {
     const analysis::ControlFlow flow(program);
     const auto is_header = [&](BlockId block) {
         return flow.innermost_loop[block] && flow.loops[*flow.innermost_loop[block]].header == block;
     };
-    // A block where edges meet before a header keeps that loop simple, and is where its lanes reconverge.
+    // An empty block where edges meet before a header stays: it keeps the loop simple, and lanes reconverge
+    // there.
     std::vector<bool> is_skipped(program.blocks.size());
     bool has_changed = false;
     for (auto id = flow.order.rbegin(); id != flow.order.rend(); ++id) {
@@ -61,8 +62,8 @@ bool join_straight_blocks(Program& program) {
     return has_changed;
 }
 
-/// Lets an early `return` leave at its own line, and leads each edge past the empty blocks that only it
-/// reaches.
+/// Makes an early `return` exit at its own line, and redirects each edge past empty blocks that only that
+/// edge reaches.
 void skip_private_blocks(Program& program) {
     const analysis::ControlFlow flow(program);
     for (auto id = flow.order.rbegin(); id != flow.order.rend(); ++id) {

@@ -46,7 +46,7 @@ void remove_dead_code(Program& program, UnusedFaults faults) {
         std::erase_if(block.instructions, [&](const Instruction& instruction) {
             return !has_effect(instruction, faults) && is_unread(instruction);
         });
-        // Nothing waits for an atomic that returns nothing, and its place in the order matters less.
+        // Drop an atomic's unused result: nothing then waits for the atomic, and its order matters less.
         for (Instruction& instruction : block.instructions) {
             if (instruction.opcode == Opcode::atomic && instruction.operands.size() > 1 &&
                 is_unread(instruction)) {

@@ -6,8 +6,8 @@
 // barrier or a division that could fail, unless it says so.
 namespace stagesim::isa::passes {
 
-/// Removes what a front end added and the source does not say: moves, casts, empty blocks and unused values.
-/// It also infers the spaces.
+/// Removes what a front end added beyond the source: moves, casts, empty blocks and unused values. It also
+/// infers the address space of each access.
 void clean_up(Program& program);
 
 /// Sets `space` on each access and copy whose pointer can lead to one space only.
@@ -17,7 +17,8 @@ void infer_spaces(Program& program);
 /// with one writer being written before every read.
 void simplify_casts(Program& program);
 
-/// What a program as written must keep, since a check may find fault with it, and a compiler would remove.
+/// Whether to keep unused instructions that can fault. The checks need them; a vendor's compiler removes
+/// them.
 enum class UnusedFaults : std::uint8_t { kept, removed };
 
 /// Removes instructions whose results nothing needs. Loads and integer divisions are the ones that can fault.
@@ -27,7 +28,7 @@ void remove_dead_code(Program& program, UnusedFaults faults);
 /// several predecessors stays even if it is empty: it is where their lanes meet again.
 void tidy_blocks(Program& program);
 
-/// The same, and also leads edges past empty blocks as a compiler would. Tells whether the graph changed.
+/// Like `tidy_blocks`, but also bypasses empty blocks as a compiler would. Returns whether the graph changed.
 bool clean_control_flow(Program& program);
 
 /// Gives each simple loop an entry block that leads nowhere else.

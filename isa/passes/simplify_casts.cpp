@@ -35,7 +35,7 @@ private:
         return writer == nullptr || writer->guard ? nullptr : writer;
     }
 
-    /// The value's writer, if it has this opcode and its operands still hold wherever the value does.
+    /// The value's writer, if it has this opcode and its operands are never overwritten; otherwise null.
     const Instruction* made_by(const Value& value, Opcode opcode) const {
         const Instruction* writer = only_writer(value);
         const auto is_stable = [&](const Value& operand) {
@@ -91,7 +91,8 @@ private:
         }
     }
 
-    /// C makes an int of each comparison, only to compare it with zero again.
+    /// C turns each comparison into an int, only to compare that with zero again. This removes the round
+    /// trip.
     void simplify_truth_test(Instruction& test) const {
         const Instruction* extension = made_by(test.operands[0], Opcode::resize_unsigned);
         if (extension != nullptr && extension->operands[0].type == Type::predicate &&

@@ -30,7 +30,7 @@ constexpr std::uint64_t base_address(ArrayId array) {
     return (number << array_shift) + middle + (short_number << short_array_shift);
 }
 
-/// For a null or made-up pointer, the result is no array's number.
+/// The number of the array that an address points into. A null or made-up pointer gives no valid number.
 constexpr ArrayId array_of(std::uint64_t address) {
     return static_cast<ArrayId>(address >> array_shift) - 1;
 }

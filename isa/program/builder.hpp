@@ -9,7 +9,7 @@ namespace stagesim::isa {
 /// Appends instructions to a program. It never folds, merges or drops one.
 class Builder {
 public:
-    /// Goes on at the end of the last block, or starts the entry block of an empty program.
+    /// Continues at the end of the last block, or starts the entry block of an empty program.
     explicit Builder(Program& program);
 
     Program& program() { return program_; }
@@ -19,15 +19,15 @@ public:
     BlockId block() const { return block_; }
     bool is_terminated() const;
 
-    /// The number of this place, the same for equal places.
+    /// Returns the id of a source location. Equal locations share one id.
     LocationId intern(const Location& location);
-    /// The place of the instructions that follow.
+    /// Sets the source location of the instructions that follow.
     void set_location(LocationId location) { location_ = location; }
     LocationId location() const { return location_; }
 
     /// Returns the array's address.
     Value add_array(Array array);
-    /// Returns the number, or the address of the array that is made for the parameter.
+    /// A scalar parameter returns its value, and an array parameter the address of the array made for it.
     Value add_scalar_parameter(std::string name, ElementType element);
     Value add_array_parameter(std::string name, Parameter::Kind kind, Space space, ElementType element);
 
@@ -53,7 +53,8 @@ private:
     std::map<Location, LocationId> known_locations_;
 };
 
-/// The element type of a scalar or a vector, named as in OpenCL C. Three components take the room of four.
+/// The element type of a scalar or a vector, named as in OpenCL C. Three components take as much memory as
+/// four.
 ElementType element_type(Type type, bool is_unsigned = false, unsigned components = 1);
 
 } // namespace stagesim::isa

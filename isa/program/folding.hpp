@@ -4,8 +4,8 @@
 
 namespace stagesim::isa {
 
-/// The instruction's result, if it is pure and is the same in every launch. That takes constant operands, and
-/// an address in the device's memory is a constant only relative to its array.
+/// The instruction's result, if it is pure and the same in every launch. The operands must be constants; a
+/// global or constant address counts as one only relative to its own array.
 std::optional<Value> fold(const Program& program, const Instruction& instruction);
 
 } // namespace stagesim::isa

@@ -72,7 +72,8 @@ enum class Marker : std::uint8_t {
 
 /// What an opcode needs beside its operands; opcodes.def says which fields each one reads.
 struct Attributes {
-    /// Where an access goes, or a copy's destination. Checking trusts the pointer, not this.
+    /// The address space of an access, or of a copy's destination. The checks use the pointer's actual space
+    /// instead.
     Space space = Space::generic;
     /// What the address must be a multiple of.
     std::uint32_t alignment = 1;
@@ -91,10 +92,10 @@ struct Attributes {
     bool is_approximate = false;
     /// The source promises that the kernel never writes what this load reads, as `__ldg` does.
     bool is_read_only = false;
-    /// One lane makes this atomic for its whole wavefront. Only the cost differs.
+    /// One lane performs this atomic for its whole wavefront. Only the cost differs.
     bool is_aggregated = false;
     Marker marker = Marker::integer;
-    /// Words for people: a format to print, what an assertion says, or a marker's caption in the listing.
+    /// A printf format, an assertion's message, or a marker's caption in the listing.
     std::string text;
 
     auto operator<=>(const Attributes&) const = default;
@@ -149,7 +150,7 @@ inline bool is_plain_store(const Instruction& instruction) {
     return instruction.opcode == Opcode::store && !instruction.attributes.is_volatile;
 }
 
-/// Whether a compiler moves no access across it.
+/// Whether the instruction keeps a compiler from moving memory accesses across it.
 bool orders_memory(const Instruction& instruction);
 bool may_divide_by_zero(const Instruction& instruction);
 

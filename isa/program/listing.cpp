@@ -67,7 +67,7 @@ std::string type_suffix(const Instruction& instruction) {
     return fmt::format(".{}", name_of(typed.type));
 }
 
-/// The commonest order and scope are left unsaid.
+/// The most common order and scope are not printed.
 void append_ordering(std::vector<std::string>& texts, const Attributes& attributes) {
     static constexpr std::array order_names{"relaxed", "acquire", "release", "acquire_release"};
     static constexpr std::array scope_names{"work_item", "wavefront", "work_group", "device"};

@@ -13,7 +13,7 @@ enum class Opcode : std::uint8_t {
 
 /// Opcodes that the machine executes in the same way.
 enum class Family : std::uint8_t {
-    /// Its row says what it computes.
+    /// Computes the expression that its row in opcodes.def gives.
     arithmetic,
     /// Moves, casts and address arithmetic.
     conversion,
@@ -24,7 +24,7 @@ enum class Family : std::uint8_t {
     fence,
     /// The whole work-group calls it together.
     group_function,
-    /// Whole wavefronts arrive at it, and it counts them.
+    /// A barrier that counts the wavefronts that arrive at it.
     named_barrier,
     /// The lanes of a mask call it together.
     lane_function,
@@ -67,7 +67,7 @@ enum class Trait : std::uint32_t {
     none = 0,
     /// It can overflow, and gives the same bits for signed and unsigned operands.
     wraps = 1U << 0U,
-    /// Each bit of the result depends on the same bit of the operands.
+    /// Each bit of the result depends only on the same bit of the operands.
     bitwise = 1U << 1U,
     /// It rotates, reverses or counts bits, and C spells it as a function of an unsigned number.
     bit_function = 1U << 2U,
@@ -76,9 +76,9 @@ enum class Trait : std::uint32_t {
     /// These two compare integers or pointers.
     tests_equality = 1U << 4U,
     tests_order = 1U << 5U,
-    /// No multiplier can do it, so a compiler cannot move it off the integer pipe.
+    /// The multiplier cannot execute it, so a compiler cannot move it off the integer pipe.
     logic = 1U << 6U,
-    /// These two mark a library function as much cheaper or dearer than most.
+    /// These two mark a library function as much cheaper or much more expensive than most.
     short_routine = 1U << 7U,
     long_routine = 1U << 8U,
     /// It reads Attributes::dimension.
@@ -86,9 +86,10 @@ enum class Trait : std::uint32_t {
     /// These two mark a query whose answer differs among lanes, or among work-groups.
     varies_by_lane = 1U << 10U,
     varies_by_group = 1U << 11U,
-    /// Its effect depends on which work-items share a wavefront. So does that of every function across lanes.
+    /// Its effect depends on which work-items share a wavefront. Lane functions imply this without the trait.
     sees_wavefront = 1U << 12U,
-    /// It depends on which lanes reach it together. So does every function across lanes or the work-group.
+    /// Its effect depends on which lanes reach it together. Lane and group functions imply this without the
+    /// trait.
     collective = 1U << 13U,
     /// A compiler moves no access across it.
     orders_memory = 1U << 14U,
@@ -96,9 +97,10 @@ enum class Trait : std::uint32_t {
     signals = 1U << 15U,
     /// A loop around it waits for other work-items.
     polls = 1U << 16U,
-    /// It orders accesses between some work-items only. So does every mbarrier and named barrier.
+    /// It orders accesses between only some work-items. Mbarriers and named barriers imply this without the
+    /// trait.
     hands_over = 1U << 17U,
-    /// A reduction or a scan, by Attributes::operation.
+    /// A reduction or a scan; Attributes::operation says how it combines values.
     combines = 1U << 18U,
 };
 

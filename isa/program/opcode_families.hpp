@@ -65,7 +65,7 @@ enum class OtherOpcode : std::uint8_t {
 
 #undef STAGESIM_MEMBER
 
-/// The opcode as a member of its family, which the caller knows.
+/// Casts an opcode to its family's enumeration. The caller must know that it belongs to that family.
 template <class FamilyOpcode>
 constexpr FamilyOpcode as(Opcode opcode) {
     return static_cast<FamilyOpcode>(opcode);

@@ -35,7 +35,7 @@ struct OperationInfo {
     std::string_view name;
     /// The arithmetic that it does, if one opcode does the same.
     std::optional<Opcode> opcode;
-    /// Atomics of this kind leave the same value in whatever order they come.
+    /// Atomics of this kind leave the same final value in any order.
     bool commutes = false;
     /// It computes nothing: it loads, stores or swaps a value.
     bool only_moves = false;

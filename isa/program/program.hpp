@@ -10,12 +10,13 @@ namespace stagesim::isa {
 
 using BlockId = std::uint32_t;
 
-/// Whose rules judge the kernel. They differ where a work-item leaves before a barrier, for example.
+/// The language whose rules the checks apply. They differ, for example, on a work-item that exits before a
+/// barrier.
 enum class Rules : std::uint8_t { opencl, cuda };
 
 struct SourceFile {
     std::string path;
-    /// For quoting; empty if the file could not be read.
+    /// The file's contents, for quoting lines; empty if it could not be read.
     std::string text;
 
     bool operator==(const SourceFile&) const = default;
@@ -44,7 +45,7 @@ struct Field {
 
 /// A scalar, a vector or a struct, flattened to its scalars in memory order. Bytes of no field are padding.
 struct ElementType {
-    /// As the source spells it: "float4", "Candidate".
+    /// The name as the source spells it: "float4", "Candidate".
     std::string name;
     std::uint32_t bytes = 0;
     std::vector<Field> fields;
@@ -66,20 +67,20 @@ struct Array {
     Space space = Space::global;
     Storage storage = Storage::declared;
     ElementType element;
-    /// Outermost first; empty for a single variable, and 0 for an extent that the launch sets.
+    /// The extents, outermost first; empty for a single variable, and 0 for an extent that the launch sets.
     std::vector<std::uint64_t> shape;
     std::uint64_t bytes = 0;
     std::uint32_t alignment = 1;
     /// The source declares it const.
     bool is_read_only = false;
-    /// The source promises that nothing else points into it.
+    /// The source declares it `restrict`: no other pointer accesses it.
     bool is_restrict = false;
     /// The first bytes of a declared global or constant array; the rest is zero.
     std::vector<std::byte> initial;
-    /// Where `initial` holds the address of an array.
+    /// The offsets in `initial` that hold addresses of arrays, which a launch must relocate.
     std::vector<std::uint64_t> relocations;
     /// Kernels of one file share a declared global or constant array if they give it the same symbol and the
-    /// same declaration. Without a symbol, its name counts.
+    /// same declaration. If the symbol is empty, the name is used instead.
     std::string symbol;
     LocationId location = 0;
 
@@ -101,13 +102,13 @@ struct Parameter {
     std::string name;
     Kind kind = Kind::scalar;
     ElementType element;
-    /// Unused for a scalar.
+    /// The array that the parameter points to; unused for a scalar.
     ArrayId array = 0;
-    /// In the text form of an Argument; empty if the kernel declares none.
+    /// The default value, written as for a text Argument; empty if the kernel declares none.
     std::string default_argument;
     /// A struct that holds pointers can also be given member by member, under names such as "matrix.rows[1]".
     std::vector<Parameter> members;
-    /// Of a member, within its struct.
+    /// For a member, its byte offset within the struct.
     std::uint32_t offset = 0;
 
     bool operator==(const Parameter&) const = default;
@@ -115,7 +116,7 @@ struct Parameter {
 
 struct Register {
     Type type = Type::i32;
-    /// The source's name for it, where it has one.
+    /// The variable's name in the source, if it has one.
     std::string name;
 
     bool operator==(const Register&) const = default;
@@ -125,7 +126,7 @@ struct Block {
     static constexpr std::uint32_t unroll_unspecified = 0;
     static constexpr std::uint32_t unroll_fully = ~std::uint32_t{0};
 
-    /// The last one is the only terminator.
+    /// The last instruction is the block's only terminator.
     std::vector<Instruction> instructions;
     std::vector<BlockId> successors;
     /// On a loop's header: the factor of its `#pragma unroll`.
@@ -155,8 +156,8 @@ struct Program {
     bool operator==(const Program&) const = default;
 };
 
-/// Whether the array lies in the device's memory. Its address is then known only once a launch has bound it:
-/// instructions name it by its place in the program, and decoding relocates those constants.
+/// Whether the array lies in the device's memory. Its address is then known only at launch: instructions
+/// refer to it by its index in the program, and decoding relocates those constants.
 inline bool is_in_device_memory(const Array& array) {
     return array.space == Space::global || array.space == Space::constant;
 }
@@ -170,7 +171,7 @@ const Array* array_named_by(const Program& program, const Value& value);
 /// Every instruction, block after block. A position in this list is the instruction's index in reports.
 std::vector<const Instruction*> flatten(const Program& program);
 
-/// By block, the index of its first instruction.
+/// For each block, the index of its first instruction in `flatten`.
 std::vector<std::uint32_t> first_indices(const Program& program);
 
 /// Removes the first line from the text, and returns it without its ending: LF, CRLF or CR.

@@ -10,7 +10,7 @@ namespace stagesim::isa {
 enum class Setting : std::uint8_t {
     kernel,
     argument,
-    /// The size of a work-group: in general, and with a value after it.
+    /// The work-group size setting: named on its own, and named with a value to follow.
     any_group_size,
     group_size,
     dynamic_local_bytes,

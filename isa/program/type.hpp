@@ -13,7 +13,7 @@ enum class Type : std::uint8_t { predicate, i8, i16, i32, i64, f16, f32, f64, po
 /// `generic` marks an access whose space is known only from its pointer, at run time.
 enum class Space : std::uint8_t { generic, global, constant, local, private_memory };
 
-/// Bytes in memory. A predicate is never stored.
+/// The size of a value in memory, in bytes. A predicate is never stored.
 constexpr unsigned size_of(Type type) {
     constexpr std::array<unsigned, 9> sizes{1, 1, 2, 4, 8, 2, 4, 8, 8};
     return sizes[static_cast<unsigned>(type)];
@@ -23,7 +23,7 @@ constexpr unsigned bits_of(Type type) {
     return type == Type::predicate ? 1 : 8 * size_of(type);
 }
 
-/// A value is kept zero-extended to 64 bits: these are the bits it may use.
+/// The bits that a value of this type may use. Values are kept zero-extended to 64 bits.
 constexpr std::uint64_t value_mask(Type type) {
     return ~std::uint64_t{0} >> (64 - bits_of(type));
 }

@@ -4,7 +4,7 @@
 // programs to standard output, and everything else, the file's own printing included, to standard error.
 namespace stagesim::isa::serialization {
 
-/// The exit status after which standard output holds a message instead.
+/// The exit status which says that standard output holds an error message instead of programs.
 inline constexpr int recorder_refused = 86;
 
 } // namespace stagesim::isa::serialization

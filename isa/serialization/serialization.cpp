@@ -119,7 +119,7 @@ void read(std::string_view& bytes, T& value) {
             read(bytes, value.emplace());
         }
     } else if constexpr (List<T>) {
-        // Item by item, so that a false length takes no more memory than the bytes behind it.
+        // Read item by item, so that a corrupt length cannot allocate more memory than the input could fill.
         for (std::uint64_t left = read_number(bytes); left > 0; --left) {
             read(bytes, value.emplace_back());
         }
