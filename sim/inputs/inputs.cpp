@@ -27,7 +27,7 @@ isa::Array label_for(const isa::Parameter& slot) {
             .shape = {0}};
 }
 
-/// Comes before any memory is taken or filled, so that the limit is met at once.
+/// Checks the total size against the limit before any memory is allocated or filled.
 void refuse_excess(std::span<const isa::Parameter> slots, const std::vector<Recipe>& recipes,
                    std::uint64_t in_use, const Limits& limits) {
     std::uint64_t room = limits.buffer_bytes - std::min(in_use, limits.buffer_bytes);

@@ -24,7 +24,7 @@ public:
     /// What was assumed, for the report.
     const std::vector<std::string>& notes() const { return notes_; }
 
-    /// What was given: the parameters, with the members of a struct in its place if it was given that way.
+    /// The parameters that took arguments. A struct that was given member by member appears as its members.
     const std::vector<isa::Parameter>& slots() const { return slots_; }
     /// The memory of a slot, as it is now; empty for a number or a null pointer.
     std::span<std::byte> bytes(std::size_t slot) const { return bytes_[slot]; }

@@ -22,7 +22,7 @@ class Words {
 public:
     explicit Words(std::string_view text) : rest_(text) {}
 
-    /// Empty at the end.
+    /// The next word; empty at the end of the text.
     std::string_view next() {
         skip_blanks();
         const bool is_bracket = rest_.starts_with('<') || rest_.starts_with('>');
@@ -40,7 +40,7 @@ public:
         return word;
     }
 
-    /// Of the last word.
+    /// The line of the word last returned.
     unsigned line() const { return line_; }
 
 private:

@@ -10,7 +10,7 @@ namespace stagesim::sim::inputs {
 struct LaunchFileArgument {
     unsigned line = 0;
     std::optional<std::uint64_t> bytes;
-    /// How the numbers are written. Without it, like the parameter's first scalar.
+    /// The type of the numbers in the file. If unset, it is the type of the parameter's first scalar.
     std::optional<isa::Field> type;
     std::optional<std::string> fill;
     std::optional<std::string> range;
@@ -23,7 +23,7 @@ struct LaunchFileArgument {
 };
 
 struct LaunchFile {
-    /// For messages.
+    /// The file's name, for messages.
     std::string name;
     std::filesystem::path source;
     std::string kernel;
@@ -31,10 +31,10 @@ struct LaunchFile {
     std::vector<LaunchFileArgument> arguments;
 };
 
-/// Errors name the line.
+/// Throws an Error that names the line of any mistake.
 LaunchFile parse_launch_file(std::string_view text, std::string name);
 
-/// Also finds the kernel's source: beside the file, then in the working directory.
+/// Reads and parses the file, and finds the kernel's source beside it or else in the working directory.
 LaunchFile read_launch_file(const std::filesystem::path& path);
 
 /// The recipe for the parameter at this position.

@@ -227,7 +227,7 @@ isa::ElementType layout_in_file(const NpyHeader& header, const isa::ElementType&
                                 numpy_name(element.fields[0])));
     }
     isa::ElementType layout = packed(element);
-    // A flat array of float3 could be meant with its padding or without.
+    // A flat array is refused for float3, since it could be meant with or without the padding.
     const bool has_last_axis = !header.shape.empty() && header.shape.back() == element.fields.size();
     if (product(header.shape) % element.fields.size() != 0 ||
         (layout.bytes != element.bytes && !has_last_axis)) {

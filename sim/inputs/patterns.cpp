@@ -51,7 +51,7 @@ template <class Next>
 void fill_field(std::span<std::byte> memory, std::size_t offset, std::size_t stride, const isa::Type type,
                 Next next) {
     with_host_type(type, [&]<class Scalar>(Scalar) {
-        Next local_next = next; // Stores through bytes could alias a captured one.
+        Next local_next = next; // Copied, since stores through bytes could alias a captured `next`.
         for (std::size_t at = offset, size = memory.size(); at < size; at += stride) {
             const auto value = static_cast<Scalar>(local_next());
             std::memcpy(memory.data() + at, &value, sizeof value);

@@ -4,7 +4,7 @@
 
 #include <span>
 
-// Each of these fills whole elements of memory that was zero, and leaves padding and pointers so.
+// Each function fills whole elements of zeroed memory, and leaves padding and pointers zero.
 namespace stagesim::sim::inputs {
 
 /// Copies the first `element_bytes` of the memory over the rest.

@@ -7,17 +7,17 @@
 
 namespace stagesim::sim::inputs {
 
-/// How to make one argument. Sizes are known before any memory is taken, so a limit is met at once.
+/// How to make one argument. Sizes are known before any memory is allocated, so limits can be checked first.
 struct Recipe {
     /// A scalar's value.
     std::uint64_t bits = 0;
     /// The size of a buffer, a local buffer or an aggregate.
     std::uint64_t bytes = 0;
-    /// Writes the contents over zeros. Without it they stay zero.
+    /// Writes the contents into zeroed memory. If it is empty, the memory stays zero.
     std::function<void(std::span<std::byte>)> fill;
     /// The caller's own memory, used in place.
     std::span<std::byte> borrowed;
-    /// Memory that the device has already, or 0 for a null pointer.
+    /// The address of memory that is already on the device, or 0 for a null pointer.
     std::optional<std::uint64_t> address;
 };
 

@@ -56,7 +56,7 @@ Recipe recipe_for(const isa::Parameter& parameter, const detail::CallerMemory& m
     if (memory.is_writable && bytes > 0 && parameter.kind == ParameterKind::buffer) {
         return {.bytes = bytes, .borrowed = std::span(const_cast<std::byte*>(memory.bytes.data()), bytes)};
     }
-    // A kernel can cast const away, so it gets a copy. So it does of what it takes by value.
+    // Const memory is copied, since a kernel can cast const away. So is an argument passed by value.
     return {.bytes = bytes, .fill = [memory](std::span<std::byte> copy) {
                 std::ranges::copy(memory.bytes, copy.begin());
             }};
@@ -92,7 +92,7 @@ std::uint64_t default_elements(const isa::Program& program, const isa::Parameter
     return std::max(std::clamp(ample_per_item * items, least_bytes / size, ample_bytes / size), 2 * items);
 }
 
-/// Gives each parameter its recipe, and remembers the defaults and the gaps.
+/// Gives each parameter its recipe, and remembers which got defaults and which lack a value.
 class RecipeBook {
 public:
     RecipeBook(const isa::Program& program, std::span<const isa::Parameter> slots, const Launch& launch)
@@ -117,8 +117,8 @@ public:
         const isa::ElementType element = element_of(parameter);
         const std::uint64_t count = default_elements(program_, parameter, launch_);
         defaults_.push_back(fmt::format("{} ({} x {})", parameter.name, count, element.name));
-        // Each buffer starts elsewhere, so that mixing two up shows, and none at zero, which would not
-        // divide.
+        // Each buffer counts from a different number, so that mixing two up shows. None starts at zero, to
+        // avoid dividing by it.
         return {.bytes = count * element.bytes, .fill = [=](std::span<std::byte> memory) {
                     fill_counting(memory, element, position + 1);
                 }};

@@ -20,7 +20,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "buffers are laid out as on the simulated devices");
 
-/// A number's text, taken apart where from_chars wants it.
+/// A number's text, split into the sign, the prefix and the digits that from_chars takes.
 struct Literal {
     std::string_view whole;
     std::string_view digits;

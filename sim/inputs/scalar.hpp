@@ -6,7 +6,7 @@
 
 namespace stagesim::sim::inputs {
 
-/// As OpenCL C spells it: "uint", "float".
+/// The type's name as OpenCL C spells it: "uint", "float".
 std::string type_name(const isa::Field& field);
 
 /// The bits of a number written as in C. With `is_hex`, integers are hexadecimal even without "0x".

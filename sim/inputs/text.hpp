@@ -15,7 +15,7 @@ std::ifstream open_file(const std::filesystem::path& path);
 /// The whole file, without a byte-order mark.
 std::string read_text(const std::filesystem::path& path);
 
-/// In lower case, with its dot.
+/// The path's extension in lower case, with its dot.
 std::string extension_of(const std::filesystem::path& path);
 
 std::string_view trim(std::string_view text);
@@ -26,7 +26,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// A user's word in quotes for a message, cut short if it is long.
 std::string in_quotes(std::string_view word);
 
-/// A whole number that is not negative. Throws an Error for anything else.
+/// Parses a whole number that is not negative. Throws an Error for anything else.
 std::uint64_t parse_count(std::string_view text);
 
 } // namespace stagesim::sim::inputs

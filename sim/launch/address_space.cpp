@@ -3,7 +3,7 @@
 namespace stagesim::sim::launch {
 namespace {
 
-/// Whether it can give a pointer that leads into none of the program's own arrays.
+/// Whether the instruction can produce a pointer that leads into none of the program's own arrays.
 bool brings_in_pointer(const isa::Program& program, const isa::Instruction& instruction) {
     const auto is_foreign_constant = [&](const isa::Value& operand) {
         return operand.type == isa::Type::pointer && !operand.is_register() &&
@@ -51,7 +51,7 @@ AddressSpace::AddressSpace(const isa::Program& program, const Invocation& invoca
     : addresses_(addresses_of_arrays(program, invocation)) {
     auto& allocations = invocation.memory->allocations();
     const bool reaches_all = can_reach_any_allocation(program);
-    // A table that is at most a quarter full seldom needs a second look.
+    // A hash table that is at most a quarter full seldom needs a second probe.
     slots_.resize(std::bit_ceil(4 * (program.arrays.size() + (reaches_all ? allocations.size() : 0) + 1)));
     hash_shift_ = std::numeric_limits<std::uint32_t>::digits - std::countr_zero(slots_.size());
 
@@ -83,7 +83,8 @@ void AddressSpace::bind(isa::ArrayId id, memory::DeviceMemory& memory) {
     }
     BoundArray& array = arrays_[id];
     if (const isa::ArrayId earlier = position_of(addresses_[id]); earlier != none) {
-        // What one pointer may write can race with reads through the other.
+        // An allocation counts as global if any pointer to it is, since those writes can race with constant
+        // reads.
         if (array.space == isa::Space::global) {
             arrays_[earlier].space = isa::Space::global;
         }

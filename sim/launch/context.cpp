@@ -15,7 +15,7 @@ bool declares_variable(const isa::Array& array) {
     return isa::is_in_device_memory(array) && array.storage == isa::Array::Storage::declared;
 }
 
-/// It leaves out addresses, since each kernel numbers the arrays in its own way.
+/// The hash leaves out addresses, since each kernel numbers the arrays in its own way.
 std::size_t hash_of_initial_value(const isa::Array& array) {
     std::string bytes(reinterpret_cast<const char*>(array.initial.data()), array.initial.size());
     for (const std::uint64_t offset : array.relocations) {
@@ -74,7 +74,7 @@ std::map<isa::ArrayId, std::uint64_t> Context::bind_variables(const isa::Program
             if (!declares_variable(array)) {
                 continue;
             }
-            // Two arrays that one kernel declares under one name are still two.
+            // Two arrays that one kernel declares under the same name must stay separate.
             const std::string& name = array.symbol.empty() ? array.name : array.symbol;
             const std::string symbol = fmt::format("{}#{}", name, namesakes[name]++);
             const VariableKey key{file.path,   file_hash,   symbol,

@@ -17,7 +17,7 @@ std::string extent_text(const Extent& extent) {
     return fmt::format("{},{},{}", extent.x, extent.y, extent.z);
 }
 
-/// In floating point, since hostile extents overflow any integer.
+/// Computed in floating point, since absurd extents would overflow any integer.
 long double volume(const Extent& extent) {
     return static_cast<long double>(extent.x) * extent.y * extent.z;
 }

@@ -35,7 +35,8 @@ std::uint64_t DeviceMemory::borrow(std::span<std::byte> bytes, isa::Array label)
         throw Error(
             fmt::format("the device cannot have more than {} buffers: free some", allocations_.size()));
     }
-    // A number is used again as late as can be, so that a dangling pointer leads to no other allocation.
+    // Numbers are reused as late as possible, so that a dangling pointer does not lead into another
+    // allocation.
     isa::ArrayId number = 0;
     do {
         number = next_number_;

@@ -7,8 +7,8 @@
 namespace stagesim::sim::memory {
 
 ZeroedPages::ZeroedPages(std::size_t bytes) {
-    // One fault for a huge page is far quicker than 512 for small ones. The slack lets the start align to
-    // one.
+    // One page fault for a huge page is far quicker than 512 for small ones. The extra room lets the start
+    // align to a huge page.
     constexpr std::size_t huge_page = std::size_t{2} << 20;
     const bool is_large = bytes >= huge_page / 2;
     std::size_t mapped = bytes + (is_large ? 2 * huge_page : 1);

@@ -4,10 +4,10 @@
 #include <string_view>
 #include <vector>
 
-// Users' text stays text in whatever file it is put.
+// Escapes users' text so that no output format takes it for markup or a formula.
 namespace stagesim::sim::report {
 
-/// For the text and attribute values of HTML and SVG.
+/// Escapes text for the content and attribute values of HTML and SVG.
 std::string markup_text(std::string_view text);
 
 /// One line of a CSV file. A cell that a spreadsheet would take for a formula gets an apostrophe in front.

@@ -48,7 +48,7 @@ Json sarif_message(std::string_view text) {
     return {{"text", sarif_text(text)}};
 }
 
-/// The whole line. Code scanning asks for all four bounds.
+/// A region for the whole line. GitHub's code scanning requires all four bounds.
 Json sarif_region(const FindingLocation& place) {
     const unsigned line = std::max(place.line, 1U);
     const auto starts_code_point = [](char byte) {
@@ -74,7 +74,7 @@ Json sarif_location(const FindingLocation& place) {
     return location;
 }
 
-/// A rule is shared by all findings of its kind, so what explains one of them stays in its result.
+/// A rule is shared by all findings of its kind, so each finding's own explanation goes in its result.
 Json sarif_rule(const Finding& finding) {
     std::string title = finding.kind;
     std::ranges::replace(title, '-', ' ');
@@ -132,7 +132,7 @@ std::string stagesim::to_sarif(const Report& report) {
     run["invocations"][0]["executionSuccessful"] = !report.interrupted;
     run["columnKind"] = "unicodeCodePoints";
     run["results"] = results;
-    // It would raise an alert for a result that is marked as suppressed, so those are only counted.
+    // Code scanning would raise an alert even for a result marked as suppressed, so those are only counted.
     run["properties"]["suppressed"] = report.suppressed.size();
     return json_text({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                       {"version", "2.1.0"},

@@ -24,7 +24,8 @@ std::string unindented_source(const Profile& profile, const std::string& path, u
     return std::string(text.substr(std::min(text.find_first_not_of(" \t"), text.size())));
 }
 
-/// Some waits, such as those for a queue, mostly have no single cause. A line has to explain this share.
+/// Some waits, such as those for a queue, have no single cause. A line is blamed only if it explains this
+/// share.
 constexpr double least_explained_share = 0.25;
 
 /// The line whose instructions `waiting` spent most cycles on for this reason.

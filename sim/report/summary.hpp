@@ -2,27 +2,29 @@
 
 #include <stagesim/report.hpp>
 
-// What the formats conclude from a report. The pointers point into its profile.
+// Conclusions that the output formats draw from a report. Returned pointers point into the report's profile.
 namespace stagesim::sim::report {
 
 /// The sum of the instructions that one source line became.
 struct LineProfile : Counters {
     std::string file;
     unsigned line = 0;
-    /// Without its indentation.
+    /// The line's text, without its indentation.
     std::string source;
     std::vector<const InstructionProfile*> instructions;
 };
 
-/// In the order of the source.
+/// The profile of each source line, in source order.
 std::vector<LineProfile> line_profiles(const Profile& profile);
 
 struct MainCause {
-    /// Absent where the schedulers are busy, so that it is the number of instructions that counts.
+    /// The main stall reason. Absent if the schedulers are busy, so that the instruction count is the limit.
     std::optional<Stall> reason;
-    /// Of the stalls that nothing hid; with no reason, of the time that the schedulers issue.
+    /// The reason's share of the exposed stalls. With no reason, the share of time that the schedulers spend
+    /// issuing.
     double share = 0;
-    /// The line with most of it, and the one that this line mostly waits for, which may be the same.
+    /// The line that stalls most for this reason, and the line that it mostly waits for. They may be the
+    /// same.
     LineProfile waiting;
     LineProfile awaited;
 
@@ -35,8 +37,8 @@ struct MainCause {
 
 MainCause main_cause(const Profile& profile);
 
-/// A sentence on the part of the device that is nearly always busy, so that hiding stalls cannot help; empty
-/// if there is none. Busy schedulers are the main cause instead.
+/// A sentence that names the resource that is nearly always busy, so that hiding stalls cannot help; empty if
+/// there is none. Busy schedulers are reported by main_cause instead.
 std::string bottleneck(const Profile& profile);
 
 /// What an instruction mostly waited for, for this reason; null if no line stands out. The copies of an
@@ -55,7 +57,7 @@ std::string verdict(const Report& report);
 /// How often wavefronts executed `wait_ack`.
 std::uint64_t executed_acks(const Profile& profile);
 
-/// Passes through the banks beyond the ideal.
+/// The extra passes through the banks that conflicts caused.
 std::uint64_t conflict_passes(const Counters& counters);
 
 } // namespace stagesim::sim::report

@@ -33,7 +33,7 @@ Glyph take_glyph(std::string_view& text) {
     if (!is_harmless(code)) {
         return {"\xEF\xBF\xBD"};
     }
-    // fmt knows which characters are wide: it does not pad those to two columns.
+    // fmt knows which characters are wide: padding one to two columns adds nothing.
     const bool is_wide = size > 1 && fmt::formatted_size("{:2}", bytes) == size;
     return {bytes, is_wide ? 2U : 1U};
 }

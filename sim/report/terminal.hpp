@@ -26,9 +26,10 @@ public:
     void end_line();
     /// Adds to the current line and ends it. Further lines start in the column where this text did.
     void wrap(std::string_view text, Ink ink = Ink::plain);
-    /// Ends the current line with this text if all of it fits, and else gives it a line of its own.
+    /// Ends the current line with this text if all of it fits, and otherwise puts the text on a line of its
+    /// own.
     void end_with(std::string_view text);
-    /// One empty line, unless there is one already or nothing yet.
+    /// Adds an empty line, unless the text is empty or already ends with one.
     void gap();
 
     const std::string& text() const { return text_; }

@@ -119,7 +119,7 @@ void write_details(Terminal& out, const Report& report, const TextOptions& optio
     write_listing(out, *report.profile, options);
 }
 
-/// Then what is wrong matters more than what is slow.
+/// Whether the kernel has an error other than a budget. Its faults then matter more than its timing.
 bool is_faulty(const Report& report) {
     return std::ranges::any_of(report.findings, [](const Finding& finding) {
         return finding.severity == Severity::error &&
@@ -147,7 +147,7 @@ void write_notes(Terminal& out, const Report& report) {
 } // namespace
 
 void quote_line(Terminal& out, unsigned line, std::string_view source, std::string_view role) {
-    // Enough for any line that a person wrote, and not for one that a program did.
+    // Long enough for any hand-written line; generated lines are cut short.
     constexpr std::size_t longest_quote = 160;
     source.remove_prefix(std::min(source.find_first_not_of(" \t"), source.size()));
     out.write(fmt::format("  {:<6}", role), Ink::cyan).write(fmt::format("{:>5} | ", line), Ink::faint);

@@ -13,7 +13,7 @@
 namespace stagesim::sim::report {
 namespace {
 
-/// No further finding is begun once they have nearly filled a screen.
+/// No further finding is printed once the findings have nearly filled a screen.
 constexpr std::ptrdiff_t screen_lines = 20;
 constexpr std::size_t most_places_shown = 6;
 

@@ -12,11 +12,11 @@ namespace {
 
 constexpr std::size_t costly_lines_listed = 6;
 constexpr std::size_t costly_instructions_listed = 12;
-/// Below this share of the kernel's wavefront-cycles, a line or an instruction is not worth its room.
+/// Below this share of the kernel's wavefront-cycles, a line or an instruction is not listed.
 constexpr double least_listed_share = 0.01;
 constexpr std::size_t listing_text_width = 56;
 
-/// Waiting for a turn says only that other wavefronts had work to do.
+/// Leaves out `not_selected` stalls, which only mean that other wavefronts had work to do.
 std::uint64_t wavefront_cycles(const Counters& counters) {
     return counters.issued + counters.stalls.total() - counters.stalls[Stall::not_selected];
 }
@@ -36,7 +36,7 @@ std::set<const Row*> costliest(const std::vector<Row>& rows, std::size_t most, c
     return {costly.begin(), costly.end()};
 }
 
-/// The costliest, and what each of them waited for most.
+/// The costliest instructions, and the instruction that each of them waited for most.
 std::set<const InstructionProfile*> notable_instructions(const Profile& profile) {
     const auto costly = costliest(profile.instructions, costly_instructions_listed, profile);
     auto notable = costly;
@@ -107,7 +107,7 @@ void write_instruction(Terminal& out, const Profile& profile, const InstructionP
 void write_source_line(Terminal& out, const LineProfile& line) {
     const std::string source =
         line.line == 0 ? "       (no source line)" : fmt::format("{:>4} | {}", line.line, line.source);
-    // A line has no count of its own, so its source may run on into that column.
+    // A source line has no execution count, so its text may extend into that column.
     const std::string counts = count_columns(line, "").substr(std::string_view("executed").size());
     out.write(fitted(source, terminal_columns - counts.size()) + counts, Ink::strong).end_line();
 }

@@ -12,7 +12,7 @@ void write_advice(Terminal& out, const Report& report);
 /// Source lines with their instructions.
 void write_listing(Terminal& out, const Profile& profile, const TextOptions& options);
 
-/// A source line behind its number, as a compiler quotes it.
+/// Writes a source line after its line number, as a compiler quotes it.
 void quote_line(Terminal& out, unsigned line, std::string_view source, std::string_view role = {});
 /// "reduce.cl:12"
 std::string place_text(const std::string& file, unsigned line);

@@ -7,7 +7,8 @@
 namespace stagesim::sim::report {
 namespace {
 
-/// Three significant digits, in the first of the units, each a thousand times the last, that suits.
+/// Formats a value to three significant digits in the smallest unit that fits. Each unit is 1000 times the
+/// last.
 std::string with_unit(double value, std::span<const std::string_view> units) {
     constexpr double rounds_to_thousand = 999.5;
     while (value >= rounds_to_thousand && units.size() > 1) {

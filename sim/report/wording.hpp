@@ -17,7 +17,7 @@ std::string counted(std::uint64_t number, std::string_view noun);
 std::string duration_text(double seconds);
 /// "61%", for a share from 0 to 1.
 std::string percent(double share);
-/// 0 if `whole` is.
+/// `part / whole`, or 0 if `whole` is 0.
 double share_of(std::uint64_t part, std::uint64_t whole);
 /// "256" or "16x16".
 std::string extent_text(const Extent& extent);
@@ -27,7 +27,7 @@ std::string launch_text(const Launch& launch);
 /// "3.1 times as fast, 12,000 cycles"
 std::string gain_text(const Gain& gain);
 
-/// Completes "wavefronts wait for".
+/// Words for a stall reason that complete the sentence "wavefronts wait for ...".
 std::string_view awaited(Stall reason);
 std::string_view name_of(Severity severity);
 

@@ -22,7 +22,7 @@ void add_findings(std::vector<Finding>& merged, const std::vector<Finding>& find
     }
 }
 
-/// A warning that something is needless holds only if it is in every launch of its kernel.
+/// Whether the finding calls something redundant, which holds only if it is so in every launch of the kernel.
 bool is_about_every_launch(const Finding& finding) {
     using findings::Kind;
     const Kind kind = findings::kind_of(finding);
@@ -100,7 +100,7 @@ void add_launch(Report& session, const Report& launch) {
     if (session.device_refusal.empty()) {
         session.device_refusal = launch.device_refusal;
     }
-    // These show one launch.
+    // A profile and an inspection describe a single launch, so a merged report has neither.
     session.profile.reset();
     session.inspection.reset();
     add_summary(session, launch);

@@ -9,7 +9,7 @@
 namespace stagesim::sim::session {
 namespace {
 
-/// It names the line with most of what `cost` measures.
+/// Makes an over-budget finding, located at the line with the highest `cost`.
 template <class Cost>
 Finding over_budget(const Profile& profile, std::string message, Cost cost) {
     Finding finding = findings::finding_of(findings::Kind::over_budget);

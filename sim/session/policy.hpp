@@ -7,7 +7,7 @@ namespace stagesim::sim::session {
 
 bool has_budget(const Budgets& budgets);
 
-/// Turns what was found into the user's verdict: adds the budgets that were passed, sets suppressed findings
+/// Applies the user's options to the findings: adds errors for exceeded budgets, sets suppressed findings
 /// aside, raises warnings to errors if asked, and puts errors first.
 void apply_policy(Report& report, const Options& options);
 

@@ -14,7 +14,7 @@
 namespace stagesim::sim::session {
 namespace {
 
-/// Advice takes several simulations, so `profile` gives it unasked only up to this many wavefront
+/// Advice takes several simulations, so by default `profile` gives it only up to this many wavefront
 /// instructions.
 constexpr std::uint64_t largest_launch_advised = 250'000;
 /// This bounds the size of the page and of the trace.
@@ -75,7 +75,7 @@ private:
         }
     }
 
-    /// `run` goes on without a device that cannot take the kernel, since the findings are still of use.
+    /// If the device cannot run the kernel, `run` continues without it, since the findings are still useful.
     void consult_device(const launch::Invocation& invocation) {
         const std::optional<std::string> refusal = why_unsupported(*device_, program_, invocation);
         if (refusal && task_ != Task::run) {
@@ -143,7 +143,8 @@ private:
             return;
         }
         add_findings(result.warnings);
-        // A check has seen every fault of the timed groups, unless one depends on their order.
+        // After a check, the profile's faults are already known, unless one depends on the order of the
+        // work-groups.
         if (!report_.checked || !result.finished) {
             add_findings(result.faults);
         }
@@ -155,7 +156,8 @@ private:
         }
     }
 
-    /// A kernel with errors has no right output to hold a change against.
+    /// Gives advice only for a kernel without errors, since otherwise there is no correct output to compare
+    /// with.
     void advise_checked(const launch::Invocation& inputs, const memory::Snapshot& results,
                         const std::string& printed, std::span<const Finding> findings) {
         if (!options_.advises || !report_.profile ||

@@ -7,12 +7,11 @@
 
 namespace stagesim::sim::session {
 
-/// Whether a profile, which runs only some work-groups and undoes their writes, is followed by a run of them
-/// all.
+/// A profile runs only some work-groups and undoes their writes. This says whether a full run follows it.
 enum class AfterProfile : std::uint8_t { inputs_stay, memory_holds_results };
 
-/// Carries out one launch, from its inputs to its report. The launch is that of the inputs, not that of the
-/// options. The report does not yet say which suppressions were of no use.
+/// Carries out one launch, from its inputs to its report. The launch size comes from `inputs`, not from the
+/// options. The report does not yet note unused suppressions.
 Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs,
                 AfterProfile after = AfterProfile::inputs_stay);
 

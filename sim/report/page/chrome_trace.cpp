@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    /// Viewers take 0 for the idle process and thread.
+    /// Ids start at 1, since viewers take 0 for the idle process and thread.
     report::Json event_at(std::string_view phase, std::string_view name, const auto& actor,
                           std::uint64_t cycle) const {
         return {{"ph", phase},

@@ -10,7 +10,7 @@ namespace stagesim::sim::page {
 namespace {
 
 constexpr std::size_t source_bytes = 400'000;
-/// Of a longer file, only the lines near the kernel's own are kept.
+/// In a file longer than this, only the lines near the kernel's own are kept.
 constexpr std::size_t longest_whole_file = 60'000;
 constexpr std::uint32_t lines_of_context = 3;
 constexpr std::size_t longest_source_line = 1'000;
@@ -33,7 +33,7 @@ std::string source_elements(const isa::Program& program) {
         std::string_view rest = program.files[file].text;
         const bool is_whole = rest.size() <= longest_whole_file;
         const std::set<std::uint32_t> kept = lines_near_kernel(program, file);
-        // The parser drops a newline that follows the tag.
+        // An HTML parser drops the newline that directly follows the tag.
         elements += fmt::format("<pre data-path=\"{}\">\n", report::markup_text(program.files[file].path));
         for (std::uint32_t line = 1; !rest.empty() && elements.size() < source_bytes; ++line) {
             const std::string_view text = isa::take_line(rest);

@@ -19,7 +19,7 @@ constexpr std::size_t arrays_bytes = 50'000;
 constexpr std::size_t most_blocks_named = 5'000;
 constexpr std::size_t most_causes_linked = 3;
 
-/// No "</script>" and no "<!--" can come of it.
+/// JSON with every "<" escaped, so that it cannot contain "</script>" or "<!--".
 std::string script_text(const report::Json& json) {
     std::string text;
     for (const char letter : report::json_text(json, -1)) {
@@ -45,7 +45,7 @@ report::Json as_many_as_fit(const Items& items, std::size_t bytes, Convert conve
     return {{"items", std::move(shown)}, {"omitted", omitted}};
 }
 
-/// Files go by their position among the page's sources.
+/// A file's position among the page's sources, by which the page refers to it.
 std::ptrdiff_t file_number(const Report& report, const std::string& path) {
     const isa::Program* program = program_of(report);
     return program == nullptr

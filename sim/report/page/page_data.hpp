@@ -9,8 +9,8 @@ namespace stagesim::sim::page {
 /// The program that holds the report's source text; null if the report has none.
 const isa::Program* program_of(const Report& report);
 
-/// What the page's script draws, as JSON that can stand in a script element. Each part has a share of the
-/// page's size, and says so if it was cut.
+/// The data that the page's script draws, as JSON that is safe inside a script element. Each part has a size
+/// limit, and is marked if it was truncated.
 std::string page_data(const Report& report);
 
 } // namespace stagesim::sim::page

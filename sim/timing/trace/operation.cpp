@@ -129,8 +129,8 @@ std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots
             const isa::Instruction& instruction = *operation.instruction;
             for (const isa::Value& result : instruction.results) {
                 const auto reader = last_reader.extract(result.id());
-                // Across passes, only stores need the slot: a load reads its operands before its result is
-                // ready.
+                // Across passes, a load needs no slot, since its result is ready only after its operands were
+                // read.
                 if (reader && (is_first_round || reader.mapped()->results.empty())) {
                     std::uint32_t& slot = reader.mapped()->operands_read;
                     slot = slot == TimedOperation::no_slot ? slots++ : slot;
