@@ -12,7 +12,7 @@ enum class Setting : std::uint8_t {
     argument,
     /// What stands before each argument after the first, in a list of them.
     further_argument,
-    /// The size of a work-group: in general, and with a value after it.
+    /// The work-group size setting: named on its own, and named with a value to follow.
     any_group_size,
     group_size,
     dynamic_local_bytes,
