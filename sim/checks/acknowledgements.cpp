@@ -5,7 +5,7 @@
 namespace stagesim::sim::checks {
 
 void AcknowledgementChecker::on(const StaleRead& event) {
-    const Touch& read = event.read;
+    const AddressUse& read = event.read;
     const Site write_site{event.write_instruction, "write"};
     const Site read_site{read.instruction, "read"};
     log_.add(Kind::ack_hazard, write_site, read_site, [&] {

@@ -14,7 +14,7 @@ public:
     void on(const ConstantWrite& event);
 
 private:
-    Description describe(const Touch& touch, std::string message, std::string explanation) const;
+    Description describe(const AddressUse& touch, std::string message, std::string explanation) const;
 };
 
 } // namespace stagesim::sim::checks

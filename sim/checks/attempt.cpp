@@ -21,7 +21,7 @@ concept ListensTo = requires(Checker& checker, const Happened& happened) { check
 template <class... Checkers>
 class CheckerSet final : public Listener {
 public:
-    CheckerSet(CheckerContext context, Gathered& of_launch, bool stops_at_first_fault)
+    CheckerSet(CheckerContext context, CheckerResults& of_launch, bool stops_at_first_fault)
         : context_(std::move(context)), checkers_(context_for<Checkers>()...), of_launch_(of_launch),
           stops_at_first_fault_(stops_at_first_fault) {}
 
@@ -30,12 +30,12 @@ public:
         wants_stop = wants_stop || (stops_at_first_fault_ && !context_.gathered.faults.is_empty());
     }
 
-    Delivery hand_in() override {
-        Gathered& own = context_.gathered;
+    Delivery take_results() override {
+        CheckerResults& own = context_.gathered;
         if (own.faults.is_empty() && own.synchronizations.empty() && own.acks_relied_on.empty()) {
             return {};
         }
-        Gathered taken(context_.launch);
+        CheckerResults taken(context_.launch);
         taken.absorb(own);
         return [&of_launch = of_launch_, taken = std::move(taken)]() mutable {
             of_launch.absorb(taken);
@@ -63,7 +63,7 @@ private:
 
     CheckerContext context_;
     std::tuple<Checkers...> checkers_;
-    Gathered& of_launch_;
+    CheckerResults& of_launch_;
     bool stops_at_first_fault_;
 };
 
@@ -88,10 +88,10 @@ constexpr bool are_all_heard(const std::variant<Happened...>* /*event*/) {
 static_assert(are_all_heard(static_cast<Event*>(nullptr)),
               "an event of the machine has no checker that listens to it");
 
-class CheckingAudience final : public Audience {
+class CheckerFactory final : public ListenerFactory {
 public:
-    CheckingAudience(const CheckedLaunch& launch, const ExecutionOptions& options, const Request& request,
-                     const Setup& setup)
+    CheckerFactory(const CheckedLaunch& launch, const ExecutionOptions& options, const Request& request,
+                   const Setup& setup)
         : gathered(launch), launch_(launch), request_(request), enough_races_(setup.enough_races) {
         if (setup.plan != nullptr) {
             shadow.emplace(launch, *setup.plan, options.limits.shadow_bytes, is_abandoned);
@@ -106,7 +106,7 @@ public:
                                group,
                                shadow ? &*shadow : nullptr,
                                request_.ignored_fences,
-                               Gathered(launch_),
+                               CheckerResults(launch_),
                                std::move(ordering)};
         if (shadow) {
             return std::make_unique<AllCheckers>(std::move(context), gathered, request_.stops_at_first_fault);
@@ -114,9 +114,9 @@ public:
         return std::make_unique<CheckersWith<>>(std::move(context), gathered, request_.stops_at_first_fault);
     }
 
-    bool has_heard_enough() const override { return gathered.faults.racing_accesses() >= enough_races_; }
+    bool wants_early_end() const override { return gathered.faults.racing_accesses() >= enough_races_; }
 
-    Gathered gathered;
+    CheckerResults gathered;
     std::optional<LaunchShadow> shadow;
 
 private:
@@ -157,19 +157,19 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                                           looks_for_races && options.acks == Acks::manual,
                                       .work_cap = request.work_cap,
                                       .observer = request.observer};
-    CheckingAudience audience(launch, options, request, setup);
-    DispatchResult dispatched = dispatch(launch, options, configuration, audience);
+    CheckerFactory listeners(launch, options, request, setup);
+    DispatchResult dispatched = dispatch(launch, options, configuration, listeners);
 
     const bool is_interrupted = options.monitor != nullptr && options.monitor->stop_requested;
     Results results{std::move(dispatched.totals),
-                    audience.gathered.faults.sorted(),
+                    listeners.gathered.faults.sorted(),
                     dispatched.finished,
                     !dispatched.finished && is_interrupted,
-                    std::move(audience.gathered.synchronizations),
-                    std::move(audience.gathered.acks_relied_on),
-                    dispatched.groups_heard};
-    if (audience.is_abandoned && !is_interrupted) {
-        results.stricter_plan = audience.shadow->next_plan();
+                    std::move(listeners.gathered.synchronizations),
+                    std::move(listeners.gathered.acks_relied_on),
+                    dispatched.groups_run};
+    if (listeners.is_abandoned && !is_interrupted) {
+        results.stricter_plan = listeners.shadow->next_plan();
         results.stricter_plan->is_sequential |= dispatched.needs_sequence;
     }
     return results;

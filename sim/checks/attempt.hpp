@@ -35,7 +35,7 @@ struct Results : Totals {
     /// Whether every requested work-group came to its end.
     bool finished = false;
     bool interrupted = false;
-    /// These two are copied from Gathered.
+    /// These two are copied from CheckerResults.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;
     /// Set if Setup::enough_races cut the launch short: how many work-groups had run by then.

@@ -8,11 +8,11 @@
 namespace stagesim::sim::checks {
 
 /// What the checkers have gathered from some work-groups.
-struct Gathered {
-    explicit Gathered(const CheckedLaunch& launch) : faults(launch) {}
+struct CheckerResults {
+    explicit CheckerResults(const CheckedLaunch& launch) : faults(launch) {}
 
     /// Moves in what was gathered from later work-groups, leaving `later` empty.
-    void absorb(Gathered& later) {
+    void absorb(CheckerResults& later) {
         faults.absorb(later.faults);
         synchronizations.merge(later.synchronizations);
         acks_relied_on.merge(later.acks_relied_on);
@@ -35,7 +35,7 @@ struct CheckerContext {
     /// For each instruction, the fence flags that the checks ignore if it is a barrier. Empty if there are
     /// none.
     std::span<const std::uint8_t> ignored_fences;
-    Gathered gathered;
+    CheckerResults gathered;
     /// The happens-before relation. HappensBefore updates it, and any checker may query it.
     Ordering ordering;
 };

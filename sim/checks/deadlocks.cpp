@@ -24,7 +24,7 @@ std::vector<Site> DeadlockChecker::loop_sites(const DecodedLoop& loop) const {
 }
 
 void DeadlockChecker::on(const InstructionLimit& event) {
-    if (group_.progress.has_branched_blindly) {
+    if (group_.progress.has_branched_on_unwritten) {
         return;
     }
     // Any loop around this place may be the endless one.
@@ -127,7 +127,7 @@ bool DeadlockChecker::list_waiters() {
 }
 
 void DeadlockChecker::on(const Deadlock& /*event*/) {
-    if (group_.progress.has_branched_blindly) {
+    if (group_.progress.has_branched_on_unwritten) {
         return;
     }
     const bool is_divergence = list_waiters();

@@ -6,7 +6,7 @@ namespace stagesim::sim::checks {
 namespace {
 
 /// What became of an unwritten value, worded to follow "the value".
-std::string_view fate_of(UnwrittenValue::Consumer consumer) {
+std::string_view use_of(UnwrittenValue::Consumer consumer) {
     using enum UnwrittenValue::Consumer;
     switch (consumer) {
     case branch:
@@ -23,6 +23,8 @@ std::string_view fate_of(UnwrittenValue::Consumer consumer) {
         return "is passed to an mbarrier operation";
     case group_function:
         return "is passed to a work-group function";
+    case named_barrier:
+        return "names a barrier";
     case lane_mask:
         break;
     }
@@ -35,7 +37,7 @@ Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const 
     const Taint& taint = event.taint;
     const isa::Instruction& origin = *launch_.instructions[taint.origin];
     const std::string who = name_of(event.actor);
-    const std::string_view fate = fate_of(event.consumer);
+    const std::string_view use = use_of(event.consumer);
     Description description{
         {earlier({taint.origin, "read"}), acting({event.instruction, "use"}, event.actor)}};
     if (taint.reload) {
@@ -44,9 +46,16 @@ Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const 
     if (origin.opcode == isa::Opcode::undefined) {
         const std::string& name = launch_.program.registers[origin.results[0].id()].name;
         description.message = fmt::format("{} uses {} before giving it a value, and it {}", who,
-                                          name.empty() ? "a variable" : fmt::format("'{}'", name), fate);
+                                          name.empty() ? "a variable" : fmt::format("'{}'", name), use);
         description.explanation =
             "A variable holds leftovers until it is assigned. Give it a value on every path.";
+        return description;
+    }
+    if (origin.opcode == isa::Opcode::group_broadcast) {
+        description.message = fmt::format(
+            "{} uses a value broadcast from work-item {}, which its group does not have, and it {}", who,
+            taint.source, use);
+        description.explanation = "Broadcast from a local id below the size of the work-group.";
         return description;
     }
     const std::string element = launch_.element_name(taint.source);
@@ -54,9 +63,9 @@ Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const 
     description.address = taint.source;
     description.message = taint.reload
                               ? fmt::format("line {} reads {}, which nothing wrote, and in {} the value {}",
-                                            line, element, who, fate)
+                                            line, element, who, use)
                               : fmt::format("{} reads {} on line {}, which nothing wrote, and the value {}",
-                                            who, element, line, fate);
+                                            who, element, line, use);
     description.explanation =
         "Local and private memory hold leftovers until they are written. Write every element that is "
         "used, or keep the unwritten ones out of the result.";
@@ -77,7 +86,7 @@ void ValueChecker::on(const UnwrittenValue& event) {
             .parties = {earlier(shuffle), acting(use, event.actor)},
             .message = fmt::format(
                 "{} uses a value shuffled from lane {}, which took no part in the shuffle, and it {}",
-                name_of(event.actor), taint.source, fate_of(event.consumer)),
+                name_of(event.actor), taint.source, use_of(event.consumer)),
             .explanation = "A shuffle from a lane that is outside the mask, or has exited, gives an "
                            "undefined value. Let "
                            "that lane take part, or discard the result."};

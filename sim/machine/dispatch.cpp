@@ -13,8 +13,8 @@ void Totals::add(const Totals& later) {
 }
 
 RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions& options,
-                             const Configuration& configuration, Audience& audience)
-    : launch(launch), options(options), configuration(configuration), audience(audience),
+                             const Configuration& configuration, ListenerFactory& listeners)
+    : launch(launch), options(options), configuration(configuration), listeners(listeners),
       code(launch.executable.code(
           std::min<std::uint64_t>(configuration.wavefront_width, launch.range.local.count()))),
       constants(bind_constants(code, launch.invocation, launch.space)),
@@ -55,12 +55,12 @@ void RunningLaunch::note_done(std::uint64_t groups) const {
 }
 
 bool RunningLaunch::ends_after(std::uint64_t groups) const {
-    return groups % chunk_groups() == 0 && groups < group_count_ / 2 && audience.has_heard_enough();
+    return groups % chunk_groups() == 0 && groups < group_count_ / 2 && listeners.wants_early_end();
 }
 
 DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& options,
-                        const Configuration& configuration, Audience& audience) {
-    RunningLaunch running(launch, options, configuration, audience);
+                        const Configuration& configuration, ListenerFactory& listeners) {
+    RunningLaunch running(launch, options, configuration, listeners);
     if (configuration.observer != nullptr) {
         configuration.observer->on_launch_start();
     }

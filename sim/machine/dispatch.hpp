@@ -47,12 +47,12 @@ struct DispatchResult {
     /// A work-group of a launch that was not sequential had to wait for another. The launch is then
     /// abandoned.
     bool needs_sequence = false;
-    /// Set if Audience::has_heard_enough ended the launch early: how many work-groups had run by then.
-    std::optional<std::uint64_t> groups_heard;
+    /// Set if ListenerFactory::wants_early_end ended the launch early: how many work-groups had run by then.
+    std::optional<std::uint64_t> groups_run;
 };
 
 /// Runs a launch once.
 DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& options,
-                        const Configuration& configuration, Audience& audience);
+                        const Configuration& configuration, ListenerFactory& listeners);
 
 } // namespace stagesim::sim::machine

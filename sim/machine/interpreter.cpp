@@ -48,7 +48,7 @@ private:
         if (operation.is_guarded || operation.action == Action::branch) {
             const Slot condition = operation.is_guarded ? operation.guard : operation.inputs[0];
             require_written(group_, wavefront_, operation, condition, lanes, Consumer::branch);
-            group_.progress.has_branched_blindly |= (lanes & wavefront_.taints.lanes(condition)) != 0;
+            group_.progress.has_branched_on_unwritten |= (lanes & wavefront_.taints.lanes(condition)) != 0;
         }
         if (operation.action == Action::compute || operation.action == Action::compute_and_blend) {
             wavefront_.taints.propagate(operation, registers_, active);

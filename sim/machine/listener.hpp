@@ -23,23 +23,23 @@ public:
     /// Returns what was gathered since the last call, or an empty function if nothing was. Deliveries are
     /// called one at a time in the order of the work-groups, so the results are the same on any number of
     /// threads.
-    virtual Delivery hand_in() = 0;
+    virtual Delivery take_results() = 0;
 
     /// A listener sets this to end the launch with the current work-group.
     bool wants_stop = false;
 };
 
 /// Makes the listeners of a launch, and can end the launch early.
-class Audience {
+class ListenerFactory {
 public:
-    virtual ~Audience() = default;
+    virtual ~ListenerFactory() = default;
 
     /// Makes the listener for one WorkGroup object. Any thread may call this.
     virtual std::unique_ptr<Listener> make_listener(const WorkGroup& group) = 0;
 
     /// Whether to skip the remaining work-groups. It is asked between deliveries, in the first half of a
     /// launch.
-    virtual bool has_heard_enough() const = 0;
+    virtual bool wants_early_end() const = 0;
 
     /// Any thread may set it, to end the launch at once because its results are of no use.
     std::atomic<bool> is_abandoned = false;

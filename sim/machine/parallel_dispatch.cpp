@@ -58,7 +58,7 @@ private:
             WorkGroup group(running_);
             for (std::uint64_t chunk = next_chunk_++; chunk < chunks_; chunk = next_chunk_++) {
                 const bool is_whole = run_chunk(group, chunk);
-                hand_in(chunk, group.take_results());
+                take_results(chunk, group.take_results());
                 if (!is_whole) {
                     return;
                 }
@@ -88,13 +88,13 @@ private:
         group.begin(place);
         return group.run([&](WorkGroup::Pause /*pause*/) {
             needs_sequence_ = true;
-            running_.audience.is_abandoned = true;
+            running_.listeners.is_abandoned = true;
             return false;
         });
     }
 
     /// Merges chunks in their order, up to the first work-group that did not finish.
-    void hand_in(std::uint64_t chunk, WorkGroup::Results results) {
+    void take_results(std::uint64_t chunk, WorkGroup::Results results) {
         const std::scoped_lock lock(merging_);
         early_chunks_.emplace(chunk, std::move(results));
         while (early_chunks_.contains(merged_chunks_) &&
@@ -102,7 +102,7 @@ private:
             early_chunks_.extract(merged_chunks_++).mapped().deliver(result_.totals);
             const std::uint64_t groups = merged_chunks_ * chunk_groups_;
             if (groups <= running_.last_place && running_.ends_after(groups)) {
-                result_.groups_heard = groups;
+                result_.groups_run = groups;
                 running_.last_place = groups - 1;
             }
         }

@@ -8,12 +8,12 @@ namespace stagesim::sim::machine {
 class RunningLaunch {
 public:
     RunningLaunch(const KernelLaunch& launch, const ExecutionOptions& options,
-                  const Configuration& configuration, Audience& audience);
+                  const Configuration& configuration, ListenerFactory& listeners);
 
     const KernelLaunch& launch;
     const ExecutionOptions& options;
     const Configuration& configuration;
-    Audience& audience;
+    ListenerFactory& listeners;
     const Code& code;
     const std::vector<Code::Line> constants;
     /// The place, in execution order, of the earliest work-group that cannot finish. Later groups are
@@ -38,7 +38,7 @@ public:
     /// Whether the results of the work-group at this place are still needed.
     bool wants(std::uint64_t place) const {
         return place <= last_place.load(std::memory_order_relaxed) && !is_interrupted() &&
-               !audience.is_abandoned.load(std::memory_order_relaxed);
+               !listeners.is_abandoned.load(std::memory_order_relaxed);
     }
 
 private:

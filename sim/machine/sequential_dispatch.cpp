@@ -117,7 +117,7 @@ private:
         spare_ = std::move(resident);
         has_finished_one_ = true;
         if (!is_ended_ && running_.ends_after(++finished_)) {
-            result_.groups_heard = finished_;
+            result_.groups_run = finished_;
             is_ended_ = true;
         }
     }

@@ -11,7 +11,7 @@ struct Taint {
     std::uint64_t bits = 0;
     /// The instruction that produced the unwritten value: a load, a shuffle or an `undefined`.
     std::uint32_t origin = 0;
-    /// The address that the load read, or the lane that the shuffle read.
+    /// The address that the load read, or the lane or work-item that a shuffle or broadcast read.
     std::uint64_t source = 0;
     /// The load that last read the value, if it has been stored to memory since its origin.
     std::optional<std::uint32_t> reload;

@@ -19,7 +19,7 @@ struct LanesAt {
 };
 
 /// One actor's use of an address.
-struct Touch {
+struct AddressUse {
     enum class Purpose : std::uint8_t { read, write, mbarrier };
 
     std::uint32_t instruction = 0;
@@ -29,23 +29,23 @@ struct Touch {
     std::uint64_t bytes = 0;
 };
 
-constexpr Touch::Purpose purpose_of(Use use) {
-    return writes(use) ? Touch::Purpose::write : Touch::Purpose::read;
+constexpr AddressUse::Purpose purpose_of(Use use) {
+    return writes(use) ? AddressUse::Purpose::write : AddressUse::Purpose::read;
 }
 
 /// The access is dropped, and a read gives 0.
 struct OutOfBounds {
-    Touch touch;
+    AddressUse touch;
 };
 
 /// The access is still performed.
 struct Misaligned {
-    Touch touch;
+    AddressUse touch;
     std::uint64_t alignment = 0;
 };
 
 struct ConstantWrite {
-    Touch touch;
+    AddressUse touch;
 };
 
 struct DivisionByZero {
@@ -67,6 +67,7 @@ struct UnwrittenValue {
         copy,
         mbarrier,
         group_function,
+        named_barrier,
         lane_mask
     };
 
@@ -172,7 +173,7 @@ struct UnawaitedCopy {
 
 /// A read has overtaken a write that is not acknowledged, and gets the value from before it.
 struct StaleRead {
-    Touch read;
+    AddressUse read;
     std::uint32_t write_instruction = 0;
     std::uint32_t writer = 0;
 };

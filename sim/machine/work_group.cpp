@@ -44,7 +44,7 @@ WorkGroup::WorkGroup(RunningLaunch& running)
     : launch(running.launch), options(running.options), configuration(running.configuration),
       code(running.code), tools(lane_tools()), wavefronts(make_wavefronts(running)),
       memory(launch, configuration.pack_size), in_flight(*this), group_copies(*this), mbarriers(*this),
-      named_barriers(*this), running_(running), listener_(running.audience.make_listener(*this)) {}
+      named_barriers(*this), running_(running), listener_(running.listeners.make_listener(*this)) {}
 
 void WorkGroup::begin(std::uint64_t place) {
     place_ = place;
@@ -68,7 +68,7 @@ void WorkGroup::begin(std::uint64_t place) {
 }
 
 WorkGroup::Results WorkGroup::take_results() {
-    return {std::exchange(totals, {}), listener_->hand_in()};
+    return {std::exchange(totals, {}), listener_->take_results()};
 }
 
 std::uint64_t WorkGroup::random() {

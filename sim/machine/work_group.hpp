@@ -26,7 +26,7 @@ struct Progress {
     /// The work-group has polled global memory, so another work-group could end its wait.
     bool has_polled_global_memory = false;
     /// A value that nothing wrote has decided a branch, which may explain an endless loop.
-    bool has_branched_blindly = false;
+    bool has_branched_on_unwritten = false;
 };
 
 /// The machine's state for one work-group at a time. The instructions change it, and listeners may read it.

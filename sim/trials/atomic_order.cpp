@@ -62,7 +62,7 @@ AtomicOrder::AtomicOrder(const checks::CheckedLaunch& launch)
     }
 }
 
-bool AtomicOrder::is_upset_by(std::span<const std::uint8_t> ignored_fences) const {
+bool AtomicOrder::is_changed_by(std::span<const std::uint8_t> ignored_fences) const {
     return is_upset(ignored_fences, isa::local_fence) || is_upset(ignored_fences, isa::global_fence);
 }
 

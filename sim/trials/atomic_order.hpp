@@ -14,7 +14,7 @@ public:
 
     /// Whether two such operations could change order if the barriers lost the fence flags given for each
     /// instruction.
-    bool is_upset_by(std::span<const std::uint8_t> ignored_fences) const;
+    bool is_changed_by(std::span<const std::uint8_t> ignored_fences) const;
 
 private:
     /// What may have executed on the way to a point, since the last barrier that keeps the fence flag.

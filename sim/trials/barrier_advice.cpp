@@ -105,7 +105,7 @@ private:
     bool try_to_ignore(const BarrierSite& site, std::uint8_t fences) {
         const std::uint8_t before = ignored_[site.instructions.front()];
         ignore(site, fences);
-        if (work_ < most_trial_work && !atomic_order_->is_upset_by(ignored_) && is_sample_clean()) {
+        if (work_ < most_trial_work && !atomic_order_->is_changed_by(ignored_) && is_sample_clean()) {
             return true;
         }
         ignore(site, before);

@@ -8,7 +8,8 @@ target_link_libraries(stagesim_shared PRIVATE stagesim_api)
 target_compile_features(stagesim_shared INTERFACE cxx_std_20)
 set_target_properties(stagesim_shared PROPERTIES
     OUTPUT_NAME stagesim EXPORT_NAME stagesim LINKER_LANGUAGE CXX
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    # It goes up with each release in which a public type changes its layout.
+    SOVERSION 2)
 
 set_target_properties(stagesim PROPERTIES EXPORT_NAME command)
 set_target_properties(stagesim_shared PROPERTIES STAGESIM_STATIC_CLANG ON)

@@ -50,7 +50,7 @@ LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::u
             continue;
         }
         const std::uint64_t bytes = array.bytes;
-        if (plan.arrays[id].scrutiny == Scrutiny::exact) {
+        if (plan.arrays[id].level == WatchLevel::exact) {
             arrays_[id].history.emplace(bytes, plan.arrays[id].cell_shift, View::global, has_fine_ordering,
                                         byte_limit);
             continue;
@@ -68,8 +68,8 @@ LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::u
 void LaunchShadow::tighten(isa::ArrayId array, ArrayPlan wanted) {
     const std::scoped_lock lock(changing_plan_);
     ArrayPlan& next = next_plan_.arrays[array];
-    next = {std::max(next.scrutiny, wanted.scrutiny), std::min(next.cell_shift, wanted.cell_shift)};
-    if (next.scrutiny == Scrutiny::exact && launch.space[array].space == isa::Space::global) {
+    next = {std::max(next.level, wanted.level), std::min(next.cell_shift, wanted.cell_shift)};
+    if (next.level == WatchLevel::exact && launch.space[array].space == isa::Space::global) {
         next_plan_.is_sequential = true;
     }
     is_abandoned_ = true;

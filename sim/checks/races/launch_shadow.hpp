@@ -42,9 +42,9 @@ public:
 
     /// Any thread may call the `require` functions. Each abandons the attempt unless the plan is strict
     /// enough.
-    void require(isa::ArrayId array, Scrutiny scrutiny) {
-        if (scrutiny > plan.arrays[array].scrutiny) {
-            tighten(array, {scrutiny, plan.arrays[array].cell_shift});
+    void require(isa::ArrayId array, WatchLevel level) {
+        if (level > plan.arrays[array].level) {
+            tighten(array, {level, plan.arrays[array].cell_shift});
         }
     }
     /// `bits` is the bitwise OR of offsets and sizes. Returns whether they are all multiples of the cell
@@ -52,7 +52,7 @@ public:
     bool require_whole_cells(isa::ArrayId array, std::uint64_t bits) {
         const auto shift = static_cast<unsigned>(std::countr_zero(bits));
         if (shift < plan.arrays[array].cell_shift) {
-            tighten(array, {plan.arrays[array].scrutiny, shift});
+            tighten(array, {plan.arrays[array].level, shift});
         }
         return shift >= plan.arrays[array].cell_shift;
     }

@@ -18,7 +18,7 @@ Plan::Plan(const launch::AddressSpace& space) {
 
 bool Plan::has_exact_array() const {
     return std::ranges::any_of(arrays,
-                               [](const ArrayPlan& array) { return array.scrutiny == Scrutiny::exact; });
+                               [](const ArrayPlan& array) { return array.level == WatchLevel::exact; });
 }
 
 } // namespace stagesim::sim::checks

@@ -8,7 +8,7 @@ namespace stagesim::sim::checks {
 
 /// How closely an array is watched for races. Each level either proves the array free of them, or asks for
 /// the launch to be run again at a higher one; only the last reports any.
-enum class Scrutiny : std::uint8_t {
+enum class WatchLevel : std::uint8_t {
     /// In local memory, reads are recorded only as one address range, which is enough while no write overlaps
     /// it. A global array must be only read, or only used by atomics, or have each cell written once.
     summarized,
@@ -19,7 +19,7 @@ enum class Scrutiny : std::uint8_t {
 };
 
 struct ArrayPlan {
-    Scrutiny scrutiny = Scrutiny::summarized;
+    WatchLevel level = WatchLevel::summarized;
     /// The array is tracked in cells of 2 to this power bytes. An access that splits one asks for smaller
     /// cells.
     unsigned cell_shift = 0;

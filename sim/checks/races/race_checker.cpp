@@ -21,7 +21,7 @@ RaceChecker::RaceChecker(CheckerContext& context)
         local_ids_.push_back(id);
         const ArrayPlan plan = shadow_.plan.arrays[id];
         const std::uint64_t bytes = launch_.space[id].bytes;
-        if (plan.scrutiny == Scrutiny::exact) {
+        if (plan.level == WatchLevel::exact) {
             locals_[id].history.emplace(bytes, plan.cell_shift, View::local, shadow_.has_fine_ordering,
                                         shadow_.byte_limit);
         } else {
@@ -58,7 +58,7 @@ void RaceChecker::on(const BarrierPassed& event) {
 }
 
 History* RaceChecker::history_of(isa::ArrayId array) {
-    if (shadow_.plan.arrays[array].scrutiny != Scrutiny::exact) {
+    if (shadow_.plan.arrays[array].level != WatchLevel::exact) {
         return nullptr;
     }
     return locals_[array].history ? &*locals_[array].history : &*shadow_[array].history;
@@ -69,9 +69,9 @@ bool RaceChecker::is_device_wide(const Access& access) const {
            launch_.instructions[access.instruction]->attributes.scope == isa::Scope::device;
 }
 
-void RaceChecker::require(isa::ArrayId array, Scrutiny scrutiny, std::uint32_t instruction) {
-    if (scrutiny != Scrutiny::exact || !shadow_.plan.racing_lines.contains(launch_.line_key(instruction))) {
-        shadow_.require(array, scrutiny);
+void RaceChecker::require(isa::ArrayId array, WatchLevel level, std::uint32_t instruction) {
+    if (level != WatchLevel::exact || !shadow_.plan.racing_lines.contains(launch_.line_key(instruction))) {
+        shadow_.require(array, level);
     } else if (!locals_[array].screen) {
         shadow_.require_sequence();
     }
@@ -81,7 +81,7 @@ void RaceChecker::avoid_copies_in_flight(isa::ArrayId array, ByteRange range, Us
     for (const CopySide& side : in_flight_) {
         if (side.pieces.array == array && (writes(use) || writes(side.use)) &&
             side.pieces.hull().overlaps(range)) {
-            shadow_.require(array, Scrutiny::exact);
+            shadow_.require(array, WatchLevel::exact);
         }
     }
 }
@@ -96,11 +96,11 @@ void RaceChecker::visit(History& history, isa::ArrayId array, const History::Vis
 }
 
 unsigned RaceChecker::lane_cost(const Access& access) const {
-    const Scrutiny scrutiny = shadow_.plan.arrays[access.array].scrutiny;
-    if (scrutiny == Scrutiny::exact) {
+    const WatchLevel level = shadow_.plan.arrays[access.array].level;
+    if (level == WatchLevel::exact) {
         return slow_lane_weight;
     }
-    const bool is_screened_global = scrutiny == Scrutiny::screened && !locals_[access.array].screen;
+    const bool is_screened_global = level == WatchLevel::screened && !locals_[access.array].screen;
     return is_atomic(access.use) || is_screened_global ? 1 : 0;
 }
 
@@ -197,7 +197,7 @@ void RaceChecker::screen_copy(const CopySide& side) {
     }
     // A screen cannot track which work-items have waited for a bulk copy.
     if (side.starter != actors::whole_group || in_flight_.size() == most_screened_copies) {
-        shadow_.require(array, Scrutiny::exact);
+        shadow_.require(array, WatchLevel::exact);
         return;
     }
     avoid_copies_in_flight(array, side.pieces.hull(), side.use);

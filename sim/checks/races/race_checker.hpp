@@ -38,8 +38,8 @@ private:
     GroupEpoch group_epoch() const { return {ordering_.now(0).group, global_epoch_}; }
     bool is_device_wide(const Access& access) const;
     unsigned lane_cost(const Access& access) const;
-    /// Requires the scrutiny that a screen asked for, unless that would only find a known race again.
-    void require(isa::ArrayId array, Scrutiny scrutiny, std::uint32_t instruction);
+    /// Requires the watch level that a screen asked for, unless that would only find a known race again.
+    void require(isa::ArrayId array, WatchLevel level, std::uint32_t instruction);
     void check(const Access& access, bool is_result_used);
     void check_atomic_by_lane(const AtomicPerformed& event);
     /// Requires the work-groups to run in sequence, unless this global atomic gives the same result in any

@@ -27,7 +27,7 @@ Party party_of(const Code& code, const Record& record) {
 }
 
 /// "work-item 3 of group 0 writes", "a copy of group 0 reads"
-std::string deed(const CheckedLaunch& launch, const Record& record) {
+std::string action(const CheckedLaunch& launch, const Record& record) {
     static constexpr std::array verbs{"reads", "writes", "atomically reads", "atomically updates"};
     const Moment& moment = record.moment;
     const std::string actor = is_by_copy(record) ? "a copy of " + launch.group_name(moment.group)
@@ -111,8 +111,8 @@ void log_race(FaultLog& log, const CheckedLaunch& launch, const Code& code, cons
         const std::string element = launch.element_name(address);
         return Description{{party_of(code, earlier), party_of(code, race.later)},
                            address,
-                           fmt::format("{} {} on line {}, and {} it on line {}", deed(launch, earlier),
-                                       element, launch.line(earlier.instruction), deed(launch, race.later),
+                           fmt::format("{} {} on line {}, and {} it on line {}", action(launch, earlier),
+                                       element, launch.line(earlier.instruction), action(launch, race.later),
                                        launch.line(race.later.instruction)),
                            why_unordered(launch, race)};
     });

@@ -83,7 +83,7 @@ constexpr std::uint32_t item_use(std::uint32_t epoch, std::uint32_t item, Use us
 }
 
 /// Numbers groups and epochs from 1, so that a cell of zeros is unused. When the epoch wraps around, the
-/// screen may ask for more scrutiny than needed, but never misses a race.
+/// screen may ask for a closer watch than needed, but never misses a race.
 constexpr GroupEpoch numbered_from_one(GroupEpoch when) {
     return {when.group + 1, when.epoch % (epoch_count - 1) + 1};
 }
@@ -186,20 +186,20 @@ bool LocalScreen::touches_copy_in_flight(const Access& access) const {
     return flags != 0;
 }
 
-Scrutiny LocalScreen::access(const Access& access) {
+WatchLevel LocalScreen::access(const Access& access) {
     if (cells_in_flight_ != 0 && touches_copy_in_flight(access)) {
-        return Scrutiny::exact;
+        return WatchLevel::exact;
     }
     if (access.use != Use::read) {
         written_.include(access.hull);
         if (access.hull.overlaps(read_without_cells_)) {
-            return Scrutiny::screened;
+            return WatchLevel::screened;
         }
     } else {
         read_.include(access.hull);
-        if (plan_.scrutiny == Scrutiny::summarized && !access.hull.overlaps(written_)) {
+        if (plan_.level == WatchLevel::summarized && !access.hull.overlaps(written_)) {
             read_without_cells_.include(access.hull);
-            return plan_.scrutiny;
+            return plan_.level;
         }
     }
     const unsigned shift = plan_.cell_shift;
@@ -214,16 +214,16 @@ Scrutiny LocalScreen::access(const Access& access) {
             by_others |= share_anywhere(&cells_[part], access, shift, first_use);
         }
     }
-    return (by_others & conflicting_uses(first_use)) != 0 ? Scrutiny::exact : plan_.scrutiny;
+    return (by_others & conflicting_uses(first_use)) != 0 ? WatchLevel::exact : plan_.level;
 }
 
-Scrutiny LocalScreen::start_copy(const Pieces& pieces, Use use) const {
+WatchLevel LocalScreen::start_copy(const Pieces& pieces, Use use) const {
     const bool may_conflict =
         pieces.hull().overlaps(written_) || (writes(use) && pieces.hull().overlaps(read_));
-    return may_conflict || cells_in_flight_ != 0 ? Scrutiny::exact : plan_.scrutiny;
+    return may_conflict || cells_in_flight_ != 0 ? WatchLevel::exact : plan_.level;
 }
 
-Scrutiny LocalScreen::write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight) {
+WatchLevel LocalScreen::write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight) {
     written_.include(bytes);
     const std::uint32_t use = item_use(epoch_, item, Use::write);
     std::uint32_t by_others = 0;
@@ -233,46 +233,46 @@ Scrutiny LocalScreen::write_by_copy(ByteRange bytes, std::uint32_t item, bool st
         in_flight_[cell] = stays_in_flight ? 1 : 0;
     }
     if ((by_others & use_mask) != 0) {
-        return Scrutiny::exact;
+        return WatchLevel::exact;
     }
-    return bytes.overlaps(read_without_cells_) ? Scrutiny::screened : plan_.scrutiny;
+    return bytes.overlaps(read_without_cells_) ? WatchLevel::screened : plan_.level;
 }
 
-Scrutiny LocalScreen::start_item_copy(ByteRange bytes, std::uint32_t item) {
+WatchLevel LocalScreen::start_item_copy(ByteRange bytes, std::uint32_t item) {
     cells_in_flight_ += (bytes.end - bytes.begin) >> plan_.cell_shift;
     return write_by_copy(bytes, item, true);
 }
 
-Scrutiny LocalScreen::finish_item_copy(ByteRange bytes, std::uint32_t item) {
+WatchLevel LocalScreen::finish_item_copy(ByteRange bytes, std::uint32_t item) {
     cells_in_flight_ -= (bytes.end - bytes.begin) >> plan_.cell_shift;
     return write_by_copy(bytes, item, false);
 }
 
 std::uint64_t GlobalScreen::shadow_bytes(std::uint64_t bytes, ArrayPlan plan) {
     const std::uint64_t cells = bytes >> plan.cell_shift;
-    const std::uint64_t words = plan.scrutiny == Scrutiny::summarized ? cells / word_bits + 1 : cells;
+    const std::uint64_t words = plan.level == WatchLevel::summarized ? cells / word_bits + 1 : cells;
     return words * sizeof(std::uint64_t);
 }
 
 GlobalScreen::GlobalScreen(std::uint64_t bytes, ArrayPlan plan)
     : plan_(plan), words_(shadow_bytes(bytes, plan) / sizeof(std::uint64_t)) {}
 
-Scrutiny GlobalScreen::note_use(Use use) {
+WatchLevel GlobalScreen::note_use(Use use) {
     const std::uint32_t flag = use_flag(use);
     // Testing first keeps the cache line shared between threads.
     std::uint32_t uses = uses_.load(std::memory_order_relaxed);
     if ((uses & flag) == 0) {
         uses = uses_.fetch_or(flag) | flag;
     }
-    return uses == flag ? plan_.scrutiny : Scrutiny::screened;
+    return uses == flag ? plan_.level : WatchLevel::screened;
 }
 
 bool GlobalScreen::summarizes(Use use, bool is_device_wide) const {
-    return plan_.scrutiny == Scrutiny::summarized && use != Use::write && is_device_wide;
+    return plan_.level == WatchLevel::summarized && use != Use::write && is_device_wide;
 }
 
-Scrutiny GlobalScreen::access(const Access& access, GroupEpoch when, bool is_device_wide) {
-    if (plan_.scrutiny == Scrutiny::summarized) {
+WatchLevel GlobalScreen::access(const Access& access, GroupEpoch when, bool is_device_wide) {
+    if (plan_.level == WatchLevel::summarized) {
         if (summarizes(access.use, is_device_wide)) {
             return note_use(access.use);
         }
@@ -283,7 +283,7 @@ Scrutiny GlobalScreen::access(const Access& access, GroupEpoch when, bool is_dev
         for (const unsigned lane : EachLane(access.is_dense ? 0 : access.lanes)) {
             writes.add({access.offsets[lane], access.offsets[lane] + access.bytes});
         }
-        return writes.are_all_first() ? note_use(Use::write) : Scrutiny::screened;
+        return writes.are_all_first() ? note_use(Use::write) : WatchLevel::screened;
     }
     const auto [group, epoch] = numbered_from_one(when);
     const std::uint32_t group_use = group << use_bits | (is_device_wide ? use_flag(access.use) : was_written);
@@ -302,19 +302,19 @@ Scrutiny GlobalScreen::access(const Access& access, GroupEpoch when, bool is_dev
     }
     const bool conflicts = (by_other_items & conflicting_uses(use_flag(access.use))) != 0 ||
                            (by_other_groups & conflicting_uses(group_use)) != 0;
-    return conflicts ? Scrutiny::exact : plan_.scrutiny;
+    return conflicts ? WatchLevel::exact : plan_.level;
 }
 
-Scrutiny GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when) {
+WatchLevel GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when) {
     if (summarizes(use)) {
         return note_use(use);
     }
-    if (plan_.scrutiny == Scrutiny::summarized) {
+    if (plan_.level == WatchLevel::summarized) {
         FirstWrites writes(words_.data(), plan_.cell_shift);
         for (std::uint64_t piece = 0; piece < pieces.count; ++piece) {
             writes.add({pieces.offset_of(piece), pieces.offset_of(piece) + pieces.bytes});
         }
-        return writes.are_all_first() ? note_use(use) : Scrutiny::screened;
+        return writes.are_all_first() ? note_use(use) : WatchLevel::screened;
     }
     const GroupEpoch numbered = numbered_from_one(when);
     const std::uint32_t present = item_use(numbered.epoch, 0, use);
@@ -332,7 +332,7 @@ Scrutiny GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch when
                                by_others);
         }
     }
-    return (by_others & conflicting_uses(present)) != 0 ? Scrutiny::exact : plan_.scrutiny;
+    return (by_others & conflicting_uses(present)) != 0 ? WatchLevel::exact : plan_.level;
 }
 
 } // namespace stagesim::sim::checks

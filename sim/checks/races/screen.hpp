@@ -8,7 +8,7 @@
 
 // The quick half of race detection. A screen keeps one word for each cell of an array: who has used the cell
 // since the last barrier, and how. It keeps no witness and knows only barriers, so it reports no race itself.
-// It returns the scrutiny that each access needs.
+// It returns the watch level that each access needs.
 namespace stagesim::sim::checks {
 
 /// Screens one local array, for one work-group at a time.
@@ -19,17 +19,17 @@ public:
     void begin_group();
     /// Called at a barrier, after which earlier accesses can no longer race.
     void begin_epoch();
-    Scrutiny access(const Access& access);
+    WatchLevel access(const Access& access);
     /// Checks that no access since the last barrier conflicts with a work-group copy that starts now.
-    Scrutiny start_copy(const Pieces& pieces, Use use) const;
+    WatchLevel start_copy(const Pieces& pieces, Use use) const;
 
     /// A work-item's copy counts as a write by that work-item when it starts, and again when it is waited
     /// for. In between, any access to its bytes is a conflict.
-    Scrutiny start_item_copy(ByteRange bytes, std::uint32_t item);
-    Scrutiny finish_item_copy(ByteRange bytes, std::uint32_t item);
+    WatchLevel start_item_copy(ByteRange bytes, std::uint32_t item);
+    WatchLevel finish_item_copy(ByteRange bytes, std::uint32_t item);
 
 private:
-    Scrutiny write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight);
+    WatchLevel write_by_copy(ByteRange bytes, std::uint32_t item, bool stays_in_flight);
     bool touches_copy_in_flight(const Access& access) const;
 
     ArrayPlan plan_;
@@ -55,8 +55,8 @@ public:
     GlobalScreen(std::uint64_t bytes, ArrayPlan plan);
 
     /// `is_device_wide` is false for an atomic that is atomic only within its work-group.
-    Scrutiny access(const Access& access, GroupEpoch when, bool is_device_wide);
-    Scrutiny start_copy(const Pieces& pieces, Use use, GroupEpoch when);
+    WatchLevel access(const Access& access, GroupEpoch when, bool is_device_wide);
+    WatchLevel start_copy(const Pieces& pieces, Use use, GroupEpoch when);
     /// Whether such a use is recorded only for the array as a whole, without updating any cell.
     bool summarizes(Use use, bool is_device_wide = true) const;
 
@@ -64,10 +64,10 @@ public:
 
 private:
     /// Records a use of the array as a whole, which is enough while all its uses are of one kind.
-    Scrutiny note_use(Use use);
+    WatchLevel note_use(Use use);
 
     ArrayPlan plan_;
-    /// At the lowest scrutiny a bit for each cell, set once it is written; above that, a word for each.
+    /// At the lowest level a bit for each cell, set once it is written; above that, a word for each.
     ZeroedArray<std::uint64_t> words_;
     std::atomic<std::uint32_t> uses_ = 0;
 };

@@ -55,8 +55,8 @@ struct Transfer : PlacedAccess {
         std::vector<std::byte> bytes(access.bytes);
         for (const unsigned lane : EachLane(access.lanes)) {
             std::memcpy(bytes.data(), region.data + positions[lane], bytes.size());
-            const Touch read{operation.index, access.first_item + lane, Touch::Purpose::read, address(lane),
-                             access.bytes};
+            const AddressUse read{operation.index, access.first_item + lane, AddressUse::Purpose::read,
+                                  address(lane), access.bytes};
             if (!group.in_flight.writes().overtake(read, bytes)) {
                 continue;
             }

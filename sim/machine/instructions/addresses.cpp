@@ -19,13 +19,13 @@ Use use_of(const isa::Instruction& instruction) {
 
 /// Emits an event for anything wrong with one lane's address. Returns the region, or null if the access is
 /// dropped.
-const Region* check_address(WorkGroup& group, const Decoded& operation, const Touch& touch) {
+const Region* check_address(WorkGroup& group, const Decoded& operation, const AddressUse& touch) {
     const Region* region = group.memory.find(touch.address, touch.bytes);
     if (region == nullptr) {
         group.tell(OutOfBounds{touch});
         return nullptr;
     }
-    if (touch.purpose == Touch::Purpose::write && region->space == isa::Space::constant) {
+    if (touch.purpose == AddressUse::Purpose::write && region->space == isa::Space::constant) {
         group.tell(ConstantWrite{touch});
         return nullptr;
     }
@@ -52,8 +52,8 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
     for (const unsigned lane : EachLane(access.lanes)) {
         const std::uint64_t address = isa::widen_address(wavefront.registers.wide(operation.inputs[0])[lane] +
                                                          operation.instruction->attributes.offset);
-        const Touch touch{operation.index, wavefront.first_item + lane, purpose_of(access.use), address,
-                          access.bytes};
+        const AddressUse touch{operation.index, wavefront.first_item + lane, purpose_of(access.use), address,
+                               access.bytes};
         if (const Region* region = check_address(group, operation, touch)) {
             arrays[lane] = region->position;
             offsets[lane] = isa::offset_of(address);

@@ -155,7 +155,7 @@ private:
                 const Region* region = group_.memory.find(address, event_bytes);
                 if (region == nullptr) {
                     group_.tell(OutOfBounds{{operation_.index, wavefront.first_item + lane,
-                                             Touch::Purpose::read, address, event_bytes}});
+                                             AddressUse::Purpose::read, address, event_bytes}});
                     is_in_bounds = false;
                     return unwritten_event;
                 }

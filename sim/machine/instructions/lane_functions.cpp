@@ -22,7 +22,7 @@ struct Shuffle {
 };
 
 /// How much of a vote's result is tainted by a lane whose input was never written.
-enum class Doubt : std::uint8_t { whole_result, own_bit };
+enum class TaintReach : std::uint8_t { whole_result, own_bit };
 
 /// The lanes that have met, with the value that each brought.
 class LaneFunctionCall {
@@ -30,8 +30,8 @@ public:
     LaneFunctionCall(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches)
         : group_(group), wavefront_(wavefront), batches_(batches) {}
 
-    /// With `is_excused`, the lanes are outside their own mask, and get harmless results.
-    void complete(bool is_excused) {
+    /// With `is_outside_mask`, the lanes are outside their own mask, and get harmless results.
+    void complete(bool is_outside_mask) {
         const isa::Instruction& instruction = *operation_of(batches_.front()).instruction;
         for (const Batch& batch : batches_) {
             group_.observe(wavefront_, operation_of(batch), batch.lanes);
@@ -41,7 +41,7 @@ public:
             group_.named_barriers.arrive(wavefront_, batches_);
             return;
         }
-        is_excused_ = is_excused;
+        is_outside_mask_ = is_outside_mask;
         perform(instruction);
         for (const Batch& batch : batches_) {
             wavefront_.make_ready({batch.position + 1, batch.lanes});
@@ -72,7 +72,7 @@ private:
         case vote_all:
             return vote([&](unsigned /*lane*/) { return true_lanes_ == present_ ? 1 : 0; });
         case ballot:
-            return vote([&](unsigned /*lane*/) { return true_lanes_; }, Doubt::own_bit);
+            return vote([&](unsigned /*lane*/) { return true_lanes_; }, TaintReach::own_bit);
         case match_any:
             return vote([&](unsigned lane) { return lanes_with(values_[lane].bits); });
         case wavefront_reduce:
@@ -132,7 +132,7 @@ private:
     }
 
     template <class Answer>
-    void vote(Answer answer_for, Doubt doubt = Doubt::whole_result) {
+    void vote(Answer answer_for, TaintReach reach = TaintReach::whole_result) {
         collect_values();
         true_lanes_ = lanes_with(1);
         Taint taint;
@@ -143,7 +143,7 @@ private:
                 unwritten |= lane_bit(lane);
             }
         }
-        taint.bits = doubt == Doubt::own_bit ? unwritten : taint.bits;
+        taint.bits = reach == TaintReach::own_bit ? unwritten : taint.bits;
         give_results([&](const Decoded& /*operation*/, unsigned lane) {
             return Contribution{static_cast<std::uint64_t>(answer_for(lane)), taint};
         });
@@ -172,7 +172,7 @@ private:
             result.taint = taint.spread_over(isa::Type::i64);
         } else if (source && has_lane(present_, *source)) {
             result = values_[*source];
-        } else if (source && !is_excused_) {
+        } else if (source && !is_outside_mask_) {
             result.taint = {isa::value_mask(isa::Type::i64), operation.index, *source};
         }
         if (operation.results.size() > 1) {
@@ -187,7 +187,7 @@ private:
     std::span<const Batch> batches_;
     LaneMask present_ = 0;
     LaneMask true_lanes_ = 0;
-    bool is_excused_ = false;
+    bool is_outside_mask_ = false;
     std::array<Contribution, most_lanes> values_;
 };
 
@@ -228,7 +228,9 @@ void arrive_at_lane_function(WorkGroup& group, Wavefront& wavefront, Batch batch
                    ? wavefront.existing
                    : wavefront.registers.wide(operation.inputs[0])[lane];
     };
-    require_written(group, wavefront, operation, operation.inputs[0], batch.lanes, Consumer::lane_mask);
+    const Consumer consumer =
+        is_named_barrier(operation.instruction->opcode) ? Consumer::named_barrier : Consumer::lane_mask;
+    require_written(group, wavefront, operation, operation.inputs[0], batch.lanes, consumer);
     for (LaneMask rest = batch.lanes; rest != 0;) {
         const LaneMask members = members_of(first_lane(rest));
         LaneMask agreeing = rest;

@@ -21,7 +21,8 @@ isa::Order Mbarriers::order_of(const MbarrierCall& call) const {
 }
 
 bool Mbarriers::is_valid_address(const MbarrierCall& call) {
-    const Touch touch{call.instruction, call.item, Touch::Purpose::mbarrier, call.address, object_bytes};
+    const AddressUse touch{call.instruction, call.item, AddressUse::Purpose::mbarrier, call.address,
+                           object_bytes};
     const Region* region = group_.memory.find(call.address, object_bytes);
     if (region == nullptr) {
         group_.tell(OutOfBounds{touch});

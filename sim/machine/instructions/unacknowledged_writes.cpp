@@ -40,7 +40,7 @@ void UnacknowledgedWrites::add(const Operation& write) {
     }
 }
 
-bool UnacknowledgedWrites::overtake(const Touch& read, std::span<std::byte> bytes) {
+bool UnacknowledgedWrites::overtake(const AddressUse& read, std::span<std::byte> bytes) {
     const Waits& own_waits = waits_of(read.actor);
     bool is_stale = false;
     for (std::size_t position = 0; position < bytes.size(); ++position) {

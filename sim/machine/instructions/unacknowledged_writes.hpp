@@ -21,7 +21,7 @@ public:
 
     /// Replaces the unacknowledged bytes of one lane's read with their old values. Returns whether there were
     /// any.
-    bool overtake(const Touch& read, std::span<std::byte> bytes);
+    bool overtake(const AddressUse& read, std::span<std::byte> bytes);
 
 private:
     struct WrittenByte {

@@ -27,8 +27,8 @@ std::uint64_t spread(std::uint64_t n, std::uint64_t count, std::uint64_t populat
     const std::uint64_t stratum = n / run;
     const std::uint64_t first = stratum * run;
     const double slack = (stride - 1) * static_cast<double>(std::min(run, count - first)) + 1;
-    const double lot = std::fmod(0.5 + static_cast<double>(stratum) * std::numbers::phi, 1.0);
-    const auto start = static_cast<std::uint64_t>(static_cast<double>(first) * stride + lot * slack);
+    const double jitter = std::fmod(0.5 + static_cast<double>(stratum) * std::numbers::phi, 1.0);
+    const auto start = static_cast<std::uint64_t>(static_cast<double>(first) * stride + jitter * slack);
     return std::min(start + n % run, population - 1);
 }
 

@@ -95,6 +95,19 @@ TEST_CASE("unwritten values are followed bit by bit") {
     CHECK_THAT(storing("__ballot_sync(~0u, cells[i] > 3) & 0xff"), IsClean());
 }
 
+TEST_CASE("an unwritten value is worded by where it came from and where it went") {
+    const auto message_of = [](const std::string& source) {
+        return checked(source, {}, {.launch = {{{32}, {32}}}}).findings.at(0).message;
+    };
+    CHECK_THAT(
+        message_of("kernel void k(global int* out) { out[get_global_id(0)] = work_group_broadcast(1, 40); }"),
+        ContainsSubstring("broadcast from work-item 40"));
+    CHECK_THAT(
+        message_of(
+            R"(__global__ void k() { __shared__ int name; asm("bar.sync %0, 32;" :: "r"(name & 1)); })"),
+        ContainsSubstring("names a barrier"));
+}
+
 TEST_CASE("a value that was made up after a fault leads to no other finding") {
     const auto [body, kind] = GENERATE(table<std::string, std::string>({
         {"out[i] = 100 / in[i + 1];", "out-of-bounds"},

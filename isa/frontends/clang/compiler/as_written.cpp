@@ -130,7 +130,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<clang::ASTConsumer> make_fault_keeper() {
+std::unique_ptr<clang::ASTConsumer> make_fault_preserver() {
     return std::make_unique<FaultKeeper>();
 }
 

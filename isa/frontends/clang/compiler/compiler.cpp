@@ -44,10 +44,10 @@ private:
         generator_ = clang::CreateLLVMCodeGen(clang.getDiagnostics(), file, &clang.getVirtualFileSystem(),
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), *compilation_.context);
-        forgive_habits(clang);
+        accept_vendor_dialect(clang);
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
         consumers.push_back(make_host_code_skipper(skipped_));
-        consumers.push_back(make_fault_keeper());
+        consumers.push_back(make_fault_preserver());
         consumers.emplace_back(generator_);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }

@@ -78,7 +78,7 @@ bool blames_host_library(const std::string& messages) {
     return llvm::Regex("'(cuda[A-Z]|cu[A-Z]|CU|cublas)").match(first_error);
 }
 
-void forgive_habits(clang::CompilerInstance& clang) {
+void accept_vendor_dialect(clang::CompilerInstance& clang) {
     // Clang goes on without the hint after this error, so it can be silenced like a warning.
     clang.getDiagnostics().setSeverity(clang::diag::err_pragma_loop_precedes_nonloop,
                                        clang::diag::Severity::Ignored, {});

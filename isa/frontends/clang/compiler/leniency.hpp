@@ -24,6 +24,6 @@ bool blames_host_library(const std::string& messages);
 
 /// Accepts `%laneid` for `%%laneid` in an `asm` statement, and ignores a `#pragma unroll` that no loop
 /// follows.
-void forgive_habits(clang::CompilerInstance& clang);
+void accept_vendor_dialect(clang::CompilerInstance& clang);
 
 } // namespace stagesim::isa::compiler

@@ -64,12 +64,13 @@ Value signed_quotient(Value dividend, std::uint64_t divisor, Emitter& emitter) {
 
 class DivisionExpander {
 public:
-    explicit DivisionExpander(Program& program) : program_(program), is_small_(program.registers.size()) {
+    explicit DivisionExpander(Program& program)
+        : program_(program), is_non_negative_(program.registers.size()) {
         const Loops loops(program);
         for (const SimpleLoop& loop : loops.simple) {
             const std::optional<Counter> counter = loops.counter(loop);
             if (counter && never_turns_negative(*counter)) {
-                is_small_[counter->current.id()] = true;
+                is_non_negative_[counter->current.id()] = true;
             }
         }
     }
@@ -78,7 +79,7 @@ public:
         bool has_expanded = false;
         rewrite_program(program_, [&](Instruction& instruction, Emitter& emitter) {
             if (gives_non_negative(instruction)) {
-                is_small_[instruction.results[0].id()] = true;
+                is_non_negative_[instruction.results[0].id()] = true;
             }
             if (is_division_by_constant(instruction)) {
                 emitter.assign(instruction.results[0], expanded(instruction, emitter));
@@ -109,7 +110,8 @@ private:
     }
 
     bool is_non_negative(const Value& value) const {
-        return value.is_register() ? is_small_[value.id()] : value.is_immediate() && signed_value(value) >= 0;
+        return value.is_register() ? is_non_negative_[value.id()]
+                                   : value.is_immediate() && signed_value(value) >= 0;
     }
 
     // Like nvcc, this does not know the range of a work-item's index.
@@ -138,15 +140,15 @@ private:
     Value expanded(const Instruction& division, Emitter& emitter) const {
         const Value dividend = division.operands[0];
         const Value divisor = division.operands[1];
-        const bool is_small = is_non_negative(dividend);
+        const bool has_no_sign = is_non_negative(dividend);
         const bool is_signed =
-            info(division.opcode).domain == Domain::signed_integer && !is_small && divisor.bits > 1;
+            info(division.opcode).domain == Domain::signed_integer && !has_no_sign && divisor.bits > 1;
         const bool is_remainder =
             division.opcode == Opcode::remainder_signed || division.opcode == Opcode::remainder_unsigned;
         if (is_remainder && !is_signed && is_power_of_two(divisor)) {
             return emitter.binary(Opcode::bit_and, dividend, signed_value(divisor) - 1);
         }
-        const unsigned precision = bits_of(dividend.type) - (is_small ? 1 : 0);
+        const unsigned precision = bits_of(dividend.type) - (has_no_sign ? 1 : 0);
         const Value quotient = is_signed ? signed_quotient(dividend, divisor.bits, emitter)
                                          : unsigned_quotient(dividend, divisor.bits, precision, emitter);
         if (!is_remainder) {
@@ -158,7 +160,7 @@ private:
 
     Program& program_;
     /// For each register, whether its sign bit is known to be clear.
-    std::vector<bool> is_small_;
+    std::vector<bool> is_non_negative_;
 };
 
 } // namespace
