@@ -1,5 +1,7 @@
 #include "sim/machine/instructions/instructions.hpp"
 
+#include <utility>
+
 namespace stagesim::sim::machine {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "sim/machine/instructions/instructions.hpp"
 
+#include <utility>
+
 // A loop that comes back to the same registers without changing memory is spinning. Its lanes are parked
 // until something changes, which both lets other lanes run and proves a deadlock when nothing can.
 namespace stagesim::sim::machine {

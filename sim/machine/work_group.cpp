@@ -2,6 +2,8 @@
 
 #include "sim/machine/instructions/instructions.hpp"
 
+#include <utility>
+
 namespace stagesim::sim::machine {
 namespace {
 

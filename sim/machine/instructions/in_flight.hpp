@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/machine/group_memory.hpp"
 #include "sim/machine/instructions/unacknowledged_writes.hpp"
 
 #include <deque>
