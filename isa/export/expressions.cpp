@@ -63,6 +63,23 @@ constexpr std::pair<Opcode, std::string_view> integer_functions[] = {
     {Opcode::reverse_bits, "reverse_bits"},
 };
 
+/// A function of floats goes by its mnemonic, which is its name in C.
+constexpr bool is_all_arithmetic_spelled() {
+    for (std::size_t row = 0; row < opcode_table.size(); ++row) {
+        const auto opcode = static_cast<Opcode>(row);
+        const bool needs_spelling = family_of(opcode) == Family::arithmetic &&
+                                    !takes_floats(info(opcode).domain) && opcode != Opcode::multiply_add;
+        if (needs_spelling && std::ranges::count(operators, opcode, &Operator::opcode) == 0 &&
+            std::ranges::count(integer_functions, opcode, &std::pair<Opcode, std::string_view>::first) == 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static_assert(is_all_arithmetic_spelled(),
+              "an integer opcode needs a row in operators or in integer_functions");
+
 Term call(std::string_view function, const Terms& arguments, const CType& type) {
     std::vector<std::string_view> texts;
     for (const Term& argument : arguments) {

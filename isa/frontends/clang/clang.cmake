@@ -34,4 +34,4 @@ set(shared_libraries "${llvm_prefix}/lib/libclang-cpp.so" "${llvm_prefix}/lib/li
 add_library(stagesim::clang INTERFACE IMPORTED GLOBAL)
 target_include_directories(stagesim::clang INTERFACE "${llvm_prefix}/include")
 target_link_libraries(stagesim::clang INTERFACE "$<IF:${is_static},${static_libraries},${shared_libraries}>")
-target_link_options(stagesim::clang INTERFACE "$<${is_static}:LINKER:--gc-sections,--wrap=arc4random>")
+target_link_options(stagesim::clang INTERFACE "$<${is_static}:LINKER:--gc-sections,--wrap=arc4random,--undefined=__wrap_arc4random>")
