@@ -95,7 +95,7 @@ std::string fence_text(Writer& writer, std::string_view flags, Order order, Scop
     if (scope != Scope::device) {
         return fmt::format("mem_fence({});", flags);
     }
-    static constexpr std::array orders{"relaxed", "acquire", "release", "acq_rel"};
+    static constexpr std::array orders{"relaxed", "acquire", "release", "acq_rel", "seq_cst"};
     writer.syntax.needs_opencl_3 = true;
     return fmt::format("atomic_work_item_fence({}, memory_order_{}, memory_scope_device);", flags,
                        orders[static_cast<unsigned>(order)]);

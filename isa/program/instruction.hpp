@@ -51,8 +51,9 @@ inline constexpr std::uint32_t local_fence = 1;
 inline constexpr std::uint32_t global_fence = 2;
 inline constexpr std::uint32_t all_fences = local_fence | global_fence;
 
-/// Sequential consistency is recorded as acquire_release: both make the same happens-before edges.
-enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release };
+/// A sequentially consistent atomic orders accesses as one with acquire_release does. Such fences also have a
+/// total order among themselves, as PTX's `fence.sc` has.
+enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release, sequentially_consistent };
 enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };
@@ -94,6 +95,16 @@ struct Attributes {
     bool is_read_only = false;
     /// One lane performs this atomic for its whole wavefront. Only the cost differs.
     bool is_aggregated = false;
+    /// A compare-exchange that fails acquires nothing, whatever its order.
+    bool fails_relaxed = false;
+    /// All lanes that take part must execute this same instruction, as for PTX's `bar.sync`.
+    bool is_aligned = false;
+    /// A shuffle from beyond the wavefront's ends gives an undefined value, as in OpenCL, not the lane's own.
+    bool has_undefined_edge = false;
+    /// An arrival that must leave its mbarrier's phase open: PTX's `.noComplete`.
+    bool must_not_complete = false;
+    /// A piece of a group's copy. Which work-item copies it is not specified.
+    bool is_collective = false;
     Marker marker = Marker::integer;
     /// A printf format, an assertion's message, or a marker's caption in the listing.
     std::string text;
@@ -164,11 +175,11 @@ inline unsigned access_bytes(const Instruction& access) {
 }
 
 constexpr bool acquires(Order order) {
-    return order == Order::acquire || order == Order::acquire_release;
+    return order != Order::relaxed && order != Order::release;
 }
 
 constexpr bool releases(Order order) {
-    return order == Order::release || order == Order::acquire_release;
+    return order != Order::relaxed && order != Order::acquire;
 }
 
 } // namespace stagesim::isa

@@ -69,7 +69,8 @@ std::string type_suffix(const Instruction& instruction) {
 
 /// The most common order and scope are not printed.
 void append_ordering(std::vector<std::string>& texts, const Attributes& attributes) {
-    static constexpr std::array order_names{"relaxed", "acquire", "release", "acquire_release"};
+    static constexpr std::array order_names{"relaxed", "acquire", "release", "acquire_release",
+                                            "sequentially_consistent"};
     static constexpr std::array scope_names{"work_item", "wavefront", "work_group", "device"};
     if (attributes.order != Order::relaxed) {
         texts.emplace_back(order_names[static_cast<unsigned>(attributes.order)]);

@@ -148,6 +148,8 @@ struct Program {
 
     /// From `reqd_work_group_size`.
     std::optional<Extent> required_group_size;
+    /// From `intel_reqd_sub_group_size`; 0 if the kernel takes any.
+    unsigned required_wavefront_width = 0;
     std::optional<Launch> default_launch;
     std::string default_device;
 

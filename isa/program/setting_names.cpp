@@ -22,6 +22,8 @@ std::string_view name_in_library(Setting setting) {
         return "Options::device_changes";
     case Setting::schedule:
         return "Options::schedule";
+    case Setting::accepts_equal_stores:
+        return "Options::accepts_equal_stores";
     case Setting::times_all_groups:
         return "Options::times_all_groups";
     case Setting::advises_large_launches:

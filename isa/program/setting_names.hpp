@@ -19,6 +19,7 @@ enum class Setting : std::uint8_t {
     device,
     device_changes,
     schedule,
+    accepts_equal_stores,
     times_all_groups,
     advises_large_launches,
     full_text,

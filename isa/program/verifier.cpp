@@ -106,7 +106,7 @@ void verify_atomic(const Instruction& atomic) {
 
 void verify_attributes(const Attributes& attributes) {
     require(attributes.space <= Space::private_memory && attributes.operation <= Operation::store &&
-                attributes.order <= Order::acquire_release && attributes.scope <= Scope::device &&
+                attributes.order <= Order::sequentially_consistent && attributes.scope <= Scope::device &&
                 attributes.rounding <= Rounding::down && attributes.marker <= Marker::clause &&
                 attributes.dimension < 3,
             "an attribute is out of range");

@@ -34,7 +34,8 @@ FIELDS(Extent, x, y, z)
 FIELDS(Launch, global, local, dynamic_local_bytes, dimensions)
 FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
-       is_volatile, bypasses_l1, is_approximate, is_read_only, is_aggregated, marker, text)
+       is_volatile, bypasses_l1, is_approximate, is_read_only, is_aggregated, fails_relaxed, is_aligned,
+       has_undefined_edge, must_not_complete, is_collective, marker, text)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard)
 FIELDS(SourceFile, path, text)
 FIELDS(Location, file, line, column, caller)
@@ -46,7 +47,7 @@ FIELDS(Parameter, name, kind, element, array, default_argument, members, offset)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, required_group_size,
-       default_launch, default_device)
+       required_wavefront_width, default_launch, default_device)
 #undef FIELDS
 
 template <class T>

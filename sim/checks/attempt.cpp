@@ -7,6 +7,8 @@
 #include "sim/checks/divergence.hpp"
 #include "sim/checks/mbarriers.hpp"
 #include "sim/checks/races/happens_before.hpp"
+#include "sim/checks/races/mbarrier_ordering.hpp"
+#include "sim/checks/races/named_barrier_ordering.hpp"
 #include "sim/checks/races/race_checker.hpp"
 #include "sim/checks/values.hpp"
 
@@ -27,7 +29,7 @@ public:
 
     void hear(const Event& event) override {
         std::visit([this](const auto& happened) { pass_on(happened); }, event);
-        wants_stop = wants_stop || (stops_at_first_fault_ && !context_.gathered.faults.is_empty());
+        wants_stop = wants_stop || (stops_at_first_fault_ && context_.gathered.faults.has_errors());
     }
 
     Delivery take_results() override {
@@ -70,7 +72,7 @@ private:
 template <class... More>
 using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
                                 MbarrierChecker, AcknowledgementChecker, More...>;
-using AllCheckers = CheckersWith<RaceChecker, HappensBefore>;
+using AllCheckers = CheckersWith<RaceChecker, HappensBefore, MbarrierOrdering, NamedBarrierOrdering>;
 
 template <class Happened, class... Checkers>
 constexpr bool is_heard(const CheckerSet<Checkers...>* /*set*/) {
@@ -100,8 +102,12 @@ public:
 
     std::unique_ptr<Listener> make_listener(const WorkGroup& group) override {
         const bool can_communicate = shadow && shadow->plan.is_sequential;
-        Ordering ordering(launch_.range.local.count(), shadow && shadow->needs_ordering,
-                          can_communicate ? &shadow->device_releases : nullptr);
+        Ordering ordering({.items = static_cast<std::uint32_t>(launch_.range.local.count()),
+                           .wavefront_width = group.configuration.wavefront_width,
+                           .is_active = shadow && shadow->needs_ordering,
+                           .has_wavefront_scope = has_narrow_scope(launch_),
+                           .separates_spaces = !launch_.is_cuda(),
+                           .device_releases = can_communicate ? &shadow->device_releases : nullptr});
         CheckerContext context{launch_,
                                group,
                                shadow ? &*shadow : nullptr,
@@ -126,6 +132,10 @@ private:
 };
 
 } // namespace
+
+bool Results::has_errors() const {
+    return std::ranges::any_of(faults, is_error);
+}
 
 void Results::add(Fault fault) {
     const auto place = std::ranges::upper_bound(faults, fault.kind, {}, &Fault::kind);
@@ -152,7 +162,7 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                                       .wavefront_width = setup.wavefront_width,
                                       .pack_size = setup.pack_size,
                                       .is_sequential = looks_for_races && setup.plan->is_sequential,
-                                      .yields_after_signals = looks_for_races,
+                                      .yields_after_signals = looks_for_races && !request.runs_ahead,
                                       .delays_acknowledgements =
                                           looks_for_races && options.acks == Acks::manual,
                                       .work_cap = request.work_cap,

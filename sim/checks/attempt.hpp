@@ -14,6 +14,8 @@ struct Request {
     /// For each instruction, the fence flags that the checks ignore if it is a barrier.
     std::vector<std::uint8_t> ignored_fences;
     bool stops_at_first_fault = false;
+    /// Lanes that signal others go on at once, as far as they can.
+    bool runs_ahead = false;
     /// A work-group is stopped, with no finding, after this much work (as Decoded::weight counts it).
     std::uint64_t work_cap = ~std::uint64_t{0};
 };
@@ -44,6 +46,7 @@ struct Results : Totals {
     /// with this plan.
     std::optional<Plan> stricter_plan;
 
+    bool has_errors() const;
     /// Adds a fault from another attempt, keeping causes before their consequences.
     void add(Fault fault);
     /// The source lines that take part in races, as CheckedLaunch::line_key numbers them.

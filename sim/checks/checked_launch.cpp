@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 namespace stagesim::sim::checks {
 namespace {
 
@@ -15,10 +17,49 @@ std::string position_text(std::uint64_t linear, const Extent& extent) {
     return extent.y > 1 ? fmt::format("({},{})", x, y) : std::to_string(x);
 }
 
+std::set<isa::LocationId> find_calls_of_long_helpers(const CheckedLaunch& launch) {
+    const std::vector<isa::Location>& places = launch.program.locations;
+    std::map<isa::LocationId, std::uint32_t> first_lines;
+    std::set<isa::LocationId> calls;
+    for (const isa::Instruction* instruction : launch.instructions) {
+        // Passing arguments and returning are charged to a helper's first and last lines.
+        if (isa::is_terminator(instruction->opcode) || instruction->opcode == isa::Opcode::move) {
+            continue;
+        }
+        for (const isa::Location* place = &places[instruction->location]; place->caller;
+             place = &places[*place->caller]) {
+            if (place->line != 0 &&
+                first_lines.try_emplace(*place->caller, place->line).first->second != place->line) {
+                calls.insert(*place->caller);
+            }
+        }
+    }
+    return calls;
+}
+
 } // namespace
 
+isa::LocationId CheckedLaunch::leading_location(std::uint32_t instruction) const {
+    std::call_once(finding_helpers_, [&] { calls_of_long_helpers_ = find_calls_of_long_helpers(*this); });
+    isa::LocationId place = instructions[instruction]->location;
+    while (program.locations[place].caller &&
+           !calls_of_long_helpers_.contains(*program.locations[place].caller)) {
+        place = *program.locations[place].caller;
+    }
+    return place;
+}
+
+std::string CheckedLaunch::line_name(std::uint32_t instruction) const {
+    const isa::Location& place = program.locations[leading_location(instruction)];
+    if (place.file == 0) {
+        return fmt::format("line {}", place.line);
+    }
+    return fmt::format("line {} of {}", place.line,
+                       std::filesystem::path(program.files[place.file].path).filename().string());
+}
+
 std::uint32_t CheckedLaunch::line(std::uint32_t instruction) const {
-    return program.locations[instructions[instruction]->location].line;
+    return program.locations[leading_location(instruction)].line;
 }
 
 FindingLocation CheckedLaunch::location(isa::LocationId place, std::string role) const {

@@ -3,6 +3,9 @@
 #include "sim/findings/kind.hpp"
 #include "sim/machine/work_group.hpp"
 
+#include <mutex>
+#include <set>
+
 namespace stagesim::sim::checks {
 
 // Nearly every check uses the machine's events and state.
@@ -14,11 +17,20 @@ struct CheckedLaunch : KernelLaunch {
     using KernelLaunch::KernelLaunch;
 
     std::uint32_t line_key(std::uint32_t instruction) const { return executable.line_key(instruction); }
+    /// Where a reader should look for the instruction: its own place, or the call if it lies in a helper of
+    /// one line, which tells little.
+    isa::LocationId leading_location(std::uint32_t instruction) const;
     std::uint32_t line(std::uint32_t instruction) const;
+    /// "line 12", or "line 12 of tile.h" outside the main file.
+    std::string line_name(std::uint32_t instruction) const;
     FindingLocation location(isa::LocationId place, std::string role) const;
 
     std::string_view item_word() const { return is_cuda() ? "thread" : "work-item"; }
     std::string_view group_word() const { return is_cuda() ? "block" : "group"; }
+    std::string_view wavefront_word() const { return is_cuda() ? "warp" : "wavefront"; }
+    std::string_view space_word(isa::Space named) const {
+        return is_cuda() && named == isa::Space::local ? "shared" : isa::name_of(named);
+    }
     /// "work-item (3,1)"
     std::string item_name(std::uint32_t item) const;
     /// "group 2"
@@ -32,6 +44,11 @@ struct CheckedLaunch : KernelLaunch {
     std::optional<ArrayElement> element_at(std::uint64_t address) const;
     /// "tile[3][16]"
     std::string element_name(std::uint64_t address) const;
+
+private:
+    /// The calls of helpers whose code spans several lines. Only a finding needs them.
+    mutable std::set<isa::LocationId> calls_of_long_helpers_;
+    mutable std::once_flag finding_helpers_;
 };
 
 } // namespace stagesim::sim::checks

@@ -101,4 +101,47 @@ void DivergenceChecker::on(const NamedBarrierMisuse& event) {
     });
 }
 
+void DivergenceChecker::on(const WavefrontDivergence& event) {
+    if (log_.is_synchronization_broken()) {
+        return;
+    }
+    const LanesAt& first = event.arrivals.front();
+    const bool is_barrier =
+        isa::info(launch_.instructions[first.instruction]->opcode).unit == isa::Unit::barrier;
+    const Site site{first.instruction, is_barrier ? "barrier" : "function"};
+    log_.add(Kind::barrier_divergence, site, [&] {
+        const std::string absence =
+            event.exited != 0
+                ? launch_.item_name(first.first_item + first_lane(event.exited)) + " has left the kernel"
+                : fmt::format("{} makes another such call, on {}",
+                              launch_.item_name(event.arrivals[1].lowest_item()),
+                              launch_.line_name(event.arrivals[1].instruction));
+        Description description{
+            .parties = {acting(site, first.lowest_item())},
+            .message =
+                fmt::format("{} makes the call on {}, but in the same {}, {}", name_of(first.lowest_item()),
+                            launch_.line_name(first.instruction), launch_.wavefront_word(), absence),
+            .explanation =
+                fmt::format("All {}s of a {} must make this very call together. Move it out of the branch.",
+                            launch_.item_word(), launch_.wavefront_word())};
+        for (const LanesAt& others : event.arrivals) {
+            description.further_sites.push_back({others.instruction, site.role});
+        }
+        return description;
+    });
+}
+
+void DivergenceChecker::on(const InvalidShuffleWidth& event) {
+    const Site site{event.instruction, "shuffle"};
+    log_.add(Kind::shuffle_mask, site, [&] {
+        return Description{
+            .parties = {acting(site, event.item)},
+            .message = fmt::format("{} shuffles with a width of {}", name_of(event.item), event.width),
+            .explanation =
+                fmt::format("The width must be a power of two, and at most the size of a {}. Shuffle "
+                            "over the next such width, and let the spare lanes bring a neutral value.",
+                            launch_.wavefront_word())};
+    });
+}
+
 } // namespace stagesim::sim::checks

@@ -12,6 +12,8 @@ public:
     void on(const Divergence& event);
     void on(const UnequalArguments& event);
     void on(const NamedBarrierMisuse& event);
+    void on(const WavefrontDivergence& event);
+    void on(const InvalidShuffleWidth& event);
 
 private:
     Site site_of(std::uint32_t instruction) const;

@@ -25,14 +25,17 @@ std::vector<FindingLocation> quoted_lines(const CheckedLaunch& launch, const Fau
     const auto add = [&](const FindingLocation& location) {
         const auto repeats = [&](const FindingLocation& earlier) {
             return earlier.file == location.file && earlier.line == location.line &&
-                   (earlier.role == location.role || location.role == "call");
+                   (earlier.role == location.role || location.role == "call" || location.role == "helper");
         };
         if (std::ranges::none_of(lines, repeats)) {
             lines.push_back(location);
         }
     };
     for (const Site& site : fault.sites) {
-        add(location_of(launch, site));
+        add(launch.location(launch.leading_location(site.instruction), std::string(site.role)));
+    }
+    for (const Site& site : fault.sites) {
+        add(location_of(launch, {site.instruction, "helper"}));
     }
     for (const Site& site : fault.sites) {
         std::ranges::for_each(calls_to(launch, site.instruction), add);
@@ -96,7 +99,8 @@ Finding to_finding(const CheckedLaunch& launch, const Fault& fault) {
     const Description& description = fault.description;
     Finding finding = finding_of(fault.kind);
     finding.message = description.message;
-    finding.explanation = description.explanation;
+    finding.explanation =
+        description.explanation + (fault.crosses_wavefronts ? "" : description.if_within_wavefront);
     finding.count = fault.count;
     finding.locations = quoted_lines(launch, fault);
     finding.witness.kernel = launch.program.name;

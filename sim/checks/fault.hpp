@@ -30,6 +30,8 @@ struct Description {
     std::string explanation;
     /// Lines to quote beyond the two that identify the fault.
     std::vector<Site> further_sites;
+    /// Ends the explanation, if every occurrence of the fault lay within one wavefront.
+    std::string if_within_wavefront;
 };
 
 /// A finding while it still refers to instructions.
@@ -43,7 +45,14 @@ struct Fault {
     std::uint64_t count = 1;
     /// Equal for faults of one kind on one pair of lines.
     std::uint64_t key = 0;
+    bool crosses_wavefronts = false;
+    /// See FaultLog::suspect.
+    bool is_suspicion = false;
 };
+
+inline bool is_error(const Fault& fault) {
+    return info(fault.kind).severity == Severity::error;
+}
 
 /// The passes that a work-item has made so far in the loops around the instruction that it is executing.
 /// Empty if they are not known.

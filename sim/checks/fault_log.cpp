@@ -14,12 +14,15 @@ void FaultLog::begin_group(std::uint64_t group) {
     is_synchronization_broken_ = false;
 }
 
-Fault* FaultLog::count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count) {
-    if (is_synchronization_broken_ && info(kind).origin == findings::Origin::follows_broken_synchronization) {
+Fault* FaultLog::count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count,
+                                 bool is_suspicion) {
+    const findings::Origin origin =
+        is_suspicion ? findings::Origin::follows_broken_synchronization : info(kind).origin;
+    if (is_synchronization_broken_ && origin == findings::Origin::follows_broken_synchronization) {
         return nullptr;
     }
     is_synchronization_broken_ =
-        is_synchronization_broken_ || info(kind).origin == findings::Origin::breaks_synchronization;
+        is_synchronization_broken_ || origin == findings::Origin::breaks_synchronization;
 
     const std::uint64_t first = launch_->line_key(earlier.instruction);
     const std::uint64_t second = launch_->line_key(later.instruction);
@@ -30,10 +33,12 @@ Fault* FaultLog::count_or_create(Kind kind, Site earlier, Site later, std::uint6
         last_counted_ = position_by_key_.try_emplace(key, faults_.size()).first->second;
     }
     if (last_counted_ < faults_.size()) {
-        faults_[last_counted_].count += count;
-        return nullptr;
+        Fault& known = faults_[last_counted_];
+        known.count += count;
+        known.is_suspicion &= is_suspicion;
+        return &known;
     }
-    return &faults_.emplace_back(Fault{kind, {earlier, later}, {}, group_, count, key});
+    return &faults_.emplace_back(Fault{kind, {earlier, later}, {}, group_, count, key, false, is_suspicion});
 }
 
 void FaultLog::describe_fault(Fault& fault, Description description) {
@@ -48,7 +53,10 @@ void FaultLog::absorb(FaultLog& later) {
         if (is_new) {
             faults_.push_back(std::move(fault));
         } else {
-            faults_[entry->second].count += fault.count;
+            Fault& known = faults_[entry->second];
+            known.count += fault.count;
+            known.crosses_wavefronts |= fault.crosses_wavefronts;
+            known.is_suspicion &= fault.is_suspicion;
         }
     }
     if (!later.faults_.empty()) {

@@ -2,6 +2,7 @@
 
 #include "sim/checks/fault.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace stagesim::sim::checks {
@@ -13,12 +14,18 @@ public:
 
     void begin_group(std::uint64_t group);
 
-    /// `describe` gives a Description, and is called for a new fault only.
+    /// `describe` gives a Description, and is called for a new fault only. Returns the fault, or null if it
+    /// is left out because it follows from another.
     template <class Describe>
-    void add(Kind kind, Site earlier, Site later, Describe describe, std::uint64_t count = 1) {
-        if (Fault* fault = count_or_create(kind, earlier, later, count)) {
-            describe_fault(*fault, describe());
-        }
+    Fault* add(Kind kind, Site earlier, Site later, Describe describe, std::uint64_t count = 1) {
+        return log(count_or_create(kind, earlier, later, count, false), describe);
+    }
+
+    /// Logs a broken rule of synchronisation that hides no other fault. If the launch also has a race or a
+    /// deadlock, that is the finding, and this is given as its cause.
+    template <class Describe>
+    void suspect(Kind kind, Site site, Describe describe) {
+        log(count_or_create(kind, site, site, 1, true), describe);
     }
 
     template <class Describe>
@@ -31,12 +38,21 @@ public:
 
     std::uint64_t racing_accesses() const;
     bool is_empty() const { return faults_.empty(); }
+    bool has_errors() const { return std::ranges::any_of(faults_, is_error); }
     bool is_synchronization_broken() const { return is_synchronization_broken_; }
     /// The faults, sorted so that causes come before their consequences.
     std::vector<Fault> sorted() const;
 
 private:
-    Fault* count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count);
+    template <class Describe>
+    static Fault* log(Fault* fault, Describe describe) {
+        if (fault != nullptr && fault->description.message.empty()) {
+            describe_fault(*fault, describe());
+        }
+        return fault;
+    }
+
+    Fault* count_or_create(Kind kind, Site earlier, Site later, std::uint64_t count, bool is_suspicion);
     static void describe_fault(Fault& fault, Description description);
 
     const CheckedLaunch* launch_;

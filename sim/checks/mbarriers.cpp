@@ -8,29 +8,57 @@ namespace {
 constexpr std::string_view init_rule =
     "Let one thread initialise an mbarrier, once, and put a barrier between that and "
     "its first use. Invalidate it before its memory serves anything else.";
+constexpr std::string_view invalidation_rule = "Put a barrier between all uses of an mbarrier and its "
+                                               "invalidation. A wait shows that the others have arrived, "
+                                               "not that they have stopped waiting.";
 constexpr std::string_view count_rule =
     "An mbarrier expects 1 to 2^20 - 1 arrivals in a phase, and no more may come; "
     "its count of bytes must stay below 2^20.";
 
 } // namespace
 
+MbarrierChecker::MbarrierChecker(CheckerContext& context)
+    : Checker(context),
+      invalidates_(std::ranges::count(launch_.instructions, isa::Opcode::mbarrier_invalidate,
+                                      &isa::Instruction::opcode) > 0) {}
+
+MbarrierChecker::PastCall MbarrierChecker::record(const MbarrierCall& call, std::string_view role) const {
+    return {{call.instruction, role}, context_.ordering.now(call.item)};
+}
+
 void MbarrierChecker::on(const GroupStarted& /*event*/) {
     live_.clear();
+    invalidations_.clear();
 }
 
 void MbarrierChecker::on(const MbarrierInitialized& event) {
-    live_[event.call.address] = {event.call.instruction, context_.ordering.now(event.call.item)};
+    live_[event.call.address] = {record(event.call, "init")};
 }
 
 void MbarrierChecker::on(const MbarrierInvalidated& event) {
-    live_.erase(event.address);
+    const MbarrierCall& call = event.call;
+    for (const auto& [item, use] : live_.at(call.address).last_uses) {
+        if (!context_.ordering.knows(call.item, View::local, use.moment)) {
+            report(call, fmt::format("and invalidates it while {} may still use it", launch_.item_name(item)),
+                   invalidation_rule, &use);
+        }
+    }
+    live_.erase(call.address);
+    invalidations_[call.address] = record(call, "invalidation");
 }
 
 void MbarrierChecker::on(const MbarrierUsed& event) {
-    const Initialization& initialization = live_.at(event.call.address);
-    if (context_.shadow != nullptr &&
-        !context_.ordering.knows(event.call.item, View::local, initialization.moment)) {
-        report(event.call, "with nothing to order that after its initialisation", init_rule, &initialization);
+    const MbarrierCall& call = event.call;
+    if (context_.shadow == nullptr) {
+        return;
+    }
+    Lifetime& lifetime = live_.at(call.address);
+    if (!context_.ordering.knows(call.item, View::local, lifetime.initialization.moment)) {
+        report(call, "with nothing to order that after its initialisation", init_rule,
+               &lifetime.initialization);
+    }
+    if (invalidates_) {
+        lifetime.last_uses[call.item] = record(call, "use");
     }
 }
 
@@ -41,36 +69,38 @@ void MbarrierChecker::on(const MbarrierMisuse& event) {
     case not_local:
         return report(call, "outside shared memory", "An mbarrier must lie in shared memory.");
     case not_initialized:
+        if (const auto ended = invalidations_.find(call.address); ended != invalidations_.end()) {
+            return report(call, "after it was invalidated", invalidation_rule, &ended->second);
+        }
         return report(call, "before it is initialised", init_rule);
     case initialized_again:
         return report(call, "and initialises it again, without invalidating it", init_rule,
-                      &live_.at(call.address));
+                      &live_.at(call.address).initialization);
     case expected_count:
         return report(call, fmt::format("for {} arrivals", event.value), count_rule);
     case pending_bytes:
         return report(call, fmt::format("with {} bytes pending", event.value), count_rule,
-                      &live_.at(call.address));
+                      &live_.at(call.address).initialization);
     case arrival_count:
         return report(
             call,
             fmt::format("and counts {} arrivals where {} are pending", event.value, event.pending_arrivals),
-            count_rule, &live_.at(call.address));
+            count_rule, &live_.at(call.address).initialization);
     }
 }
 
 void MbarrierChecker::report(const MbarrierCall& call, std::string_view problem, std::string_view rule,
-                             const Initialization* initialization) {
+                             const PastCall* other) {
     const Site use{call.instruction, "use"};
-    const Site first = initialization != nullptr ? Site{initialization->instruction, "init"} : use;
+    const Site first = other != nullptr ? other->site : use;
     log_.add(Kind::mbarrier_misuse, first, use, [&] {
         Description description{{acting(use, call.item)},
                                 call.address,
                                 fmt::format("{} uses {} as an mbarrier {}", name_of(call.item),
                                             launch_.element_name(call.address), problem),
                                 std::string(rule)};
-        if (initialization != nullptr) {
-            description.parties.insert(description.parties.begin(),
-                                       earlier(first, initialization->moment.actor));
+        if (other != nullptr) {
+            description.parties.insert(description.parties.begin(), earlier(first, other->moment.actor));
         }
         return description;
     });
@@ -88,9 +118,9 @@ void MbarrierChecker::check_plain_access(Site site, Actor actor, isa::ArrayId ar
     if (entry == live_.end()) {
         return;
     }
-    const Site init{entry->second.instruction, "init"};
+    const Site init = entry->second.initialization.site;
     log_.add(Kind::mbarrier_misuse, init, site, [&] {
-        return Description{{earlier(init, entry->second.moment.actor), acting(site, actor)},
+        return Description{{earlier(init, entry->second.initialization.moment.actor), acting(site, actor)},
                            entry->first,
                            fmt::format("{} {}s {}, which is an mbarrier", name_of(actor), site.role,
                                        launch_.element_name(entry->first)),

@@ -7,7 +7,7 @@ namespace stagesim::sim::checks {
 /// Reports mbarriers that are used against PTX's rules, or accessed as plain memory.
 class MbarrierChecker : public Checker {
 public:
-    using Checker::Checker;
+    explicit MbarrierChecker(CheckerContext& context);
 
     void on(const GroupStarted& event);
     void on(const MbarrierInitialized& event);
@@ -18,19 +18,29 @@ public:
     void on(const OperationStarted& event);
 
 private:
-    struct Initialization {
-        std::uint32_t instruction = 0;
+    /// A call that has been made, for ordering later ones against it.
+    struct PastCall {
+        Site site;
         Moment moment;
     };
+    struct Lifetime {
+        PastCall initialization;
+        /// Each work-item's last use. They are kept only if the kernel invalidates mbarriers.
+        std::map<Actor, PastCall> last_uses;
+    };
     /// The initialised mbarriers, keyed by address.
-    using Live = std::map<std::uint64_t, Initialization>;
+    using Live = std::map<std::uint64_t, Lifetime>;
 
+    PastCall record(const MbarrierCall& call, std::string_view role) const;
     void report(const MbarrierCall& call, std::string_view problem, std::string_view rule,
-                const Initialization* initialization = nullptr);
+                const PastCall* other = nullptr);
     Live::const_iterator first_within(isa::ArrayId array, ByteRange range) const;
     void check_plain_access(Site site, Actor actor, isa::ArrayId array, ByteRange range);
 
+    const bool invalidates_;
     Live live_;
+    /// Keyed by address.
+    std::map<std::uint64_t, PastCall> invalidations_;
 };
 
 } // namespace stagesim::sim::checks

@@ -82,14 +82,16 @@ void ValueChecker::on(const UnwrittenValue& event) {
     }
     const Site shuffle{taint.origin, "shuffle"};
     log_.add(Kind::shuffle_mask, shuffle, use, [&] {
-        return Description{
-            .parties = {earlier(shuffle), acting(use, event.actor)},
-            .message = fmt::format(
-                "{} uses a value shuffled from lane {}, which took no part in the shuffle, and it {}",
-                name_of(event.actor), taint.source, use_of(event.consumer)),
-            .explanation = "A shuffle from a lane that is outside the mask, or has exited, gives an "
-                           "undefined value. Let "
-                           "that lane take part, or discard the result."};
+        const std::string source =
+            taint.source == no_lane ? "beyond the end of its sub-group"
+                                    : fmt::format("lane {}, which took no part in the shuffle", taint.source);
+        return Description{.parties = {earlier(shuffle), acting(use, event.actor)},
+                           .message = fmt::format("{} uses a value shuffled from {}, and it {}",
+                                                  name_of(event.actor), source, use_of(event.consumer)),
+                           .explanation =
+                               "A shuffle from a lane that is outside the mask, or has exited, gives an "
+                               "undefined value. Let "
+                               "that lane take part, or discard the result."};
     });
 }
 

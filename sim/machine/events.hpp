@@ -18,6 +18,7 @@ struct GroupFinished {};
 /// A load, a store or an atomic in local or global memory is about to be made.
 struct MemoryAccess {
     const Access& access;
+    const Decoded& operation;
     /// Each listener adds its own cost per lane, in plain instructions. The cost counts toward the
     /// instruction limit, so that a slow listener does not delay the detection of an endless loop.
     unsigned& lane_cost;
@@ -39,6 +40,7 @@ struct BarrierPassed {
 /// These lanes have passed a wavefront barrier together.
 struct LanesSynchronized {
     LanesAt where;
+    std::uint32_t fences = 0;
 };
 
 /// A whole wavefront has been counted at a named barrier.
@@ -90,11 +92,16 @@ struct MbarrierUsed {
 };
 
 struct MbarrierInvalidated {
-    std::uint64_t address = 0;
+    MbarrierCall call;
 };
 
-/// An arrival with release semantics.
-struct MbarrierReleased {
+/// Bytes are announced without an arrival. The mbarrier does not count them yet.
+struct MbarrierBytesExpected {
+    MbarrierCall call;
+};
+
+/// The mbarrier does not count the arrival yet.
+struct MbarrierArrived {
     MbarrierCall call;
 };
 
@@ -108,8 +115,7 @@ struct MbarrierPhaseCompleted {
     std::uint64_t address = 0;
 };
 
-/// A test with acquire semantics has passed.
-struct MbarrierAcquired {
+struct MbarrierTestPassed {
     MbarrierCall call;
 };
 
@@ -118,11 +124,12 @@ using Event =
     std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, AtomicPerformed,
                  BarrierPassed, LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed,
                  ProxyFencePassed, OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed,
-                 MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierReleased,
-                 MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierAcquired,
+                 MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
+                 MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierTestPassed,
                  // Violations:
                  OutOfBounds, Misaligned, ConstantWrite, DivisionByZero, Trap, UnwrittenValue,
-                 LanesOutsideMask, Divergence, UnequalArguments, NamedBarrierMisuse, MbarrierMisuse,
-                 InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
+                 LanesOutsideMask, Divergence, WavefrontDivergence, InvalidShuffleWidth, UnequalArguments,
+                 NamedBarrierMisuse, MbarrierMisuse, InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead,
+                 Deadlock, InstructionLimit>;
 
 } // namespace stagesim::sim::machine

@@ -13,7 +13,7 @@ public:
           operations_(group.code.operations.data()), is_observed_(group.configuration.observer != nullptr) {}
 
     void run() {
-        while (!wavefront_.ready.empty() && !group_.has_halted()) {
+        while (group_.can_run(wavefront_) && !group_.has_halted()) {
             const Batch batch = wavefront_.ready.back();
             wavefront_.ready.pop_back();
             run_batch(batch);

@@ -39,6 +39,10 @@ struct ExecutionOptions {
     Acks acks = Acks::automatic;
     Limits limits;
     Monitor* monitor = nullptr;
+    /// A wavefront has one program counter, so no lane goes past a loop in which others of it still wait.
+    bool runs_in_lockstep = false;
+    /// For the checks: see Options.
+    bool accepts_equal_stores = false;
 
     /// The wavefront width that the kernel sees.
     unsigned lanes() const {

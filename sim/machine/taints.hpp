@@ -6,6 +6,9 @@
 
 namespace stagesim::sim::machine {
 
+/// The source of a shuffle that reads beyond the ends of the wavefront.
+inline constexpr unsigned no_lane = most_lanes;
+
 /// The part of one lane's value that nothing ever wrote, and where that came from.
 struct Taint {
     std::uint64_t bits = 0;

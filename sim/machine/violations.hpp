@@ -100,6 +100,19 @@ struct Divergence {
     std::span<const Arrivals> instances;
 };
 
+/// The lanes of a wavefront must make a call at one instruction, and do not. The call is still performed.
+struct WavefrontDivergence {
+    std::span<const LanesAt> arrivals;
+    /// The lanes that should take part, and have left the kernel.
+    LaneMask exited = 0;
+};
+
+struct InvalidShuffleWidth {
+    std::uint32_t instruction = 0;
+    std::uint32_t item = 0;
+    std::uint32_t width = 0;
+};
+
 /// Two work-items pass different arguments to a work-group function. The arguments of `one` are used.
 struct UnequalArguments {
     std::uint32_t instruction = 0;

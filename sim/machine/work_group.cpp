@@ -85,7 +85,7 @@ std::uint64_t WorkGroup::random() {
 bool WorkGroup::run_ready_wavefronts() {
     turn_.clear();
     for (const Wavefront& wavefront : wavefronts) {
-        if (!wavefront.ready.empty()) {
+        if (can_run(wavefront)) {
             turn_.push_back(wavefront.number);
         }
     }

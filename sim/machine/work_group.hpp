@@ -86,6 +86,12 @@ public:
     /// Called at a loop's latch. Halts the work-group if it is past a limit or no longer needed, and returns
     /// whether it has halted.
     bool halt_if_due(const Wavefront& wavefront, Batch batch);
+    /// Whether the wavefront has ready lanes that the device would let run.
+    bool can_run(const Wavefront& wavefront) const {
+        const bool is_held =
+            options.runs_in_lockstep && !(wavefront.spinning.empty() && wavefront.yielded.empty());
+        return !wavefront.ready.empty() && !is_held;
+    }
     bool has_halted() const { return has_halted_; }
     /// A random number that depends only on the schedule's seed and the work-group, never on the thread.
     std::uint64_t random();

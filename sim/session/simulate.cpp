@@ -90,12 +90,15 @@ private:
     }
 
     machine::ExecutionOptions execution() const {
-        return {.wavefront_width = device_ != nullptr ? device_->chip_wavefront_width : 0,
+        return {.wavefront_width =
+                    device_ != nullptr ? device_->chip_wavefront_width : program_.required_wavefront_width,
                 .threads = options_.threads,
                 .schedule = options_.schedule,
                 .acks = options_.acks,
                 .limits = options_.limits,
-                .monitor = options_.monitor};
+                .monitor = options_.monitor,
+                .runs_in_lockstep = device_ != nullptr && device_->features_lockstep,
+                .accepts_equal_stores = options_.accepts_equal_stores};
     }
 
     timing::ProfileOptions timing() const {

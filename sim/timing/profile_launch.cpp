@@ -85,7 +85,8 @@ private:
         const machine::ExecutionOptions execution{.wavefront_width = launch_.device.chip_wavefront_width,
                                                   .threads = 1,
                                                   .limits = options_.limits,
-                                                  .monitor = options_.monitor};
+                                                  .monitor = options_.monitor,
+                                                  .runs_in_lockstep = launch_.device.features_lockstep};
         const memory::Rollback rollback(*launch_.invocation.memory);
         return checks::observe_launch(executable_, launch_.invocation, execution, groups, observer);
     }

@@ -68,12 +68,12 @@ public:
         for (unsigned round = 0; round < most_rounds && choose() && ignored_ != refuted; ++round) {
             checks::Results results = launcher_.run(
                 {.observer = observer_, .ignored_fences = ignored_, .stops_at_first_fault = true});
-            if (results.faults.empty() && results.finished) {
+            if (!results.has_errors() && results.finished) {
                 add_warnings(results);
                 return results;
             }
             // The weaker order makes no difference to a stop request or to a kernel that cannot finish.
-            if (results.faults.empty() ||
+            if (!results.has_errors() ||
                 (results.faults.size() == 1 && results.faults[0].kind == findings::Kind::deadlock)) {
                 return results;
             }
@@ -93,7 +93,7 @@ private:
                                                        .stops_at_first_fault = true,
                                                        .work_cap = work_cap_});
         work_ += results.work + launch_.instructions.size();
-        return results.faults.empty() && !results.interrupted;
+        return !results.has_errors() && !results.interrupted;
     }
 
     void ignore(const BarrierSite& site, std::uint8_t fences) {
@@ -141,7 +141,9 @@ private:
                 add_warning(log, *reached, dropped_from(site));
             }
         }
-        results.faults = log.sorted();
+        for (checks::Fault& warning : log.sorted()) {
+            results.add(std::move(warning));
+        }
     }
 
     void add_warning(checks::FaultLog& log, std::uint32_t barrier, std::uint32_t dropped) const {

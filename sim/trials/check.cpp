@@ -20,12 +20,26 @@ void drop_reads_that_lost_a_race(const checks::CheckedLaunch& launch, checks::Re
     });
 }
 
+/// One cause gets one finding: a race or a deadlock stands for the broken rule that allowed it.
+void fold_suspicions(checks::Results& results) {
+    const auto is_consequence = [](const checks::Fault& fault) {
+        return is_race(fault.kind) || fault.kind == findings::Kind::deadlock;
+    };
+    const auto suspicion = std::ranges::find_if(results.faults, &checks::Fault::is_suspicion);
+    const auto consequence = std::ranges::find_if(results.faults, is_consequence);
+    if (suspicion != results.faults.end() && consequence != results.faults.end()) {
+        consequence->description.explanation += " Note that " + suspicion->description.message + ".";
+        std::erase_if(results.faults, [](const checks::Fault& fault) { return fault.is_suspicion; });
+    }
+}
+
 checks::Outcome check_from(memory::Snapshot& inputs, const checks::CheckedLaunch& launch,
                            const CheckOptions& options) {
     Launcher launcher(launch, options.execution, inputs);
     checks::Results results = options.advises ? run_with_barrier_advice(launcher, options.observer)
                                               : launcher.run({.observer = options.observer});
     add_races_of_other_schedule(launch, options.execution, inputs, results);
+    fold_suspicions(results);
     drop_reads_that_lost_a_race(launch, results);
     if (results.finished) {
         add_ack_advice(launch, results);

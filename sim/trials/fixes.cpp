@@ -29,7 +29,8 @@ Signatures signatures_of(const checks::CheckedLaunch& launch, const checks::Resu
     Signatures signatures;
     for (const checks::Fault& fault : results.faults) {
         // Uninitialised reads are left out: while any race remains, they change with the order of execution.
-        if (fault.kind != findings::Kind::uninitialized_read) {
+        // A warning or a suspicion does not make a fix wrong.
+        if (fault.kind != findings::Kind::uninitialized_read && is_error(fault) && !fault.is_suspicion) {
             signatures.insert(signature_of(launch, fault));
         }
     }

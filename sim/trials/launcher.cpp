@@ -19,6 +19,14 @@ constexpr std::uint64_t enough_races = 100'000;
 } // namespace
 
 bool Launcher::may_regroup_lanes(const Request& request) const {
+    const auto may_poll = [](const isa::Instruction* instruction) {
+        return instruction->attributes.is_volatile ||
+               (instruction->opcode == isa::Opcode::atomic && !instruction->results.empty());
+    };
+    // In lockstep it matters whether a waiting lane shares a wavefront with the lane that it waits for.
+    if (options_.runs_in_lockstep && std::ranges::any_of(launch_.instructions, may_poll)) {
+        return false;
+    }
     return request.observer == nullptr && options_.acks == Acks::automatic &&
            options_.schedule.order == Schedule::Order::forward;
 }

@@ -10,10 +10,17 @@
 namespace stagesim::sim::trials {
 namespace {
 
-/// The most work, as Decoded::weight counts it, to spend on other schedules: about a tenth of a second.
+/// The most work, as Decoded::weight counts it, to spend on the search for a cause: about a tenth of a
+/// second.
 constexpr std::uint64_t most_further_work = 5'000'000;
 /// Random schedules to try after a deadlock. A wrong arrival count may show its race in only a few orders.
 constexpr std::uint64_t seeds_after_deadlock = 12;
+
+struct Interleaving {
+    Schedule schedule;
+    /// See checks::Request.
+    bool runs_ahead = false;
+};
 
 bool has_race(const checks::Results& results) {
     return std::ranges::any_of(results.faults, findings::is_race, &checks::Fault::kind);
@@ -26,7 +33,7 @@ std::string schedule_text(const Schedule& schedule) {
     return schedule.order == Schedule::Order::forward ? "forward" : "reverse";
 }
 
-void take_races(checks::Results& results, checks::Results& again, const Schedule& schedule) {
+void take_races(checks::Results& results, checks::Results& again, const Interleaving& interleaving) {
     for (checks::Fault& race : again.faults) {
         if (!is_race(race.kind)) {
             continue;
@@ -35,8 +42,11 @@ void take_races(checks::Results& results, checks::Results& again, const Schedule
         std::erase_if(results.faults, [](const checks::Fault& fault) {
             return info(fault.kind).severity == Severity::warning;
         });
-        race.description.explanation += fmt::format(
-            " It shows with {} {}.", isa::name_of(isa::Setting::schedule), schedule_text(schedule));
+        race.description.explanation +=
+            interleaving.runs_ahead
+                ? " It shows when one side runs as far ahead as its waits allow."
+                : fmt::format(" It shows with {} {}.", isa::name_of(isa::Setting::schedule),
+                              schedule_text(interleaving.schedule));
         results.add(std::move(race));
     }
 }
@@ -46,27 +56,37 @@ void take_races(checks::Results& results, checks::Results& again, const Schedule
 void add_races_of_other_schedule(const checks::CheckedLaunch& launch,
                                  const machine::ExecutionOptions& options, memory::Snapshot& inputs,
                                  checks::Results& results) {
-    if (results.interrupted || results.work > most_further_work || !hands_over_memory(launch) ||
-        has_race(results)) {
+    if (results.interrupted || !hands_over_by_timing(launch) || has_race(results)) {
         return;
     }
     const bool was_reversed = options.schedule.order == Schedule::Order::reverse;
-    std::vector<Schedule> schedules{{was_reversed ? Schedule::Order::forward : Schedule::Order::reverse}};
+    std::vector<Interleaving> interleavings{
+        {{was_reversed ? Schedule::Order::forward : Schedule::Order::reverse}}};
+    // The others only look for the race behind a fault that has been found, so they get a budget.
+    if (!results.finished || std::ranges::any_of(results.faults, &checks::Fault::is_suspicion)) {
+        interleavings.push_back({{Schedule::Order::forward}, true});
+        interleavings.push_back({{Schedule::Order::reverse}, true});
+    }
     for (std::uint64_t seed = 0; !results.finished && seed < seeds_after_deadlock; ++seed) {
-        schedules.push_back({Schedule::Order::random, seed});
+        interleavings.push_back({{Schedule::Order::random, seed}});
     }
 
     const memory::Rollback to_results(*launch.invocation.memory);
     machine::ExecutionOptions other = options;
+    // No work-group can need much more than the whole launch did. One that never ended is not run that long
+    // again.
+    const std::uint64_t work_cap = most_further_work + (results.finished ? 2 * results.work : 0);
     std::uint64_t work = 0;
-    for (const Schedule& schedule : schedules) {
+    for (const Interleaving& interleaving : interleavings) {
         if (work > most_further_work || has_race(results)) {
             break;
         }
-        other.schedule = schedule;
-        checks::Results again = Launcher(launch, other, inputs).run({.work_cap = most_further_work});
+        other.schedule = interleaving.schedule;
+        checks::Results again = Launcher(launch, other, inputs)
+                                    .run({.runs_ahead = interleaving.runs_ahead, .work_cap = work_cap});
         work += again.work;
-        take_races(results, again, schedule);
+        take_races(results, again, interleaving);
+        results.interrupted = again.interrupted;
     }
 }
 

@@ -9,7 +9,8 @@ constexpr std::uint64_t most_pack_bytes = std::uint64_t{4} << 20;
 
 bool notices_width(const isa::Instruction* instruction) {
     return isa::has_trait(instruction->opcode, isa::Trait::sees_wavefront) ||
-           isa::waits_for_lanes(instruction->opcode);
+           isa::waits_for_lanes(instruction->opcode) ||
+           instruction->attributes.scope == isa::Scope::wavefront;
 }
 
 /// Whether the instruction would treat a pack as one work-group. A plain barrier is fine: it only delays

@@ -58,6 +58,10 @@ private:
             wait_for_event();
             return;
         }
+        if (launch_.is_cuda() && !fault_.crosses_wavefronts) {
+            add_anywhere(
+                {"__syncwarp()", {{Opcode::wavefront_barrier, {}, {Value::i64(~std::uint32_t{0})}}}});
+        }
         add_anywhere(barrier());
         if (earlier_.opcode == Opcode::copy_async) {
             add_wait({"a commit and a wait for all of the thread's copies",
@@ -67,9 +71,6 @@ private:
                       {{Opcode::bulk_commit}, {Opcode::bulk_wait, {}, {Value::i32(0)}}}});
         } else if (later_.opcode == Opcode::bulk_copy) {
             add_wait({"fence.proxy.async", {{Opcode::fence_proxy_async}}});
-        } else if (launch_.is_cuda()) {
-            add_anywhere(
-                {"__syncwarp()", {{Opcode::wavefront_barrier, {}, {Value::i64(~std::uint32_t{0})}}}});
         }
     }
 

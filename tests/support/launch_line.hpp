@@ -1,25 +1,9 @@
 #pragma once
 
-#include "sim/inputs/text.hpp"
+#include "tests/support/kernel_cases.hpp"
 #include "tools/cli/request/request_flags.hpp"
 
-#include <map>
-
-// The kernels under tests/ carry their launch and their right answer in comments.
 namespace stagesim::test_support {
-
-/// What follows `prefix` on each line that has it, by line number.
-inline std::map<unsigned, std::string> texts_after(const std::string& source, std::string_view prefix) {
-    std::map<unsigned, std::string> texts;
-    unsigned number = 0;
-    for (const std::string_view line : sim::inputs::split(source, '\n')) {
-        ++number;
-        if (const std::size_t start = line.find(prefix); start != std::string_view::npos) {
-            texts[number] = sim::inputs::trim(line.substr(start + prefix.size()));
-        }
-    }
-    return texts;
-}
 
 /// The request that a kernel's `// launch:` line stands for.
 inline tools::request::Request request_for(const std::filesystem::path& path, const std::string& flags) {

@@ -12,7 +12,8 @@ namespace stagesim::dsl::detail {
 namespace {
 
 // The DSL's headers repeat these enumerations, since a public header cannot include the instruction set.
-static_assert(static_cast<int>(Order::acquire_release) == static_cast<int>(isa::Order::acquire_release));
+static_assert(static_cast<int>(Order::sequentially_consistent) ==
+              static_cast<int>(isa::Order::sequentially_consistent));
 static_assert(static_cast<int>(Scope::device) == static_cast<int>(isa::Scope::device));
 static_assert(static_cast<int>(Rounding::down) == static_cast<int>(isa::Rounding::down));
 static_assert(static_cast<int>(Space::private_memory) == static_cast<int>(isa::Space::private_memory));
@@ -138,6 +139,11 @@ isa::Attributes attributes_for(const Options& options, Scalar scalar) {
             .order = static_cast<isa::Order>(options.order),
             .scope = static_cast<isa::Scope>(options.scope),
             .bypasses_l1 = options.cache == Cache::bypass_l1,
+            .fails_relaxed = options.fails_relaxed,
+            .is_aligned = options.is_aligned,
+            .has_undefined_edge = options.has_undefined_edge,
+            .must_not_complete = options.must_not_complete,
+            .is_collective = options.is_collective,
             .text = std::string(options.text)};
 }
 

@@ -102,6 +102,10 @@ void require_group_size(const Extent& size, detail::Where where) {
     detail::Recording::at(where).program.required_group_size = size;
 }
 
+void require_wavefront_size(unsigned lanes, detail::Where where) {
+    detail::Recording::at(where).program.required_wavefront_width = lanes;
+}
+
 void use_cuda_rules(detail::Where where) {
     detail::Recording::at(where).program.rules = isa::Rules::cuda;
 }

@@ -98,7 +98,7 @@ void copy(Translation& instruction) {
 }
 
 void arrive_at_mbarrier(Translation& instruction, Opcode opcode) {
-    instruction.skip({"noComplete"});
+    const bool must_not_complete = instruction.take("noComplete");
     std::vector<Value> operands{instruction.address(1), Value::i32(1)};
     if (instruction.take("expect_tx")) {
         operands.push_back(instruction.source(2, Type::i32));
@@ -109,7 +109,9 @@ void arrive_at_mbarrier(Translation& instruction, Opcode opcode) {
     if (!is_sink(instruction.operand(0))) {
         token.push_back(instruction.result(0, Type::i64));
     }
-    instruction.append(opcode, token, operands, take_mbarrier_attributes(instruction, Order::release));
+    Attributes attributes = take_mbarrier_attributes(instruction, Order::release);
+    attributes.must_not_complete = must_not_complete;
+    instruction.append(opcode, token, operands, attributes);
 }
 
 void test_mbarrier(Translation& instruction, bool may_have_time_limit) {

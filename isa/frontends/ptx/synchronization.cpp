@@ -25,7 +25,8 @@ void reduce_at_barrier(Translation& instruction, bool is_aligned) {
     }
     Value answer = is_block_barrier(name, threads, is_aligned)
                        ? instruction.emit(Opcode::barrier_count, Type::i32, {counted})
-                       : instruction.emit(Opcode::named_barrier_sync, Type::i32, {name, threads, counted});
+                       : instruction.emit(Opcode::named_barrier_sync, Type::i32, {name, threads, counted},
+                                          {.is_aligned = is_aligned});
     if (asks_for_all || instruction.take("or")) {
         answer = instruction.compare(asks_for_all ? Opcode::equal : Opcode::not_equal, answer, Value::i32(0));
     } else if (!instruction.take("popc")) {
@@ -45,7 +46,8 @@ void barrier(Translation& instruction) {
         instruction.append(Opcode::wavefront_barrier, {}, {instruction.lane_mask(0)});
     } else if (instruction.take("arrive")) {
         instruction.append(Opcode::named_barrier_arrive, {},
-                           {instruction.source(0, Type::i32), instruction.source(1, Type::i32)});
+                           {instruction.source(0, Type::i32), instruction.source(1, Type::i32)},
+                           {.is_aligned = is_aligned});
     } else if (instruction.take("red")) {
         reduce_at_barrier(instruction, is_aligned);
     } else if (instruction.take("sync")) {
@@ -55,7 +57,7 @@ void barrier(Translation& instruction) {
         if (is_block_barrier(name, threads, is_aligned)) {
             instruction.append(Opcode::barrier, {}, {Value::i32(all_fences)});
         } else {
-            instruction.append(Opcode::named_barrier_sync, {}, {name, threads});
+            instruction.append(Opcode::named_barrier_sync, {}, {name, threads}, {.is_aligned = is_aligned});
         }
     } else {
         instruction.fail("needs .sync, .arrive or .red");
@@ -63,7 +65,9 @@ void barrier(Translation& instruction) {
 }
 
 void fence(Translation& instruction) {
-    const Order order = instruction.take_order().value_or(Order::acquire_release);
+    const Order usual =
+        instruction.name() == "membar" ? Order::sequentially_consistent : Order::acquire_release;
+    const Order order = instruction.take_order().value_or(usual);
     const std::optional<Scope> scope = instruction.take_scope();
     const bool is_restricted =
         instruction.take("sync_restrict::shared::cta") || instruction.take("sync_restrict::shared::cluster");

@@ -111,7 +111,7 @@ std::optional<Order> Translation::take_order() {
                         {"acquire", Order::acquire},
                         {"release", Order::release},
                         {"acq_rel", Order::acquire_release},
-                        {"sc", Order::acquire_release}});
+                        {"sc", Order::sequentially_consistent}});
 }
 
 void Translation::skip_cache_hints() {

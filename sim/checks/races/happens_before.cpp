@@ -1,7 +1,5 @@
 #include "sim/checks/races/happens_before.hpp"
 
-#include <utility>
-
 namespace stagesim::sim::checks {
 
 std::uint32_t fences_in_force(const CheckerContext& context, const BarrierPassed& barrier) {
@@ -15,8 +13,6 @@ std::uint32_t fences_in_force(const CheckerContext& context, const BarrierPassed
 
 void HappensBefore::on(const GroupStarted& /*event*/) {
     ordering_.begin_group(static_cast<std::uint32_t>(group_.number()));
-    named_barriers_.clear();
-    mbarriers_.clear();
     for (auto& [queue, groups] : commit_groups_) {
         groups.clear();
     }
@@ -31,28 +27,21 @@ void HappensBefore::on(const BarrierPassed& event) {
 
 void HappensBefore::on(const LanesSynchronized& event) {
     const LanesAt& where = event.where;
-    ordering_.acquire(where.first_item, where.lanes, ordering_.release(where.first_item, where.lanes));
-}
-
-void HappensBefore::on(const NamedBarrierReached& event) {
-    named_barriers_[event.name].join(ordering_.release(event.where.first_item, event.where.lanes));
-}
-
-void HappensBefore::on(const NamedBarrierCompleted& event) {
-    const VectorClock released = std::exchange(named_barriers_[event.name], {});
-    for (const LanesAt& waiter : event.waiters) {
-        ordering_.acquire(waiter.first_item, waiter.lanes, released);
-    }
+    ordering_.acquire(where.first_item, where.lanes, ordering_.release(where.first_item, where.lanes),
+                      event.fences);
 }
 
 void HappensBefore::on(const FencePassed& event) {
-    const LanesAt& where = event.where;
-    ordering_.fence(where.first_item, where.lanes, event.fences,
-                    launch_.instructions[where.instruction]->attributes);
+    const isa::Attributes& attributes = launch_.instructions[event.where.instruction]->attributes;
+    for (const unsigned lane : EachLane(event.where.lanes)) {
+        ordering_.fence(event.where.first_item + lane, event.fences, attributes.order, attributes.scope);
+    }
 }
 
 void HappensBefore::on(const ProxyFencePassed& event) {
-    ordering_.proxy_fence(event.where.first_item, event.where.lanes);
+    const LanesAt& where = event.where;
+    ordering_.proxy_fence(where.first_item, where.lanes,
+                          launch_.instructions[where.instruction]->attributes.space);
 }
 
 void HappensBefore::on(const QueueCommitted& event) {
@@ -71,29 +60,11 @@ void HappensBefore::on(const QueueAwaited& event) {
     } else if (wait.commit_groups > 0) {
         std::vector<VectorClock>& groups = commit_groups_[wait.queue];
         ordering_.acquire(wait.waiter, 1, groups[wait.commit_groups - 1]);
+        if (context_.shadow->has_collective_copies && wait.queue == actors::async_copies_of(wait.waiter)) {
+            ordering_.note_own_wait(wait.waiter, groups[wait.commit_groups - 1]);
+        }
         groups.erase(groups.begin(), groups.begin() + static_cast<std::ptrdiff_t>(wait.commit_groups));
     }
-}
-
-void HappensBefore::on(const MbarrierInitialized& event) {
-    mbarriers_[event.call.address] = {};
-}
-
-void HappensBefore::on(const MbarrierReleased& event) {
-    mbarriers_[event.call.address].gathered.join(ordering_.release(event.call.item, 1));
-}
-
-void HappensBefore::on(const MbarrierTracksQueue& event) {
-    mbarriers_[event.address].gathered.join(ordering_.completion(event.queue));
-}
-
-void HappensBefore::on(const MbarrierPhaseCompleted& event) {
-    MbarrierClocks& clocks = mbarriers_[event.address];
-    clocks.published = clocks.gathered;
-}
-
-void HappensBefore::on(const MbarrierAcquired& event) {
-    ordering_.acquire(event.call.item, 1, mbarriers_[event.call.address].published);
 }
 
 } // namespace stagesim::sim::checks

@@ -16,23 +16,39 @@ namespace {
 /// searched for duplicates.
 constexpr unsigned short_list = 8;
 
-bool can_race(const Record& one, const Record& other) {
-    if (!writes(one.use) && !writes(other.use)) {
+bool is_strong(const Record& record) {
+    return is_atomic(record.use) || record.traits.is_volatile;
+}
+
+bool can_race(const Record& one, const Record& other, bool is_flag, const Ordering& ordering) {
+    if ((!writes(one.use) && !writes(other.use)) || (one.stored != 0 && one.stored == other.stored)) {
         return false;
     }
-    const bool shares_scope =
-        one.moment.group == other.moment.group || (one.is_device_wide && other.is_device_wide);
-    return !(is_atomic(one.use) && is_atomic(other.use) && shares_scope);
+    const bool are_both_atomic = is_atomic(one.use) && is_atomic(other.use);
+    if (are_both_atomic || (is_flag && is_strong(one) && is_strong(other))) {
+        return ordering.scope_between(one.moment, other.moment) > std::min(one.scope, other.scope);
+    }
+    return true;
 }
 
 void add_once_per_line(std::vector<Conflict>& conflicts, const Conflict& conflict) {
-    const auto is_same_line = [&](const Conflict& other) {
+    const auto same_line = std::ranges::find_if(conflicts, [&](const Conflict& other) {
         return other.earlier.line == conflict.earlier.line &&
+               other.lacks_proxy_fence == conflict.lacks_proxy_fence &&
                actors::is_copy(other.earlier.moment.actor) == actors::is_copy(conflict.earlier.moment.actor);
-    };
-    if (std::ranges::none_of(conflicts, is_same_line)) {
+    });
+    if (same_line == conflicts.end()) {
         conflicts.push_back(conflict);
+    } else {
+        same_line->crosses_wavefronts |= conflict.crosses_wavefronts;
     }
+}
+
+/// Whether a later access races with both or with neither, if the same actor made them at the same time.
+bool are_alike(const Record& one, const Record& other) {
+    return one.line == other.line && one.use == other.use && one.scope == other.scope &&
+           one.traits == other.traits && one.stored == other.stored &&
+           actors::is_copy(one.moment.actor) == actors::is_copy(other.moment.actor);
 }
 
 } // namespace
@@ -79,26 +95,60 @@ History::Link History::allocate() {
     return nodes_.size() - 1;
 }
 
+bool History::is_polled(const Cell& cell) const {
+    for (Link link : {cell.reads, cell.atomics}) {
+        for (unsigned position = 0; link != 0 && position < short_list;
+             ++position, link = nodes_[link].next) {
+            if (nodes_[link].record.traits.polls) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool History::is_ordered(const Record& earlier, const Search& search) const {
+    const auto& [later, viewer] = search.visit;
+    const Ordering& ordering = search.ordering;
+    if (view_ == View::global && (earlier.traits.is_non_coherent || later.traits.is_non_coherent)) {
+        return false;
+    }
+    // Another work-item might make this piece of a group's copy, so the viewer's own order is not enough.
+    if (later.traits.is_collective && !ordering.knows_by_synchronization(viewer, view_, earlier.moment)) {
+        return false;
+    }
+    if (!ordering.knows(viewer, view_, earlier.moment)) {
+        // A volatile access goes past the cache that the reader's fence would have emptied.
+        return later.traits.is_volatile && ordering.would_know_after_fence(viewer, view_, earlier.moment);
+    }
+    const bool is_own_piece = earlier.traits.is_collective && earlier.moment.group == later.moment.group &&
+                              earlier.moment.actor == actors::async_copies_of(viewer);
+    return !is_own_piece || ordering.has_shared_wait(viewer, view_, earlier.moment);
+}
+
 void History::find_conflicts(Link& list, const Search& search) {
     const Visit& visit = search.visit;
+    const Ordering& ordering = search.ordering;
     unsigned position = 0;
     for (Link* link = &list; *link != 0;) {
         const Record& earlier = nodes_[*link].record;
         bool is_needed = true;
-        if (can_race(earlier, visit.record)) {
-            const bool is_ordered = search.ordering.knows(visit.viewer, view_, earlier.moment);
+        if (can_race(earlier, visit.record, search.is_flag, ordering)) {
+            const bool is_in_order = is_ordered(earlier, search);
             const bool crosses_proxies =
-                visit.uses_async_proxy && !writes(visit.record.use) && !actors::is_copy(earlier.moment.actor);
-            if (!is_ordered || (crosses_proxies && !search.ordering.knows(visit.viewer, by_async_proxy(view_),
-                                                                          earlier.moment))) {
-                add_once_per_line(search.conflicts, {earlier, search.offset, is_ordered});
+                visit.record.traits.uses_async_proxy && !earlier.traits.uses_async_proxy;
+            if (!is_in_order ||
+                (crosses_proxies && !ordering.knows(visit.viewer, by_async_proxy(view_), earlier.moment))) {
+                const isa::Scope distance = ordering.scope_between(earlier.moment, visit.record.moment);
+                add_once_per_line(search.conflicts,
+                                  {earlier, search.offset, is_in_order, distance > isa::Scope::wavefront});
             }
-            if (is_ordered && earlier.has_observed) {
+            if (is_in_order && earlier.has_observed) {
                 return;
             }
             // Whatever races with a record that is dropped here also races with this access, or follows a
             // race that has been reported.
-            is_needed = position < short_list || (is_ordered && visit.record.use != Use::write);
+            is_needed = position < short_list || (is_in_order && visit.record.use != Use::write);
         }
         if (is_needed) {
             link = &nodes_[*link].next;
@@ -114,21 +164,19 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
     // Two unordered writes are already a reported race, so keeping more writes would find nothing new.
     const bool is_copy = actors::is_copy(record.moment.actor);
     const bool keeps_all = (keeps_every_reader_ || is_copy) && record.use != Use::write;
-    unsigned from_this_group = 0;
-    unsigned from_other_groups = 0;
+    // One from this wavefront, one from the rest of the work-group, and one from other work-groups.
+    ByScope<unsigned> kept{};
     unsigned position = 0;
     for (Link* link = &list; *link != 0 && (!keeps_all || position < short_list);) {
         const Record& earlier = nodes_[*link].record;
         bool is_needed = true;
-        if (earlier.line == record.line && earlier.use == record.use &&
-            earlier.is_device_wide == record.is_device_wide &&
-            actors::is_copy(earlier.moment.actor) == is_copy) {
+        if (are_alike(earlier, record)) {
             const bool is_replaced = (earlier.moment.group == record.moment.group &&
                                       earlier.moment.actor == record.moment.actor) ||
                                      ordering.knows(visit.viewer, view_, earlier.moment);
-            unsigned& kept =
-                earlier.moment.group == record.moment.group ? from_this_group : from_other_groups;
-            is_needed = !is_replaced && (keeps_all || kept++ == 0);
+            const isa::Scope distance =
+                std::max(ordering.scope_between(earlier.moment, record.moment), isa::Scope::wavefront);
+            is_needed = !is_replaced && (keeps_all || kept[distance]++ == 0);
         } else if (view_ == View::local && ordering.is_behind_barrier(view_, earlier.moment)) {
             // The earlier access is behind a barrier and cannot race any more, but a write may still need a
             // proxy fence.
@@ -149,18 +197,19 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
 void History::visit(const Visit& visit, ByteRange bytes, const Ordering& ordering,
                     std::vector<Conflict>& conflicts) {
     const Use use = visit.record.use;
-    has_group_wide_atomics_ =
-        has_group_wide_atomics_ || (view_ == View::global && !visit.record.is_device_wide);
+    const isa::Scope widest = view_ == View::global ? isa::Scope::device : isa::Scope::work_group;
+    has_narrow_atomics_ = has_narrow_atomics_ || visit.record.scope < widest;
     for (std::uint64_t index = bytes.begin >> cell_shift_; index < bytes.end >> cell_shift_; ++index) {
         Cell& cell = cells_[index];
-        const Search search{visit, ordering, conflicts, index << cell_shift_};
+        const bool is_flag = is_strong(visit.record) && (visit.record.traits.polls || is_polled(cell));
+        const Search search{visit, ordering, conflicts, index << cell_shift_, is_flag};
         if (cell.writes != 0) {
             find_conflicts(cell.writes, search);
         }
         if (cell.reads != 0 && writes(use)) {
             find_conflicts(cell.reads, search);
         }
-        if (cell.atomics != 0 && (!is_atomic(use) || has_group_wide_atomics_)) {
+        if (cell.atomics != 0 && (!is_atomic(use) || has_narrow_atomics_)) {
             find_conflicts(cell.atomics, search);
         }
         Link& plain_list = use == Use::read ? cell.reads : cell.writes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/races/access_traits.hpp"
 #include "sim/checks/races/ordering.hpp"
 #include "sim/memory/access.hpp"
 #include "sim/memory/zeroed_array.hpp"
@@ -17,20 +18,25 @@ struct Record {
     /// CheckedLaunch::line_key of the instruction.
     std::uint32_t line = 0;
     Use use = Use::read;
-    /// False for an atomic that is atomic only within its work-group.
-    bool is_device_wide = true;
+    /// Within which an atomic is atomic.
+    isa::Scope scope = isa::Scope::device;
+    AccessTraits traits;
     /// Set for an atomic that has observed all earlier atomics on its cell. By PTX's rules, an access ordered
     /// after it is ordered after those too.
     bool has_observed = false;
     PackedPasses passes{};
+    /// If stores of equal values are accepted: a hash of what a store writes, and where. Otherwise 0.
+    std::uint32_t stored = 0;
 };
 
 /// An earlier access that a new one races with.
 struct Conflict {
     Record earlier;
     std::uint64_t offset = 0;
-    /// The two accesses are ordered, but no proxy fence makes the write visible to the bulk copy.
+    /// The two accesses are ordered, but no proxy fence lies between the earlier one and the bulk copy.
     bool lacks_proxy_fence = false;
+    /// Some access on the earlier one's line that races with the new one is from another wavefront.
+    bool crosses_wavefronts = false;
 };
 
 /// The exact half of race detection: for each cell of one array, the accesses that a later one could still
@@ -49,7 +55,6 @@ public:
         Record record;
         /// The actor whose vector clock orders the access: the work-item itself, or whoever starts the copy.
         Actor viewer = 0;
-        bool uses_async_proxy = false;
     };
 
     /// Remembers the access, and appends one conflict for each line that it races with.
@@ -77,8 +82,12 @@ private:
         const Ordering& ordering;
         std::vector<Conflict>& conflicts;
         std::uint64_t offset;
+        /// The cell is polled, so volatile accesses to it do not race with each other or with atomics.
+        bool is_flag;
     };
 
+    bool is_polled(const Cell& cell) const;
+    bool is_ordered(const Record& earlier, const Search& search) const;
     void find_conflicts(Link& list, const Search& search);
     void remember(Link& list, const Visit& visit, const Ordering& ordering);
     void unlink(Link& link);
@@ -87,7 +96,7 @@ private:
     unsigned cell_shift_;
     View view_;
     bool keeps_every_reader_;
-    bool has_group_wide_atomics_ = false;
+    bool has_narrow_atomics_ = false;
     std::uint64_t byte_limit_;
     ZeroedArray<Cell> cells_;
     std::vector<Node> nodes_;

@@ -3,8 +3,9 @@
 namespace stagesim::sim::checks {
 namespace {
 
-bool uses_mbarrier(const isa::Instruction* instruction) {
-    return isa::info(instruction->opcode).unit == isa::Unit::mbarrier;
+bool counts_arrivals(const isa::Instruction* instruction) {
+    const isa::Family family = isa::family_of(instruction->opcode);
+    return family == isa::Family::mbarrier || family == isa::Family::named_barrier;
 }
 
 bool is_copy_instruction(const isa::Instruction* instruction) {
@@ -15,34 +16,57 @@ bool has_opcode(const CheckedLaunch& launch, isa::Opcode opcode) {
     return std::ranges::count(launch.instructions, opcode, &isa::Instruction::opcode) > 0;
 }
 
-bool loads_volatile_globals(const CheckedLaunch& launch) {
-    return std::ranges::any_of(launch.instructions, [](const isa::Instruction* load) {
-        return load->opcode == isa::Opcode::load && load->attributes.is_volatile &&
-               load->attributes.space != isa::Space::local;
-    });
+/// Whether it lets others go on, or waits for them, without a release or an acquire.
+bool signals_without_order(const isa::Instruction* instruction) {
+    const isa::Opcode opcode = instruction->opcode;
+    if (opcode == isa::Opcode::mbarrier_track_copies) {
+        // The usual form adds an arrival of its own, and so only delays the phase.
+        return instruction->operands[1] != isa::Value::predicate(true);
+    }
+    const bool arrives =
+        opcode == isa::Opcode::mbarrier_arrive || opcode == isa::Opcode::mbarrier_arrive_drop;
+    return (arrives || isa::has_trait(opcode, isa::Trait::polls)) &&
+           instruction->attributes.order == isa::Order::relaxed;
 }
 
 } // namespace
 
-bool hands_over_memory(const CheckedLaunch& launch) {
+bool has_narrow_scope(const CheckedLaunch& launch) {
+    return std::ranges::any_of(launch.instructions, [](const isa::Instruction* instruction) {
+        return (instruction->opcode == isa::Opcode::atomic || instruction->opcode == isa::Opcode::fence) &&
+               instruction->attributes.scope < isa::Scope::work_group;
+    });
+}
+
+bool hands_over_by_timing(const CheckedLaunch& launch) {
     const bool has_fence = has_opcode(launch, isa::Opcode::fence);
     return std::ranges::any_of(launch.instructions, [&](const isa::Instruction* instruction) {
-        const isa::Opcode opcode = instruction->opcode;
-        if (opcode == isa::Opcode::atomic) {
+        if (instruction->opcode == isa::Opcode::atomic) {
             return has_fence || instruction->attributes.order != isa::Order::relaxed;
         }
-        return isa::has_trait(opcode, isa::Trait::hands_over) ||
-               isa::family_of(opcode) == isa::Family::named_barrier || uses_mbarrier(instruction);
+        return counts_arrivals(instruction) ||
+               (has_fence && launch.is_cuda() && instruction->attributes.is_volatile);
     });
+}
+
+bool hands_over_memory(const CheckedLaunch& launch) {
+    return hands_over_by_timing(launch) ||
+           std::ranges::any_of(launch.instructions, [](const isa::Instruction* instruction) {
+               return isa::has_trait(instruction->opcode, isa::Trait::hands_over);
+           });
 }
 
 LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::uint64_t byte_limit,
                            std::atomic<bool>& is_abandoned)
     : launch(launch), plan(plan), byte_limit(byte_limit), has_fine_ordering(hands_over_memory(launch)),
       needs_ordering((has_fine_ordering || std::ranges::any_of(launch.instructions, is_copy_instruction)) &&
-                     (plan.has_exact_array() || std::ranges::any_of(launch.instructions, uses_mbarrier))),
-      all_atomics_acquire(launch.is_cuda() && loads_volatile_globals(launch)), arrays_(plan.arrays.size()),
-      next_plan_(plan), is_abandoned_(is_abandoned) {
+                     (plan.has_exact_array() || std::ranges::any_of(launch.instructions, counts_arrivals))),
+      traits(find_access_traits(launch)), has_collective_copies(std::ranges::any_of(
+                                              traits, [](AccessTraits each) { return each.is_collective; })),
+      has_non_coherent_loads(
+          std::ranges::any_of(traits, [](AccessTraits each) { return each.is_non_coherent; })),
+      sees_all_waits(std::ranges::none_of(launch.instructions, signals_without_order)),
+      arrays_(plan.arrays.size()), next_plan_(plan), is_abandoned_(is_abandoned) {
     std::uint64_t screen_bytes = 0;
     for (isa::ArrayId id = 0; id < arrays_.size(); ++id) {
         const launch::BoundArray& array = launch.space[id];
@@ -73,6 +97,14 @@ void LaunchShadow::tighten(isa::ArrayId array, ArrayPlan wanted) {
         next_plan_.is_sequential = true;
     }
     is_abandoned_ = true;
+}
+
+void LaunchShadow::distrust_barrier(std::uint32_t name) {
+    if (!plan.distrusted_barriers.contains(name)) {
+        const std::scoped_lock lock(changing_plan_);
+        next_plan_.distrusted_barriers.insert(name);
+        is_abandoned_ = true;
+    }
 }
 
 void LaunchShadow::require_sequence() {

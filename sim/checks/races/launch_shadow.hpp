@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/checks/checked_launch.hpp"
+#include "sim/checks/races/access_traits.hpp"
 #include "sim/checks/races/history.hpp"
 #include "sim/checks/races/screen.hpp"
 
@@ -11,6 +12,12 @@ namespace stagesim::sim::checks {
 /// Whether something other than a barrier can order one work-item's accesses before another's.
 bool hands_over_memory(const CheckedLaunch& launch);
 
+/// Whether the interleaving can decide who hands memory over to whom.
+bool hands_over_by_timing(const CheckedLaunch& launch);
+
+/// Whether any atomic or fence has a scope narrower than the work-group.
+bool has_narrow_scope(const CheckedLaunch& launch);
+
 /// What the race checkers of all work-groups share during one attempt at a launch: the shadow of global
 /// memory, and the stricter plan that a further attempt will need.
 class LaunchShadow {
@@ -20,6 +27,9 @@ public:
         std::optional<History> history;
         /// Encodes the operation and size of the array's atomics so far; 0 before the first.
         std::atomic<std::uint32_t> atomic_signature = 0;
+        /// These two are kept only if the kernel has non-coherent loads.
+        std::atomic<bool> is_read_non_coherently = false;
+        std::atomic<bool> is_written = false;
     };
 
     /// The shadow sets `is_abandoned` when the attempt must be repeated with a stricter plan.
@@ -33,9 +43,13 @@ public:
     const bool has_fine_ordering;
     /// Whether any check will query the happens-before relation.
     const bool needs_ordering;
-    /// Treats every atomic as an acquire. CUDA's programming guide hands data over with a fence before the
-    /// atomic, and uses volatile loads instead of a fence after it.
-    const bool all_atomics_acquire;
+    /// By instruction.
+    const std::vector<AccessTraits> traits;
+    const bool has_collective_copies;
+    const bool has_non_coherent_loads;
+    /// Whether every wait at an mbarrier shows in the happens-before relation. A relaxed one orders the
+    /// work-items' steps without that, and then nothing can be said of which step comes first.
+    const bool sees_all_waits;
     Releases device_releases;
 
     GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }
@@ -57,6 +71,7 @@ public:
         return shift >= plan.arrays[array].cell_shift;
     }
     void require_sequence();
+    void distrust_barrier(std::uint32_t name);
 
     const Plan& next_plan() const { return next_plan_; }
 

@@ -1,39 +1,11 @@
 #pragma once
 
 #include "sim/checks/checked_launch.hpp"
-#include "sim/checks/races/clock.hpp"
+#include "sim/checks/races/vector_clock.hpp"
 
 #include <unordered_map>
 
 namespace stagesim::sim::checks {
-
-/// The views of memory that are ordered separately. Fence flags choose among the address spaces, and a bulk
-/// copy sees an ordinary write only through a proxy fence.
-enum class View : std::uint8_t { local, global, local_by_async_proxy, global_by_async_proxy };
-
-constexpr View view_of(isa::Space space) {
-    return space == isa::Space::local ? View::local : View::global;
-}
-
-constexpr bool is_generic(View view) {
-    return view == View::local || view == View::global;
-}
-
-constexpr View by_async_proxy(View view) {
-    return view == View::local ? View::local_by_async_proxy : View::global_by_async_proxy;
-}
-
-/// The accesses that happen before some point: a clock for each view of memory.
-class VectorClock {
-public:
-    const ViewClock& operator[](View view) const { return clocks_[static_cast<unsigned>(view)]; }
-    ViewClock& operator[](View view) { return clocks_[static_cast<unsigned>(view)]; }
-    void join(const VectorClock& other, std::uint32_t fences = isa::all_fences);
-    bool operator==(const VectorClock&) const = default;
-
-private:
-    std::array<ViewClock, 4> clocks_;
-};
 
 /// When something happened, and who did it.
 struct Moment {
@@ -42,76 +14,131 @@ struct Moment {
     Time time = 0;
 };
 
-/// What has been released through each atomic variable, keyed by its address.
-using Releases = std::unordered_map<std::uint64_t, VectorClock>;
+/// What a reader of one atomic variable can acquire.
+struct Release {
+    VectorClock clock;
+    /// FenceOrder::fenced, as it stood for the writers.
+    Views fenced;
+};
+
+/// Keyed by the variable's address.
+using Releases = std::unordered_map<std::uint64_t, Release>;
+
+/// One work-item's atomic or volatile access.
+struct StrongAccess {
+    std::uint32_t item = 0;
+    isa::Space space = isa::Space::global;
+    std::uint64_t address = 0;
+    isa::Order order = isa::Order::relaxed;
+    isa::Scope scope = isa::Scope::device;
+};
 
 /// The happens-before relation, as seen from one work-group. A barrier only advances a counter; vector clocks
-/// are used only once finer synchronisation occurs.
+/// are used only once finer synchronisation occurs. The rules for fences and atomics are in hand_over.cpp.
 class Ordering {
 public:
-    /// An inactive ordering ignores every event, which saves time if no check will query it.
-    /// `device_releases` is null if work-groups cannot communicate.
-    Ordering(std::uint32_t items, bool is_active, Releases* device_releases);
+    struct Setup {
+        std::uint32_t items = 0;
+        unsigned wavefront_width = 0;
+        /// An inactive ordering ignores every event, which saves time if no check will query it.
+        bool is_active = false;
+        /// Whether any atomic or fence has the scope of a wavefront.
+        bool has_wavefront_scope = false;
+        /// In OpenCL an atomic orders only accesses to its own address space.
+        bool separates_spaces = false;
+        /// Null if work-groups cannot communicate.
+        Releases* device_releases = nullptr;
+    };
+
+    explicit Ordering(const Setup& setup);
 
     void begin_group(std::uint32_t group);
-    bool is_active() const { return is_active_; }
+    bool is_active() const { return setup_.is_active; }
     Moment now(Actor actor) const { return {group_, actor, now_}; }
 
     /// Whether what happened at `moment` is ordered before the present of `viewer`, a work-item or the whole
     /// group.
     bool knows(Actor viewer, View view, const Moment& moment) const {
         const bool is_in_program_order = moment.group == group_ && moment.actor == viewer && is_generic(view);
-        return is_in_program_order || is_behind_barrier(view, moment) ||
-               (has_clocks_ && clocks_know(viewer, view, moment));
+        return is_in_program_order || knows_by_synchronization(viewer, view, moment);
     }
+    /// The same, where the viewer's own program order does not count.
+    bool knows_by_synchronization(Actor viewer, View view, const Moment& moment) const {
+        return is_behind_barrier(view, moment) || (has_clocks_ && clocks_know(viewer, view, moment));
+    }
+    /// Whether a fence by the work-item would order `moment` before it.
+    bool would_know_after_fence(std::uint32_t item, View view, const Moment& moment) const;
+    /// False if the work-item has waited for its copy of that moment, and has not synchronised since.
+    bool has_shared_wait(std::uint32_t item, View view, const Moment& copy) const;
 
     bool is_behind_barrier(View view, const Moment& moment) const {
         return moment.group == group_ && !actors::is_copy(moment.actor) &&
                moment.time <= barrier_times_[static_cast<unsigned>(view)];
     }
+    /// The narrowest scope that holds both actors.
+    isa::Scope scope_between(const Moment& one, const Moment& other) const;
 
     void barrier(std::uint32_t fences);
     /// Returns a clock that covers all that these work-items have done or acquired.
     VectorClock release(std::uint32_t first_item, LaneMask lanes);
     /// Returns a clock that covers every operation started so far on the queue `copies`.
     VectorClock completion(Actor copies);
-    void acquire(std::uint32_t first_item, LaneMask lanes, const VectorClock& vector_clock);
+    void acquire(std::uint32_t first_item, LaneMask lanes, const VectorClock& vector_clock,
+                 std::uint32_t fences = isa::all_fences);
     void acquire_in_whole_group(const VectorClock& vector_clock);
+    /// Notes for has_shared_wait that the work-item has waited for the copies that `completion` covers.
+    void note_own_wait(std::uint32_t item, const VectorClock& completion);
+    void proxy_fence(std::uint32_t first_item, LaneMask lanes, isa::Space space);
 
-    void fence(std::uint32_t first_item, LaneMask lanes, std::uint32_t fences,
-               const isa::Attributes& attributes);
-    void proxy_fence(std::uint32_t first_item, LaneMask lanes);
+    void fence(std::uint32_t item, std::uint32_t fences, isa::Order order, isa::Scope scope);
     /// The acquire half and the release half of an atomic. The access is checked between the two calls.
-    void read_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
-                     const isa::Attributes& attributes, bool acquires);
-    void write_atomic(std::uint32_t item, isa::Space space, std::uint64_t address,
-                      const isa::Attributes& attributes);
+    void read_strongly(const StrongAccess& read);
+    /// A store ends the release sequence, where a read-modify-write continues it.
+    void write_strongly(const StrongAccess& write, bool is_store);
+    /// The same two halves for an operation on an mbarrier, which keeps what was released itself.
+    VectorClock release_to_group(std::uint32_t item, isa::Order order);
+    void acquire_from_group(std::uint32_t item, isa::Order order, const VectorClock& released);
 
 private:
-    /// A work-item's state for ordering by a fence plus a relaxed atomic: what its fences have released and
-    /// what its atomics have observed, at work-group scope and at device scope.
+    /// A work-item's state for ordering through atomics.
     struct Fencing {
-        VectorClock released_to_group;
-        VectorClock released_to_device;
-        VectorClock observed_in_group;
-        VectorClock observed_in_device;
+        /// What its fences have released, and the part of it from fences with both flags.
+        ByScope<VectorClock> released;
+        ByScope<VectorClock> released_in_both_spaces;
+        /// What its atomics have read and its next fence would acquire, by the atomics' View.
+        std::array<ByScope<VectorClock>, 2> observed;
+        /// What it has released through each variable. Its own later stores keep that on offer.
+        std::map<std::uint64_t, ByScope<VectorClock>> released_through;
     };
 
-    bool clocks_know(Actor viewer, View view, const Moment& moment) const;
-    bool reaches_device(isa::Space space, const isa::Attributes& attributes) const;
-    Fencing& fencing(std::uint32_t item);
+    struct OwnWait {
+        Time covered = 0;
+        Time time = 0;
+    };
 
-    bool is_active_;
-    Releases* device_releases_;
+    static bool covers(const ViewClock& clock, const Moment& moment);
+    bool clocks_know(Actor viewer, View view, const Moment& moment) const;
+    Fencing& fencing(std::uint32_t item);
+    std::span<const isa::Scope> scopes_within(isa::Scope widest) const;
+    std::uint32_t fences_through(View view_of_atomic) const;
+    Releases* releases_for(const StrongAccess& access, isa::Scope scope);
+    void follow_earlier_fences(std::uint32_t item, std::uint32_t fences, isa::Scope scope);
+    void end_release_sequence(const StrongAccess& store);
+
+    Setup setup_;
     std::uint32_t group_ = 0;
     Time now_ = 1;
-    std::array<Time, 4> barrier_times_{};
+    std::array<Time, all_views.size()> barrier_times_{};
     bool has_clocks_ = false;
     /// Each work-item's vector clock is its entry in `known_` joined with `common_`.
     std::vector<VectorClock> known_;
     VectorClock common_;
-    std::vector<Fencing> fencing_;
+    /// These two are keyed by the work-item, and hold only those that need an entry.
+    std::unordered_map<std::uint32_t, Fencing> fencing_;
+    std::unordered_map<std::uint32_t, std::vector<OwnWait>> own_waits_;
     Releases group_releases_;
+    /// Keyed by the wavefront's number.
+    std::map<std::uint32_t, Releases> wavefront_releases_;
 };
 
 } // namespace stagesim::sim::checks

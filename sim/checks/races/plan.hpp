@@ -38,6 +38,8 @@ struct Plan {
     /// The lines, as CheckedLaunch::line_key numbers them, whose races are already reported. Screens ignore
     /// them.
     std::set<std::uint32_t> racing_lines;
+    /// The named barriers at which the interleaving decides which wavefronts meet.
+    std::set<std::uint32_t> distrusted_barriers;
 };
 
 } // namespace stagesim::sim::checks

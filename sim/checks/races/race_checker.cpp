@@ -9,6 +9,17 @@ namespace {
 /// Each access is compared with every copy in flight; with more than this, a history is quicker.
 constexpr std::size_t most_screened_copies = 512;
 
+/// Equal for stores of the same bytes to the same place, and never 0.
+std::uint32_t hash_of_store(const Wavefront& wavefront, const Decoded& store, const Access& access,
+                            unsigned lane) {
+    std::vector<std::uint64_t> words{access.offsets[lane], access.bytes};
+    for (const Slot value : std::span(store.operands).subspan(1)) {
+        words.push_back(wavefront.registers.get(value, lane));
+    }
+    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), std::span(words).size_bytes());
+    return std::max(static_cast<std::uint32_t>(std::hash<std::string_view>{}(bytes)), 1U);
+}
+
 } // namespace
 
 RaceChecker::RaceChecker(CheckerContext& context)
@@ -64,9 +75,9 @@ History* RaceChecker::history_of(isa::ArrayId array) {
     return locals_[array].history ? &*locals_[array].history : &*shadow_[array].history;
 }
 
-bool RaceChecker::is_device_wide(const Access& access) const {
-    return !is_atomic(access.use) ||
-           launch_.instructions[access.instruction]->attributes.scope == isa::Scope::device;
+isa::Scope RaceChecker::scope_of(const Access& access) const {
+    return is_atomic(access.use) ? launch_.instructions[access.instruction]->attributes.scope
+                                 : isa::Scope::device;
 }
 
 void RaceChecker::require(isa::ArrayId array, WatchLevel level, std::uint32_t instruction) {
@@ -90,7 +101,7 @@ void RaceChecker::visit(History& history, isa::ArrayId array, const History::Vis
     history.visit(visit, bytes, ordering_, conflicts_);
     for (const Conflict& conflict : conflicts_) {
         log_race(log_, launch_, group_.code,
-                 {array, conflict, visit.record, last_barrier_, group_.configuration.wavefront_width});
+                 {array, conflict, visit.record, last_barrier_, shadow_.plan.distrusted_barriers});
     }
     conflicts_.clear();
 }
@@ -106,65 +117,134 @@ unsigned RaceChecker::lane_cost(const Access& access) const {
 
 void RaceChecker::on(const MemoryAccess& event) {
     event.lane_cost += lane_cost(event.access);
-    if (!is_atomic(event.access.use)) {
-        check(event.access, false);
+    const Access& access = event.access;
+    const bool compares_values = group_.options.accepts_equal_stores && access.use == Use::write;
+    const Decoded* const store = compares_values ? &event.operation : nullptr;
+    if (ordering_.is_active() && shadow_.traits[access.instruction].is_volatile) {
+        check_strong(access, writes(access.use) ? access.lanes : 0, false, store);
+    } else if (!is_atomic(access.use)) {
+        check(access, false, store);
     }
 }
 
 void RaceChecker::on(const AtomicPerformed& event) {
-    if (launch_.space[event.access.array].space == isa::Space::global) {
-        note_global_atomic(event.access, event.is_result_used);
+    const Access& access = event.access;
+    if (launch_.space[access.array].space == isa::Space::global) {
+        note_global_atomic(access, event.is_result_used);
     }
-    if (ordering_.is_active()) {
-        check_atomic_by_lane(event);
+    if (ordering_.is_active() || history_of(access.array) != nullptr) {
+        check_strong(access, event.writers, event.is_result_used, nullptr);
     } else {
-        check(event.access, false);
+        check(access, false);
     }
 }
 
 /// One lane's release or acquire can order the next lane's access, so the lanes are checked one by one.
-void RaceChecker::check_atomic_by_lane(const AtomicPerformed& event) {
-    const isa::Attributes& attributes = launch_.instructions[event.access.instruction]->attributes;
-    const launch::BoundArray& array = launch_.space[event.access.array];
-    const bool acquires = isa::acquires(attributes.order) || shadow_.all_atomics_acquire;
-    Access own = event.access;
-    for (const unsigned lane : EachLane(event.access.lanes)) {
-        const std::uint32_t item = own.first_item + lane;
-        const std::uint64_t address = array.base + own.offsets[lane];
+void RaceChecker::check_strong(const Access& access, LaneMask writers, bool is_result_used,
+                               const Decoded* store) {
+    const isa::Attributes& attributes = launch_.instructions[access.instruction]->attributes;
+    const launch::BoundArray& array = launch_.space[access.array];
+    const bool is_store =
+        access.use == Use::write || (is_atomic(access.use) && attributes.operation == isa::Operation::store);
+    Access own = access;
+    for (const unsigned lane : EachLane(access.lanes)) {
+        const bool has_written = has_lane(writers, lane);
+        const isa::Order order =
+            !has_written && attributes.fails_relaxed ? isa::Order::relaxed : attributes.order;
+        const StrongAccess strong{access.first_item + lane, array.space, array.base + access.offsets[lane],
+                                  order, scope_of(access)};
         own.lanes = lane_bit(lane);
-        ordering_.read_atomic(item, array.space, address, attributes, acquires);
-        check(own, event.is_result_used);
-        if (has_lane(event.writers, lane)) {
-            ordering_.write_atomic(item, array.space, address, attributes);
+        own.hull = {access.offsets[lane], access.offsets[lane] + access.bytes};
+        // A compare-exchange that fails is only a load.
+        own.use = is_atomic(access.use) && !has_written ? Use::atomic_read : access.use;
+        if (!is_store) {
+            ordering_.read_strongly(strong);
+        }
+        check(own, is_result_used, store);
+        if (has_written) {
+            ordering_.write_strongly(strong, is_store);
         }
     }
 }
 
-void RaceChecker::check(const Access& access, bool is_result_used) {
+void RaceChecker::check_exactly(History& history, const Access& access, bool is_result_used,
+                                const Decoded* store) {
+    History::Visit lane_visit{{ordering_.now(0), access.instruction, launch_.line_key(access.instruction),
+                               access.use, scope_of(access), shadow_.traits[access.instruction]}};
+    Record& record = lane_visit.record;
+    record.has_observed = is_result_used && launch_.is_cuda() && shadow_.has_fine_ordering &&
+                          record.scope == isa::Scope::device;
+    const Wavefront& wavefront = group_.wavefront_of(access.first_item);
+    const WavefrontPasses passes = pack_passes(group_.code, wavefront, access.instruction);
+    for (const unsigned lane : EachLane(access.lanes)) {
+        record.passes = passes.of(lane);
+        record.stored = store != nullptr ? hash_of_store(wavefront, *store, access, lane) : 0;
+        lane_visit.viewer = record.moment.actor = access.first_item + lane;
+        visit(history, access.array, lane_visit, {access.offsets[lane], access.offsets[lane] + access.bytes});
+    }
+}
+
+void RaceChecker::check(const Access& access, bool is_result_used, const Decoded* store) {
     const isa::ArrayId array = access.array;
     if (!shadow_.require_whole_cells(array, access.offset_bits | access.bytes)) {
         return;
     }
     if (History* history = history_of(array)) {
-        History::Visit lane_visit{{ordering_.now(0), access.instruction, launch_.line_key(access.instruction),
-                                   access.use, is_device_wide(access)}};
-        lane_visit.record.has_observed =
-            is_result_used && launch_.is_cuda() && shadow_.has_fine_ordering && is_device_wide(access);
-        const WavefrontPasses passes =
-            pack_passes(group_.code, group_.wavefront_of(access.first_item), access.instruction);
-        for (const unsigned lane : EachLane(access.lanes)) {
-            lane_visit.record.passes = passes.of(lane);
-            lane_visit.viewer = lane_visit.record.moment.actor = access.first_item + lane;
-            visit(*history, array, lane_visit, {access.offsets[lane], access.offsets[lane] + access.bytes});
-        }
+        check_exactly(*history, access, is_result_used, store);
         return;
     }
     avoid_copies_in_flight(array, access.hull, access.use);
-    std::optional<LocalScreen>& local = locals_[array].screen;
-    require(array,
-            local ? local->access(access)
-                  : shadow_[array].screen->access(access, group_epoch(), is_device_wide(access)),
+    const isa::Scope scope = scope_of(access);
+    if (scope < isa::Scope::work_group) {
+        // A screen takes all atomics of a work-group to be atomic towards each other.
+        require(array, WatchLevel::exact, access.instruction);
+    }
+    if (std::optional<LocalScreen>& local = locals_[array].screen) {
+        require(array, local->access(access), access.instruction);
+        return;
+    }
+    note_global_use(array, access.use, access.instruction);
+    require(array, shadow_[array].screen->access(access, group_epoch(), scope == isa::Scope::device),
             access.instruction);
+}
+
+void RaceChecker::note_global_use(isa::ArrayId array, Use use, std::uint32_t instruction) {
+    if (!shadow_.has_non_coherent_loads || (!writes(use) && !shadow_.traits[instruction].is_non_coherent)) {
+        return;
+    }
+    LaunchShadow::GlobalArray& global = shadow_[array];
+    // Testing first keeps the cache line shared between threads.
+    if (std::atomic<bool>& flag = writes(use) ? global.is_written : global.is_read_non_coherently; !flag) {
+        flag = true;
+    }
+    if (global.is_written && global.is_read_non_coherently) {
+        require(array, WatchLevel::exact, instruction);
+    }
+}
+
+void RaceChecker::check_write_of_mbarrier(const MbarrierCall& call) {
+    const std::uint32_t first_item = group_.wavefront_of(call.item).first_item;
+    const auto offset = static_cast<std::uint64_t>(isa::offset_of(call.address));
+    std::array<std::uint64_t, most_lanes> offsets{};
+    offsets[call.item - first_item] = offset;
+    check({.array = launch_.space.position_of(call.address),
+           .use = Use::write,
+           .instruction = call.instruction,
+           .first_item = first_item,
+           .lanes = lane_bit(call.item - first_item),
+           .offsets = offsets.data(),
+           .bytes = Mbarriers::object_bytes,
+           .hull = {offset, offset + Mbarriers::object_bytes},
+           .offset_bits = offset},
+          false);
+}
+
+void RaceChecker::on(const MbarrierInitialized& event) {
+    check_write_of_mbarrier(event.call);
+}
+
+void RaceChecker::on(const MbarrierInvalidated& event) {
+    check_write_of_mbarrier(event.call);
 }
 
 void RaceChecker::note_global_atomic(const Access& access, bool is_result_used) {
@@ -190,7 +270,7 @@ void RaceChecker::screen_copy(const CopySide& side) {
     }
     if (!global && writes(side.use) && side.queue == actors::async_copies_of(side.starter)) {
         avoid_copies_in_flight(array, side.pieces.hull(), side.use);
-        shadow_.require(array, locals_[array].screen->start_item_copy(side.pieces.hull(), side.starter));
+        shadow_.require(array, locals_[array].screen->start_item_copy(side.pieces.hull(), side.writer));
         item_copies_.resize(launch_.range.local.count());
         item_copies_[side.starter].push_back(side);
         return;
@@ -215,6 +295,7 @@ void RaceChecker::on(const OperationStarted& event) {
 }
 
 void RaceChecker::check_copy(const Operation& copy, const Operation::Side& side, Use use) {
+    const AccessTraits traits = shadow_.traits[copy.instruction];
     for (const Pieces& run : side.footprint) {
         const Pieces pieces =
             run.stride == run.bytes ? Pieces{run.array, run.offset, run.bytes * run.count} : run;
@@ -224,14 +305,18 @@ void RaceChecker::check_copy(const Operation& copy, const Operation::Side& side,
         }
         History* history = history_of(pieces.array);
         if (history == nullptr) {
-            screen_copy({pieces, use, side.queue, copy.starter, copy.number});
+            if (shadow_[pieces.array].screen) {
+                note_global_use(pieces.array, use, copy.instruction);
+            }
+            const Actor writer = traits.is_collective ? actors::whole_group : copy.starter;
+            screen_copy({pieces, use, side.queue, copy.starter, copy.number, writer});
             continue;
         }
         const bool is_alone = launch_.range.local.count() == 1;
-        History::Visit copy_visit{
-            {ordering_.now(side.queue), copy.instruction, launch_.line_key(copy.instruction), use},
-            is_alone ? 0 : copy.starter,
-            copy.proxy == Proxy::async};
+        History::Visit copy_visit{{ordering_.now(side.queue), copy.instruction,
+                                   launch_.line_key(copy.instruction), use, isa::Scope::device, traits},
+                                  is_alone ? 0 : copy.starter};
+        copy_visit.record.traits.uses_async_proxy = copy.proxy == Proxy::async;
         const std::uint32_t item = copy.starter == actors::whole_group ? 0 : copy.starter;
         const Wavefront& wavefront = group_.wavefront_of(item);
         copy_visit.record.passes =
@@ -251,7 +336,7 @@ void RaceChecker::finish_item_copies(std::uint32_t item, std::uint64_t last_numb
     auto side = copies.begin();
     for (; side != copies.end() && side->number <= last_number; ++side) {
         const isa::ArrayId array = side->pieces.array;
-        shadow_.require(array, locals_[array].screen->finish_item_copy(side->pieces.hull(), item));
+        shadow_.require(array, locals_[array].screen->finish_item_copy(side->pieces.hull(), side->writer));
     }
     copies.erase(copies.begin(), side);
 }

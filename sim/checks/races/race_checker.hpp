@@ -17,6 +17,8 @@ public:
     void on(const AtomicPerformed& event);
     void on(const OperationStarted& event);
     void on(const QueueAwaited& event);
+    void on(const MbarrierInitialized& event);
+    void on(const MbarrierInvalidated& event);
 
 private:
     struct LocalArray {
@@ -32,16 +34,24 @@ private:
         /// These two are copied from the Operation.
         Actor starter = 0;
         std::uint64_t number = 0;
+        /// Whom a screen takes for the writer: the starter, or the whole group if any work-item might be it.
+        Actor writer = 0;
     };
 
     History* history_of(isa::ArrayId array);
     GroupEpoch group_epoch() const { return {ordering_.now(0).group, global_epoch_}; }
-    bool is_device_wide(const Access& access) const;
+    isa::Scope scope_of(const Access& access) const;
     unsigned lane_cost(const Access& access) const;
     /// Requires the watch level that a screen asked for, unless that would only find a known race again.
     void require(isa::ArrayId array, WatchLevel level, std::uint32_t instruction);
-    void check(const Access& access, bool is_result_used);
-    void check_atomic_by_lane(const AtomicPerformed& event);
+    /// `store` is given for a plain store, if stores of equal values are accepted.
+    void check(const Access& access, bool is_result_used, const Decoded* store = nullptr);
+    void check_exactly(History& history, const Access& access, bool is_result_used, const Decoded* store);
+    /// Checks an atomic or a volatile access, of which the lanes in `writers` write.
+    void check_strong(const Access& access, LaneMask writers, bool is_result_used, const Decoded* store);
+    void check_write_of_mbarrier(const MbarrierCall& call);
+    /// Requires an exact watch on an array that is both written and read non-coherently.
+    void note_global_use(isa::ArrayId array, Use use, std::uint32_t instruction);
     /// Requires the work-groups to run in sequence, unless this global atomic gives the same result in any
     /// order.
     void note_global_atomic(const Access& access, bool is_result_used);

@@ -1,5 +1,6 @@
 #include "sim/checks/races/race_description.hpp"
 
+#include "isa/program/setting_names.hpp"
 #include "sim/checks/races/packed_passes.hpp"
 
 #include <fmt/format.h>
@@ -36,10 +37,23 @@ std::string action(const CheckedLaunch& launch, const Record& record) {
 }
 
 std::string why_copy_is_unordered(const CheckedLaunch& launch, const Race& race) {
+    if (race.conflict.lacks_proxy_fence && writes(race.conflict.earlier.use)) {
+        return fmt::format(
+            "A bulk copy runs in the async proxy, and follows an ordinary write only after a "
+            "fence.proxy.async "
+            "that covers {} memory. Let each writer fence, then pass a barrier, then start the copy.",
+            launch.space_word(launch.space[race.array].space));
+    }
     if (race.conflict.lacks_proxy_fence) {
-        return "A bulk copy runs in the async proxy, and sees an ordinary write only after "
-               "fence.proxy.async. Let each "
-               "writer fence, then pass a barrier, then start the copy.";
+        return "The read is ordered before the bulk copy, but no fence.proxy.async lies between them. "
+               "Libraries "
+               "disagree on whether one is needed; it is safe to fence after the read.";
+    }
+    if (race.conflict.earlier.traits.is_collective || race.later.traits.is_collective) {
+        return fmt::format(
+            "Any {0} of the group may copy any piece of the group's copy. So synchronise the group "
+            "before the copy, and again after each {0} has waited for it.",
+            launch.item_word());
     }
     if (!is_by_copy(race.conflict.earlier)) {
         return fmt::format(
@@ -62,60 +76,119 @@ std::string why_copy_is_unordered(const CheckedLaunch& launch, const Race& race)
     }
 }
 
-std::string why_groups_are_unordered(const CheckedLaunch& launch, const Race& race) {
-    if (is_atomic(race.conflict.earlier.use) && is_atomic(race.later.use)) {
-        return fmt::format("An atomic of {0} scope is not atomic towards other {0}s. Give both device scope.",
-                           launch.group_word());
-    }
+std::string why_atomics_race(const CheckedLaunch& launch, const Race& race) {
+    const isa::Scope narrowest = std::min(race.conflict.earlier.scope, race.later.scope);
+    const bool spans_groups = race.conflict.earlier.moment.group != race.later.moment.group;
+    std::string_view unit =
+        narrowest == isa::Scope::wavefront ? launch.wavefront_word() : launch.group_word();
+    unit = narrowest == isa::Scope::work_item ? launch.item_word() : unit;
+    return fmt::format("An atomic of {0} scope is not atomic towards other {0}s. Give both {1} scope.", unit,
+                       spans_groups ? "device" : launch.group_word());
+}
+
+std::string why_groups_are_unordered(const CheckedLaunch& launch) {
     return fmt::format(
         "They are in different {0}s, and no barrier orders those. Let each {0} keep to its own elements, "
         "use atomics, or hand the data over with an atomic between device-wide fences.",
         launch.group_word());
 }
 
-std::string why_unordered(const CheckedLaunch& launch, const Race& race) {
-    const Moment& earlier = race.conflict.earlier.moment;
-    const Moment& later = race.later.moment;
-    if (earlier.group != later.group) {
-        return why_groups_are_unordered(launch, race);
+/// "the loop's next pass", if the two accesses are in different passes of a loop that holds both.
+std::optional<std::string> pass_of_later(const Party& earlier, const Party& later) {
+    const auto [first, second] = std::ranges::mismatch(earlier.passes, later.passes);
+    if (earlier.group != later.group || first == earlier.passes.end() || second == later.passes.end() ||
+        first->first != second->first) {
+        return std::nullopt;
     }
-    if (is_by_copy(race.conflict.earlier) || is_by_copy(race.later)) {
+    if (second->second > first->second) {
+        return second->second == first->second + 1 ? "the loop's next pass" : "a later pass of the loop";
+    }
+    return second->second + 1 == first->second ? "the loop's previous pass" : "an earlier pass of the loop";
+}
+
+/// Nothing if the cause is simply that no barrier lies between the two.
+std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Race& race) {
+    const Record& earlier = race.conflict.earlier;
+    const Record& later = race.later;
+    const bool is_local = launch.space[race.array].space == isa::Space::local;
+    if (!is_local && (earlier.traits.is_non_coherent || later.traits.is_non_coherent)) {
+        return "The read goes through the read-only cache, as __ldg and ld.global.nc do. That cache may miss "
+               "any "
+               "write of the same launch, whatever the barriers. Use an ordinary load.";
+    }
+    if (is_atomic(earlier.use) && is_atomic(later.use)) {
+        return why_atomics_race(launch, race);
+    }
+    if (earlier.moment.group != later.moment.group) {
+        return why_groups_are_unordered(launch);
+    }
+    if (is_by_copy(earlier) || is_by_copy(later)) {
         return why_copy_is_unordered(launch, race);
     }
-    if (earlier.time <= race.last_barrier.time) {
-        const bool is_local = launch.space[race.array].space == isa::Space::local;
-        return fmt::format("The barrier on line {} lies between them, but orders nothing here without {}.",
-                           launch.line(race.last_barrier.instruction),
+    if (earlier.moment.time <= race.last_barrier.time) {
+        return fmt::format("The barrier on {} lies between them, but orders nothing here without {}.",
+                           launch.line_name(race.last_barrier.instruction),
                            is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE");
     }
-    std::string why = "No barrier lies between them, so either can come first.";
+    if (!race.distrusted_barriers.empty()) {
+        return fmt::format(
+            "More {0}s use barrier {1} than it counts, and nothing orders them, so any of them "
+            "can complete it together. Give each team of {0}s a name of its own.",
+            launch.wavefront_word(), *race.distrusted_barriers.begin());
+    }
+    return std::nullopt;
+}
+
+std::string why_barrier_is_missing(const CheckedLaunch& launch, const Race& race, bool spans_passes) {
+    std::string why =
+        spans_passes
+            ? fmt::format("No barrier lies between the access in one pass and the access in the next, "
+                          "so a fast {} can overtake a slow one as the loop repeats.",
+                          launch.item_word())
+            : "No barrier lies between them, so either can come first.";
     if (race.conflict.earlier.instruction == race.later.instruction) {
-        why +=
-            fmt::format(" Let one {} write each element, or use an atomic: even stores of equal values race.",
-                        launch.item_word());
-    } else if (earlier.actor / race.wavefront_width == later.actor / race.wavefront_width) {
-        why += launch.is_cuda()
-                   ? " They share a warp, but its threads need not run in lockstep: __syncwarp() orders them."
-                   : " They share a wavefront, but running in lockstep is no guarantee.";
+        why += fmt::format(" Let one {} write each element, or use an atomic", launch.item_word());
+        why += race.later.stored != 0 ? "."
+                                      : fmt::format(": even stores of equal values race, unless you set {}.",
+                                                    isa::name_of(isa::Setting::accepts_equal_stores));
     }
     return why;
+}
+
+Description describe_race(const CheckedLaunch& launch, const Code& code, const Race& race) {
+    const Record& earlier = race.conflict.earlier;
+    const std::uint64_t address = launch.space[race.array].base + race.conflict.offset;
+    Description description{{party_of(code, earlier), party_of(code, race.later)}, address};
+    const std::optional<std::string> pass = pass_of_later(description.parties[0], description.parties[1]);
+    description.message =
+        fmt::format("{} {} on {}, and {} it on {}{}", action(launch, earlier), launch.element_name(address),
+                    launch.line_name(earlier.instruction), action(launch, race.later),
+                    launch.line_name(race.later.instruction), pass ? ", in " + *pass : "");
+    const std::optional<std::string> special_cause = why_order_fails(launch, race);
+    description.explanation =
+        special_cause ? *special_cause : why_barrier_is_missing(launch, race, pass.has_value());
+    if (!special_cause && earlier.instruction != race.later.instruction) {
+        description.if_within_wavefront =
+            launch.is_cuda()
+                ? " They share a warp, but its threads need not run in lockstep: __syncwarp() orders them."
+                : " They share a wavefront, but running in lockstep is no guarantee.";
+    }
+    return description;
 }
 
 } // namespace
 
 void log_race(FaultLog& log, const CheckedLaunch& launch, const Code& code, const Race& race) {
     const Record& earlier = race.conflict.earlier;
-    const Kind kind = is_by_copy(earlier) || is_by_copy(race.later) ? Kind::copy_race : Kind::data_race;
-    log.add(kind, site_of(earlier), site_of(race.later), [&] {
-        const std::uint64_t address = launch.space[race.array].base + race.conflict.offset;
-        const std::string element = launch.element_name(address);
-        return Description{{party_of(code, earlier), party_of(code, race.later)},
-                           address,
-                           fmt::format("{} {} on line {}, and {} it on line {}", action(launch, earlier),
-                                       element, launch.line(earlier.instruction), action(launch, race.later),
-                                       launch.line(race.later.instruction)),
-                           why_unordered(launch, race)};
-    });
+    Kind kind = is_by_copy(earlier) || is_by_copy(race.later) ? Kind::copy_race : Kind::data_race;
+    if (race.conflict.lacks_proxy_fence && !writes(earlier.use)) {
+        kind = Kind::unfenced_read;
+    }
+    Fault* const fault = log.add(kind, site_of(earlier), site_of(race.later),
+                                 [&] { return describe_race(launch, code, race); });
+    if (fault != nullptr) {
+        fault->crosses_wavefronts |= race.conflict.crosses_wavefronts;
+    }
 }
 
 } // namespace stagesim::sim::checks

@@ -3,6 +3,8 @@
 #include "sim/checks/fault_log.hpp"
 #include "sim/checks/races/history.hpp"
 
+#include <set>
+
 namespace stagesim::sim::checks {
 
 /// A barrier that a work-group has passed.
@@ -18,7 +20,8 @@ struct Race {
     Record later;
     /// The last barrier before the later access, whatever it fenced.
     PassedBarrier last_barrier;
-    unsigned wavefront_width = 0;
+    /// Plan::distrusted_barriers.
+    const std::set<std::uint32_t>& distrusted_barriers;
 };
 
 /// Adds the race to the log, in words that say why nothing orders the two accesses.

@@ -54,6 +54,8 @@ struct Options {
     Budgets budgets{};
     Limits limits{};
     Monitor* monitor = nullptr;
+    /// Stores of the same value to the same place are then no race with each other.
+    bool accepts_equal_stores = false;
 };
 
 } // namespace stagesim

@@ -148,7 +148,7 @@ void announce(const PlacedAccess& placed) {
         group.progress.has_polled_global_memory |= may_poll && operation.has_used_result;
     }
     unsigned lane_cost = 0;
-    group.tell(MemoryAccess{access, lane_cost});
+    group.tell(MemoryAccess{access, operation, lane_cost});
     if (group.configuration.delays_acknowledgements) {
         lane_cost = slow_lane_weight;
         if (access.use == Use::write) {

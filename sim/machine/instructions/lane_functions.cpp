@@ -21,6 +21,8 @@ struct Shuffle {
     unsigned width = 0;
 };
 
+constexpr unsigned warp_size = 32;
+
 /// How much of a vote's result is tainted by a lane whose input was never written.
 enum class TaintReach : std::uint8_t { whole_result, own_bit };
 
@@ -37,6 +39,9 @@ public:
             group_.observe(wavefront_, operation_of(batch), batch.lanes);
             present_ |= batch.lanes;
         }
+        if (!is_outside_mask) {
+            require_one_instruction(instruction);
+        }
         if (is_named_barrier(instruction.opcode)) {
             group_.named_barriers.arrive(wavefront_, batches_);
             return;
@@ -51,12 +56,44 @@ public:
 private:
     const Decoded& operation_of(const Batch& batch) const { return group_.code.operations[batch.position]; }
 
+    /// PTX's aligned barriers, and OpenCL's sub-group functions, want all lanes at the same instruction.
+    void require_one_instruction(const isa::Instruction& instruction) const {
+        const bool is_opencl = !group_.launch.is_cuda();
+        const bool is_barrier_or_sum = instruction.opcode == isa::Opcode::wavefront_barrier ||
+                                       isa::has_trait(instruction.opcode, isa::Trait::combines);
+        if (!instruction.attributes.is_aligned && !(is_opencl && is_barrier_or_sum)) {
+            return;
+        }
+        LaneMask exited = 0;
+        if (is_opencl && !is_named_barrier(instruction.opcode)) {
+            const Batch& first = batches_.front();
+            const LaneMask members =
+                wavefront_.registers.wide(operation_of(first).inputs[0])[first_lane(first.lanes)];
+            exited = members & wavefront_.existing & ~present_;
+        }
+        if (exited != 0 || batches_.size() > 1) {
+            std::vector<LanesAt> arrivals;
+            for (const Batch& batch : batches_) {
+                arrivals.push_back({operation_of(batch).index, wavefront_.first_item, batch.lanes});
+            }
+            group_.tell(WavefrontDivergence{arrivals, exited});
+        }
+    }
+
+    void synchronize() const {
+        const Decoded& operation = operation_of(batches_.front());
+        const std::uint32_t fences =
+            operation.operands.size() > 1
+                ? wavefront_.registers.narrow(operation.operands[1])[first_lane(batches_.front().lanes)]
+                : isa::all_fences;
+        group_.tell(LanesSynchronized{{operation.index, wavefront_.first_item, present_}, fences});
+    }
+
     void perform(const isa::Instruction& instruction) {
         using enum isa::LaneFunctionOpcode;
         switch (isa::as<isa::LaneFunctionOpcode>(instruction.opcode)) {
         case wavefront_barrier:
-            return group_.tell(
-                LanesSynchronized{{operation_of(batches_.front()).index, wavefront_.first_item, present_}});
+            return synchronize();
         case shuffle_index:
             return shuffle([](const Shuffle& call) { return call.segment + call.argument % call.width; });
         case shuffle_up:
@@ -156,21 +193,35 @@ private:
         collect_values();
         const unsigned lanes = group_.configuration.wavefront_width;
         give_results([&](const Decoded& operation, unsigned lane) {
-            const unsigned argument = wavefront_.registers.narrow(operation.operands[2])[lane] % lanes;
-            const unsigned asked_width = wavefront_.registers.narrow(operation.operands[3])[lane];
-            const unsigned width = asked_width == 0 ? lanes : std::min(asked_width, lanes);
+            const std::uint32_t argument = wavefront_.registers.narrow(operation.operands[2])[lane];
+            const unsigned width = segment_width(operation, lane);
             const unsigned segment = lane - lane % width;
-            const unsigned source = source_of(Shuffle{lane, argument, segment, width});
-            return shuffled(operation, lane,
-                            source < std::min(segment + width, lanes) ? std::optional(source) : std::nullopt);
+            const unsigned source = source_of(Shuffle{lane, argument % lanes, segment, width});
+            const bool is_inside = source < std::min(segment + width, lanes);
+            if (operation.instruction->attributes.has_undefined_edge && (!is_inside || argument >= lanes)) {
+                return shuffled(operation, lane, no_lane);
+            }
+            return shuffled(operation, lane, is_inside ? std::optional(source) : std::nullopt);
         });
+    }
+
+    unsigned segment_width(const Decoded& operation, unsigned lane) const {
+        const unsigned lanes = group_.configuration.wavefront_width;
+        const std::uint32_t asked = wavefront_.registers.narrow(operation.operands[3])[lane];
+        if (asked == 0) {
+            return lanes;
+        }
+        if (!std::has_single_bit(asked) || (group_.launch.is_cuda() && asked > std::max(lanes, warp_size))) {
+            group_.tell(InvalidShuffleWidth{operation.index, wavefront_.first_item + lane, asked});
+        }
+        return std::min(asked, lanes);
     }
 
     Contribution shuffled(const Decoded& operation, unsigned lane, std::optional<unsigned> source) {
         Contribution result = values_[lane];
         if (const Taint taint = wavefront_.taints.get(operation.operands[2], lane); taint.bits != 0) {
             result.taint = taint.spread_over(isa::Type::i64);
-        } else if (source && has_lane(present_, *source)) {
+        } else if (source && *source != no_lane && has_lane(present_, *source)) {
             result = values_[*source];
         } else if (source && !is_outside_mask_) {
             result.taint = {isa::value_mask(isa::Type::i64), operation.index, *source};

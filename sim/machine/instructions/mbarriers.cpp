@@ -16,10 +16,6 @@ const Mbarriers::State* Mbarriers::at(std::uint64_t address) const {
     return entry == live_.end() ? nullptr : &entry->second;
 }
 
-isa::Order Mbarriers::order_of(const MbarrierCall& call) const {
-    return group_.launch.instructions[call.instruction]->attributes.order;
-}
-
 bool Mbarriers::is_valid_address(const MbarrierCall& call) {
     const AddressUse touch{call.instruction, call.item, AddressUse::Purpose::mbarrier, call.address,
                            object_bytes};
@@ -95,9 +91,7 @@ std::uint64_t Mbarriers::arrive(const MbarrierCall& call, State& state, Operands
     const auto [count, expected_bytes] = operands;
     // PTX's mbarrier.pending_count reads the pending count from the token's upper half.
     const std::uint64_t token = state.phase % 2 | static_cast<std::uint64_t>(state.pending) << 32U;
-    if (isa::releases(order_of(call))) {
-        group_.tell(MbarrierReleased{call});
-    }
+    group_.tell(MbarrierArrived{call});
     if (expected_bytes != 0) {
         add_bytes(call, state, expected_bytes);
     }
@@ -108,8 +102,8 @@ std::uint64_t Mbarriers::arrive(const MbarrierCall& call, State& state, Operands
 bool Mbarriers::test(const MbarrierCall& call, const State& state, std::int64_t phase) {
     // The hardware keeps one bit of the phase, for a token as for a parity.
     const bool has_passed = (state.phase ^ static_cast<std::uint64_t>(phase)) % 2 != 0;
-    if (has_passed && isa::acquires(order_of(call))) {
-        group_.tell(MbarrierAcquired{call});
+    if (has_passed) {
+        group_.tell(MbarrierTestPassed{call});
     }
     return has_passed;
 }
@@ -130,9 +124,10 @@ std::uint64_t Mbarriers::execute_lane(const MbarrierCall& call, Operands operand
     case mbarrier_invalidate:
         group_.in_flight.land(state->queue);
         live_.erase(call.address);
-        group_.tell(MbarrierInvalidated{call.address});
+        group_.tell(MbarrierInvalidated{call});
         break;
     case mbarrier_expect:
+        group_.tell(MbarrierBytesExpected{call});
         add_bytes(call, *state, operands[0]);
         break;
     case mbarrier_complete:
@@ -141,6 +136,9 @@ std::uint64_t Mbarriers::execute_lane(const MbarrierCall& call, Operands operand
     case mbarrier_track_copies:
         group_.in_flight.land(actors::async_copies_of(call.item));
         group_.tell(MbarrierTracksQueue{call.address, actors::async_copies_of(call.item)});
+        if (operands[0] == 0) {
+            group_.tell(MbarrierArrived{call});
+        }
         state->pending += operands[0];
         count_arrivals(call, *state, 1);
         break;

@@ -45,7 +45,6 @@ private:
     bool test(const MbarrierCall& call, const State& state, std::int64_t phase);
     void advance_if_complete(std::uint64_t address, State& state);
     std::uint64_t execute_lane(const MbarrierCall& call, Operands operands);
-    isa::Order order_of(const MbarrierCall& call) const;
 
     WorkGroup& group_;
     std::map<std::uint64_t, State> live_;

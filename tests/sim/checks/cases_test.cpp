@@ -2,30 +2,25 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/launch_line.hpp"
 
-#include <boost/crc.hpp>
-#include <fmt/format.h>
-
-// Every kernel under tests/cases carries its launch and its right answer; tests/cases/README.md has the
-// format.
+// Properties of the checker on the kernels under tests/cases. Their verdicts are held in tests/tools/cli.
 namespace stagesim::checks_test {
 namespace {
 
-using test_support::request_for;
-using test_support::texts_after;
-
-struct Case {
-    explicit Case(const std::filesystem::path& path)
-        : source(sim::inputs::read_text(path)), expected(texts_after(source, "// expect:").begin()->second),
-          request(request_for(path, texts_after(source, "// launch:").begin()->second)),
+struct Case : test_support::KernelCase {
+    explicit Case(const KernelCase& text)
+        : KernelCase(text), request(test_support::request_for(path, launch())),
           loaded(tools::request::load_kernel(request)),
           inputs(
               tools::request::make_inputs(request, loaded, tools::request::choose_launch(request, loaded))) {}
 
     const isa::Program& program() const { return loaded.kernel.program(); }
-    bool is_clean() const { return expected == "clean"; }
 
-    std::string source;
-    std::string expected;
+    /// The oracle keeps every access of every work-item.
+    bool suits_oracle() const {
+        constexpr std::uint64_t most_items = 1 << 14;
+        return inputs.invocation().launch.global.count() <= most_items;
+    }
+
     tools::request::Request request;
     tools::request::LoadedKernel loaded;
     sim::inputs::Inputs inputs;
@@ -35,33 +30,15 @@ struct Case {
 const std::map<std::string, Case>& all_cases() {
     static const std::map<std::string, Case> cases = [] {
         std::map<std::string, Case> found;
-        for (const auto& entry : std::filesystem::recursive_directory_iterator("tests/cases")) {
-            if (entry.path().extension() == ".cl" || entry.path().extension() == ".cu") {
-                found.try_emplace(entry.path(), entry.path());
+        for (const test_support::KernelCase& text : test_support::kernel_cases()) {
+            if (!text.is_refused()) {
+                found.try_emplace(text.path, text);
             }
         }
         return found;
     }();
     REQUIRE_FALSE(cases.empty());
     return cases;
-}
-
-bool names_line(const sim::checks::Outcome& outcome, std::string_view kind, unsigned line) {
-    return std::ranges::any_of(outcome.findings, [&](const Finding& finding) {
-        return finding.kind == kind &&
-               std::ranges::count(finding.locations, line, &FindingLocation::line) > 0;
-    });
-}
-
-void check_outputs(const Case& sample) {
-    for (const auto& [line, output] : texts_after(sample.source, "// output:")) {
-        const std::string name = output.substr(0, output.find(' '));
-        const std::span bytes =
-            sample.inputs.bytes(sim::inputs::slot_position(sample.program(), sample.inputs.slots(), name));
-        boost::crc_32_type checksum;
-        checksum.process_bytes(bytes.data(), bytes.size());
-        CHECK(fmt::format("{} crc32={:08x}", name, checksum.checksum()) == output);
-    }
 }
 
 bool synchronizes(Opcode opcode) {
@@ -101,29 +78,6 @@ isa::Program without(isa::Program program, Test is_taken_out) {
 
 } // namespace
 
-TEST_CASE("each case gets its verdict, on its lines, with its outputs") {
-    for (const auto& [path, sample] : all_cases()) {
-        INFO(path);
-        const sim::memory::Rollback rollback(*sample.inputs.invocation().memory);
-        const sim::checks::Outcome outcome = sim::trials::check_launch(
-            sample.program(), sample.inputs.invocation(), {{.acks = sample.request.options.acks}});
-        std::set<std::string> kinds = error_kinds(outcome);
-        CHECK(kinds.erase(sample.expected) == (sample.is_clean() ? 0 : 1));
-        for (const auto& [line, allowed] : texts_after(sample.source, "// allow:")) {
-            for (const std::string_view kind : sim::inputs::split(allowed, ',')) {
-                kinds.erase(std::string(kind));
-            }
-        }
-        CAPTURE(kinds);
-        CHECK(kinds.empty());
-        for (const auto& [line, kind] : texts_after(sample.source, "// <-")) {
-            INFO("line " << line);
-            CHECK(names_line(outcome, sim::inputs::split(kind, ' ').front(), line));
-        }
-        check_outputs(sample);
-    }
-}
-
 TEST_CASE("the findings on each case are the same on 1, 2 and 7 threads") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
@@ -156,7 +110,7 @@ TEST_CASE(
     for (const auto& [path, sample] : all_cases()) {
         std::set<std::pair<Opcode, isa::LocationId>> sites;
         for (const isa::Instruction* instruction : isa::flatten(sample.program())) {
-            if (sample.is_clean() && synchronizes(instruction->opcode)) {
+            if (sample.is_clean() && sample.suits_oracle() && synchronizes(instruction->opcode)) {
                 sites.emplace(instruction->opcode, instruction->location);
             }
         }
@@ -178,11 +132,12 @@ TEST_CASE(
     CHECK(reported > harmless);
 }
 
-TEST_CASE("the oracle finds the race in each racy case, on lines that the checker names") {
+TEST_CASE("on each racy case the oracle and the checker name the same lines") {
     for (const auto& [path, sample] : all_cases()) {
-        if (sample.expected.ends_with("race")) {
+        if (sample.expected().ends_with("race") && sample.suits_oracle()) {
             INFO(path);
-            const LinePairs found = racing_lines(verdict_on(sample.program(), sample.inputs.invocation()));
+            const LinePairs found =
+                racing_lines(verdict_on_one_run(sample.program(), sample.inputs.invocation()));
             const std::optional<LinePairs> all =
                 races_by_oracle(sample.program(), sample.inputs.invocation());
             CHECK(all == found);

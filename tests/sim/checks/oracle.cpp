@@ -1,150 +1,46 @@
 #include "tests/sim/checks/oracle.hpp"
 
 #include "sim/checks/outcome.hpp"
-#include "sim/memory/lanes.hpp"
+#include "sim/checks/races/access_traits.hpp"
 #include "sim/memory/snapshot.hpp"
-
-#include <boost/dynamic_bitset.hpp>
-
-#include <map>
-#include <memory>
-#include <utility>
+#include "tests/sim/checks/oracle_state.hpp"
 
 namespace stagesim::checks_test {
 namespace {
 
+using namespace oracle;
+
 constexpr unsigned warp_lanes = 32;
 
-/// A stretch is what one work-item does between two of its synchronisations, or one side of one copy.
-using Stretch = std::size_t;
+/// A copy of an atomic's step, without its operands.
+struct AtomicStep final : sim::machine::Step {
+    AtomicStep() = default;
+    explicit AtomicStep(const Step& step)
+        : Step(step), saved_addresses(step.addresses, step.addresses + warp_lanes) {}
 
-class Stretches {
-public:
-    bool has(Stretch stretch) const { return stretch < bits_.size() && bits_[stretch]; }
-    void add(Stretch stretch) {
-        bits_.resize(std::max(bits_.size(), stretch + 1));
-        bits_.set(stretch);
-    }
-    void add(Stretches other) {
-        level(other);
-        bits_ |= other.bits_;
-    }
-    void keep_only(Stretches other) {
-        level(other);
-        bits_ &= other.bits_;
+    std::uint64_t operand(unsigned /*position*/, unsigned /*lane*/) const override {
+        throw std::logic_error("the oracle needs no operand of an atomic");
     }
 
-private:
-    void level(Stretches& other) {
-        bits_.resize(std::max(bits_.size(), other.bits_.size()));
-        other.bits_.resize(bits_.size());
-    }
-
-    boost::dynamic_bitset<> bits_;
-};
-
-/// The stretches that happen before some point, as far as each kind of memory goes.
-struct Past {
-    Stretches local;
-    Stretches global;
-    /// Those that a proxy fence has made visible to bulk copies.
-    Stretches proxied;
-
-    void add(const Past& other, std::uint32_t fences = isa::all_fences) {
-        if ((fences & isa::local_fence) != 0) {
-            local.add(other.local);
-            proxied.add(other.proxied);
-        }
-        if ((fences & isa::global_fence) != 0) {
-            global.add(other.global);
-        }
-    }
-    void add(Stretch stretch) {
-        local.add(stretch);
-        global.add(stretch);
-    }
-};
-
-/// Work-items that wait for each other. Each learns what all brought when it goes on.
-struct Meeting {
-    Past brought;
-    std::uint64_t arrivals = 0;
-    bool is_over = false;
-};
-
-struct Item {
-    Past past;
-    std::optional<Stretch> stretch;
-    std::shared_ptr<Meeting> meeting;
-
-    /// What its last release fence covered, and what its relaxed atomics have read, by scope.
-    Past fenced_for_group;
-    Past fenced_for_device;
-    Past seen_in_group;
-    Past seen_in_device;
-
-    /// All its copies so far, and as they stood at each commit.
-    Past copies;
-    Past bulk_reads;
-    Past bulk_copies;
-    std::vector<Past> commits;
-    std::vector<Past> bulk_read_commits;
-    std::vector<Past> bulk_commits;
-    /// What it stored in private memory: lists of events are found here.
-    std::map<std::uint64_t, std::uint64_t> private_words;
-};
-
-struct Mbarrier {
-    std::int64_t expected = 0;
-    std::int64_t pending = 0;
-    std::int64_t bytes = 0;
-    Past gathered;
-    Past published;
-
-    void settle() {
-        if (pending == 0 && bytes == 0) {
-            pending = expected;
-            published = gathered;
-        }
-    }
-};
-
-struct Touch {
-    Stretch stretch = 0;
-    unsigned line = 0;
-    std::uint64_t group = 0;
-    bool writes = false;
-    bool is_copy = false;
-    /// Empty unless it is atomic.
-    std::optional<isa::Scope> scope;
-};
-
-struct Byte {
-    std::vector<Touch> reads;
-    std::vector<Touch> writes;
-};
-
-struct Group {
-    std::vector<Item> items;
-    Past left_behind;
-    std::shared_ptr<Meeting> barrier;
-    std::map<std::pair<unsigned, std::uint64_t>, std::shared_ptr<Meeting>> warp_barriers;
-    std::map<std::uint64_t, std::shared_ptr<Meeting>> named_barriers;
-    std::map<std::uint64_t, Mbarrier> mbarriers;
-    std::map<std::uint64_t, Past> events;
-    std::map<std::uint64_t, Past> released;
-    std::map<std::uint64_t, Byte> local_bytes;
+    std::vector<std::uint64_t> saved_addresses;
 };
 
 class Oracle final : public sim::machine::Observer {
 public:
-    Oracle(const isa::Program& program, const sim::launch::Invocation& invocation)
-        : program_(program), invocation_(invocation), addresses_(program, invocation) {}
+    Oracle(const sim::checks::CheckedLaunch& launch, std::set<std::uint64_t> mixing_barriers)
+        : mixing_barriers(std::move(mixing_barriers)), launch_(launch), traits_(find_access_traits(launch)) {}
 
     LinePairs races;
+    /// The named barriers at which other wavefronts could have met, and which therefore order none of them.
+    std::set<std::uint64_t> mixing_barriers;
 
     void on_step(const sim::machine::Step& step) override {
         if (isa::info(step.instruction->opcode).family == isa::Family::arithmetic) {
+            return;
+        }
+        if (step.instruction->opcode == Opcode::atomic) {
+            // Which lanes write is told by the event that follows.
+            atomic_ = AtomicStep(step);
             return;
         }
         for_each_item(step, [&] { execute(); });
@@ -156,8 +52,8 @@ public:
                 if (item_ == group_->items.data()) {
                     start_group_copy(outcome);
                 }
-            } else if (sim::memory::has_lane(outcome, lane_) && isa::acquires(attributes().order)) {
-                item_->past.add(mbarrier(0).published);
+            } else if (sim::memory::has_lane(outcome, lane_)) {
+                pass_test(mbarrier(0));
             }
         });
     }
@@ -165,6 +61,14 @@ public:
     void on_event(std::uint64_t group, const sim::machine::Event& event) override {
         if (std::holds_alternative<sim::machine::GroupFinished>(event)) {
             groups_.erase(group);
+        } else if (const auto* const done = std::get_if<sim::machine::AtomicPerformed>(&event)) {
+            const bool reads = atomic_.instruction->attributes.operation != isa::Operation::store;
+            atomic_.addresses = atomic_.saved_addresses.data();
+            for_each_item(atomic_, [&] {
+                if (sim::memory::has_lane(done->access.lanes, lane_)) {
+                    strong_access(reads, sim::memory::has_lane(done->writers, lane_));
+                }
+            });
         }
     }
 
@@ -173,13 +77,13 @@ private:
     void for_each_item(const sim::machine::Step& step, Body body) {
         step_ = &step;
         group_ = &groups_[step.group];
-        group_->items.resize(invocation_.launch.local.count());
+        group_->items.resize(launch_.range.local.count());
         for (const unsigned lane : sim::memory::EachLane(step.lanes)) {
             lane_ = lane;
             item_ = &group_->items[step.wavefront * warp_lanes + lane];
             if (const auto meeting = std::exchange(item_->meeting, nullptr)) {
                 meeting->is_over = true;
-                item_->past.add(meeting->brought);
+                learn(meeting->brought);
             }
             body();
         }
@@ -198,21 +102,66 @@ private:
         return item_->past;
     }
 
-    Touch touch(Stretch stretch, bool writes) const {
-        return {stretch, program_.locations[step_->instruction->location].line, step_->group, writes};
+    void learn(const Past& past, std::uint32_t fences = isa::all_fences) {
+        item_->past.add(past, fences);
+        item_->shared_past.add(past, fences);
     }
 
-    void judge(const Touch& earlier, const Touch& later, const Stretches& before) {
-        const bool are_both_atomic = earlier.scope && later.scope &&
-                                     (earlier.group == later.group || (earlier.scope == isa::Scope::device &&
-                                                                       later.scope == isa::Scope::device));
-        if (!are_both_atomic && !before.has(earlier.stretch)) {
-            races.insert(std::minmax(earlier.line, later.line));
+    Stretch own_stretch() {
+        if (!item_->stretch) {
+            item_->stretch = stretches_++;
+            item_->past.add(*item_->stretch);
         }
+        return *item_->stretch;
+    }
+
+    Touch touch(Stretch stretch, bool writes) const {
+        return {stretch, step_->instruction, step_->group, step_->wavefront * warp_lanes + lane_, writes};
+    }
+
+    bool is_volatile(const Touch& touch) const {
+        return launch_.is_cuda() && touch.instruction->attributes.is_volatile;
+    }
+    static bool is_atomic(const Touch& touch) { return touch.instruction->opcode == Opcode::atomic; }
+
+    static bool scope_holds(const Touch& own, const Touch& other) {
+        switch (own.instruction->attributes.scope) {
+        case isa::Scope::work_item:
+            return own.group == other.group && own.item == other.item;
+        case isa::Scope::wavefront:
+            return own.group == other.group && own.item / warp_lanes == other.item / warp_lanes;
+        case isa::Scope::work_group:
+            return own.group == other.group;
+        case isa::Scope::device:
+            break;
+        }
+        return true;
+    }
+
+    bool are_morally_strong(const Touch& one, const Touch& other, const Byte& byte) const {
+        const auto is_strong = [&](const Touch& touch) {
+            return is_atomic(touch) || (byte.is_polled && is_volatile(touch));
+        };
+        return is_strong(one) && is_strong(other) && scope_holds(one, other) && scope_holds(other, one);
+    }
+
+    bool is_ordered(const Touch& earlier, const Touch& later, isa::Space space, const Past& past) const {
+        const isa::Instruction& first = *earlier.instruction;
+        const isa::Instruction& second = *later.instruction;
+        if (space == isa::Space::global &&
+            (first.attributes.is_read_only || second.attributes.is_read_only)) {
+            return false;
+        }
+        if (second.opcode == Opcode::bulk_copy && first.opcode != Opcode::bulk_copy && earlier.writes) {
+            return (space == isa::Space::local ? past.proxied_local : past.proxied_global)
+                .has(earlier.stretch);
+        }
+        const bool involves_group_copy = first.attributes.is_collective || second.attributes.is_collective;
+        return (involves_group_copy ? item_->shared_past : past).in(space).has(earlier.stretch);
     }
 
     void visit(std::uint64_t start, std::uint64_t bytes, const Touch& now, const Past& past) {
-        const sim::launch::BoundArray* array = addresses_.find(start);
+        const sim::launch::BoundArray* array = launch_.space.find(start);
         if (array == nullptr || isa::offset_of(start) < 0 || isa::offset_of(start) + bytes > array->bytes) {
             return;
         }
@@ -220,61 +169,189 @@ private:
         if (space != isa::Space::local && space != isa::Space::global) {
             return;
         }
-        const bool is_bulk_read = step_->instruction->opcode == Opcode::bulk_copy && !now.writes;
-        const Stretches& before = space == isa::Space::local ? past.local : past.global;
         for (std::uint64_t place = start; place < start + bytes; ++place) {
             Byte& byte = (space == isa::Space::local ? group_->local_bytes : global_bytes_)[place];
-            for (const Touch& write : byte.writes) {
-                judge(write, now, is_bulk_read && !write.is_copy ? past.proxied : before);
-            }
-            for (std::size_t read = 0; now.writes && read < byte.reads.size(); ++read) {
-                judge(byte.reads[read], now, before);
-            }
+            byte.is_polled = byte.is_polled || traits_[step_->index].polls;
+            const auto judge = [&](const Touch& earlier) {
+                if (!are_morally_strong(earlier, now, byte) && !is_ordered(earlier, now, space, past)) {
+                    const std::vector<isa::Location>& places = launch_.program.locations;
+                    races.insert(std::minmax(places[earlier.instruction->location].line,
+                                             places[now.instruction->location].line));
+                }
+            };
+            std::ranges::for_each(byte.writes, judge);
+            std::ranges::for_each(std::span(byte.reads).first(now.writes ? byte.reads.size() : 0), judge);
             (now.writes ? byte.writes : byte.reads).push_back(now);
         }
     }
 
-    void access(bool writes, std::optional<isa::Scope> scope = {}) {
-        if (!item_->stretch) {
-            item_->stretch = stretches_++;
-            item_->past.add(*item_->stretch);
+    std::uint64_t accessed_address() const { return isa::widen_address(step_->addresses[lane_]); }
+
+    void access(bool writes) {
+        const Touch now = touch(own_stretch(), writes);
+        const unsigned bytes = isa::access_bytes(*step_->instruction);
+        if (!is_volatile(now)) {
+            visit(accessed_address(), bytes, now, item_->past);
+            return;
         }
-        Touch now = touch(*item_->stretch, writes);
-        now.scope = scope;
-        visit(isa::widen_address(step_->addresses[lane_]), isa::access_bytes(*step_->instruction), now,
-              item_->past);
+        Past as_if_fenced = item_->past;
+        acquire_by_fence(as_if_fenced, isa::all_fences, isa::Scope::device, true);
+        visit(accessed_address(), bytes, now, as_if_fenced);
     }
 
-    void atomic() {
-        const isa::Attributes& how = attributes();
-        const bool is_device_wide = how.scope == isa::Scope::device;
-        Past nowhere;
-        Past& in_group = group_->released[isa::widen_address(step_->addresses[lane_])];
-        Past& in_device = is_device_wide && how.space != isa::Space::local
-                              ? released_in_device_[isa::widen_address(step_->addresses[lane_])]
-                              : nowhere;
-        if (how.operation == isa::Operation::store) {
-            in_group = in_device = {};
+    /// The scopes in which the instruction synchronises.
+    std::vector<isa::Scope> scopes() const {
+        std::vector<isa::Scope> all{isa::Scope::wavefront, isa::Scope::work_group, isa::Scope::device};
+        std::erase_if(all, [&](isa::Scope scope) { return scope > attributes().scope; });
+        return all;
+    }
+
+    void read_offers(const std::vector<Offer>& offers, bool acquires) {
+        for (const Offer& offer : offers) {
+            const bool is_in_scope = offer.scope == isa::Scope::device ||
+                                     (offer.group == step_->group && (offer.scope == isa::Scope::work_group ||
+                                                                      offer.wavefront == step_->wavefront));
+            if (is_in_scope && offer.scope <= attributes().scope) {
+                learn(offer.past, acquires ? offer.fences : 0);
+                item_->offers_read.push_back(offer);
+                item_->past.fences_observed.insert(offer.fences_before.begin(), offer.fences_before.end());
+            }
         }
-        (isa::acquires(how.order) ? item_->past : item_->seen_in_group).add(in_group);
-        (isa::acquires(how.order) ? item_->past : item_->seen_in_device).add(in_device);
-        access(how.operation != isa::Operation::load, how.scope);
-        if (how.operation != isa::Operation::load) {
-            in_group.add(isa::releases(how.order) ? hand_over() : item_->fenced_for_group);
-            in_device.add(isa::releases(how.order) ? hand_over() : item_->fenced_for_device);
+    }
+
+    void make_offers(std::vector<Offer>& offers, isa::Space space) {
+        const std::uint32_t own_space = space == isa::Space::local ? isa::local_fence : isa::global_fence;
+        const std::uint32_t fences = launch_.is_cuda() ? isa::all_fences : own_space;
+        if (isa::releases(attributes().order)) {
+            item_->release_heads.push_back({hand_over(), attributes().scope, fences, accessed_address()});
+        }
+        for (const isa::Scope scope : scopes()) {
+            if (scope == isa::Scope::device && space == isa::Space::local) {
+                continue;
+            }
+            Offer offer{scope, step_->group, step_->wavefront, fences};
+            for (const ReleaseHead& head : item_->release_heads) {
+                if (head.scope >= scope && head.address.value_or(accessed_address()) == accessed_address()) {
+                    offer.past.add(head.past,
+                                   head.fences == isa::all_fences ? head.fences : head.fences & fences);
+                }
+            }
+            std::ranges::copy_if(item_->past.fences_before,
+                                 std::inserter(offer.fences_before, offer.fences_before.end()),
+                                 [&](const ScopedFence& fence) { return fence.second == scope; });
+            offers.push_back(std::move(offer));
+        }
+    }
+
+    /// An atomic, or a volatile access in CUDA.
+    void strong_access(bool reads, bool writes) {
+        const sim::launch::BoundArray* array = launch_.space.find(accessed_address());
+        if (array == nullptr) {
+            return;
+        }
+        std::vector<Offer>& offers =
+            (array->space == isa::Space::local ? group_->local_offers : global_offers_)[accessed_address()];
+        if (reads) {
+            read_offers(offers, isa::acquires(attributes().order) && (writes || !attributes().fails_relaxed));
+        } else {
+            offers.clear();
+        }
+        access(writes);
+        if (writes) {
+            make_offers(offers, array->space);
+        }
+    }
+
+    void load_or_store(bool writes) {
+        if (launch_.is_cuda() && attributes().is_volatile) {
+            strong_access(!writes, writes);
+        } else {
+            access(writes);
         }
     }
 
     void fence() {
         const auto fences = static_cast<std::uint32_t>(operand(0));
-        const std::uint32_t device_fences = attributes().scope == isa::Scope::device ? fences : 0;
+        const bool is_in_total_order = attributes().order == isa::Order::sequentially_consistent;
         if (isa::acquires(attributes().order)) {
-            item_->past.add(item_->seen_in_group, fences);
-            item_->past.add(item_->seen_in_device, device_fences);
+            acquire_by_fence(item_->past, fences, attributes().scope, is_in_total_order);
+        }
+        if (is_in_total_order) {
+            for (const isa::Scope scope : scopes()) {
+                item_->past.fences_before.emplace(ordered_fences_.size(), scope);
+            }
+            ordered_fences_.emplace_back().add(hand_over(), fences);
         }
         if (isa::releases(attributes().order)) {
-            item_->fenced_for_group.add(hand_over(), fences);
-            item_->fenced_for_device.add(hand_over(), device_fences);
+            item_->release_heads.push_back({hand_over(), attributes().scope, fences});
+        }
+    }
+
+    void acquire_by_fence(Past& past, std::uint32_t fences, isa::Scope scope, bool is_in_total_order) const {
+        for (const Offer& offer : item_->offers_read) {
+            if (offer.scope <= scope) {
+                past.add(offer.past, fences == isa::all_fences ? fences : fences & offer.fences);
+            }
+        }
+        for (const auto& [number, within] : past.fences_observed) {
+            if (is_in_total_order && within <= scope) {
+                past.Accesses::add(ordered_fences_[number], fences);
+            }
+        }
+    }
+
+    bool knows_any(const std::vector<Stretch>& stretches) const {
+        return std::ranges::any_of(stretches,
+                                   [&](Stretch stretch) { return item_->past.local.has(stretch); });
+    }
+
+    /// Whether every wait shows in the work-items' pasts. Where some are relaxed, the order of this run is
+    /// trusted.
+    bool are_all_waits_visible() const {
+        return std::ranges::none_of(launch_.instructions, [](const isa::Instruction* each) {
+            if (each->opcode == Opcode::mbarrier_track_copies) {
+                return !isa::is_constant(each->operands[1], 1);
+            }
+            const bool has_order =
+                each->opcode == Opcode::mbarrier_arrive || each->opcode == Opcode::mbarrier_arrive_drop ||
+                each->opcode == Opcode::mbarrier_test || each->opcode == Opcode::mbarrier_test_parity;
+            return has_order && each->attributes.order == isa::Order::relaxed;
+        });
+    }
+
+    void pass_test(Mbarrier& state) {
+        std::size_t phases = state.completed.size();
+        if (phases > 1 && step_->instruction->opcode == Opcode::mbarrier_test_parity && trusts_pasts_) {
+            const Phase& between = state.completed[phases - 2];
+            const bool knows_arrivals =
+                std::ranges::all_of(between.arrivals, [&](Stretch arrival) { return knows_any({arrival}); });
+            const bool knows_end = knows_any(between.tests) || knows_any(state.completed.back().tests) ||
+                                   (knows_arrivals && !between.has_copies);
+            phases -= knows_end ? 0 : 2;
+        }
+        if (phases == 0) {
+            return;
+        }
+        Phase& phase = state.completed[phases - 1];
+        phase.tests.push_back(own_stretch());
+        if (isa::acquires(attributes().order)) {
+            learn(phase.published);
+        } else {
+            item_->offers_read.push_back({.scope = isa::Scope::work_group,
+                                          .fences = launch_.is_cuda() ? isa::all_fences : isa::local_fence,
+                                          .past = phase.published});
+        }
+    }
+
+    void arrive(Mbarrier& state) {
+        std::erase_if(state.announcements,
+                      [&](Stretch announcement) { return !trusts_pasts_ || knows_any({announcement}); });
+        state.present.arrivals.push_back(own_stretch());
+        state.gathered.add(isa::releases(attributes().order) ? hand_over() : Past{});
+        for (const ReleaseHead& head : item_->release_heads) {
+            if (!head.address && head.scope >= isa::Scope::work_group) {
+                state.gathered.add(head.past, head.fences);
+            }
         }
     }
 
@@ -292,11 +369,25 @@ private:
     }
 
     void named_barrier(bool waits) {
-        std::shared_ptr<Meeting>& meeting = group_->named_barriers[operand(0)];
-        meet(meeting, isa::all_fences);
-        item_->meeting = waits ? meeting : nullptr;
-        if (++meeting->arrivals == (operand(1) != 0 ? operand(1) : group_->items.size())) {
-            meeting = nullptr;
+        const std::uint64_t name = operand(0);
+        if (mixing_barriers.contains(name)) {
+            meet(group_->warp_barriers[{step_->wavefront, name}], waits ? isa::all_fences : 0);
+            return;
+        }
+        NamedBarrier& state = group_->named_barriers[name];
+        for (const auto& [wavefront, arrivals] : state.previous) {
+            if (trusts_pasts_ && !state.previous.contains(step_->wavefront) && !knows_any(arrivals)) {
+                state.unordered_wavefronts.insert(step_->wavefront);
+            }
+        }
+        state.present[step_->wavefront].push_back(own_stretch());
+        meet(state.meeting, isa::all_fences);
+        item_->meeting = waits ? state.meeting : nullptr;
+        if (++state.meeting->arrivals == (operand(1) != 0 ? operand(1) : group_->items.size())) {
+            if (!state.unordered_wavefronts.empty()) {
+                mixing_barriers.insert(name);
+            }
+            state = {.previous = std::move(state.present)};
         }
     }
 
@@ -328,7 +419,8 @@ private:
         const Past read = sides;
         sides.add(copy_side(address(0), operand(2), true, item_->past));
         if (step_->instruction->operands.size() > 3) {
-            mbarrier(3).gathered.add(sides);
+            mbarrier(3).bulk_copies.add(sides);
+            mbarrier(3).present.has_copies = true;
             mbarrier(3).bytes -= static_cast<std::int64_t>(operand(2));
             mbarrier(3).settle();
         } else {
@@ -389,8 +481,14 @@ private:
         switch (opcode) {
         case Opcode::mbarrier_init:
             state = {count, count};
+            [[fallthrough]];
+        case Opcode::mbarrier_invalidate:
+            visit(address(0), sizeof(std::uint64_t), touch(own_stretch(), true), item_->past);
             return;
         case Opcode::mbarrier_expect:
+            if (state.bytes <= 0) {
+                state.announcements.push_back(own_stretch());
+            }
             state.bytes += count;
             break;
         case Opcode::mbarrier_complete:
@@ -398,11 +496,12 @@ private:
             break;
         case Opcode::mbarrier_track_copies:
             state.gathered.add(item_->copies);
+            state.present.has_copies = true;
             state.pending -= 1 - count;
             break;
         case Opcode::mbarrier_arrive:
         case Opcode::mbarrier_arrive_drop:
-            state.gathered.add(isa::releases(attributes().order) ? hand_over() : Past{});
+            arrive(state);
             state.expected -= opcode == Opcode::mbarrier_arrive_drop ? count : 0;
             state.bytes += static_cast<std::int64_t>(operand(2));
             state.pending -= count;
@@ -416,23 +515,25 @@ private:
     void execute() {
         switch (const Opcode opcode = step_->instruction->opcode) {
         case Opcode::load:
-            return access(false);
+            return load_or_store(false);
         case Opcode::store:
             item_->private_words[step_->addresses[lane_]] = operand(1);
-            return access(true);
-        case Opcode::atomic:
-            return atomic();
+            return load_or_store(true);
         case Opcode::fence:
             return fence();
         case Opcode::fence_proxy_async:
-            item_->past.proxied.add(hand_over().local);
+            item_->past.proxied_local.add(attributes().space != isa::Space::global ? hand_over().local
+                                                                                   : Stretches());
+            item_->past.proxied_global.add(attributes().space != isa::Space::local ? hand_over().global
+                                                                                   : Stretches());
             return;
         case Opcode::barrier:
             return barrier(operand(0));
         case Opcode::barrier_count:
             return barrier(isa::all_fences);
         case Opcode::wavefront_barrier:
-            return meet(group_->warp_barriers[{step_->wavefront, operand(0)}], isa::all_fences);
+            return meet(group_->warp_barriers[{step_->wavefront, operand(0)}],
+                        step_->instruction->operands.size() > 1 ? operand(1) : isa::all_fences);
         case Opcode::named_barrier_sync:
         case Opcode::named_barrier_arrive:
             return named_barrier(opcode == Opcode::named_barrier_sync);
@@ -447,12 +548,16 @@ private:
         }
     }
 
-    const isa::Program& program_;
-    const sim::launch::Invocation& invocation_;
-    const sim::launch::AddressSpace addresses_;
+    const sim::checks::CheckedLaunch& launch_;
+    /// Only for which loads poll, which is a matter of the program's text.
+    const std::vector<sim::checks::AccessTraits> traits_;
+    const bool trusts_pasts_ = are_all_waits_visible();
     std::map<std::uint64_t, Group> groups_;
     std::map<std::uint64_t, Byte> global_bytes_;
-    std::map<std::uint64_t, Past> released_in_device_;
+    std::map<std::uint64_t, std::vector<Offer>> global_offers_;
+    /// What lies behind each sequentially consistent fence.
+    std::vector<Accesses> ordered_fences_;
+    AtomicStep atomic_;
     Stretch stretches_ = 0;
 
     // The work-item whose step is being followed.
@@ -466,13 +571,19 @@ private:
 
 std::optional<LinePairs> races_by_oracle(const isa::Program& program,
                                          const sim::launch::Invocation& invocation) {
-    Oracle oracle(program, invocation);
+    const sim::decoding::Executable executable(program);
+    const sim::checks::CheckedLaunch launch(executable, invocation);
     const sim::machine::ExecutionOptions options{.wavefront_width = warp_lanes};
-    const sim::memory::Rollback rollback(*invocation.memory);
-    if (!sim::checks::observe_launch(program, invocation, options, {}, oracle).finished) {
-        return std::nullopt;
+    for (std::set<std::uint64_t> mixing_barriers;;) {
+        Oracle oracle(launch, mixing_barriers);
+        const sim::memory::Rollback rollback(*invocation.memory);
+        if (!sim::checks::observe_launch(executable, invocation, options, {}, oracle).finished) {
+            return std::nullopt;
+        }
+        if (std::exchange(mixing_barriers, oracle.mixing_barriers) == oracle.mixing_barriers) {
+            return oracle.races;
+        }
     }
-    return oracle.races;
 }
 
 } // namespace stagesim::checks_test

@@ -1,69 +1,28 @@
-#include "isa/program/builder.hpp"
 #include "isa/program/listing.hpp"
-#include "isa/program/verifier.hpp"
-#include "sim/launch/context.hpp"
+#include "tests/sim/checks/kernel_generator.hpp"
 #include "tests/sim/checks/verdicts.hpp"
 #include "tests/support/catch.hpp"
 
 #include <fmt/ranges.h>
 
-#include <random>
-
 namespace stagesim::checks_test {
 namespace {
 
-using isa::Type;
-using isa::Value;
-
-constexpr std::uint64_t array_words = 256;
-
 /// A small kernel of accesses and synchronisation, a statement to a line. It never diverges or hangs.
-class RandomKernel {
+class RandomKernel : public KernelGenerator {
 public:
-    explicit RandomKernel(unsigned seed) : random_(seed), builder_(program) {
-        program.files.push_back({"random"});
-        program.rules = chance(2) ? isa::Rules::cuda : isa::Rules::opencl;
+    explicit RandomKernel(unsigned seed) : KernelGenerator(seed) {
         const std::uint64_t items = one_of<std::uint64_t>({1, 2, 5, 32, 40, 64});
-        invocation.memory = &context_.memory;
         invocation.launch = Launch::grid({one_of<std::uint64_t>({1, 1, 2, 3})}, {items});
         local_ = add_array("local", isa::Space::local);
         global_ = add_array("global", isa::Space::global);
         flag_ = add_array("flag", chance(2) ? isa::Space::local : isa::Space::global);
-        item_ = builder_.emit(Opcode::local_id, Type::i32, {});
-        group_ = builder_.emit(Opcode::group_id, Type::i32, {});
         add_statements(2 + below(8));
         wait_for_events();
-        builder_.exit();
-        isa::verify(program);
-        invocation.variables = context_.bind_variables(program, {});
+        finish();
     }
-
-    isa::Program program;
-    sim::launch::Invocation invocation;
 
 private:
-    unsigned below(unsigned limit) { return random_() % limit; }
-    bool chance(unsigned one_in) { return below(one_in) == 0; }
-    template <class T>
-    T one_of(std::initializer_list<T> choices) {
-        return choices.begin()[below(choices.size())];
-    }
-    std::uint64_t items() const { return invocation.launch.local.x; }
-    isa::Space space_of(Value array) const { return program.arrays[isa::array_of(array.bits)].space; }
-
-    Value add_array(std::string name, isa::Space space) {
-        return builder_.add_array({.name = std::move(name),
-                                   .space = space,
-                                   .element = isa::element_type(Type::i32),
-                                   .shape = {array_words},
-                                   .bytes = array_words * sizeof(std::uint32_t)});
-    }
-
-    Value compute(Opcode opcode, Value a, Value b, Type type = Type::i32) {
-        return builder_.emit(opcode, type, {a, b});
-    }
-    void next_line() { builder_.set_location(builder_.intern({0, ++line_})); }
-
     /// Mostly within a part of a global array that is the work-group's own.
     Value address(Value array, Value index, unsigned bytes) {
         if (space_of(array) == isa::Space::global && !chance(4)) {
@@ -83,17 +42,6 @@ private:
     }
 
     template <class Body>
-    void add_if(Value condition, Body body) {
-        const isa::BlockId taken = builder_.add_block();
-        const isa::BlockId after = builder_.add_block();
-        builder_.branch(condition, taken, after);
-        builder_.move_to(taken);
-        body();
-        builder_.jump(after);
-        builder_.move_to(after);
-    }
-
-    template <class Body>
     void add_for_some_items(Body body) {
         if (chance(2)) {
             body();
@@ -102,17 +50,6 @@ private:
         const Value bound = Value::i32(one_of<std::uint64_t>({0, 1, items() / 2, items() - 1}));
         const Opcode test = one_of({Opcode::equal, Opcode::equal, Opcode::less_unsigned});
         add_if(compute(test, chance(4) ? group_ : item_, bound, Type::predicate), body);
-    }
-
-    isa::Attributes ordering() {
-        return {.order = one_of({isa::Order::relaxed, isa::Order::acquire, isa::Order::release,
-                                 isa::Order::acquire_release, isa::Order::acquire_release}),
-                .scope = one_of({isa::Scope::device, isa::Scope::device, isa::Scope::work_group})};
-    }
-
-    Value fences() {
-        const std::uint32_t any = one_of({0U, isa::local_fence, isa::global_fence, isa::all_fences});
-        return Value::i32(program.rules == isa::Rules::cuda || chance(2) ? isa::all_fences : any);
     }
 
     void add_access() {
@@ -190,8 +127,8 @@ private:
     }
 
     void add_barrier() {
-        if (program.rules == isa::Rules::cuda && chance(3)) {
-            builder_.effect(Opcode::wavefront_barrier, {Value::i64(~std::uint32_t{0})});
+        if (chance(3)) {
+            builder_.effect(Opcode::wavefront_barrier, {Value::i64(-1), fences()});
         } else {
             builder_.effect(Opcode::barrier, {fences()});
         }
@@ -245,16 +182,10 @@ private:
         }
     }
 
-    sim::launch::Context context_;
-    std::mt19937 random_;
-    isa::Builder builder_;
     Value local_;
     Value global_;
     Value flag_;
-    Value item_;
-    Value group_;
     std::vector<Value> events_;
-    std::uint32_t line_ = 0;
 };
 
 /// `--rng-seed N` tries other kernels.
@@ -268,7 +199,7 @@ TEST_CASE("on random kernels the checker and the oracle agree") {
     for (unsigned number = 0; number < random_kernels; ++number) {
         const unsigned seed = Catch::getSeed() * random_kernels + number;
         const RandomKernel kernel(seed);
-        const LinePairs found = racing_lines(verdict_on(kernel.program, kernel.invocation));
+        const LinePairs found = racing_lines(verdict_on_one_run(kernel.program, kernel.invocation));
         const LinePairs all = races_by_oracle(kernel.program, kernel.invocation).value();
         racy += all.empty() ? 0 : 1;
         incomplete += found == all ? 0 : 1;

@@ -2,6 +2,7 @@
 
 #include "sim/memory/snapshot.hpp"
 #include "sim/trials/check.hpp"
+#include "sim/trials/launcher.hpp"
 #include "tests/sim/checks/oracle.hpp"
 
 #include <algorithm>
@@ -26,9 +27,8 @@ inline LinePairs racing_lines(const sim::checks::Outcome& outcome) {
     LinePairs pairs;
     for (const Finding& finding : outcome.findings) {
         if (is_race(finding)) {
-            const std::vector<FindingLocation>& places = finding.locations;
-            const bool has_second = places.size() > 1 && places[1].role != "call";
-            pairs.insert(std::minmax(places[0].line, places[has_second ? 1 : 0].line));
+            const std::vector<Participant>& parties = finding.witness.participants;
+            pairs.insert(std::minmax(parties.at(0).location.line, parties.at(1).location.line));
         }
     }
     return pairs;
@@ -40,6 +40,16 @@ inline sim::checks::Outcome verdict_on(const isa::Program& program, const sim::l
                                        bool advises = false) {
     const sim::memory::Rollback rollback(*invocation.memory);
     return sim::trials::check_launch(program, invocation, {options, advises});
+}
+
+/// The verdict of the one interleaving that the oracle follows too, without the trials of others.
+inline sim::checks::Outcome verdict_on_one_run(const isa::Program& program,
+                                               const sim::launch::Invocation& invocation) {
+    const sim::decoding::Executable executable(program);
+    const sim::checks::CheckedLaunch launch(executable, invocation);
+    const sim::machine::ExecutionOptions options{.threads = 1};
+    sim::memory::Rollback inputs(*invocation.memory);
+    return to_outcome(launch, sim::trials::Launcher(launch, options, inputs).run({.runs_ahead = true}));
 }
 
 } // namespace stagesim::checks_test

@@ -118,6 +118,8 @@ flags::FlagGroup verdict_flags(Request& request) {
         {{"--suppress", "KIND[:LINE]", "Set such findings aside; also KIND:FILE:LINE",
           [&options](const std::string& text) { options.suppressions.push_back(parse_suppression(text)); },
           true},
+         flags::switch_flag("--accept-equal-stores", "Stores of the same value are no race",
+                            options.accepts_equal_stores),
          flags::switch_flag("--werror", "Make warnings errors", options.warnings_are_errors),
          {"--budget", "NAME=LIMIT",
           "Fail above cycles=N, conflicts=N or a stall\nreason's share, as in barrier=20%",

@@ -24,6 +24,8 @@ std::string_view flag_for(isa::Setting setting) {
         return "--set";
     case isa::Setting::schedule:
         return "--schedule";
+    case isa::Setting::accepts_equal_stores:
+        return "--accept-equal-stores";
     case isa::Setting::times_all_groups:
         return "--all-groups";
     case isa::Setting::advises_large_launches:

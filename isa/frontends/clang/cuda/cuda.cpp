@@ -35,6 +35,14 @@ std::string instantiation(std::string_view kernel) {
                        language::chosen_kernel_variable, kernel, name_of(Setting::kernel));
 }
 
+/// The destructor of `cuda::barrier`, which is an mbarrier only in shared memory.
+void destroy_barrier(Builder& builder, Value address) {
+    const Value is_mbarrier =
+        builder.emit(Opcode::in_space, Type::predicate, {address}, {.space = Space::local});
+    builder.append(
+        {Opcode::mbarrier_invalidate, {}, {address}, {.alignment = sizeof(std::uint64_t)}, {}, is_mbarrier});
+}
+
 class Cuda : public language::Language {
 public:
     Rules rules() const override { return Rules::cuda; }
@@ -69,6 +77,10 @@ public:
                                                        const language::Call& call) const override {
         if (call.name == cuda::instruction_function) {
             return cuda::translate_instruction(builder, call);
+        }
+        if (call.name == "__stagesim_destroy_barrier") {
+            destroy_barrier(builder, call.arguments.at(0).components.at(0));
+            return language::Components{};
         }
         return cuda::translate_intrinsic(builder, call);
     }

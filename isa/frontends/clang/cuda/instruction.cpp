@@ -15,7 +15,7 @@ namespace {
 
 /// These tables are indexed by `std::memory_order` and by `cuda::thread_scope`.
 constexpr std::array orders{Order::relaxed, Order::acquire,         Order::acquire,
-                            Order::release, Order::acquire_release, Order::acquire_release};
+                            Order::release, Order::acquire_release, Order::sequentially_consistent};
 constexpr std::array scopes{Scope::device, Scope::device, Scope::work_group, Scope::work_item};
 
 /// Reads a call of `__instruction`: its description, the values of its attributes, then its operands.
@@ -99,6 +99,8 @@ private:
     void read_attribute(std::string_view name, Attributes& attributes) {
         if (name == "order=") {
             attributes.order = enumerator(orders);
+        } else if (name == "failure=") {
+            attributes.fails_relaxed = !acquires(enumerator(orders));
         } else if (name == "scope=") {
             attributes.scope = enumerator(scopes);
         } else if (name == "alignment=") {
@@ -117,14 +119,16 @@ private:
                                                                     {"rz", Rounding::toward_zero},
                                                                     {"ru", Rounding::up},
                                                                     {"rd", Rounding::down}};
+        static const std::map<std::string_view, bool Attributes::*> flags{
+            {"approximate", &Attributes::is_approximate},
+            {"read_only", &Attributes::is_read_only},
+            {"bypasses_l1", &Attributes::bypasses_l1},
+            {"no_complete", &Attributes::must_not_complete},
+            {"collective", &Attributes::is_collective}};
         if (name == "x" || name == "y" || name == "z") {
             attributes.dimension = name.front() - 'x';
-        } else if (name == "approximate") {
-            attributes.is_approximate = true;
-        } else if (name == "read_only") {
-            attributes.is_read_only = true;
-        } else if (name == "bypasses_l1") {
-            attributes.bypasses_l1 = true;
+        } else if (flags.contains(name)) {
+            attributes.*flags.at(name) = true;
         } else if (roundings.contains(name)) {
             attributes.rounding = roundings.at(name);
         } else if (const auto space = named(name, Space::private_memory)) {

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
 
 namespace stagesim::isa::flattening {
 namespace {
@@ -58,9 +59,20 @@ void move_variables_to_registers(llvm::Function& function) {
     }
 }
 
+/// The importer knows these functions of its own headers by name. Some have a body only because C++ demands
+/// one.
+void drop_bodies_of_intrinsics(llvm::Module& module) {
+    for (llvm::Function& function : module) {
+        if (function.getName().starts_with("__stagesim_")) {
+            function.deleteBody();
+        }
+    }
+}
+
 } // namespace
 
 llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program_size) {
+    drop_bodies_of_intrinsics(*kernel.getParent());
     llvm::Function* flat = &kernel;
     unsigned round = 0;
     do {

@@ -39,8 +39,9 @@ language::Components compare_and_exchange(const BuiltinCall& call) {
     const Value desired = call.value(2);
     const Attributes plain{.alignment = size_of(desired.type)};
     const Value expected = call.builder.load(desired.type, 1, call.value(1), plain).front();
-    const Value found =
-        emit_atomic(call, Operation::compare_exchange, {desired, expected}, call.ordering(3, 5)).front();
+    Attributes ordering = call.ordering(3, 5);
+    ordering.fails_relaxed = !acquires(call.ordering(4, 5).order);
+    const Value found = emit_atomic(call, Operation::compare_exchange, {desired, expected}, ordering).front();
     const language::Term found_bits = call.term(found).bits();
     const language::Term failed = found_bits.differs_from(call.term(expected).bits());
     call.builder.append({Opcode::store, {}, {call.value(1), found}, plain, {}, failed.value()});

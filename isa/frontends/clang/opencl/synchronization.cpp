@@ -10,17 +10,22 @@ Value fence_flags(const BuiltinCall& call) {
     return (call.term(0) & all_fences).value();
 }
 
-/// A barrier with a scope wider than the work-group also acts as a fence of that scope on entry and on exit.
-void emit_barrier(const BuiltinCall& call) {
+/// A barrier with a scope wider than its own also acts as a fence of that scope on entry and on exit.
+void emit_barrier(const BuiltinCall& call, Scope own_scope) {
     const Value flags = fence_flags(call);
-    if (call.argument_count() == 1 || call.ordering(2, 1).scope != Scope::device) {
+    const Scope scope = call.argument_count() == 1 ? own_scope : call.ordering(2, 1).scope;
+    const auto fence_if_wider = [&] {
+        if (scope > own_scope) {
+            call.builder.effect(Opcode::fence, {flags}, {.order = Order::acquire_release, .scope = scope});
+        }
+    };
+    fence_if_wider();
+    if (own_scope == Scope::wavefront) {
+        call.builder.effect(Opcode::wavefront_barrier, {every_lane, flags});
+    } else {
         call.builder.effect(Opcode::barrier, {flags});
-        return;
     }
-    const Attributes wide{.order = Order::acquire_release, .scope = Scope::device};
-    call.builder.effect(Opcode::fence, {flags}, wide);
-    call.builder.effect(Opcode::barrier, {flags});
-    call.builder.effect(Opcode::fence, {flags}, wide);
+    fence_if_wider();
 }
 
 bool emit_barrier_or_fence(const BuiltinCall& call) {
@@ -28,9 +33,9 @@ bool emit_barrier_or_fence(const BuiltinCall& call) {
                                                           {"read_mem_fence", Order::acquire},
                                                           {"write_mem_fence", Order::release}};
     if (call.name == "barrier" || call.name == "work_group_barrier") {
-        emit_barrier(call);
+        emit_barrier(call, Scope::work_group);
     } else if (call.name == "sub_group_barrier") {
-        call.builder.effect(Opcode::wavefront_barrier, {every_lane});
+        emit_barrier(call, Scope::wavefront);
     } else if (call.name == "atomic_work_item_fence") {
         call.builder.effect(Opcode::fence, {fence_flags(call)}, call.ordering(1, 2));
     } else if (const auto fence = fences.find(call.name); fence != fences.end()) {
@@ -84,9 +89,11 @@ language::Components broadcast_in_work_group(const BuiltinCall& call) {
 }
 
 language::Components shuffle_lanes(const BuiltinCall& call, Opcode opcode, Value mask, Value lane) {
+    const Attributes rules{.is_aligned = mask == every_lane, .has_undefined_edge = true};
     language::Components results;
     for (const Value& component : call.components(0)) {
-        results.push_back(call.builder.emit(opcode, component.type, {mask, component, lane, Value::i32(0)}));
+        results.push_back(
+            call.builder.emit(opcode, component.type, {mask, component, lane, Value::i32(0)}, rules));
     }
     return results;
 }

@@ -10,6 +10,9 @@ namespace stagesim::isa::translation {
 namespace {
 
 Order order_of(llvm::AtomicOrdering ordering) {
+    if (ordering == llvm::AtomicOrdering::SequentiallyConsistent) {
+        return Order::sequentially_consistent;
+    }
     if (llvm::isAcquireOrStronger(ordering)) {
         return llvm::isReleaseOrStronger(ordering) ? Order::acquire_release : Order::acquire;
     }

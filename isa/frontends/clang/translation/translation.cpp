@@ -38,6 +38,12 @@ std::optional<Extent> required_group_size(const llvm::Function& kernel) {
     return Extent{along(0), along(1), along(2)};
 }
 
+unsigned required_sub_group_size(const llvm::Function& kernel) {
+    const llvm::MDNode* size = kernel.getMetadata("intel_reqd_sub_group_size");
+    return size == nullptr ? 0
+                           : llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(0))->getZExtValue();
+}
+
 } // namespace
 
 std::vector<KernelSymbol> kernel_symbols(const compiler::Compilation& compilation) {
@@ -63,7 +69,9 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
                   const language::Language& language, std::uint64_t max_program_size) {
     llvm::Function& kernel = *compilation.module->getFunction(symbol);
     llvm::Function& flat = flattening::flatten_kernel(kernel, max_program_size);
-    Program program{.rules = language.rules(), .required_group_size = required_group_size(kernel)};
+    Program program{.rules = language.rules(),
+                    .required_group_size = required_group_size(kernel),
+                    .required_wavefront_width = required_sub_group_size(kernel)};
     translation::Context context(program, compilation, language);
     try {
         translation::declare_kernel(context, kernel, flat);

@@ -45,9 +45,11 @@ STAGESIM_DEFINE(atomic_dec_wrap, "decrement_wrap")
 template <detail::PointerValue P>
 auto atomic_compare_exchange(P&& pointer, const detail::As<detail::Stored<P>>& expected,
                              const detail::As<detail::Stored<P>>& desired, Order order = Order::relaxed,
-                             Scope scope = Scope::device, detail::Where where = detail::Where::current()) {
+                             Scope scope = Scope::device, Order on_failure = Order::acquire,
+                             detail::Where where = detail::Where::current()) {
     detail::require_writable<P>();
-    const detail::Options options = detail::atomic_options<P>("compare_exchange", order, scope);
+    detail::Options options = detail::atomic_options<P>("compare_exchange", order, scope);
+    options.fails_relaxed = on_failure == Order::relaxed;
     return detail::atomic(options, where, std::forward<P>(pointer), desired, expected);
 }
 

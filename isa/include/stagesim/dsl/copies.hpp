@@ -77,12 +77,17 @@ void prefetch(P&& pointer, const detail::As<long>& count, detail::Where where = 
         {detail::input(std::forward<P>(pointer), where), detail::chained(bytes, count.type, where)}, where);
 }
 
+/// Whether a `copy_async` is the work-item's own, or a piece of a group's `memcpy_async`, which is checked as
+/// if any work-item might copy it.
+enum class Piece : std::uint8_t { own, of_group };
+
 /// `cp.async`: one work-item copies one element of 4, 8 or 16 bytes from global to local memory. Only the
 /// first `source_bytes` are read, and the rest becomes zero.
 template <detail::PointerValue To, detail::PointerValue From>
 void copy_async(To&& destination, From&& source,
                 const detail::As<int>& source_bytes = sizeof(detail::Pointee<To>),
-                Cache cache = Cache::all_levels, detail::Where where = detail::Where::current()) {
+                Cache cache = Cache::all_levels, Piece piece = Piece::own,
+                detail::Where where = detail::Where::current()) {
     detail::check_copy<To, From>();
     constexpr unsigned bytes = sizeof(detail::Pointee<To>);
     static_assert(bytes == 4 || bytes == 8 || bytes == 16,
@@ -91,7 +96,11 @@ void copy_async(To&& destination, From&& source,
     detail::perform("copy_async",
                     {detail::input(std::forward<To>(destination), where),
                      detail::input(std::forward<From>(source), where), source_bytes},
-                    where, {.cache = cache, .element_bytes = bytes, .alignment = bytes});
+                    where,
+                    {.cache = cache,
+                     .element_bytes = bytes,
+                     .alignment = bytes,
+                     .is_collective = piece == Piece::of_group});
 }
 
 /// `cp.async.commit_group`: makes a commit group of this work-item's uncommitted `copy_async` calls.

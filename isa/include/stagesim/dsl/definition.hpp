@@ -126,6 +126,9 @@ void default_argument(std::string_view parameter, std::string_view argument,
 void default_device(std::string_view device, detail::Where where = detail::Where::current());
 /// OpenCL's `reqd_work_group_size`: any other launch is refused.
 void require_group_size(const Extent& size, detail::Where where = detail::Where::current());
+/// OpenCL's `intel_reqd_sub_group_size`: the kernel gets wavefronts of this many lanes, or the device refuses
+/// it.
+void require_wavefront_size(unsigned lanes, detail::Where where = detail::Where::current());
 /// Judges the kernel by CUDA's rules rather than OpenCL's.
 void use_cuda_rules(detail::Where where = detail::Where::current());
 /// C's `restrict`, for a buffer parameter.

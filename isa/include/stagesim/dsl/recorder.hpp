@@ -52,6 +52,12 @@ struct Options {
     unsigned element_bytes = 0;
     unsigned alignment = 1;
     std::string_view text{};
+    // These are the attributes of the same names in stagesim's own instructions.
+    bool fails_relaxed = false;
+    bool is_aligned = false;
+    bool has_undefined_edge = false;
+    bool must_not_complete = false;
+    bool is_collective = false;
 };
 
 // These record one instruction exactly as given: `emit` with a result, `perform` without.

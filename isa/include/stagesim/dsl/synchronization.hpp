@@ -20,31 +20,44 @@ inline void wavefront_barrier(const detail::Mask& mask = all_lanes,
     detail::perform("wavefront_barrier", {mask}, where);
 }
 
-/// PTX's `bar.sync`. `items` work-items take part, or the whole group if it is 0.
-inline void named_barrier_sync(const detail::As<int>& name, const detail::As<int>& items = 0) {
-    detail::perform("named_barrier_sync", {name, items}, name.where);
+/// OpenCL's `sub_group_barrier`.
+inline void wavefront_barrier(Fence fence, detail::Where where = detail::Where::current()) {
+    detail::perform("wavefront_barrier",
+                    {detail::input(all_lanes, where), detail::input(static_cast<int>(fence), where)}, where);
+}
+
+/// Whether a wavefront's lanes may reach a named barrier on different lines, as for PTX's `barrier.sync`, or
+/// must reach it together, as for `bar.sync`.
+enum class Lanes : std::uint8_t { may_diverge, aligned };
+
+/// `items` work-items take part, or the whole group if it is 0.
+inline void named_barrier_sync(const detail::As<int>& name, const detail::As<int>& items = 0,
+                               Lanes lanes = Lanes::may_diverge) {
+    detail::perform("named_barrier_sync", {name, items}, name.where, {.is_aligned = lanes == Lanes::aligned});
 }
 
 inline Value<int> named_barrier_count(const detail::As<int>& name, const detail::As<int>& items,
-                                      const detail::Condition& condition) {
-    return Value<int>(
-        detail::emit("named_barrier_sync", detail::type_of<int>, {name, items, condition}, name.where));
+                                      const detail::Condition& condition, Lanes lanes = Lanes::may_diverge) {
+    return Value<int>(detail::emit("named_barrier_sync", detail::type_of<int>, {name, items, condition},
+                                   name.where, {.is_aligned = lanes == Lanes::aligned}));
 }
 
-inline void named_barrier_arrive(const detail::As<int>& name, const detail::As<int>& items) {
-    detail::perform("named_barrier_arrive", {name, items}, name.where);
+inline void named_barrier_arrive(const detail::As<int>& name, const detail::As<int>& items,
+                                 Lanes lanes = Lanes::may_diverge) {
+    detail::perform("named_barrier_arrive", {name, items}, name.where,
+                    {.is_aligned = lanes == Lanes::aligned});
 }
 
 /// Orders this work-item's accesses without waiting for other work-items. By default it is `__threadfence`.
-inline void fence(Fence memory = Fence::all, Order order = Order::acquire_release,
+inline void fence(Fence memory = Fence::all, Order order = Order::sequentially_consistent,
                   Scope scope = Scope::device, detail::Where where = detail::Where::current()) {
     detail::perform("fence", {detail::input(static_cast<int>(memory), where)}, where,
                     {.order = order, .scope = scope});
 }
 
-/// Orders ordinary accesses with bulk copies.
-inline void fence_proxy_async(detail::Where where = detail::Where::current()) {
-    detail::perform("fence_proxy_async", {}, where);
+/// Orders ordinary accesses to one address space, or to all, before later bulk copies.
+inline void fence_proxy_async(Space space = Space::generic, detail::Where where = detail::Where::current()) {
+    detail::perform("fence_proxy_async", {}, where, {.space = space});
 }
 
 /// Holds the wavefront until its writes are acknowledged.
@@ -74,6 +87,15 @@ inline Value<ulong> mbarrier_arrive(const detail::Mbarrier& mbarrier, const deta
                                     Order order = Order::release) {
     return Value<ulong>(detail::emit("mbarrier_arrive", detail::type_of<ulong>, {mbarrier, count},
                                      mbarrier.where, detail::in_group(order)));
+}
+
+/// PTX's `.noComplete`: an arrival that promises not to be the phase's last.
+inline Value<ulong> mbarrier_arrive_no_complete(const detail::Mbarrier& mbarrier,
+                                                const detail::As<int>& count = 1) {
+    detail::Options options = detail::in_group(Order::release);
+    options.must_not_complete = true;
+    return Value<ulong>(
+        detail::emit("mbarrier_arrive", detail::type_of<ulong>, {mbarrier, count}, mbarrier.where, options));
 }
 
 /// Adds `bytes` to the transaction count that the phase expects from bulk copies, then arrives.

@@ -53,7 +53,7 @@ STAGESIM_VECTORS_OF(double)
 
 /// The memory that a barrier or a fence orders.
 enum class Fence : std::uint8_t { none, local, global, all };
-enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release };
+enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release, sequentially_consistent };
 enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };

@@ -73,6 +73,22 @@ STAGESIM_DEFINE(shuffle_down, "shuffle_down")
 STAGESIM_DEFINE(shuffle_xor, "shuffle_xor")
 #undef STAGESIM_DEFINE
 
+// OpenCL's shuffles, in which a value from beyond the wavefront's ends is undefined.
+#define STAGESIM_DEFINE(name, opcode)                                                                        \
+    template <detail::KernelValue V>                                                                         \
+    auto sub_group_##name(V&& value, const detail::As<int>& lane, const detail::Mask& mask = all_lanes,      \
+                          detail::Where where = detail::Where::current()) {                                  \
+        const detail::Input own = detail::one_number(std::forward<V>(value), where);                         \
+        return Value<detail::TypeOf<V>>(detail::emit(opcode, own.type,                                       \
+                                                     {mask, own, lane, detail::input(0, where)}, where,      \
+                                                     {.has_undefined_edge = true}));                         \
+    }
+STAGESIM_DEFINE(shuffle, "shuffle_index")
+STAGESIM_DEFINE(shuffle_up, "shuffle_up")
+STAGESIM_DEFINE(shuffle_down, "shuffle_down")
+STAGESIM_DEFINE(shuffle_xor, "shuffle_xor")
+#undef STAGESIM_DEFINE
+
 #define STAGESIM_DEFINE(name, T)                                                                             \
     inline Value<T> name(const detail::Condition& condition, const detail::Mask& mask = all_lanes) {         \
         return Value<T>(detail::emit(#name, detail::type_of<T>, {mask, condition}, condition.where));        \

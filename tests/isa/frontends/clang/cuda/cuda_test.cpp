@@ -69,7 +69,7 @@ TEST_CASE("Atomics and fences have the order and scope that CUDA promises") {
                                          {Order::relaxed, Scope::work_group},
                                          {Order::release, Scope::work_group},
                                          {Order::acquire, Scope::device},
-                                         {Order::acquire_release, Scope::work_group}});
+                                         {Order::sequentially_consistent, Scope::work_group}});
 }
 
 TEST_CASE("A load with a cache hint stays one access") {

@@ -22,12 +22,14 @@ namespace __stagesim {
 
 inline constexpr size_t __widest_piece = 16;
 
+inline constexpr const char* __copy_descriptions[2][2]{
+    {"copy_async element_bytes= alignment=", "copy_async collective element_bytes= alignment="},
+    {"copy_async bypasses_l1 element_bytes= alignment=", "copy_async bypasses_l1 collective element_bytes= alignment="}};
+
 /// As in CUDA's own library, the widest pieces skip the first-level cache.
-template <size_t _bytes>
+template <size_t _bytes, bool _is_collective = false>
 __ON_DEVICE void __copy_piece(void* _to, const void* _from, unsigned _bytes_read = _bytes) {
-    constexpr const char* _description = _bytes == __widest_piece
-                                             ? "copy_async bypasses_l1 element_bytes= alignment="
-                                             : "copy_async element_bytes= alignment=";
+    constexpr const char* _description = __copy_descriptions[_bytes == __widest_piece][_is_collective];
     __instruction(_description, _bytes, _bytes, _to, _from, _bytes_read);
 }
 
@@ -42,17 +44,23 @@ __ON_DEVICE void __wait_for_copies(unsigned _pending_groups) {
 /// The group of a copy that one thread makes alone.
 struct __one_thread {
     static __ON_DEVICE unsigned thread_rank() { return 0; }
-    static __ON_DEVICE unsigned size() { return 1; }
+    static __ON_DEVICE constexpr unsigned size() { return 1; }
     static __ON_DEVICE void sync() {}
 };
 
-/// Deals the pieces of a copy to the group's threads in turn.
+template <class _Group, class = const bool>
+inline constexpr bool __is_one_thread = false;
+template <class _Group>
+inline constexpr bool __is_one_thread<_Group, const decltype(sizeof(char[_Group::size()]) > 0)> = _Group::size() == 1;
+
+/// Deals the pieces of a copy to the group's threads in turn. CUDA does not promise that order, so the pieces are
+/// marked as collective.
 template <size_t _piece, class _Group>
 __ON_DEVICE void __copy_pieces(const _Group& _group, void* _to, const void* _from, size_t _start,
                                size_t _end) {
     const size_t _step = _piece * _group.size();
     for (size_t _offset = _start + _piece * _group.thread_rank(); _offset < _end; _offset += _step) {
-        __copy_piece<_piece>(static_cast<char*>(_to) + _offset, static_cast<const char*>(_from) + _offset);
+        __copy_piece<_piece, !__is_one_thread<_Group>>(static_cast<char*>(_to) + _offset, static_cast<const char*>(_from) + _offset);
     }
 }
 
@@ -117,6 +125,10 @@ __ON_DEVICE void __invalidate(void* _barrier) {
 
 __ON_DEVICE uint64_t __arrive(void* _barrier, unsigned _count = 1, int _order = __release) {
     return __use<uint64_t>(__MBARRIER(arrive), _order, _barrier, _count);
+}
+
+__ON_DEVICE uint64_t __arrive_without_completing(void* _barrier, unsigned _count) {
+    return __use<uint64_t>(__MBARRIER(arrive) " no_complete", __release, _barrier, _count);
 }
 
 __ON_DEVICE uint64_t __expect_and_arrive(void* _barrier, unsigned _count, unsigned _bytes,

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sim/checks/checked_launch.hpp"
+
+namespace stagesim::sim::checks {
+
+/// What the rules for races need to know about the instruction that makes an access.
+struct AccessTraits {
+    /// A volatile access under CUDA's rules, which PTX treats as a relaxed atomic.
+    bool is_volatile : 1 = false;
+    /// An atomic or a volatile load whose value ends a loop, or decides whether a fence follows. Its variable
+    /// is a flag, so volatile accesses to it are no race.
+    bool polls : 1 = false;
+    /// A load through a cache that does not see the launch's writes.
+    bool is_non_coherent : 1 = false;
+    /// A piece of a group's copy, which any work-item of the group might make.
+    bool is_collective : 1 = false;
+    /// This one is taken from the operation in flight.
+    bool uses_async_proxy : 1 = false;
+
+    bool operator==(const AccessTraits&) const = default;
+};
+
+/// By instruction.
+std::vector<AccessTraits> find_access_traits(const CheckedLaunch& launch);
+
+} // namespace stagesim::sim::checks

@@ -1,0 +1,143 @@
+#include "sim/checks/races/mbarrier_ordering.hpp"
+
+#include <fmt/format.h>
+
+namespace stagesim::sim::checks {
+namespace {
+
+/// A wait for a parity can mistake its phase for the one two before, so that one is kept too.
+constexpr std::size_t phases_kept = 3;
+
+} // namespace
+
+const isa::Instruction& MbarrierOrdering::instruction_of(const MbarrierCall& call) const {
+    return *launch_.instructions[call.instruction];
+}
+
+void MbarrierOrdering::suspect(const MbarrierCall& call, std::string_view problem, std::string_view rule) {
+    const Site site{call.instruction, "use"};
+    log_.suspect(Kind::mbarrier_misuse, site, [&] {
+        return Description{{earlier(site, call.item)},
+                           call.address,
+                           fmt::format("{} uses {} on {}, and {}", name_of(call.item),
+                                       launch_.element_name(call.address),
+                                       launch_.line_name(call.instruction), problem),
+                           std::string(rule)};
+    });
+}
+
+bool MbarrierOrdering::knows_test_of(std::uint32_t item, const Phase& phase) const {
+    return phase.tests.contains(item) || std::ranges::any_of(phase.tests, [&](const auto& test) {
+               return ordering_.knows(item, View::local, test.second);
+           });
+}
+
+bool MbarrierOrdering::knows_completion_of(std::uint32_t item, const Phase& phase) const {
+    const auto is_known = [&](const Moment& arrival) {
+        return ordering_.knows(item, View::local, arrival);
+    };
+    return knows_test_of(item, phase) ||
+           (!phase.waits_for_copies && std::ranges::all_of(phase.arrivals, is_known));
+}
+
+/// The parity was the same two phases ago. Unless the work-item knows that the phase between has ended, it
+/// could have come then.
+bool MbarrierOrdering::could_pass_earlier(const MbarrierCall& test, const State& state) const {
+    return instruction_of(test).opcode == isa::Opcode::mbarrier_test_parity &&
+           context_.shadow->sees_all_waits && state.completed.size() > 1 &&
+           !knows_completion_of(test.item, state.completed[1]) &&
+           !knows_test_of(test.item, state.completed[0]);
+}
+
+void MbarrierOrdering::on(const GroupStarted& /*event*/) {
+    mbarriers_.clear();
+}
+
+void MbarrierOrdering::on(const MbarrierInitialized& event) {
+    mbarriers_[event.call.address] = {};
+}
+
+void MbarrierOrdering::require_later_arrival(const MbarrierCall& call) {
+    // Bytes that are announced and have not come yet hold the phase open too.
+    if (group_.mbarriers.at(call.address)->pending_bytes <= 0) {
+        mbarriers_[call.address].unconfirmed.push_back({call, ordering_.now(call.item)});
+    }
+}
+
+void MbarrierOrdering::on(const MbarrierBytesExpected& event) {
+    require_later_arrival(event.call);
+}
+
+void MbarrierOrdering::on(const MbarrierArrived& event) {
+    const MbarrierCall& call = event.call;
+    const isa::Instruction& instruction = instruction_of(call);
+    State& state = mbarriers_[call.address];
+    const bool sees_all_waits = context_.shadow->sees_all_waits;
+    if (!state.completed.empty() && instruction.opcode != isa::Opcode::mbarrier_track_copies &&
+        (sees_all_waits ? !knows_test_of(call.item, state.completed.front())
+                        : state.completed.front().tests.empty())) {
+        suspect(call, "can arrive in a phase before any wait has seen the last one end",
+                "PTX requires a successful wait for each phase before any arrival in the next. Wait in every "
+                "round, and let those that arrive wait for the waiter.");
+    }
+    if (instruction.attributes.must_not_complete) {
+        require_later_arrival(call);
+    } else {
+        std::erase_if(state.unconfirmed, [&](const EarlyCall& early) {
+            return !sees_all_waits || ordering_.knows(call.item, View::local, early.moment);
+        });
+    }
+    state.present.arrivals.push_back(ordering_.now(call.item));
+    state.gathered.join(ordering_.release_to_group(call.item, instruction.attributes.order));
+}
+
+void MbarrierOrdering::on(const MbarrierTracksQueue& event) {
+    State& state = mbarriers_[event.address];
+    state.present.waits_for_copies = true;
+    const bool is_bulk = event.queue >= actors::first_numbered;
+    (is_bulk ? state.bulk_copies : state.gathered).join(ordering_.completion(event.queue));
+}
+
+void MbarrierOrdering::on(const MbarrierPhaseCompleted& event) {
+    State& state = mbarriers_[event.address];
+    bool are_bytes_announced_in_time = true;
+    for (const EarlyCall& early : std::exchange(state.unconfirmed, {})) {
+        if (instruction_of(early.call).attributes.must_not_complete) {
+            suspect(early.call, "its arrival can complete the phase, although it is marked noComplete",
+                    "Some ordinary arrival must be ordered after each one that is marked noComplete.");
+        } else {
+            are_bytes_announced_in_time = false;
+            suspect(
+                early.call, "can announce its bytes after the phase's last arrival",
+                "The phase then ends without waiting for the copy. Announce the bytes before arriving, or "
+                "do both at once with arrive.expect_tx.");
+        }
+    }
+    if (are_bytes_announced_in_time) {
+        state.gathered.join(state.bulk_copies);
+    }
+    state.present.published = state.gathered;
+    state.completed.push_front(std::exchange(state.present, {}));
+    if (state.completed.size() > phases_kept) {
+        state.completed.pop_back();
+    }
+}
+
+void MbarrierOrdering::on(const MbarrierTestPassed& event) {
+    const MbarrierCall& call = event.call;
+    State& state = mbarriers_[call.address];
+    const std::size_t age = could_pass_earlier(call, state) ? 2 : 0;
+    if (age < state.completed.size()) {
+        Phase& phase = state.completed[age];
+        phase.tests.try_emplace(call.item, ordering_.now(call.item));
+        ordering_.acquire_from_group(call.item, instruction_of(call).attributes.order, phase.published);
+    }
+    if (age != 0) {
+        suspect(
+            call, "its wait can pass two phases early, when the parity is the same",
+            "A parity tells only two phases apart. Wait for every phase in turn, or order this wait after "
+            "the end of the phase before.");
+    }
+}
+
+} // namespace stagesim::sim::checks

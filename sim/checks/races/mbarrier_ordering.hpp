@@ -1,0 +1,62 @@
+#pragma once
+
+#include "sim/checks/checker.hpp"
+
+#include <deque>
+
+namespace stagesim::sim::checks {
+
+/// Updates the Ordering at mbarriers. A wait acquires only what it would under every interleaving, so a phase
+/// that came out right by luck hides no race.
+class MbarrierOrdering : public Checker {
+public:
+    explicit MbarrierOrdering(CheckerContext& context) : Checker(context), ordering_(context.ordering) {}
+
+    void on(const GroupStarted& event);
+    void on(const MbarrierInitialized& event);
+    void on(const MbarrierBytesExpected& event);
+    void on(const MbarrierArrived& event);
+    void on(const MbarrierTracksQueue& event);
+    void on(const MbarrierPhaseCompleted& event);
+    void on(const MbarrierTestPassed& event);
+
+private:
+    struct Phase {
+        std::vector<Moment> arrivals;
+        /// Copies also hold the phase back, so its arrivals alone do not end it.
+        bool waits_for_copies = false;
+        /// The first test of each work-item that saw the phase complete.
+        std::map<Actor, Moment> tests;
+        /// What such a test acquires.
+        VectorClock published;
+    };
+
+    /// A call that is right only if the phase is still open, so some arrival must be ordered after it.
+    struct EarlyCall {
+        MbarrierCall call;
+        Moment moment;
+    };
+
+    struct State {
+        Phase present;
+        /// The last few completed phases, newest first.
+        std::deque<Phase> completed;
+        std::vector<EarlyCall> unconfirmed;
+        /// What all arrivals so far have released, and the completion of all bulk copies so far.
+        VectorClock gathered;
+        VectorClock bulk_copies;
+    };
+
+    const isa::Instruction& instruction_of(const MbarrierCall& call) const;
+    void require_later_arrival(const MbarrierCall& call);
+    bool knows_test_of(std::uint32_t item, const Phase& phase) const;
+    bool knows_completion_of(std::uint32_t item, const Phase& phase) const;
+    bool could_pass_earlier(const MbarrierCall& test, const State& state) const;
+    void suspect(const MbarrierCall& call, std::string_view problem, std::string_view rule);
+
+    Ordering& ordering_;
+    /// Keyed by the mbarrier's address.
+    std::map<std::uint64_t, State> mbarriers_;
+};
+
+} // namespace stagesim::sim::checks
