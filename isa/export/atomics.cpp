@@ -92,13 +92,14 @@ std::string fence_text(Writer& writer, std::string_view flags, Order order, Scop
     if (writer.syntax.is_cuda()) {
         return scope == Scope::device ? "__threadfence();" : "__threadfence_block();";
     }
-    if (scope != Scope::device) {
+    if (scope != Scope::device && order != Order::sequentially_consistent) {
         return fmt::format("mem_fence({});", flags);
     }
     static constexpr std::array orders{"relaxed", "acquire", "release", "acq_rel", "seq_cst"};
     writer.syntax.needs_opencl_3 = true;
-    return fmt::format("atomic_work_item_fence({}, memory_order_{}, memory_scope_device);", flags,
-                       orders[static_cast<unsigned>(order)]);
+    return fmt::format("atomic_work_item_fence({}, memory_order_{}, memory_scope_{});", flags,
+                       orders[static_cast<unsigned>(order)],
+                       scope == Scope::device ? "device" : "work_group");
 }
 
 void write_atomic(Writer& writer, const Instruction& atomic) {

@@ -3,6 +3,8 @@
 #include "isa/export/struct_members.hpp"
 #include "isa/export/structure.hpp"
 
+#include <stagesim/error.hpp>
+
 #include <algorithm>
 #include <cstring>
 #include <fmt/format.h>
@@ -140,6 +142,26 @@ std::string heading(const Writer& writer) {
                        writer.syntax.needs_opencl_3 ? " Build it with -cl-std=CL3.0." : "");
 }
 
+std::string kernel_attributes(const Writer& writer) {
+    constexpr unsigned warp_size = 32;
+    const bool is_cuda = writer.syntax.is_cuda();
+    std::string attributes;
+    if (const std::optional<Extent>& size = writer.program.required_group_size) {
+        attributes = is_cuda ? fmt::format("__launch_bounds__({}) ", size->count())
+                             : fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x,
+                                           size->y, size->z);
+    }
+    const unsigned lanes = writer.program.required_wavefront_width;
+    if (lanes != 0 && !is_cuda) {
+        attributes += fmt::format("__attribute__((intel_reqd_sub_group_size({}))) ", lanes);
+    } else if (lanes != 0 && lanes != warp_size) {
+        throw Error(
+            fmt::format("{} requires wavefronts of {} lanes, and CUDA's warps have {}: export it to OpenCL C",
+                        writer.program.name, lanes, warp_size));
+    }
+    return attributes;
+}
+
 std::string assemble_source(const Writer& writer, const std::string& name, const Declarations& declarations) {
     std::string text = heading(writer);
     for (const std::string& part : writer.syntax.preamble()) {
@@ -148,15 +170,8 @@ std::string assemble_source(const Writer& writer, const std::string& name, const
     for (const std::string& declaration : declarations.before_kernel) {
         text += "\n" + declaration + "\n";
     }
-    std::string attribute;
-    if (const std::optional<Extent>& size = writer.program.required_group_size) {
-        attribute = writer.syntax.is_cuda()
-                        ? fmt::format("__launch_bounds__({}) ", size->count())
-                        : fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x, size->y,
-                                      size->z);
-    }
-    text += fmt::format("\n{} void {}{}({}) {{\n", writer.syntax.pick("__kernel", "__global__"), attribute,
-                        name, fmt::join(declarations.parameters, ", "));
+    text += fmt::format("\n{} void {}{}({}) {{\n", writer.syntax.pick("__kernel", "__global__"),
+                        kernel_attributes(writer), name, fmt::join(declarations.parameters, ", "));
     for (const std::vector<std::string>& lines : {declarations.in_kernel, writer.top_declarations}) {
         for (const std::string& line : lines) {
             text += "    " + line + "\n";

@@ -13,11 +13,11 @@ void AcknowledgementChecker::on(const StaleRead& event) {
         return Description{
             {earlier(write_site, event.writer), acting(read_site, read.actor)},
             read.address,
-            fmt::format("{} reads {} on line {} before the write by {} on line {} is acknowledged, and gets "
+            fmt::format("{} reads {} on {} before the write by {} on {} is acknowledged, and gets "
                         "the stale value",
                         name_of(read.actor), launch_.element_name(read.address),
-                        launch_.line(read.instruction), launch_.item_name(event.writer),
-                        launch_.line(event.write_instruction)),
+                        launch_.line_name(read.instruction), launch_.item_name(event.writer),
+                        launch_.line_name(event.write_instruction)),
             is_same_wavefront
                 ? "Loads and stores take different paths to memory, so a read can overtake a write. Put "
                   "wait_ack() between them; a barrier acknowledges nothing."

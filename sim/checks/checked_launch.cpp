@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 namespace stagesim::sim::checks {
 namespace {
 
@@ -50,12 +48,7 @@ isa::LocationId CheckedLaunch::leading_location(std::uint32_t instruction) const
 }
 
 std::string CheckedLaunch::line_name(std::uint32_t instruction) const {
-    const isa::Location& place = program.locations[leading_location(instruction)];
-    if (place.file == 0) {
-        return fmt::format("line {}", place.line);
-    }
-    return fmt::format("line {} of {}", place.line,
-                       std::filesystem::path(program.files[place.file].path).filename().string());
+    return findings::line_name(program, leading_location(instruction));
 }
 
 std::uint32_t CheckedLaunch::line(std::uint32_t instruction) const {

@@ -21,7 +21,7 @@ struct CheckedLaunch : KernelLaunch {
     /// one line, which tells little.
     isa::LocationId leading_location(std::uint32_t instruction) const;
     std::uint32_t line(std::uint32_t instruction) const;
-    /// "line 12", or "line 12 of tile.h" outside the main file.
+    /// The leading location in words, such as "line 12 of tile.h".
     std::string line_name(std::uint32_t instruction) const;
     FindingLocation location(isa::LocationId place, std::string role) const;
 

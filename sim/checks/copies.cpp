@@ -13,12 +13,13 @@ void CopyChecker::on(const InvalidCopy& event) {
     const auto refuse = [&](const std::string& problem, std::string_view rule) {
         report(Kind::invalid_copy, fmt::format("{} starts a copy {}", group_name(), problem), rule);
     };
-    constexpr std::string_view space_rule = "An asynchronous copy goes between global and local memory.";
+    const std::string space_rule = fmt::format("An asynchronous copy goes between global and {} memory.",
+                                               launch_.space_word(isa::Space::local));
     switch (event.problem) {
     case InvalidCopy::Problem::reads_wrong_space:
-        return refuse(fmt::format("that reads {} memory", isa::name_of(event.space)), space_rule);
+        return refuse(fmt::format("that reads {} memory", launch_.space_word(event.space)), space_rule);
     case InvalidCopy::Problem::writes_wrong_space:
-        return refuse(fmt::format("that writes {} memory", isa::name_of(event.space)), space_rule);
+        return refuse(fmt::format("that writes {} memory", launch_.space_word(event.space)), space_rule);
     case InvalidCopy::Problem::zero_stride:
         return refuse("with a stride of 0", "The stride counts elements, and must be at least 1.");
     case InvalidCopy::Problem::long_source:

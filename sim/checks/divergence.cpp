@@ -40,7 +40,7 @@ std::string DivergenceChecker::absence(std::span<const Arrivals> instances) cons
     if (launch_.line_key(earliest.instruction) == launch_.line_key(other.instruction)) {
         return who + " reaches that line by another path";
     }
-    return fmt::format("{} is at the {} on line {}", who, other.role, launch_.line(other.instruction));
+    return fmt::format("{} is at the {} on {}", who, other.role, launch_.line_name(other.instruction));
 }
 
 void DivergenceChecker::on(const Divergence& event) {
@@ -50,10 +50,10 @@ void DivergenceChecker::on(const Divergence& event) {
     const Site site = site_of(event.instances.front());
     log_.add(kind_at(site), site, [&] {
         Description description{
-            .message = fmt::format("only {} of the {} of {} reach the {} on line {}; {}",
-                                   event.instances.front().count,
-                                   launch_.item_count(launch_.range.local.count()), group_name(), site.role,
-                                   launch_.line(site.instruction), absence(event.instances)),
+            .message =
+                fmt::format("only {} of the {} of {} reach the {} on {}; {}", event.instances.front().count,
+                            launch_.item_count(launch_.range.local.count()), group_name(), site.role,
+                            launch_.line_name(site.instruction), absence(event.instances)),
             .explanation =
                 fmt::format("If one {} makes this call, all of its {} must, on the same path and in the same "
                             "pass of each loop. Move it out of the branch, or give the branch a condition "
@@ -101,6 +101,19 @@ void DivergenceChecker::on(const NamedBarrierMisuse& event) {
     });
 }
 
+std::string DivergenceChecker::absence(const WavefrontDivergence& event) const {
+    const LanesAt& first = event.arrivals.front();
+    if (event.exited != 0) {
+        return launch_.item_name(first.first_item + first_lane(event.exited)) + " has left the kernel";
+    }
+    const LanesAt& other = event.arrivals[1];
+    const std::string who = launch_.item_name(other.lowest_item());
+    if (other.instruction == first.instruction) {
+        return who + " makes it in another pass of the loop";
+    }
+    return fmt::format("{} makes another such call, on {}", who, launch_.line_name(other.instruction));
+}
+
 void DivergenceChecker::on(const WavefrontDivergence& event) {
     if (log_.is_synchronization_broken()) {
         return;
@@ -110,17 +123,11 @@ void DivergenceChecker::on(const WavefrontDivergence& event) {
         isa::info(launch_.instructions[first.instruction]->opcode).unit == isa::Unit::barrier;
     const Site site{first.instruction, is_barrier ? "barrier" : "function"};
     log_.add(Kind::barrier_divergence, site, [&] {
-        const std::string absence =
-            event.exited != 0
-                ? launch_.item_name(first.first_item + first_lane(event.exited)) + " has left the kernel"
-                : fmt::format("{} makes another such call, on {}",
-                              launch_.item_name(event.arrivals[1].lowest_item()),
-                              launch_.line_name(event.arrivals[1].instruction));
         Description description{
             .parties = {acting(site, first.lowest_item())},
             .message =
                 fmt::format("{} makes the call on {}, but in the same {}, {}", name_of(first.lowest_item()),
-                            launch_.line_name(first.instruction), launch_.wavefront_word(), absence),
+                            launch_.line_name(first.instruction), launch_.wavefront_word(), absence(event)),
             .explanation =
                 fmt::format("All {}s of a {} must make this very call together. Move it out of the branch.",
                             launch_.item_word(), launch_.wavefront_word())};

@@ -20,6 +20,7 @@ private:
     Site site_of(const Arrivals& arrivals) const;
     Kind kind_at(const Site& site) const;
     std::string absence(std::span<const Arrivals> instances) const;
+    std::string absence(const WavefrontDivergence& event) const;
 };
 
 } // namespace stagesim::sim::checks

@@ -21,7 +21,7 @@ void add_ack_advice(const checks::CheckedLaunch& launch, checks::Results& result
             return checks::Description{
                 {{{wait, "wait"}}},
                 {},
-                fmt::format("the wait_ack on line {} guards nothing in this launch", launch.line(wait)),
+                fmt::format("the wait_ack on {} guards nothing in this launch", launch.line_name(wait)),
                 "Nothing reads the bytes that it is the first to acknowledge, so it only costs time. That "
                 "holds for this launch and these inputs."};
         });

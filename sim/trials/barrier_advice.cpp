@@ -149,13 +149,13 @@ private:
     void add_warning(checks::FaultLog& log, std::uint32_t barrier, std::uint32_t dropped) const {
         const std::string caveat =
             "That holds for this launch and these inputs; other sizes or data may need it.";
-        const std::uint32_t line = launch_.line(barrier);
+        const std::string line = launch_.line_name(barrier);
         if (dropped == isa::all_fences) {
             log.add(findings::Kind::redundant_barrier, {barrier, "barrier"}, [&] {
                 return checks::Description{
                     {{{barrier, "barrier"}}},
                     {},
-                    fmt::format("the barrier on line {} orders nothing in this launch", line),
+                    fmt::format("the barrier on {} orders nothing in this launch", line),
                     "There is no race without it, even if all barriers listed here go together. " + caveat};
             });
             return;
@@ -164,7 +164,7 @@ private:
             return checks::Description{
                 {{{barrier, "barrier"}}},
                 {},
-                fmt::format("the barrier on line {} fences {} memory, where it orders nothing in this launch",
+                fmt::format("the barrier on {} fences {} memory, where it orders nothing in this launch",
                             line, fence_name(dropped)),
                 fmt::format("The {} fence alone is enough. {}", fence_name(isa::all_fences & ~dropped),
                             caveat)};

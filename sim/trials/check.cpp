@@ -38,7 +38,7 @@ checks::Outcome check_from(memory::Snapshot& inputs, const checks::CheckedLaunch
     Launcher launcher(launch, options.execution, inputs);
     checks::Results results = options.advises ? run_with_barrier_advice(launcher, options.observer)
                                               : launcher.run({.observer = options.observer});
-    add_races_of_other_schedule(launch, options.execution, inputs, results);
+    add_errors_of_other_schedule(launch, options.execution, inputs, results);
     fold_suspicions(results);
     drop_reads_that_lost_a_race(launch, results);
     if (results.finished) {

@@ -33,29 +33,45 @@ std::string schedule_text(const Schedule& schedule) {
     return schedule.order == Schedule::Order::forward ? "forward" : "reverse";
 }
 
-void take_races(checks::Results& results, checks::Results& again, const Interleaving& interleaving) {
-    for (checks::Fault& race : again.faults) {
-        if (!is_race(race.kind)) {
+/// Cards start work-groups in ascending order, and scans across a launch rely on that. In another order the
+/// waiting groups fill the device, which is no fault of the kernel's.
+bool may_wait_for_other_groups(const checks::CheckedLaunch& launch) {
+    return launch.range.groups().count() > 1 &&
+           std::ranges::any_of(launch.instructions, [](const isa::Instruction* instruction) {
+               const bool is_strong =
+                   instruction->opcode == isa::Opcode::atomic || instruction->attributes.is_volatile;
+               return is_strong && instruction->attributes.space != isa::Space::local;
+           });
+}
+
+/// A launch that has errors already is searched only for the race behind them.
+void take_errors(const checks::CheckedLaunch& launch, checks::Results& results, checks::Results& again,
+                 const Interleaving& interleaving) {
+    const bool wants_any = !results.has_errors();
+    const auto is_warning = [](const checks::Fault& fault) {
+        return info(fault.kind).severity == Severity::warning;
+    };
+    for (checks::Fault& fault : again.faults) {
+        const bool is_excused = fault.kind == findings::Kind::deadlock && may_wait_for_other_groups(launch);
+        if (is_warning(fault) || is_excused || !(wants_any || is_race(fault.kind))) {
             continue;
         }
         // Advice on barriers holds only for a launch without errors.
-        std::erase_if(results.faults, [](const checks::Fault& fault) {
-            return info(fault.kind).severity == Severity::warning;
-        });
-        race.description.explanation +=
+        std::erase_if(results.faults, is_warning);
+        fault.description.explanation +=
             interleaving.runs_ahead
                 ? " It shows when one side runs as far ahead as its waits allow."
                 : fmt::format(" It shows with {} {}.", isa::name_of(isa::Setting::schedule),
                               schedule_text(interleaving.schedule));
-        results.add(std::move(race));
+        results.add(std::move(fault));
     }
 }
 
 } // namespace
 
-void add_races_of_other_schedule(const checks::CheckedLaunch& launch,
-                                 const machine::ExecutionOptions& options, memory::Snapshot& inputs,
-                                 checks::Results& results) {
+void add_errors_of_other_schedule(const checks::CheckedLaunch& launch,
+                                  const machine::ExecutionOptions& options, memory::Snapshot& inputs,
+                                  checks::Results& results) {
     if (results.interrupted || !hands_over_by_timing(launch) || has_race(results)) {
         return;
     }
@@ -85,7 +101,7 @@ void add_races_of_other_schedule(const checks::CheckedLaunch& launch,
         checks::Results again = Launcher(launch, other, inputs)
                                     .run({.runs_ahead = interleaving.runs_ahead, .work_cap = work_cap});
         work += again.work;
-        take_races(results, again, interleaving);
+        take_errors(launch, results, again, interleaving);
         results.interrupted = again.interrupted;
     }
 }

@@ -1,5 +1,7 @@
 #include "sim/trials/remedies.hpp"
 
+#include "sim/findings/location.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -100,6 +102,11 @@ private:
                 {{Opcode::barrier, {}, {Value::i32(needed_fences())}}}};
     }
 
+    /// A fix names the very line that it changes, even in a helper.
+    std::string line_of(std::uint32_t instruction) const {
+        return findings::line_name(launch_.program, launch_.instructions[instruction]->location);
+    }
+
     Remedy& begin(std::uint32_t instruction, std::string message) {
         const FindingLocation place = launch_.location(launch_.instructions[instruction]->location, "fix");
         return remedies_.emplace_back(Remedy{{std::move(message), place}});
@@ -107,8 +114,7 @@ private:
 
     Remedy& add_before(const Statement& place, const Addition& addition) {
         const std::uint32_t first = place.starts.front();
-        Remedy& remedy =
-            begin(first, fmt::format("Add {} before line {}.", addition.words, launch_.line(first)));
+        Remedy& remedy = begin(first, fmt::format("Add {} before {}.", addition.words, line_of(first)));
         for (const std::uint32_t start : place.starts) {
             remedy.inserted_before[start] = addition.instructions;
         }
@@ -152,9 +158,8 @@ private:
                    (needed_fences() & ~instruction.operands[0].bits) != 0;
         };
         for (const auto& [line, barriers] : lines_with(is_too_narrow)) {
-            Remedy& remedy =
-                begin(barriers.front(), fmt::format("Give the barrier on line {} {}.",
-                                                    launch_.line(barriers.front()), fence_words()));
+            Remedy& remedy = begin(barriers.front(), fmt::format("Give the barrier on {} {}.",
+                                                                 line_of(barriers.front()), fence_words()));
             for (const std::uint32_t index : barriers) {
                 remedy.inserted_before[index] = barrier().instructions;
             }
@@ -171,9 +176,8 @@ private:
             isa::Instruction wait = *launch_.instructions[waits.front()];
             for (std::uint64_t count = std::min(wait.operands[0].bits, most_pending_tried); count-- > 0;) {
                 wait.operands[0].bits = count;
-                Remedy& remedy =
-                    begin(waits.front(), fmt::format("Lower the count of the wait on line {} to {}.",
-                                                     launch_.line(waits.front()), count));
+                Remedy& remedy = begin(waits.front(), fmt::format("Lower the count of the wait on {} to {}.",
+                                                                  line_of(waits.front()), count));
                 for (const std::uint32_t index : waits) {
                     remedy.inserted_before[index] = {wait};
                 }
@@ -182,8 +186,7 @@ private:
     }
 
     Addition event_wait() const {
-        return {fmt::format("a wait for the event of the copy on line {}",
-                            launch_.line(fault_.sites[0].instruction)),
+        return {fmt::format("a wait for the event of the copy on {}", line_of(fault_.sites[0].instruction)),
                 {{Opcode::wait_events, {}, {earlier_.results[0]}}}};
     }
 
@@ -193,8 +196,7 @@ private:
         for (const auto& [line, waits] : lines_with(is_event_wait)) {
             for (const Statement* place : places_) {
                 Remedy& remedy = add_before(*place, event_wait());
-                remedy.fix.message +=
-                    fmt::format(" Take out the wait on line {}.", launch_.line(waits.front()));
+                remedy.fix.message += fmt::format(" Take out the wait on {}.", line_of(waits.front()));
                 remedy.removed = waits;
             }
         }

@@ -28,7 +28,7 @@ void MbarrierOrdering::suspect(const MbarrierCall& call, std::string_view proble
 
 bool MbarrierOrdering::knows_test_of(std::uint32_t item, const Phase& phase) const {
     return phase.tests.contains(item) || std::ranges::any_of(phase.tests, [&](const auto& test) {
-               return ordering_.knows(item, View::local, test.second);
+               return ordering_.knows(item, View::local, test.second.moment);
            });
 }
 
@@ -57,6 +57,12 @@ void MbarrierOrdering::on(const MbarrierInitialized& event) {
     mbarriers_[event.call.address] = {};
 }
 
+void MbarrierOrdering::on(const MbarrierUsed& event) {
+    if (instruction_of(event.call).opcode == isa::Opcode::bulk_copy) {
+        mbarriers_[event.call.address].before_bulk_copies.join(ordering_.release(event.call.item, 1));
+    }
+}
+
 void MbarrierOrdering::require_later_arrival(const MbarrierCall& call) {
     // Bytes that are announced and have not come yet hold the phase open too.
     if (group_.mbarriers.at(call.address)->pending_bytes <= 0) {
@@ -83,7 +89,7 @@ void MbarrierOrdering::on(const MbarrierArrived& event) {
     if (instruction.attributes.must_not_complete) {
         require_later_arrival(call);
     } else {
-        std::erase_if(state.unconfirmed, [&](const EarlyCall& early) {
+        std::erase_if(state.unconfirmed, [&](const PastCall& early) {
             return !sees_all_waits || ordering_.knows(call.item, View::local, early.moment);
         });
     }
@@ -98,10 +104,37 @@ void MbarrierOrdering::on(const MbarrierTracksQueue& event) {
     (is_bulk ? state.bulk_copies : state.gathered).join(ordering_.completion(event.queue));
 }
 
+/// A wait for the last phase must pass before the present one ends. Libraries let a whole warp wait where one
+/// of its threads answers, so one lane's wait stands for its wavefront's.
+void MbarrierOrdering::require_timely_waits(const State& state) {
+    const Phase& last = state.completed.empty() ? state.before_first : state.completed.front();
+    std::map<std::uint32_t, const PastCall*> late_by_wavefront;
+    for (const auto& [item, test] : last.tests) {
+        const PastCall*& late =
+            late_by_wavefront.try_emplace(group_.wavefront_of(item).number, &test).first->second;
+        if (late != nullptr && (Ordering::covers(state.gathered[View::local], test.moment) ||
+                                Ordering::covers(state.before_bulk_copies[View::local], test.moment))) {
+            late = nullptr;
+        }
+    }
+    for (const auto& [wavefront, late] : late_by_wavefront) {
+        if (late != nullptr) {
+            suspect(
+                late->call, "the next phase can end before its wait has passed",
+                "A slow waiter then finds the parity changed back, and waits too long or for ever. Let every "
+                "warp "
+                "that waits for a phase also hold the next one back, or let only those wait that need to.");
+        }
+    }
+}
+
 void MbarrierOrdering::on(const MbarrierPhaseCompleted& event) {
     State& state = mbarriers_[event.address];
+    if (context_.shadow->sees_all_waits) {
+        require_timely_waits(state);
+    }
     bool are_bytes_announced_in_time = true;
-    for (const EarlyCall& early : std::exchange(state.unconfirmed, {})) {
+    for (const PastCall& early : std::exchange(state.unconfirmed, {})) {
         if (instruction_of(early.call).attributes.must_not_complete) {
             suspect(early.call, "its arrival can complete the phase, although it is marked noComplete",
                     "Some ordinary arrival must be ordered after each one that is marked noComplete.");
@@ -129,8 +162,11 @@ void MbarrierOrdering::on(const MbarrierTestPassed& event) {
     const std::size_t age = could_pass_earlier(call, state) ? 2 : 0;
     if (age < state.completed.size()) {
         Phase& phase = state.completed[age];
-        phase.tests.try_emplace(call.item, ordering_.now(call.item));
+        phase.tests.try_emplace(call.item, PastCall{call, ordering_.now(call.item)});
         ordering_.acquire_from_group(call.item, instruction_of(call).attributes.order, phase.published);
+    }
+    if (state.completed.empty()) {
+        state.before_first.tests.try_emplace(call.item, PastCall{call, ordering_.now(call.item)});
     }
     if (age != 0) {
         suspect(

@@ -14,6 +14,7 @@ public:
 
     void on(const GroupStarted& event);
     void on(const MbarrierInitialized& event);
+    void on(const MbarrierUsed& event);
     void on(const MbarrierBytesExpected& event);
     void on(const MbarrierArrived& event);
     void on(const MbarrierTracksQueue& event);
@@ -21,30 +22,35 @@ public:
     void on(const MbarrierTestPassed& event);
 
 private:
+    struct PastCall {
+        MbarrierCall call;
+        Moment moment;
+    };
+
     struct Phase {
         std::vector<Moment> arrivals;
         /// Copies also hold the phase back, so its arrivals alone do not end it.
         bool waits_for_copies = false;
         /// The first test of each work-item that saw the phase complete.
-        std::map<Actor, Moment> tests;
+        std::map<Actor, PastCall> tests;
         /// What such a test acquires.
         VectorClock published;
-    };
-
-    /// A call that is right only if the phase is still open, so some arrival must be ordered after it.
-    struct EarlyCall {
-        MbarrierCall call;
-        Moment moment;
     };
 
     struct State {
         Phase present;
         /// The last few completed phases, newest first.
         std::deque<Phase> completed;
-        std::vector<EarlyCall> unconfirmed;
+        /// A new mbarrier acts as if a phase had just ended, for which a pipeline's first wait passes at
+        /// once.
+        Phase before_first;
+        /// Calls that are right only if the phase is still open, so some arrival must be ordered after each.
+        std::vector<PastCall> unconfirmed;
         /// What all arrivals so far have released, and the completion of all bulk copies so far.
         VectorClock gathered;
         VectorClock bulk_copies;
+        /// What lay behind those who started the bulk copies.
+        VectorClock before_bulk_copies;
     };
 
     const isa::Instruction& instruction_of(const MbarrierCall& call) const;
@@ -52,6 +58,7 @@ private:
     bool knows_test_of(std::uint32_t item, const Phase& phase) const;
     bool knows_completion_of(std::uint32_t item, const Phase& phase) const;
     bool could_pass_earlier(const MbarrierCall& test, const State& state) const;
+    void require_timely_waits(const State& state);
     void suspect(const MbarrierCall& call, std::string_view problem, std::string_view rule);
 
     Ordering& ordering_;

@@ -75,6 +75,7 @@ public:
         return moment.group == group_ && !actors::is_copy(moment.actor) &&
                moment.time <= barrier_times_[static_cast<unsigned>(view)];
     }
+    static bool covers(const ViewClock& clock, const Moment& moment);
     /// The narrowest scope that holds both actors.
     isa::Scope scope_between(const Moment& one, const Moment& other) const;
 
@@ -116,7 +117,6 @@ private:
         Time time = 0;
     };
 
-    static bool covers(const ViewClock& clock, const Moment& moment);
     bool clocks_know(Actor viewer, View view, const Moment& moment) const;
     Fencing& fencing(std::uint32_t item);
     std::span<const isa::Scope> scopes_within(isa::Scope widest) const;

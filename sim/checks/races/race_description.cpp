@@ -93,17 +93,37 @@ std::string why_groups_are_unordered(const CheckedLaunch& launch) {
         launch.group_word());
 }
 
-/// "the loop's next pass", if the two accesses are in different passes of a loop that holds both.
-std::optional<std::string> pass_of_later(const Party& earlier, const Party& later) {
-    const auto [first, second] = std::ranges::mismatch(earlier.passes, later.passes);
-    if (earlier.group != later.group || first == earlier.passes.end() || second == later.passes.end() ||
+std::string why_barrier_fails(const CheckedLaunch& launch, std::uint32_t barrier, bool is_local) {
+    std::string lack = is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+    if (!is_local && launch.instructions[barrier]->attributes.scope < isa::Scope::work_group) {
+        lack += " and memory_scope_work_group";
+    }
+    return fmt::format("The barrier on {} lies between them, but orders nothing here without {}.",
+                       launch.line_name(barrier), lack);
+}
+
+/// How many passes `other` is ahead of `one`, in the outermost loop around both in which they differ.
+std::int64_t passes_ahead(const Party& one, const Party& other) {
+    const auto [first, second] = std::ranges::mismatch(one.passes, other.passes);
+    if (one.group != other.group || first == one.passes.end() || second == other.passes.end() ||
         first->first != second->first) {
-        return std::nullopt;
+        return 0;
     }
-    if (second->second > first->second) {
-        return second->second == first->second + 1 ? "the loop's next pass" : "a later pass of the loop";
+    return std::int64_t{second->second} - first->second;
+}
+
+/// The access of the earlier pass is told first, as a reader follows the loop.
+std::string tell_accesses(const CheckedLaunch& launch, const Race& race, std::uint64_t address,
+                          std::int64_t passes) {
+    const Record& first = passes < 0 ? race.later : race.conflict.earlier;
+    const Record& second = passes < 0 ? race.conflict.earlier : race.later;
+    std::string text = fmt::format("{} {} on {}, and {} it on {}", action(launch, first),
+                                   launch.element_name(address), launch.line_name(first.instruction),
+                                   action(launch, second), launch.line_name(second.instruction));
+    if (passes != 0) {
+        text += std::abs(passes) == 1 ? ", in the loop's next pass" : ", in a later pass of the loop";
     }
-    return second->second + 1 == first->second ? "the loop's previous pass" : "an earlier pass of the loop";
+    return text;
 }
 
 /// Nothing if the cause is simply that no barrier lies between the two.
@@ -126,9 +146,7 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
         return why_copy_is_unordered(launch, race);
     }
     if (earlier.moment.time <= race.last_barrier.time) {
-        return fmt::format("The barrier on {} lies between them, but orders nothing here without {}.",
-                           launch.line_name(race.last_barrier.instruction),
-                           is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE");
+        return why_barrier_fails(launch, race.last_barrier.instruction, is_local);
     }
     if (!race.distrusted_barriers.empty()) {
         return fmt::format(
@@ -159,14 +177,11 @@ Description describe_race(const CheckedLaunch& launch, const Code& code, const R
     const Record& earlier = race.conflict.earlier;
     const std::uint64_t address = launch.space[race.array].base + race.conflict.offset;
     Description description{{party_of(code, earlier), party_of(code, race.later)}, address};
-    const std::optional<std::string> pass = pass_of_later(description.parties[0], description.parties[1]);
-    description.message =
-        fmt::format("{} {} on {}, and {} it on {}{}", action(launch, earlier), launch.element_name(address),
-                    launch.line_name(earlier.instruction), action(launch, race.later),
-                    launch.line_name(race.later.instruction), pass ? ", in " + *pass : "");
+    const std::int64_t passes = passes_ahead(description.parties[0], description.parties[1]);
+    description.message = tell_accesses(launch, race, address, passes);
     const std::optional<std::string> special_cause = why_order_fails(launch, race);
     description.explanation =
-        special_cause ? *special_cause : why_barrier_is_missing(launch, race, pass.has_value());
+        special_cause ? *special_cause : why_barrier_is_missing(launch, race, passes != 0);
     if (!special_cause && earlier.instruction != race.later.instruction) {
         description.if_within_wavefront =
             launch.is_cuda()

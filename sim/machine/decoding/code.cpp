@@ -1,6 +1,7 @@
 #include "sim/machine/decoding/code.hpp"
 
 #include "isa/program/opcode_families.hpp"
+#include "sim/machine/decoding/aligned.hpp"
 #include "sim/machine/decoding/frame_layout.hpp"
 #include "sim/machine/decoding/loop_control.hpp"
 
@@ -88,10 +89,11 @@ private:
             code_.loops.push_back({.parent = loop.parent});
         }
         for (const isa::BlockId block : flow_.order) {
-            const auto meets_group = [](const isa::Instruction& instruction) {
-                return action_of(instruction) == Action::wait_for_group;
+            const auto can_diverge = [&](const isa::Instruction& instruction) {
+                return action_of(instruction) == Action::wait_for_group ||
+                       is_aligned(instruction, program_.rules);
             };
-            if (std::ranges::none_of(program_.blocks[block].instructions, meets_group)) {
+            if (std::ranges::none_of(program_.blocks[block].instructions, can_diverge)) {
                 continue;
             }
             for (auto loop = flow_.innermost_loop[block]; loop; loop = code_.loops[*loop].parent) {

@@ -1,4 +1,5 @@
 #include "isa/program/opcode_families.hpp"
+#include "sim/machine/decoding/aligned.hpp"
 #include "sim/machine/instructions/combining.hpp"
 #include "sim/machine/instructions/instructions.hpp"
 
@@ -39,8 +40,8 @@ public:
             group_.observe(wavefront_, operation_of(batch), batch.lanes);
             present_ |= batch.lanes;
         }
-        if (!is_outside_mask) {
-            require_one_instruction(instruction);
+        if (!is_outside_mask && decoding::is_aligned(instruction, group_.launch.program.rules)) {
+            require_alignment(instruction);
         }
         if (is_named_barrier(instruction.opcode)) {
             group_.named_barriers.arrive(wavefront_, batches_);
@@ -56,28 +57,41 @@ public:
 private:
     const Decoded& operation_of(const Batch& batch) const { return group_.code.operations[batch.position]; }
 
-    /// PTX's aligned barriers, and OpenCL's sub-group functions, want all lanes at the same instruction.
-    void require_one_instruction(const isa::Instruction& instruction) const {
-        const bool is_opencl = !group_.launch.is_cuda();
-        const bool is_barrier_or_sum = instruction.opcode == isa::Opcode::wavefront_barrier ||
-                                       isa::has_trait(instruction.opcode, isa::Trait::combines);
-        if (!instruction.attributes.is_aligned && !(is_opencl && is_barrier_or_sum)) {
+    /// The lanes of a batch that are in the same pass of each loop as its first.
+    LaneMask lanes_in_step(const Batch& batch) const {
+        LaneMask lanes = batch.lanes;
+        for (auto loop = operation_of(batch).enclosing_loop; loop; loop = group_.code.loops[*loop].parent) {
+            const std::uint32_t* passes = wavefront_.registers.narrow(*group_.code.loops[*loop].pass_counter);
+            lanes &= ~group_.tools.lanes_unequal_to(passes, passes[first_lane(batch.lanes)],
+                                                    group_.code.padded_lanes);
+        }
+        return lanes;
+    }
+
+    /// The lanes that the call names, and that have left the kernel. CUDA excuses them.
+    LaneMask exited_members(const isa::Instruction& instruction) const {
+        if (group_.launch.is_cuda() || is_named_barrier(instruction.opcode)) {
+            return 0;
+        }
+        const Batch& first = batches_.front();
+        const LaneMask members =
+            wavefront_.registers.wide(operation_of(first).inputs[0])[first_lane(first.lanes)];
+        return members & wavefront_.existing & ~present_;
+    }
+
+    void require_alignment(const isa::Instruction& instruction) const {
+        const LaneMask in_step = lanes_in_step(batches_.front());
+        const LaneMask exited = exited_members(instruction);
+        if (in_step == present_ && exited == 0) {
             return;
         }
-        LaneMask exited = 0;
-        if (is_opencl && !is_named_barrier(instruction.opcode)) {
-            const Batch& first = batches_.front();
-            const LaneMask members =
-                wavefront_.registers.wide(operation_of(first).inputs[0])[first_lane(first.lanes)];
-            exited = members & wavefront_.existing & ~present_;
-        }
-        if (exited != 0 || batches_.size() > 1) {
-            std::vector<LanesAt> arrivals;
-            for (const Batch& batch : batches_) {
-                arrivals.push_back({operation_of(batch).index, wavefront_.first_item, batch.lanes});
+        std::vector<LanesAt> arrivals{{operation_of(batches_.front()).index, wavefront_.first_item, in_step}};
+        for (const Batch& batch : batches_) {
+            if (const LaneMask others = batch.lanes & ~in_step; others != 0) {
+                arrivals.push_back({operation_of(batch).index, wavefront_.first_item, others});
             }
-            group_.tell(WavefrontDivergence{arrivals, exited});
         }
+        group_.tell(WavefrontDivergence{arrivals, exited});
     }
 
     void synchronize() const {

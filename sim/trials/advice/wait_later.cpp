@@ -1,5 +1,6 @@
 #include "isa/analysis/control_flow.hpp"
 #include "isa/analysis/definitions.hpp"
+#include "sim/findings/location.hpp"
 #include "sim/timing/lowering/analysis/aliasing.hpp"
 #include "sim/trials/advice/idea.hpp"
 
@@ -42,10 +43,10 @@ public:
         }
         Program moved = program_;
         std::vector<Instruction>& to = moved.blocks[target.block].instructions;
-        const FindingLocation next = situation_.place(to[target.index].location);
-        const std::string where = to[target.index].opcode == Opcode::exit
-                                      ? "the kernel's end"
-                                      : fmt::format("just before line {}", next.line);
+        const std::string where =
+            to[target.index].opcode == Opcode::exit
+                ? "the kernel's end"
+                : "just before " + findings::line_name(program_, to[target.index].location);
         to.insert(to.begin() + target.index, code.begin() + wait.index, code.begin() + after.index);
         std::vector<Instruction>& from = moved.blocks[wait.block].instructions;
         from.erase(from.begin() + wait.index, from.begin() + after.index);

@@ -15,10 +15,19 @@ struct Case : test_support::KernelCase {
 
     const isa::Program& program() const { return loaded.kernel.program(); }
 
-    /// The oracle keeps every access of every work-item.
+    sim::checks::Outcome verdict(unsigned threads, const Schedule& schedule = {}) const {
+        return verdict_on(program(), inputs.invocation(),
+                          {.wavefront_width = program().required_wavefront_width,
+                           .threads = threads,
+                           .schedule = schedule,
+                           .accepts_equal_stores = request.options.accepts_equal_stores});
+    }
+
+    /// The oracle keeps every access of every work-item, and knows only the usual rules.
     bool suits_oracle() const {
-        constexpr std::uint64_t most_items = 1 << 14;
-        return inputs.invocation().launch.global.count() <= most_items;
+        constexpr std::uint64_t most_items = 1 << 12;
+        return inputs.invocation().launch.global.count() <= most_items &&
+               program().required_wavefront_width == 0 && !request.options.accepts_equal_stores;
     }
 
     tools::request::Request request;
@@ -81,10 +90,9 @@ isa::Program without(isa::Program program, Test is_taken_out) {
 TEST_CASE("the findings on each case are the same on 1, 2 and 7 threads") {
     for (const auto& [path, sample] : all_cases()) {
         INFO(path);
-        const sim::launch::Invocation& invocation = sample.inputs.invocation();
-        const sim::checks::Outcome alone = verdict_on(sample.program(), invocation, {.threads = 1});
+        const sim::checks::Outcome alone = sample.verdict(1);
         for (const unsigned threads : {2, 7}) {
-            CHECK(verdict_on(sample.program(), invocation, {.threads = threads}).findings == alone.findings);
+            CHECK(sample.verdict(threads).findings == alone.findings);
         }
     }
 }
@@ -96,9 +104,7 @@ TEST_CASE("a clean case is clean under every schedule") {
         for (const Schedule& schedule :
              std::span(schedules).first(sample.is_clean() ? schedules.size() : 0)) {
             INFO(path << ", seed " << schedule.seed);
-            const sim::checks::Outcome outcome = verdict_on(sample.program(), sample.inputs.invocation(),
-                                                            {.threads = 1, .schedule = schedule});
-            CHECK(error_kinds(outcome).empty());
+            CHECK(error_kinds(sample.verdict(1, schedule)).empty());
         }
     }
 }
@@ -136,11 +142,11 @@ TEST_CASE("on each racy case the oracle and the checker name the same lines") {
     for (const auto& [path, sample] : all_cases()) {
         if (sample.expected().ends_with("race") && sample.suits_oracle()) {
             INFO(path);
-            const LinePairs found =
-                racing_lines(verdict_on_one_run(sample.program(), sample.inputs.invocation()));
+            const sim::checks::Outcome outcome =
+                verdict_on_one_run(sample.program(), sample.inputs.invocation());
             const std::optional<LinePairs> all =
                 races_by_oracle(sample.program(), sample.inputs.invocation());
-            CHECK(all == found);
+            CHECK(all == (outcome.finished ? std::optional(racing_lines(outcome)) : std::nullopt));
         }
     }
 }

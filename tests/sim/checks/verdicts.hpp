@@ -49,7 +49,12 @@ inline sim::checks::Outcome verdict_on_one_run(const isa::Program& program,
     const sim::checks::CheckedLaunch launch(executable, invocation);
     const sim::machine::ExecutionOptions options{.threads = 1};
     sim::memory::Rollback inputs(*invocation.memory);
-    return to_outcome(launch, sim::trials::Launcher(launch, options, inputs).run({.runs_ahead = true}));
+    // An observed launch keeps the device's wavefronts, as the oracle's does.
+    struct Bystander final : sim::machine::Observer {
+        void on_step(const sim::machine::Step& /*step*/) override {}
+    } bystander;
+    sim::trials::Launcher launcher(launch, options, inputs);
+    return to_outcome(launch, launcher.run({.observer = &bystander, .runs_ahead = true}));
 }
 
 } // namespace stagesim::checks_test

@@ -10,6 +10,19 @@ Value fence_flags(const BuiltinCall& call) {
     return (call.term(0) & all_fences).value();
 }
 
+/// All meet, but global memory is ordered only within the scope. For local memory the scope is ignored.
+void emit_barrier_of_narrow_scope(const BuiltinCall& call, Scope own_scope, Scope scope) {
+    const Value local_flag = (call.term(0) & local_fence).value();
+    if (own_scope == Scope::wavefront) {
+        call.builder.effect(Opcode::wavefront_barrier, {every_lane, local_flag});
+        return;
+    }
+    call.builder.effect(Opcode::barrier, {local_flag}, {.scope = scope});
+    if (scope == Scope::wavefront) {
+        call.builder.effect(Opcode::wavefront_barrier, {every_lane, fence_flags(call)});
+    }
+}
+
 /// A barrier with a scope wider than its own also acts as a fence of that scope on entry and on exit.
 void emit_barrier(const BuiltinCall& call, Scope own_scope) {
     const Value flags = fence_flags(call);
@@ -20,7 +33,9 @@ void emit_barrier(const BuiltinCall& call, Scope own_scope) {
         }
     };
     fence_if_wider();
-    if (own_scope == Scope::wavefront) {
+    if (scope < own_scope) {
+        emit_barrier_of_narrow_scope(call, own_scope, scope);
+    } else if (own_scope == Scope::wavefront) {
         call.builder.effect(Opcode::wavefront_barrier, {every_lane, flags});
     } else {
         call.builder.effect(Opcode::barrier, {flags});

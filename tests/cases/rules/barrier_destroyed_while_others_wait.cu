@@ -1,0 +1,12 @@
+// Thread 0 has seen the phase end, but the others may still be testing the barrier.
+// launch: --grid 1 --block 64
+// expect: mbarrier-misuse
+#include <cuda/barrier>
+using Barrier = cuda::barrier<cuda::thread_scope_block>;
+__global__ void k() {
+    __shared__ Barrier bar;
+    if (threadIdx.x == 0) init(&bar, 64);
+    __syncthreads();
+    bar.arrive_and_wait();
+    if (threadIdx.x == 63) bar.~Barrier();  // <- mbarrier-misuse
+}

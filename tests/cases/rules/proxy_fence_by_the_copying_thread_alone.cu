@@ -1,0 +1,16 @@
+// A barrier, then one thread's proxy fence, then its copy: the fence covers what the barrier brought.
+// launch: --grid 1 --block 64 --arg out=zeros:64
+// expect: clean
+#include <cuda/ptx>
+namespace ptx = cuda::ptx;
+__global__ void k(int* out) {
+    __shared__ alignas(16) int tile[64];
+    tile[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        ptx::fence_proxy_async(ptx::space_shared);
+        ptx::cp_async_bulk(ptx::space_global, ptx::space_shared, out, tile, 256);
+        ptx::cp_async_bulk_commit_group();
+        ptx::cp_async_bulk_wait_group_read(ptx::n32_t<0>());
+    }
+}
