@@ -91,6 +91,9 @@ void write_spelled(Writer& writer, const Instruction& instruction) {
     if (spelling.empty() || instruction.results.size() > 1) {
         writer.refuse(fmt::format("'{}'", info(instruction.opcode).name));
     }
+    if (attributes.is_collective && family_of(instruction.opcode) == Family::named_barrier) {
+        writer.refuse("a tile of more than 32 threads");
+    }
     if (!syntax.is_cuda()) {
         check_opencl_form(writer, instruction, spelling);
     } else if (!row->snippet.empty()) {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 namespace stagesim::sim::trials {
 namespace {
@@ -21,6 +22,23 @@ struct Interleaving {
     /// See checks::Request.
     bool runs_ahead = false;
 };
+
+/// Whether a work-item can tell that it came first at an atomic, as when it draws a ticket.
+bool uses_result_of_atomic(const checks::CheckedLaunch& launch) {
+    std::set<isa::RegisterId> results;
+    for (const isa::Instruction* instruction : launch.instructions) {
+        if (instruction->opcode == isa::Opcode::atomic && !instruction->results.empty()) {
+            results.insert(instruction->results.front().id());
+        }
+    }
+    bool is_used = false;
+    for (const isa::Instruction* instruction : launch.instructions) {
+        isa::for_each_use(*instruction, [&](const isa::Value& operand) {
+            is_used = is_used || (operand.is_register() && results.contains(operand.id()));
+        });
+    }
+    return is_used;
+}
 
 bool has_race(const checks::Results& results) {
     return std::ranges::any_of(results.faults, findings::is_race, &checks::Fault::kind);
@@ -72,7 +90,8 @@ void take_errors(const checks::CheckedLaunch& launch, checks::Results& results, 
 void add_errors_of_other_schedule(const checks::CheckedLaunch& launch,
                                   const machine::ExecutionOptions& options, memory::Snapshot& inputs,
                                   checks::Results& results) {
-    if (results.interrupted || !hands_over_by_timing(launch) || has_race(results)) {
+    const bool depends_on_timing = hands_over_by_timing(launch) || uses_result_of_atomic(launch);
+    if (results.interrupted || !depends_on_timing || has_race(results)) {
         return;
     }
     const bool was_reversed = options.schedule.order == Schedule::Order::reverse;

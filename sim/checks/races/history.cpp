@@ -140,8 +140,11 @@ void History::find_conflicts(Link& list, const Search& search) {
             if (!is_in_order ||
                 (crosses_proxies && !ordering.knows(visit.viewer, by_async_proxy(view_), earlier.moment))) {
                 const isa::Scope distance = ordering.scope_between(earlier.moment, visit.record.moment);
-                add_once_per_line(search.conflicts,
-                                  {earlier, search.offset, is_in_order, distance > isa::Scope::wavefront});
+                const bool lacks_acquire =
+                    !is_in_order && visit.viewer != actors::whole_group &&
+                    ordering.would_know_after_fence(visit.viewer, view_, earlier.moment);
+                add_once_per_line(search.conflicts, {earlier, search.offset, is_in_order,
+                                                     distance > isa::Scope::wavefront, lacks_acquire});
             }
             if (is_in_order && earlier.has_observed) {
                 return;

@@ -37,6 +37,8 @@ struct Conflict {
     bool lacks_proxy_fence = false;
     /// Some access on the earlier one's line that races with the new one is from another wavefront.
     bool crosses_wavefronts = false;
+    /// The earlier access was handed over, but the later one's work-item has not fenced since.
+    bool lacks_acquire = false;
 };
 
 /// The exact half of race detection: for each cell of one array, the accesses that a later one could still

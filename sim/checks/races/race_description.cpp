@@ -139,6 +139,12 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
     if (is_atomic(earlier.use) && is_atomic(later.use)) {
         return why_atomics_race(launch, race);
     }
+    if (race.conflict.lacks_acquire && launch.is_cuda()) {
+        return fmt::format("The earlier access is released, but the thread on {} does not acquire it. Put a "
+                           "fence of the same "
+                           "scope after the atomic, the poll or the relaxed wait that tells it to go on.",
+                           launch.line_name(later.instruction));
+    }
     if (earlier.moment.group != later.moment.group) {
         return why_groups_are_unordered(launch);
     }

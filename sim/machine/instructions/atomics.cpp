@@ -1,6 +1,8 @@
 #include "isa/program/evaluate.hpp"
 #include "sim/machine/instructions/placed_access.hpp"
 
+#include <bit>
+
 namespace stagesim::sim::machine {
 namespace {
 
@@ -65,14 +67,28 @@ struct AtomicUpdate : PlacedAccess {
     }
 };
 
-} // namespace
-
-void perform_atomic(const PlacedAccess& placed) {
+void perform_in_order_of_lanes(const PlacedAccess& placed) {
     LaneMask writers = 0;
     with_type_of_size(placed.operation.component_bytes,
                       [&]<class T>(T /*tag*/) { writers = AtomicUpdate{placed}.update_in_turn<T>(); });
     if (placed.is_shared()) {
         placed.group.tell(AtomicPerformed{placed.access, writers, placed.operation.has_used_result});
+    }
+}
+
+} // namespace
+
+void perform_atomic(const PlacedAccess& placed) {
+    if (placed.group.options.schedule.order != Schedule::Order::reverse ||
+        !placed.operation.has_used_result) {
+        return perform_in_order_of_lanes(placed);
+    }
+    // No language promises which lane wins, so the reverse schedule turns them round too.
+    Access own = placed.access;
+    for (LaneMask rest = placed.access.lanes; rest != 0; rest &= ~own.lanes) {
+        own.lanes = std::bit_floor(rest);
+        perform_in_order_of_lanes(
+            {placed.group, placed.wavefront, placed.operation, own, placed.region, placed.positions});
     }
 }
 

@@ -27,7 +27,8 @@ void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches)
     const std::uint64_t name = wavefront.registers.get(first.operands[0], lane);
     const std::uint64_t expected = wavefront.registers.get(first.operands[1], lane);
     const unsigned width = group_.configuration.wavefront_width;
-    Barrier& barrier = barriers_[name % count];
+    const std::size_t names = first.instruction->attributes.is_collective ? count_with_tiles : count;
+    Barrier& barrier = barriers_[name % names];
     bool do_lanes_agree = true;
     for (const Batch& batch : batches) {
         const Decoded& operation = group_.code.operations[batch.position];
@@ -36,7 +37,7 @@ void NamedBarriers::arrive(Wavefront& wavefront, std::span<const Batch> batches)
                               wavefront.registers.get(operation.operands[1], other) == expected;
         }
     }
-    if (!do_lanes_agree || name >= count || expected % width != 0 ||
+    if (!do_lanes_agree || name >= names || expected % width != 0 ||
         (barrier.arrived != 0 && barrier.expected != expected)) {
         group_.tell(NamedBarrierMisuse{first.index, wavefront.first_item + lane, name, expected});
     }

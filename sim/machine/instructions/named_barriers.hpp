@@ -22,7 +22,10 @@ public:
         std::vector<Waiter> waiters;
     };
 
+    /// The names that a kernel can use.
     static constexpr std::size_t count = 16;
+    /// Further names serve the tiles of cooperative groups, one for each warp of the largest block.
+    static constexpr std::size_t count_with_tiles = count + 32;
 
     explicit NamedBarriers(WorkGroup& group) : group_(group) {}
 
@@ -32,7 +35,7 @@ public:
     /// Releases a barrier that waited only for warps that have since exited. Returns whether there was one.
     bool release_complete();
 
-    const std::array<Barrier, count>& barriers() const { return barriers_; }
+    const std::array<Barrier, count_with_tiles>& barriers() const { return barriers_; }
 
 private:
     std::uint32_t name_of(const Barrier& barrier) const { return &barrier - barriers_.data(); }
@@ -41,7 +44,7 @@ private:
     bool release_if_complete(Barrier& barrier);
 
     WorkGroup& group_;
-    std::array<Barrier, count> barriers_;
+    std::array<Barrier, count_with_tiles> barriers_;
     bool is_used_ = false;
 };
 

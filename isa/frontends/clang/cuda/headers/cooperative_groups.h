@@ -127,9 +127,9 @@ template <unsigned _size>
 class __tile<_size, false> {
 public:
     static __ON_DEVICE unsigned thread_rank() { return thread_block::thread_rank() % _size; }
-    static __ON_DEVICE void sync() { __barrier_sync_count(__barrier(), _size); }
+    static __ON_DEVICE void sync() { __stagesim::__instruction("named_barrier_sync collective", __barrier(), _size); }
     static __ON_DEVICE int any(int _predicate) {
-        return __stagesim::__instruction<int>("named_barrier_sync", __barrier(), _size, _predicate) != 0;
+        return __stagesim::__instruction<int>("named_barrier_sync collective", __barrier(), _size, _predicate) != 0;
     }
     static __ON_DEVICE int all(int _predicate) { return !any(!_predicate); }
 
@@ -150,14 +150,11 @@ public:
     }
 
 private:
-    /// A tile's barrier is named after its middle warp, which no other tile of any size shares. A block of
-    /// over 512 threads would need too many names, so its tiles count down from the last name.
+    /// A tile's barrier is named after its middle warp, which no other tile of any size shares. These names follow
+    /// the ones that kernels can use, since a card keeps such barriers in shared memory.
     static __ON_DEVICE unsigned __barrier() {
-        constexpr unsigned _names = 16;
-        if (thread_block::size() <= _names * __stagesim::__warp_size) {
-            return __first_warp() + _size / __stagesim::__warp_size / 2;
-        }
-        return _names - 1 - thread_block::thread_rank() / _size;
+        constexpr unsigned _names_of_kernels = 16;
+        return _names_of_kernels + __first_warp() + _size / __stagesim::__warp_size / 2;
     }
 };
 
