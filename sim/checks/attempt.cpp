@@ -72,7 +72,8 @@ private:
 template <class... More>
 using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
                                 MbarrierChecker, AcknowledgementChecker, More...>;
-using AllCheckers = CheckersWith<RaceChecker, HappensBefore, MbarrierOrdering, NamedBarrierOrdering>;
+/// Those before HappensBefore see the order as it was before the event.
+using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 
 template <class Happened, class... Checkers>
 constexpr bool is_heard(const CheckerSet<Checkers...>* /*set*/) {
@@ -107,6 +108,7 @@ public:
                            .is_active = shadow && shadow->needs_ordering,
                            .has_wavefront_scope = has_narrow_scope(launch_),
                            .separates_spaces = !launch_.is_cuda(),
+                           .has_relaxed_waits = shadow && shadow->has_relaxed_waits,
                            .device_releases = can_communicate ? &shadow->device_releases : nullptr});
         CheckerContext context{launch_,
                                group,

@@ -9,6 +9,9 @@ Site DivergenceChecker::site_of(std::uint32_t instruction) const {
     if (opcode == isa::Opcode::group_copy) {
         return {instruction, "copy"};
     }
+    if (isa::info(opcode).unit == isa::Unit::cross_lane) {
+        return {instruction, "function"};
+    }
     return {instruction, isa::info(opcode).unit == isa::Unit::copy ? "wait" : "barrier"};
 }
 
@@ -75,6 +78,8 @@ void DivergenceChecker::on(const UnequalArguments& event) {
         return;
     }
     const Site site = site_of(event.instruction);
+    const bool is_within_wavefront =
+        isa::family_of(launch_.instructions[event.instruction]->opcode) == isa::Family::lane_function;
     log_.add(kind_at(site), site, [&] {
         return Description{
             .parties = {acting(site, event.one), acting(site, event.other)},
@@ -83,7 +88,7 @@ void DivergenceChecker::on(const UnequalArguments& event) {
             .explanation = fmt::format(
                 "The whole {0} makes this call as one, so every {1} must pass the same arguments, "
                 "and none that depends on the {1}.",
-                launch_.group_word(), launch_.item_word())};
+                is_within_wavefront ? launch_.wavefront_word() : launch_.group_word(), launch_.item_word())};
     });
 }
 

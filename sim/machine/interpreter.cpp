@@ -27,6 +27,11 @@ private:
         group_.totals.executed += std::exchange(executed_, 0);
     }
 
+    /// A random schedule may switch wavefronts at any use of an mbarrier, and not only where a phase ends.
+    bool pauses_by_chance() const {
+        return group_.options.schedule.order == Schedule::Order::random && group_.random() % 2 == 0;
+    }
+
     LaneMask lanes_where(Slot predicate, LaneMask lanes) const {
         return lanes & group_.tools.lanes_unequal_to(registers_.narrow(predicate), 0, lanes_to_cover(lanes));
     }
@@ -110,7 +115,7 @@ private:
                 break;
             case Action::signal:
                 execute_plain(group_, wavefront_, operation, unguarded(operation, batch.lanes));
-                if (std::exchange(group_.progress.has_ended_phase, false)) {
+                if (std::exchange(group_.progress.has_ended_phase, false) || pauses_by_chance()) {
                     group_.continue_after_signal(wavefront_, {batch.position + 1, batch.lanes});
                     return;
                 }

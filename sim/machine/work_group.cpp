@@ -95,9 +95,8 @@ bool WorkGroup::run_ready_wavefronts() {
     if (options.schedule.order == Schedule::Order::reverse) {
         std::ranges::reverse(turn_);
     } else if (options.schedule.order == Schedule::Order::random) {
-        for (std::size_t left = turn_.size(); left > 1; --left) {
-            std::swap(turn_[left - 1], turn_[random() % left]);
-        }
+        // Only one runs, so that a wavefront can fall several turns behind.
+        turn_ = {turn_[random() % turn_.size()]};
     }
     for (const std::uint32_t wavefront : turn_) {
         interpret(*this, wavefronts[wavefront]);

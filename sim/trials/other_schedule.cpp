@@ -14,8 +14,10 @@ namespace {
 /// The most work, as Decoded::weight counts it, to spend on the search for a cause: about a tenth of a
 /// second.
 constexpr std::uint64_t most_further_work = 5'000'000;
-/// Random schedules to try after a deadlock. A wrong arrival count may show its race in only a few orders.
-constexpr std::uint64_t seeds_after_deadlock = 12;
+/// Random schedules to try. A wrong arrival count that led to a deadlock may show its race in only a few
+/// orders.
+constexpr std::uint64_t usual_seeds = 4;
+constexpr std::uint64_t seeds_after_deadlock = 32;
 
 struct Interleaving {
     Schedule schedule;
@@ -97,12 +99,13 @@ void add_errors_of_other_schedule(const checks::CheckedLaunch& launch,
     const bool was_reversed = options.schedule.order == Schedule::Order::reverse;
     std::vector<Interleaving> interleavings{
         {{was_reversed ? Schedule::Order::forward : Schedule::Order::reverse}}};
-    // The others only look for the race behind a fault that has been found, so they get a budget.
+    // The opposite order is always run. Those below are tried only while the work stays within its budget.
     if (!results.finished || std::ranges::any_of(results.faults, &checks::Fault::is_suspicion)) {
         interleavings.push_back({{Schedule::Order::forward}, true});
         interleavings.push_back({{Schedule::Order::reverse}, true});
     }
-    for (std::uint64_t seed = 0; !results.finished && seed < seeds_after_deadlock; ++seed) {
+    const std::uint64_t seeds = results.finished ? usual_seeds : seeds_after_deadlock;
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
         interleavings.push_back({{Schedule::Order::random, seed}});
     }
 

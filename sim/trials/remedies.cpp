@@ -39,7 +39,13 @@ public:
     Proposer(const checks::CheckedLaunch& launch, const Statements& statements, const checks::Fault& fault)
         : launch_(launch), fault_(fault), earlier_(*launch.instructions[fault.sites[0].instruction]),
           later_(*launch.instructions[fault.sites[1].instruction]),
-          places_(statements.between(fault.sites[0].instruction, fault.sites[1].instruction)) {}
+          places_(statements.between(fault.sites[0].instruction, fault.sites[1].instruction)) {
+        // A helper of one line has no room for another statement, so its callers are tried first.
+        std::ranges::stable_partition(places_, [&](const Statement* place) {
+            const std::uint32_t start = place->starts.front();
+            return launch.leading_location(start) == launch.instructions[start]->location;
+        });
+    }
 
     std::vector<Remedy> propose() {
         if (fault_.kind == findings::Kind::ack_hazard) {

@@ -31,7 +31,7 @@ Access take_access(Translation& instruction) {
                          .is_volatile = instruction.take("volatile"),
                          .bypasses_l1 = instruction.take("cg") || instruction.take("cv") ||
                                         instruction.take("L1::no_allocate")};
-    if (instruction.take("nc")) {
+    if (instruction.take("nc") || instruction.name() == "ldu") {
         access.attributes.is_read_only = true;
     }
     return access;

@@ -8,13 +8,17 @@ namespace stagesim::sim::checks {
 struct AccessTraits {
     /// A volatile access under CUDA's rules, which PTX treats as a relaxed atomic.
     bool is_volatile : 1 = false;
-    /// An atomic or a volatile load whose value ends a loop, or decides whether a fence follows. Its variable
-    /// is a flag, so volatile accesses to it are no race.
+    /// An atomic or a volatile load that tests a flag (see polls.hpp). Volatile accesses to that variable are
+    /// no race.
     bool polls : 1 = false;
+    /// A volatile store that may set a flag. Two of those do not race, even before anyone has polled.
+    bool raises_flag : 1 = false;
     /// A load through a cache that does not see the launch's writes.
     bool is_non_coherent : 1 = false;
     /// A piece of a group's copy, which any work-item of the group might make.
     bool is_collective : 1 = false;
+    /// That group is the whole work-group, and not a tile of it.
+    bool is_of_whole_group : 1 = false;
     /// This one is taken from the operation in flight.
     bool uses_async_proxy : 1 = false;
 

@@ -167,7 +167,10 @@ VectorClock Ordering::release_to_group(std::uint32_t item, isa::Order order) {
         return release(item, 1);
     }
     const auto own = fencing_.find(item);
-    return own != fencing_.end() ? own->second.released[isa::Scope::work_group] : VectorClock{};
+    VectorClock released =
+        own != fencing_.end() ? own->second.released[isa::Scope::work_group] : VectorClock{};
+    released[View::waits] = release(item, 1)[View::waits];
+    return released;
 }
 
 void Ordering::acquire_from_group(std::uint32_t item, isa::Order order, const VectorClock& released) {
@@ -175,6 +178,7 @@ void Ordering::acquire_from_group(std::uint32_t item, isa::Order order, const Ve
         acquire(item, 1, released);
     } else if (is_active()) {
         fencing(item).observed[static_cast<unsigned>(View::local)][isa::Scope::work_group].join(released);
+        known_[item][View::waits].join(released[View::waits]);
     }
 }
 

@@ -25,7 +25,9 @@ bool can_race(const Record& one, const Record& other, bool is_flag, const Orderi
         return false;
     }
     const bool are_both_atomic = is_atomic(one.use) && is_atomic(other.use);
-    if (are_both_atomic || (is_flag && is_strong(one) && is_strong(other))) {
+    const bool is_between_flags = (is_flag && is_strong(one) && is_strong(other)) ||
+                                  (one.traits.raises_flag && other.traits.raises_flag);
+    if (are_both_atomic || is_between_flags) {
         return ordering.scope_between(one.moment, other.moment) > std::min(one.scope, other.scope);
     }
     return true;
@@ -118,8 +120,12 @@ bool History::is_ordered(const Record& earlier, const Search& search) const {
         return false;
     }
     if (!ordering.knows(viewer, view_, earlier.moment)) {
-        // A volatile access goes past the cache that the reader's fence would have emptied.
+        // CUDA's programming guide lets the last block of a reduction use volatile loads in place of a fence.
         return later.traits.is_volatile && ordering.would_know_after_fence(viewer, view_, earlier.moment);
+    }
+    const bool spans_wavefronts = earlier.traits.is_of_whole_group || later.traits.is_of_whole_group;
+    if (spans_wavefronts && !ordering.is_known_across_wavefronts(view_, earlier.moment)) {
+        return false;
     }
     const bool is_own_piece = earlier.traits.is_collective && earlier.moment.group == later.moment.group &&
                               earlier.moment.actor == actors::async_copies_of(viewer);
@@ -147,6 +153,7 @@ void History::find_conflicts(Link& list, const Search& search) {
                                                      distance > isa::Scope::wavefront, lacks_acquire});
             }
             if (is_in_order && earlier.has_observed) {
+                // The rest of the list is older, and that atomic has seen it all.
                 return;
             }
             // Whatever races with a record that is dropped here also races with this access, or follows a

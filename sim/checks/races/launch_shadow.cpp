@@ -65,7 +65,7 @@ LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::u
                                               traits, [](AccessTraits each) { return each.is_collective; })),
       has_non_coherent_loads(
           std::ranges::any_of(traits, [](AccessTraits each) { return each.is_non_coherent; })),
-      sees_all_waits(std::ranges::none_of(launch.instructions, signals_without_order)),
+      has_relaxed_waits(std::ranges::any_of(launch.instructions, signals_without_order)),
       arrays_(plan.arrays.size()), next_plan_(plan), is_abandoned_(is_abandoned) {
     std::uint64_t screen_bytes = 0;
     for (isa::ArrayId id = 0; id < arrays_.size(); ++id) {

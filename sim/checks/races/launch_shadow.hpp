@@ -47,9 +47,8 @@ public:
     const std::vector<AccessTraits> traits;
     const bool has_collective_copies;
     const bool has_non_coherent_loads;
-    /// Whether every wait at an mbarrier shows in the happens-before relation. A relaxed one orders the
-    /// work-items' steps without that, and then nothing can be said of which step comes first.
-    const bool sees_all_waits;
+    /// See Ordering::Setup.
+    const bool has_relaxed_waits;
     Releases device_releases;
 
     GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }

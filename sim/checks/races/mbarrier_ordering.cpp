@@ -28,13 +28,13 @@ void MbarrierOrdering::suspect(const MbarrierCall& call, std::string_view proble
 
 bool MbarrierOrdering::knows_test_of(std::uint32_t item, const Phase& phase) const {
     return phase.tests.contains(item) || std::ranges::any_of(phase.tests, [&](const auto& test) {
-               return ordering_.knows(item, View::local, test.second.moment);
+               return ordering_.knows(item, ordering_.view_of_waits(), test.second.moment);
            });
 }
 
 bool MbarrierOrdering::knows_completion_of(std::uint32_t item, const Phase& phase) const {
     const auto is_known = [&](const Moment& arrival) {
-        return ordering_.knows(item, View::local, arrival);
+        return ordering_.knows(item, ordering_.view_of_waits(), arrival);
     };
     return knows_test_of(item, phase) ||
            (!phase.waits_for_copies && std::ranges::all_of(phase.arrivals, is_known));
@@ -43,8 +43,7 @@ bool MbarrierOrdering::knows_completion_of(std::uint32_t item, const Phase& phas
 /// The parity was the same two phases ago. Unless the work-item knows that the phase between has ended, it
 /// could have come then.
 bool MbarrierOrdering::could_pass_earlier(const MbarrierCall& test, const State& state) const {
-    return instruction_of(test).opcode == isa::Opcode::mbarrier_test_parity &&
-           context_.shadow->sees_all_waits && state.completed.size() > 1 &&
+    return instruction_of(test).opcode == isa::Opcode::mbarrier_test_parity && state.completed.size() > 1 &&
            !knows_completion_of(test.item, state.completed[1]) &&
            !knows_test_of(test.item, state.completed[0]);
 }
@@ -55,6 +54,16 @@ void MbarrierOrdering::on(const GroupStarted& /*event*/) {
 
 void MbarrierOrdering::on(const MbarrierInitialized& event) {
     mbarriers_[event.call.address] = {};
+}
+
+void MbarrierOrdering::on(const MbarrierInvalidated& event) {
+    const auto is_complete = [&](const auto& copies) {
+        return ordering_.knows(event.call.item, ordering_.view_of_waits(), copies.second);
+    };
+    if (!std::ranges::all_of(mbarriers_[event.call.address].last_copies, is_complete)) {
+        suspect(event.call, "invalidates it while a copy can still signal it",
+                "Wait for the phase that the copy is bound to, and invalidate the mbarrier after that.");
+    }
 }
 
 void MbarrierOrdering::on(const MbarrierUsed& event) {
@@ -78,10 +87,8 @@ void MbarrierOrdering::on(const MbarrierArrived& event) {
     const MbarrierCall& call = event.call;
     const isa::Instruction& instruction = instruction_of(call);
     State& state = mbarriers_[call.address];
-    const bool sees_all_waits = context_.shadow->sees_all_waits;
     if (!state.completed.empty() && instruction.opcode != isa::Opcode::mbarrier_track_copies &&
-        (sees_all_waits ? !knows_test_of(call.item, state.completed.front())
-                        : state.completed.front().tests.empty())) {
+        !knows_test_of(call.item, state.completed.front())) {
         suspect(call, "can arrive in a phase before any wait has seen the last one end",
                 "PTX requires a successful wait for each phase before any arrival in the next. Wait in every "
                 "round, and let those that arrive wait for the waiter.");
@@ -90,7 +97,7 @@ void MbarrierOrdering::on(const MbarrierArrived& event) {
         require_later_arrival(call);
     } else {
         std::erase_if(state.unconfirmed, [&](const PastCall& early) {
-            return !sees_all_waits || ordering_.knows(call.item, View::local, early.moment);
+            return ordering_.knows(call.item, ordering_.view_of_waits(), early.moment);
         });
     }
     state.present.arrivals.push_back(ordering_.now(call.item));
@@ -100,6 +107,7 @@ void MbarrierOrdering::on(const MbarrierArrived& event) {
 void MbarrierOrdering::on(const MbarrierTracksQueue& event) {
     State& state = mbarriers_[event.address];
     state.present.waits_for_copies = true;
+    state.last_copies[event.queue] = ordering_.now(event.queue);
     const bool is_bulk = event.queue >= actors::first_numbered;
     (is_bulk ? state.bulk_copies : state.gathered).join(ordering_.completion(event.queue));
 }
@@ -112,8 +120,9 @@ void MbarrierOrdering::require_timely_waits(const State& state) {
     for (const auto& [item, test] : last.tests) {
         const PastCall*& late =
             late_by_wavefront.try_emplace(group_.wavefront_of(item).number, &test).first->second;
-        if (late != nullptr && (Ordering::covers(state.gathered[View::local], test.moment) ||
-                                Ordering::covers(state.before_bulk_copies[View::local], test.moment))) {
+        if (late != nullptr &&
+            (Ordering::covers(state.gathered[ordering_.view_of_waits()], test.moment) ||
+             Ordering::covers(state.before_bulk_copies[ordering_.view_of_waits()], test.moment))) {
             late = nullptr;
         }
     }
@@ -130,9 +139,7 @@ void MbarrierOrdering::require_timely_waits(const State& state) {
 
 void MbarrierOrdering::on(const MbarrierPhaseCompleted& event) {
     State& state = mbarriers_[event.address];
-    if (context_.shadow->sees_all_waits) {
-        require_timely_waits(state);
-    }
+    require_timely_waits(state);
     bool are_bytes_announced_in_time = true;
     for (const PastCall& early : std::exchange(state.unconfirmed, {})) {
         if (instruction_of(early.call).attributes.must_not_complete) {
@@ -164,6 +171,9 @@ void MbarrierOrdering::on(const MbarrierTestPassed& event) {
         Phase& phase = state.completed[age];
         phase.tests.try_emplace(call.item, PastCall{call, ordering_.now(call.item)});
         ordering_.acquire_from_group(call.item, instruction_of(call).attributes.order, phase.published);
+        if (context_.shadow->has_collective_copies) {
+            ordering_.note_meeting(phase.published);
+        }
     }
     if (state.completed.empty()) {
         state.before_first.tests.try_emplace(call.item, PastCall{call, ordering_.now(call.item)});

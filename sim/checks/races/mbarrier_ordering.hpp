@@ -14,6 +14,7 @@ public:
 
     void on(const GroupStarted& event);
     void on(const MbarrierInitialized& event);
+    void on(const MbarrierInvalidated& event);
     void on(const MbarrierUsed& event);
     void on(const MbarrierBytesExpected& event);
     void on(const MbarrierArrived& event);
@@ -51,6 +52,8 @@ private:
         VectorClock bulk_copies;
         /// What lay behind those who started the bulk copies.
         VectorClock before_bulk_copies;
+        /// For each queue, when its copies were last bound to the mbarrier.
+        std::map<Actor, Moment> last_copies;
     };
 
     const isa::Instruction& instruction_of(const MbarrierCall& call) const;

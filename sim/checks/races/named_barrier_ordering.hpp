@@ -11,6 +11,7 @@ public:
     explicit NamedBarrierOrdering(CheckerContext& context) : Checker(context), ordering_(context.ordering) {}
 
     void on(const GroupStarted& event);
+    void on(const BarrierPassed& event);
     void on(const NamedBarrierReached& event);
     void on(const NamedBarrierCompleted& event);
 
@@ -31,6 +32,7 @@ private:
 
     bool is_ordered_after(const LanesAt& lanes, const Arrival& arrival) const;
     void suspect_second_arrival(const NamedBarrierReached& event);
+    void suspect_shared_name(const LanesAt& stranger, const LanesAt& team);
 
     Ordering& ordering_;
     std::map<std::uint32_t, State> barriers_;

@@ -19,6 +19,7 @@ void Ordering::begin_group(std::uint32_t group) {
         group_releases_.clear();
         has_clocks_ = false;
     }
+    met_ = {};
     wavefront_releases_.clear();
 }
 
@@ -40,6 +41,11 @@ bool Ordering::clocks_know(Actor viewer, View view, const Moment& moment) const 
         }
     }
     return true;
+}
+
+bool Ordering::is_known_across_wavefronts(View view, const Moment& moment) const {
+    return moment.group != group_ || setup_.items <= setup_.wavefront_width ||
+           is_behind_barrier(view, moment) || covers(common_[view], moment) || covers(met_[view], moment);
 }
 
 bool Ordering::has_shared_wait(std::uint32_t item, View view, const Moment& copy) const {
@@ -107,7 +113,7 @@ VectorClock Ordering::release(std::uint32_t first_item, LaneMask lanes) {
         }
     }
     const ViewClock own(group_, first_item, lanes, now_++);
-    for (const View view : {View::local, View::global}) {
+    for (const View view : {View::local, View::global, view_of_waits()}) {
         vector_clock[view].join(own);
         const Time barrier_time = barrier_times_[static_cast<unsigned>(view)];
         if (vector_clock[view].at(group_, actors::whole_group) < barrier_time) {
@@ -121,6 +127,7 @@ VectorClock Ordering::completion(Actor copies) {
     VectorClock vector_clock;
     if (is_active()) {
         vector_clock[View::local] = vector_clock[View::global] = ViewClock(group_, copies, 1, now_++);
+        vector_clock[view_of_waits()] = vector_clock[View::local];
     }
     return vector_clock;
 }

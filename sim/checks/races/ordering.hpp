@@ -46,6 +46,8 @@ public:
         bool has_wavefront_scope = false;
         /// In OpenCL an atomic orders only accesses to its own address space.
         bool separates_spaces = false;
+        /// Whether any arrival at an mbarrier, or any wait, neither releases nor acquires.
+        bool has_relaxed_waits = false;
         /// Null if work-groups cannot communicate.
         Releases* device_releases = nullptr;
     };
@@ -68,6 +70,12 @@ public:
     }
     /// Whether a fence by the work-item would order `moment` before it.
     bool would_know_after_fence(std::uint32_t item, View view, const Moment& moment) const;
+    /// The view that tells who has waited for whom. In most kernels every wait also orders local memory,
+    /// which saves keeping a clock for it.
+    View view_of_waits() const { return setup_.has_relaxed_waits ? View::waits : View::local; }
+    /// False for a moment of this work-group that only wavefront barriers, or nothing, have made known to
+    /// others.
+    bool is_known_across_wavefronts(View view, const Moment& moment) const;
     /// False if the work-item has waited for its copy of that moment, and has not synchronised since.
     bool has_shared_wait(std::uint32_t item, View view, const Moment& copy) const;
 
@@ -86,6 +94,8 @@ public:
     VectorClock completion(Actor copies);
     void acquire(std::uint32_t first_item, LaneMask lanes, const VectorClock& vector_clock,
                  std::uint32_t fences = isa::all_fences);
+    /// Notes for is_known_across_wavefronts what an mbarrier or a named barrier has handed over.
+    void note_meeting(const VectorClock& handed_over) { met_.join(handed_over); }
     void acquire_in_whole_group(const VectorClock& vector_clock);
     /// Notes for has_shared_wait that the work-item has waited for the copies that `completion` covers.
     void note_own_wait(std::uint32_t item, const VectorClock& completion);
@@ -133,6 +143,8 @@ private:
     /// Each work-item's vector clock is its entry in `known_` joined with `common_`.
     std::vector<VectorClock> known_;
     VectorClock common_;
+    /// All that note_meeting was given.
+    Views met_;
     /// These two are keyed by the work-item, and hold only those that need an entry.
     std::unordered_map<std::uint32_t, Fencing> fencing_;
     std::unordered_map<std::uint32_t, std::vector<OwnWait>> own_waits_;

@@ -9,14 +9,10 @@ namespace {
 /// Each access is compared with every copy in flight; with more than this, a history is quicker.
 constexpr std::size_t most_screened_copies = 512;
 
-/// Equal for stores of the same bytes to the same place, and never 0.
-std::uint32_t hash_of_store(const Wavefront& wavefront, const Decoded& store, const Access& access,
-                            unsigned lane) {
-    std::vector<std::uint64_t> words{access.offsets[lane], access.bytes};
-    for (const Slot value : std::span(store.operands).subspan(1)) {
-        words.push_back(wavefront.registers.get(value, lane));
-    }
-    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), std::span(words).size_bytes());
+/// Equal for stores of the same value to the same bytes, and never 0.
+std::uint32_t hash_of_store(ByteRange place, std::uint64_t value) {
+    const std::array words{place.begin, place.end, value};
+    const std::string_view bytes(reinterpret_cast<const char*>(words.data()), sizeof words);
     return std::max(static_cast<std::uint32_t>(std::hash<std::string_view>{}(bytes)), 1U);
 }
 
@@ -51,6 +47,7 @@ void RaceChecker::on(const GroupStarted& /*event*/) {
     }
     global_epoch_ = 0;
     last_barrier_ = {};
+    last_wavefront_barriers_.assign(group_.wavefronts.size(), {});
     in_flight_.clear();
     for (std::vector<CopySide>& copies : item_copies_) {
         copies.clear();
@@ -66,6 +63,11 @@ void RaceChecker::on(const BarrierPassed& event) {
             locals_[id].screen->begin_epoch();
         }
     }
+}
+
+void RaceChecker::on(const LanesSynchronized& event) {
+    last_wavefront_barriers_[group_.wavefront_of(event.where.first_item).number] = {event.where.instruction,
+                                                                                    ordering_.now(0).time};
 }
 
 History* RaceChecker::history_of(isa::ArrayId array) {
@@ -100,8 +102,11 @@ void RaceChecker::avoid_copies_in_flight(isa::ArrayId array, ByteRange range, Us
 void RaceChecker::visit(History& history, isa::ArrayId array, const History::Visit& visit, ByteRange bytes) {
     history.visit(visit, bytes, ordering_, conflicts_);
     for (const Conflict& conflict : conflicts_) {
+        const std::uint32_t item = visit.viewer == actors::whole_group ? 0 : visit.viewer;
         log_race(log_, launch_, group_.code,
-                 {array, conflict, visit.record, last_barrier_, shadow_.plan.distrusted_barriers});
+                 {array, conflict, visit.record, last_barrier_,
+                  last_wavefront_barriers_[group_.wavefront_of(item).number],
+                  shadow_.plan.distrusted_barriers});
     }
     conflicts_.clear();
 }
@@ -172,21 +177,33 @@ void RaceChecker::check_exactly(History& history, const Access& access, bool is_
     History::Visit lane_visit{{ordering_.now(0), access.instruction, launch_.line_key(access.instruction),
                                access.use, scope_of(access), shadow_.traits[access.instruction]}};
     Record& record = lane_visit.record;
+    // This lets the last block of a reduction reset the counter with a plain store.
     record.has_observed = is_result_used && launch_.is_cuda() && shadow_.has_fine_ordering &&
                           record.scope == isa::Scope::device;
     const Wavefront& wavefront = group_.wavefront_of(access.first_item);
     const WavefrontPasses passes = pack_passes(group_.code, wavefront, access.instruction);
     for (const unsigned lane : EachLane(access.lanes)) {
         record.passes = passes.of(lane);
-        record.stored = store != nullptr ? hash_of_store(wavefront, *store, access, lane) : 0;
         lane_visit.viewer = record.moment.actor = access.first_item + lane;
-        visit(history, access.array, lane_visit, {access.offsets[lane], access.offsets[lane] + access.bytes});
+        std::uint64_t offset = access.offsets[lane];
+        if (store == nullptr) {
+            visit(history, access.array, lane_visit, {offset, offset + access.bytes});
+            continue;
+        }
+        // Components are compared one by one, so that a vector can equal scalars.
+        for (const Slot value : std::span(store->operands).subspan(1)) {
+            const ByteRange place{offset, offset + store->component_bytes};
+            record.stored = hash_of_store(place, wavefront.registers.get(value, lane));
+            visit(history, access.array, lane_visit, place);
+            offset = place.end;
+        }
     }
 }
 
 void RaceChecker::check(const Access& access, bool is_result_used, const Decoded* store) {
     const isa::ArrayId array = access.array;
-    if (!shadow_.require_whole_cells(array, access.offset_bits | access.bytes)) {
+    const std::uint64_t piece_bytes = store != nullptr ? store->component_bytes : access.bytes;
+    if (!shadow_.require_whole_cells(array, access.offset_bits | piece_bytes)) {
         return;
     }
     if (History* history = history_of(array)) {

@@ -17,6 +17,7 @@ public:
     void on(const AtomicPerformed& event);
     void on(const OperationStarted& event);
     void on(const QueueAwaited& event);
+    void on(const LanesSynchronized& event);
     void on(const MbarrierInitialized& event);
     void on(const MbarrierInvalidated& event);
 
@@ -68,6 +69,8 @@ private:
     std::vector<isa::ArrayId> local_ids_;
     std::uint32_t global_epoch_ = 0;
     PassedBarrier last_barrier_;
+    /// By the wavefront's number.
+    std::vector<PassedBarrier> last_wavefront_barriers_;
     /// The work-group copies in flight on screened arrays.
     std::vector<CopySide> in_flight_;
     /// For each work-item, its `copy_async` writes in flight, oldest first. Empty until the first such copy.

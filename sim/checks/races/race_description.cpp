@@ -12,6 +12,11 @@ bool is_by_copy(const Record& record) {
     return actors::is_copy(record.moment.actor);
 }
 
+bool is_non_coherent(const CheckedLaunch& launch, const Race& race) {
+    return launch.space[race.array].space != isa::Space::local &&
+           (race.conflict.earlier.traits.is_non_coherent || race.later.traits.is_non_coherent);
+}
+
 Site site_of(const Record& record) {
     if (is_by_copy(record)) {
         return {record.instruction, "copy"};
@@ -131,10 +136,10 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
     const Record& earlier = race.conflict.earlier;
     const Record& later = race.later;
     const bool is_local = launch.space[race.array].space == isa::Space::local;
-    if (!is_local && (earlier.traits.is_non_coherent || later.traits.is_non_coherent)) {
+    if (is_non_coherent(launch, race)) {
         return "The read goes through the read-only cache, as __ldg and ld.global.nc do. That cache may miss "
-               "any "
-               "write of the same launch, whatever the barriers. Use an ordinary load.";
+               "any write of the same launch, whatever the barriers. Use an ordinary load for data, and an "
+               "atomic one for a flag.";
     }
     if (is_atomic(earlier.use) && is_atomic(later.use)) {
         return why_atomics_race(launch, race);
@@ -145,7 +150,7 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
                            "scope after the atomic, the poll or the relaxed wait that tells it to go on.",
                            launch.line_name(later.instruction));
     }
-    if (earlier.moment.group != later.moment.group) {
+    if (earlier.moment.group != later.moment.group && !race.conflict.lacks_proxy_fence) {
         return why_groups_are_unordered(launch);
     }
     if (is_by_copy(earlier) || is_by_copy(later)) {
@@ -153,6 +158,10 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
     }
     if (earlier.moment.time <= race.last_barrier.time) {
         return why_barrier_fails(launch, race.last_barrier.instruction, is_local);
+    }
+    if (!race.conflict.crosses_wavefronts && earlier.moment.time <= race.last_wavefront_barrier.time &&
+        !launch.is_cuda()) {
+        return why_barrier_fails(launch, race.last_wavefront_barrier.instruction, is_local);
     }
     if (!race.distrusted_barriers.empty()) {
         return fmt::format(
@@ -201,7 +210,9 @@ Description describe_race(const CheckedLaunch& launch, const Code& code, const R
 
 void log_race(FaultLog& log, const CheckedLaunch& launch, const Code& code, const Race& race) {
     const Record& earlier = race.conflict.earlier;
-    Kind kind = is_by_copy(earlier) || is_by_copy(race.later) ? Kind::copy_race : Kind::data_race;
+    const bool is_about_copy =
+        (is_by_copy(earlier) || is_by_copy(race.later)) && !is_non_coherent(launch, race);
+    Kind kind = is_about_copy ? Kind::copy_race : Kind::data_race;
     if (race.conflict.lacks_proxy_fence && !writes(earlier.use)) {
         kind = Kind::unfenced_read;
     }

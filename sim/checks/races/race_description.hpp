@@ -20,6 +20,8 @@ struct Race {
     Record later;
     /// The last barrier before the later access, whatever it fenced.
     PassedBarrier last_barrier;
+    /// The same for the later access's wavefront alone.
+    PassedBarrier last_wavefront_barrier;
     /// Plan::distrusted_barriers.
     const std::set<std::uint32_t>& distrusted_barriers;
 };

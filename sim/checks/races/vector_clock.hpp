@@ -7,25 +7,35 @@ namespace stagesim::sim::checks {
 
 /// The views of memory that are ordered separately. Fence flags choose among the address spaces, and a bulk
 /// copy sees an ordinary access only through a proxy fence.
-enum class View : std::uint8_t { local, global, local_by_async_proxy, global_by_async_proxy };
+enum class View : std::uint8_t {
+    local,
+    global,
+    local_by_async_proxy,
+    global_by_async_proxy,
+    /// Who has waited for whom, whether or not that made any write visible. See Ordering::view_of_waits.
+    waits,
+};
 
 inline constexpr std::array all_views{View::local, View::global, View::local_by_async_proxy,
-                                      View::global_by_async_proxy};
+                                      View::global_by_async_proxy, View::waits};
 
 constexpr View view_of(isa::Space space) {
     return space == isa::Space::local ? View::local : View::global;
 }
 
 constexpr bool is_generic(View view) {
-    return view == View::local || view == View::global;
+    return view != View::local_by_async_proxy && view != View::global_by_async_proxy;
 }
 
 constexpr View by_async_proxy(View view) {
     return view == View::local ? View::local_by_async_proxy : View::global_by_async_proxy;
 }
 
-/// The fence flag that orders this view.
+/// The fence flags of which any orders this view.
 constexpr std::uint32_t fence_of(View view) {
+    if (view == View::waits) {
+        return isa::all_fences;
+    }
     return view == View::local || view == View::local_by_async_proxy ? isa::local_fence : isa::global_fence;
 }
 

@@ -94,12 +94,26 @@ private:
         group_.tell(WavefrontDivergence{arrivals, exited});
     }
 
+    /// OpenCL's broadcast wants every lane to name the same source.
+    void require_one_source() const {
+        const Batch& batch = batches_.front();
+        const std::uint32_t* sources = wavefront_.registers.narrow(operation_of(batch).operands[2]);
+        const unsigned first = first_lane(batch.lanes);
+        const LaneMask others =
+            batch.lanes & group_.tools.lanes_unequal_to(sources, sources[first], group_.code.padded_lanes);
+        if (others != 0) {
+            group_.tell(UnequalArguments{operation_of(batch).index, wavefront_.first_item + first,
+                                         wavefront_.first_item + first_lane(others)});
+        }
+    }
+
     void synchronize() const {
         const Decoded& operation = operation_of(batches_.front());
-        const std::uint32_t fences =
-            operation.operands.size() > 1
-                ? wavefront_.registers.narrow(operation.operands[1])[first_lane(batches_.front().lanes)]
-                : isa::all_fences;
+        // If the lanes disagree on the flags, only those that all name can be relied on.
+        std::uint32_t fences = isa::all_fences;
+        for (const unsigned lane : EachLane(operation.operands.size() > 1 ? batches_.front().lanes : 0)) {
+            fences &= wavefront_.registers.narrow(operation.operands[1])[lane];
+        }
         group_.tell(LanesSynchronized{{operation.index, wavefront_.first_item, present_}, fences});
     }
 
@@ -109,10 +123,13 @@ private:
         case wavefront_barrier:
             return synchronize();
         case shuffle_index:
+            if (instruction.attributes.is_aligned) {
+                require_one_source();
+            }
             return shuffle([](const Shuffle& call) { return call.segment + call.argument % call.width; });
         case shuffle_up:
             return shuffle([](const Shuffle& call) {
-                return call.lane - call.segment >= call.argument ? call.lane - call.argument : most_lanes;
+                return call.lane - call.segment >= call.argument ? call.lane - call.argument : no_lane;
             });
         case shuffle_down:
             return shuffle([](const Shuffle& call) { return call.lane + call.argument; });
@@ -201,7 +218,7 @@ private:
     }
 
     /// `source_of` gives the lane to read. If that lies beyond the caller's segment, the caller keeps its own
-    /// value.
+    /// value, or in OpenCL gets an undefined one.
     template <class SourceOf>
     void shuffle(SourceOf source_of) {
         collect_values();
@@ -231,6 +248,8 @@ private:
         return std::min(asked, lanes);
     }
 
+    /// With no `source` the lane keeps its own value. With `no_lane`, or an absent lane, its result is
+    /// undefined.
     Contribution shuffled(const Decoded& operation, unsigned lane, std::optional<unsigned> source) {
         Contribution result = values_[lane];
         if (const Taint taint = wavefront_.taints.get(operation.operands[2], lane); taint.bits != 0) {

@@ -84,6 +84,7 @@ private:
             if (const auto meeting = std::exchange(item_->meeting, nullptr)) {
                 meeting->is_over = true;
                 learn(meeting->brought);
+                group_->widely_known.add(meeting->brought, meeting->spans_wavefronts ? isa::all_fences : 0);
             }
             body();
         }
@@ -116,7 +117,9 @@ private:
     }
 
     Touch touch(Stretch stretch, bool writes) const {
-        return {stretch, step_->instruction, step_->group, step_->wavefront * warp_lanes + lane_, writes};
+        return {stretch,      step_->instruction,
+                step_->group, step_->wavefront * warp_lanes + lane_,
+                writes,       traits_[step_->index].raises_flag};
     }
 
     bool is_volatile(const Touch& touch) const {
@@ -142,7 +145,9 @@ private:
         const auto is_strong = [&](const Touch& touch) {
             return is_atomic(touch) || (byte.is_polled && is_volatile(touch));
         };
-        return is_strong(one) && is_strong(other) && scope_holds(one, other) && scope_holds(other, one);
+        const bool raise_flag = one.raises_flag && other.raises_flag;
+        return (raise_flag || (is_strong(one) && is_strong(other))) && scope_holds(one, other) &&
+               scope_holds(other, one);
     }
 
     bool is_ordered(const Touch& earlier, const Touch& later, isa::Space space, const Past& past) const {
@@ -155,6 +160,13 @@ private:
         if (second.opcode == Opcode::bulk_copy && first.opcode != Opcode::bulk_copy && earlier.writes) {
             return (space == isa::Space::local ? past.proxied_local : past.proxied_global)
                 .has(earlier.stretch);
+        }
+        const auto is_of_whole_group = [](const isa::Instruction& copy) {
+            return copy.attributes.is_collective && copy.attributes.scope >= isa::Scope::work_group;
+        };
+        if ((is_of_whole_group(first) || is_of_whole_group(second)) && earlier.group == later.group &&
+            group_->items.size() > warp_lanes && !group_->widely_known.in(space).has(earlier.stretch)) {
+            return false;
         }
         const bool involves_group_copy = first.attributes.is_collective || second.attributes.is_collective;
         return (involves_group_copy ? item_->shared_past : past).in(space).has(earlier.stretch);
@@ -302,26 +314,12 @@ private:
 
     bool knows_any(const std::vector<Stretch>& stretches) const {
         return std::ranges::any_of(stretches,
-                                   [&](Stretch stretch) { return item_->past.local.has(stretch); });
-    }
-
-    /// Whether every wait shows in the work-items' pasts. Where some are relaxed, the order of this run is
-    /// trusted.
-    bool are_all_waits_visible() const {
-        return std::ranges::none_of(launch_.instructions, [](const isa::Instruction* each) {
-            if (each->opcode == Opcode::mbarrier_track_copies) {
-                return !isa::is_constant(each->operands[1], 1);
-            }
-            const bool has_order =
-                each->opcode == Opcode::mbarrier_arrive || each->opcode == Opcode::mbarrier_arrive_drop ||
-                each->opcode == Opcode::mbarrier_test || each->opcode == Opcode::mbarrier_test_parity;
-            return has_order && each->attributes.order == isa::Order::relaxed;
-        });
+                                   [&](Stretch stretch) { return item_->past.awaited.has(stretch); });
     }
 
     void pass_test(Mbarrier& state) {
         std::size_t phases = state.completed.size();
-        if (phases > 1 && step_->instruction->opcode == Opcode::mbarrier_test_parity && trusts_pasts_) {
+        if (phases > 1 && step_->instruction->opcode == Opcode::mbarrier_test_parity) {
             const Phase& between = state.completed[phases - 2];
             const bool knows_arrivals =
                 std::ranges::all_of(between.arrivals, [&](Stretch arrival) { return knows_any({arrival}); });
@@ -334,9 +332,11 @@ private:
         }
         Phase& phase = state.completed[phases - 1];
         phase.tests.push_back(own_stretch());
+        group_->widely_known.add(phase.published);
         if (isa::acquires(attributes().order)) {
             learn(phase.published);
         } else {
+            item_->past.awaited.add(phase.published.awaited);
             item_->offers_read.push_back({.scope = isa::Scope::work_group,
                                           .fences = launch_.is_cuda() ? isa::all_fences : isa::local_fence,
                                           .past = phase.published});
@@ -344,10 +344,10 @@ private:
     }
 
     void arrive(Mbarrier& state) {
-        std::erase_if(state.announcements,
-                      [&](Stretch announcement) { return !trusts_pasts_ || knows_any({announcement}); });
+        std::erase_if(state.announcements, [&](Stretch announcement) { return knows_any({announcement}); });
         state.present.arrivals.push_back(own_stretch());
         state.gathered.add(isa::releases(attributes().order) ? hand_over() : Past{});
+        state.gathered.awaited.add(hand_over().awaited);
         for (const ReleaseHead& head : item_->release_heads) {
             if (!head.address && head.scope >= isa::Scope::work_group) {
                 state.gathered.add(head.past, head.fences);
@@ -365,6 +365,7 @@ private:
 
     void barrier(std::uint32_t fences) {
         meet(group_->barrier, fences);
+        group_->barrier->spans_wavefronts = true;
         group_->barrier->brought.add(group_->left_behind, fences);
     }
 
@@ -376,12 +377,13 @@ private:
         }
         NamedBarrier& state = group_->named_barriers[name];
         for (const auto& [wavefront, arrivals] : state.previous) {
-            if (trusts_pasts_ && !state.previous.contains(step_->wavefront) && !knows_any(arrivals)) {
+            if (!state.previous.contains(step_->wavefront) && !knows_any(arrivals)) {
                 state.unordered_wavefronts.insert(step_->wavefront);
             }
         }
         state.present[step_->wavefront].push_back(own_stretch());
         meet(state.meeting, isa::all_fences);
+        state.meeting->spans_wavefronts = true;
         item_->meeting = waits ? state.meeting : nullptr;
         if (++state.meeting->arrivals == (operand(1) != 0 ? operand(1) : group_->items.size())) {
             if (!state.unordered_wavefronts.empty()) {
@@ -497,6 +499,9 @@ private:
         case Opcode::mbarrier_track_copies:
             state.gathered.add(item_->copies);
             state.present.has_copies = true;
+            if (count == 0) {
+                arrive(state);
+            }
             state.pending -= 1 - count;
             break;
         case Opcode::mbarrier_arrive:
@@ -551,7 +556,6 @@ private:
     const sim::checks::CheckedLaunch& launch_;
     /// Only for which loads poll, which is a matter of the program's text.
     const std::vector<sim::checks::AccessTraits> traits_;
-    const bool trusts_pasts_ = are_all_waits_visible();
     std::map<std::uint64_t, Group> groups_;
     std::map<std::uint64_t, Byte> global_bytes_;
     std::map<std::uint64_t, std::vector<Offer>> global_offers_;

@@ -47,8 +47,13 @@ struct Accesses {
     /// Those that a proxy fence has also ordered before bulk copies.
     Stretches proxied_local;
     Stretches proxied_global;
+    /// Those that were waited for, even if by a relaxed operation.
+    Stretches awaited;
 
     void add(const Accesses& other, std::uint32_t fences) {
+        if (fences != 0) {
+            awaited.add(other.awaited);
+        }
         if ((fences & isa::local_fence) != 0) {
             local.add(other.local);
             proxied_local.add(other.proxied_local);
@@ -80,6 +85,7 @@ struct Past : Accesses {
     void add(Stretch stretch) {
         local.add(stretch);
         global.add(stretch);
+        awaited.add(stretch);
     }
 };
 
@@ -108,6 +114,7 @@ struct Meeting {
     Past brought;
     std::uint64_t arrivals = 0;
     bool is_over = false;
+    bool spans_wavefronts = false;
 };
 
 struct Item {
@@ -175,6 +182,7 @@ struct Touch {
     std::uint64_t group = 0;
     std::uint32_t item = 0;
     bool writes = false;
+    bool raises_flag = false;
     bool is_copy = false;
 };
 
@@ -187,6 +195,8 @@ struct Byte {
 struct Group {
     std::vector<Item> items;
     Past left_behind;
+    /// What has come to some work-item through more than a wavefront barrier.
+    Past widely_known;
     std::shared_ptr<Meeting> barrier;
     std::map<std::pair<unsigned, std::uint64_t>, std::shared_ptr<Meeting>> warp_barriers;
     std::map<std::uint64_t, NamedBarrier> named_barriers;

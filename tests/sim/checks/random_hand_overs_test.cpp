@@ -231,16 +231,6 @@ private:
     Value vacant_;
 };
 
-/// The checker cannot tell who waits for whom in such a kernel, so it finds only the deadlocks that it runs
-/// into.
-bool has_relaxed_mbarrier_operation(const isa::Program& program) {
-    return std::ranges::any_of(isa::flatten(program), [](const isa::Instruction* instruction) {
-        const Opcode opcode = instruction->opcode;
-        return (opcode == Opcode::mbarrier_arrive || opcode == Opcode::mbarrier_test_parity) &&
-               instruction->attributes.order == isa::Order::relaxed;
-    });
-}
-
 /// Holds the checker to the oracle, and demands that both verdicts are common.
 template <class Generator>
 void compare_with_oracle(unsigned kernels) {
@@ -252,7 +242,7 @@ void compare_with_oracle(unsigned kernels) {
         const sim::checks::Outcome outcome = verdict_on_one_run(kernel.program, kernel.invocation);
         const std::optional<LinePairs> all = races_by_oracle(kernel.program, kernel.invocation);
         REQUIRE(outcome.finished == all.has_value());
-        if (all ? !all->empty() : !has_relaxed_mbarrier_operation(kernel.program)) {
+        if (!all || !all->empty()) {
             // The checker's own interleaving is another, which must not make the fault go away.
             INFO("seed " << seed << "\n" << isa::listing(kernel.program));
             REQUIRE_FALSE(error_kinds(verdict_on(kernel.program, kernel.invocation)).empty());

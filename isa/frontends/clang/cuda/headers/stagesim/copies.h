@@ -4,6 +4,10 @@
 #include <stagesim/base.h>
 #include <stagesim/standard.h>
 
+namespace cooperative_groups {
+class thread_block;
+}
+
 namespace cuda {
 
 /// A size in bytes, with the promise that it and both addresses are multiples of the alignment.
@@ -22,15 +26,21 @@ namespace __stagesim {
 
 inline constexpr size_t __widest_piece = 16;
 
+/// Who makes a copy together.
+enum __team { __alone, __tile_of_block, __whole_block };
+
+/// By whether a piece is of the widest size, and whether it is a team's.
 inline constexpr const char* __copy_descriptions[2][2]{
-    {"copy_async element_bytes= alignment=", "copy_async collective element_bytes= alignment="},
-    {"copy_async bypasses_l1 element_bytes= alignment=", "copy_async bypasses_l1 collective element_bytes= alignment="}};
+    {"copy_async scope= element_bytes= alignment=", "copy_async collective scope= element_bytes= alignment="},
+    {"copy_async bypasses_l1 scope= element_bytes= alignment=",
+     "copy_async bypasses_l1 collective scope= element_bytes= alignment="}};
 
 /// As in CUDA's own library, the widest pieces skip the first-level cache.
-template <size_t _bytes, bool _is_collective = false>
+template <size_t _bytes, __team _team = __alone>
 __ON_DEVICE void __copy_piece(void* _to, const void* _from, unsigned _bytes_read = _bytes) {
-    constexpr const char* _description = __copy_descriptions[_bytes == __widest_piece][_is_collective];
-    __instruction(_description, _bytes, _bytes, _to, _from, _bytes_read);
+    constexpr const char* _description = __copy_descriptions[_bytes == __widest_piece][_team != __alone];
+    constexpr int _scope = _team == __tile_of_block ? __thread_scope : __device_scope;
+    __instruction(_description, _scope, _bytes, _bytes, _to, _from, _bytes_read);
 }
 
 __ON_DEVICE void __commit_copies() {
@@ -48,10 +58,12 @@ struct __one_thread {
     static __ON_DEVICE void sync() {}
 };
 
+/// A group whose size is known when compiling may be a single thread.
 template <class _Group, class = const bool>
-inline constexpr bool __is_one_thread = false;
+inline constexpr __team __team_of = __is_same(_Group, cooperative_groups::thread_block) ? __whole_block : __tile_of_block;
 template <class _Group>
-inline constexpr bool __is_one_thread<_Group, const decltype(sizeof(char[_Group::size()]) > 0)> = _Group::size() == 1;
+inline constexpr __team __team_of<_Group, const decltype(sizeof(char[_Group::size()]) > 0)> =
+    _Group::size() == 1 ? __alone : __tile_of_block;
 
 /// Deals the pieces of a copy to the group's threads in turn. CUDA does not promise that order, so the pieces are
 /// marked as collective.
@@ -60,7 +72,8 @@ __ON_DEVICE void __copy_pieces(const _Group& _group, void* _to, const void* _fro
                                size_t _end) {
     const size_t _step = _piece * _group.size();
     for (size_t _offset = _start + _piece * _group.thread_rank(); _offset < _end; _offset += _step) {
-        __copy_piece<_piece, !__is_one_thread<_Group>>(static_cast<char*>(_to) + _offset, static_cast<const char*>(_from) + _offset);
+        __copy_piece<_piece, __team_of<_Group>>(static_cast<char*>(_to) + _offset,
+                                                static_cast<const char*>(_from) + _offset);
     }
 }
 
