@@ -1,4 +1,5 @@
 #include "isa/frontends/clang/opencl/builtin.hpp"
+#include "isa/frontends/clang/opencl/geometry.hpp"
 
 namespace stagesim::isa::opencl {
 namespace {
@@ -14,57 +15,6 @@ language::Term clamp_to_range(language::Term value, const language::Term& target
     }
     const std::uint64_t highest = target.highest_integer().value().bits;
     return highest < value.highest_integer().value().bits ? value.min(value.with_bits(highest)) : value;
-}
-
-language::Term dot_product(const Vector& a, const Vector& b) {
-    language::Term sum = a[0] * b[0];
-    for (std::size_t index = 1; index < a.size(); ++index) {
-        sum = a[index].fma(b[index], sum);
-    }
-    return sum;
-}
-
-Vector cross_product(const Vector& a, const Vector& b) {
-    Vector product(a.size(), a[0].constant(0));
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        const std::size_t next = (axis + 1) % 3;
-        const std::size_t last = (axis + 2) % 3;
-        product[axis] = a[next].fma(b[last], -(a[last] * b[next]));
-    }
-    return product;
-}
-
-Vector normalized(Vector vector, const Attributes& precision) {
-    const language::Term square = dot_product(vector, vector);
-    const language::Term factor = square.apply(Opcode::rsqrt, {}, precision);
-    const language::Term scale = square.differs_from(0).choose(factor, 1);
-    for (language::Term& component : vector) {
-        component = component * scale;
-    }
-    return vector;
-}
-
-std::optional<Vector> geometric_function(const BuiltinCall& call) {
-    std::string_view name = call.name;
-    const Attributes precision{.is_approximate = consume(name, "fast_")};
-    if (name == "dot" && is_float(call.result_type())) {
-        return Vector{dot_product(call.terms(0), call.terms(1))};
-    }
-    if (name == "cross") {
-        return cross_product(call.terms(0), call.terms(1));
-    }
-    if (name == "normalize") {
-        return normalized(call.terms(0), precision);
-    }
-    if (name != "length" && name != "distance") {
-        return std::nullopt;
-    }
-    Vector vector = call.terms(0);
-    for (std::size_t index = 0; name == "distance" && index < vector.size(); ++index) {
-        vector[index] = vector[index] - call.term(call.components(1).at(index));
-    }
-    return Vector{vector.size() == 1 ? vector[0].abs()
-                                     : dot_product(vector, vector).apply(Opcode::sqrt, {}, precision)};
 }
 
 Vector shuffled(const BuiltinCall& call) {
@@ -135,8 +85,7 @@ std::optional<language::Components> vector_function(const BuiltinCall& call) {
     if (call.name == "any" || call.name == "all") {
         return values_of({any_or_all(call)});
     }
-    const std::optional<Vector> results = geometric_function(call);
-    return results ? std::optional(values_of(*results)) : std::nullopt;
+    return geometric_function(call);
 }
 
 } // namespace stagesim::isa::opencl

@@ -90,6 +90,28 @@ TEST_CASE("vector built-ins follow the rules for vectors") {
     });
 }
 
+TEST_CASE("lengths and directions neither overflow nor underflow") {
+    check_conditions(
+        {
+            "NEAR(length((float2)(3e19f * one, 4e19f)), 5e19f)",
+            "NEAR(length((float2)(3e-30f * one, 4e-30f)), 5e-30f)",
+            "NEAR(length((float4)(1.5e38f * one)), 3e38f)",
+            "length((float2)(0x3p-149f * one, 0x4p-149f)) == 0x5p-149f",
+            "NEAR(length((double3)(1e300 * one, 2e300, 2e300)), 3e300)",
+            "length((double2)(0x3p-1074 * one, 0x4p-1074)) == 0x5p-1074",
+            "length((half2)((half)(300 * one), (half)400)) == 500",
+            "NEAR(distance((float2)(3e30f * one, 0), (float2)(0, 4e30f)), 5e30f)",
+            "NEAR(normalize((float2)(3e30f * one, -4e30f)).y, -0.8f)",
+            "NEAR(normalize((float2)(3e-30f * one, 4e-30f)).x, 0.6f)",
+            "NEAR(normalize((double2)(3e-200 * one, 4e-200)).x, 0.6)",
+            "NEAR(normalize(-1e-40f * one), -1.f)",
+            "all(normalize((float3)(-INFINITY * one, 5, 0)) == (float3)(-1, 0, 0))",
+            "all(isnan(normalize((float2)(NAN * one, 1))))",
+            "length((float2)(INFINITY * one, 1)) == INFINITY && length((float2)(one - 1)) == 0",
+        },
+        "#define NEAR(value, expected) (fabs((value) / (expected) - 1) < 1e-6f)");
+}
+
 TEST_CASE("structs, unions, constants and pointers behave as in C") {
     check_conditions(
         {

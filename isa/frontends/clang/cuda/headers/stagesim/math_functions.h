@@ -199,11 +199,18 @@ __REAL_FUNCTION(__REAL, sinpi, __ONE, return __stagesim::__sine_of_half_turns(_a
 __REAL_FUNCTION(__REAL, cospi, __ONE, return sinpi(0.5 - fabs(remainder(double(_a), 2.0)));)
 __REAL_FUNCTION(__VOID, sincospi, __GIVES_BOTH, *_sine = sinpi(_a); *_cosine = cospi(_a);)
 __REAL_FUNCTION(__REAL, rcbrt, __ONE, return 1 / cbrt(_a);)
-__REAL_FUNCTION(__REAL, rhypot, __TWO, return 1 / hypot(_a, _b);)
+// A length can overflow where its reciprocal does not, but a quarter of it cannot.
+__REAL_FUNCTION(__REAL, rhypot, __TWO,
+    const auto _length = hypot(_a, _b);
+    return __builtin_isinf(_length) ? 0.25f / hypot(_a / 4, _b / 4) : 1 / _length;)
 __REAL_FUNCTION(__REAL, norm3d, __THREE, return hypot(hypot(_a, _b), _c);)
 __REAL_FUNCTION(__REAL, norm4d, __FOUR, return hypot(hypot(_a, _b), hypot(_c, _d));)
-__REAL_FUNCTION(__REAL, rnorm3d, __THREE, return 1 / norm3d(_a, _b, _c);)
-__REAL_FUNCTION(__REAL, rnorm4d, __FOUR, return 1 / norm4d(_a, _b, _c, _d);)
+__REAL_FUNCTION(__REAL, rnorm3d, __THREE,
+    const auto _length = norm3d(_a, _b, _c);
+    return __builtin_isinf(_length) ? 0.25f / norm3d(_a / 4, _b / 4, _c / 4) : 1 / _length;)
+__REAL_FUNCTION(__REAL, rnorm4d, __FOUR,
+    const auto _length = norm4d(_a, _b, _c, _d);
+    return __builtin_isinf(_length) ? 0.25f / norm4d(_a / 4, _b / 4, _c / 4, _d / 4) : 1 / _length;)
 __REAL_FUNCTION(__REAL, remquo, __GIVES_QUOTIENT,
     constexpr int _range = 8;
     const double _reduced = fmod(double(_a), _range * double(_b));
@@ -298,7 +305,12 @@ __ON_DEVICE float normf(int _count, const float* _components) {
 }
 
 __ON_DEVICE float rnormf(int _count, const float* _components) {
-    return 1 / normf(_count, _components);
+    // In doubles no square of a float overflows or underflows.
+    double _sum = 0;
+    for (int _index = 0; _index < _count; ++_index) {
+        _sum += double(_components[_index]) * _components[_index];
+    }
+    return 1 / sqrt(_sum);
 }
 
 __ON_DEVICE float __frsqrt_rn(float _a) {
