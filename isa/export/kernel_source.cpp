@@ -150,6 +150,8 @@ std::string kernel_attributes(const Writer& writer) {
         attributes = is_cuda ? fmt::format("__launch_bounds__({}) ", size->count())
                              : fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x,
                                            size->y, size->z);
+    } else if (writer.program.group_size_limit != 0 && is_cuda) {
+        attributes = fmt::format("__launch_bounds__({}) ", writer.program.group_size_limit);
     }
     const unsigned lanes = writer.program.required_wavefront_width;
     if (lanes != 0 && !is_cuda) {

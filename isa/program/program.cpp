@@ -23,6 +23,19 @@ bool is_aggregate(const Program& program, ArrayId array) {
     });
 }
 
+std::uint64_t parameter_bytes(const Program& program) {
+    std::uint64_t total = 0;
+    for (const Parameter& parameter : program.parameters) {
+        const bool is_aggregate = parameter.kind == Parameter::Kind::aggregate;
+        const bool is_value = is_aggregate || parameter.kind == Parameter::Kind::scalar;
+        const std::uint64_t bytes = is_value ? parameter.element.bytes : size_of(Type::pointer);
+        const std::uint64_t alignment =
+            std::max<std::uint64_t>(is_aggregate ? program.arrays[parameter.array].alignment : bytes, 1);
+        total = (total + alignment - 1) / alignment * alignment + bytes;
+    }
+    return total;
+}
+
 const Array* array_named_by(const Program& program, const Value& value) {
     const bool names_array =
         value.is_immediate() && value.type == Type::pointer && array_of(value.bits) < program.arrays.size();

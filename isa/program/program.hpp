@@ -43,12 +43,23 @@ struct Field {
     bool operator==(const Field&) const = default;
 };
 
+/// A named member of a struct, or of a struct within it.
+struct MemberName {
+    std::string name;
+    std::uint32_t offset = 0;
+
+    bool operator==(const MemberName&) const = default;
+};
+
 /// A scalar, a vector or a struct, flattened to its scalars in memory order. Bytes of no field are padding.
 struct ElementType {
     /// The name as the source spells it: "float4", "Candidate".
     std::string name;
     std::uint32_t bytes = 0;
     std::vector<Field> fields;
+    std::vector<MemberName> member_names{};
+    /// The fields only cover the bytes, and do not say which numbers they hold, as for `void`.
+    bool is_opaque = false;
 
     bool operator==(const ElementType&) const = default;
 };
@@ -152,6 +163,10 @@ struct Program {
     unsigned required_wavefront_width = 0;
     std::optional<Launch> default_launch;
     std::string default_device;
+    /// The most work-items in a work-group, from `__launch_bounds__`; 0 if the kernel sets no limit.
+    std::uint64_t group_size_limit = 0;
+    /// Each of the user's files that the compiler read, even one that only defines macros.
+    std::vector<std::string> files_read;
 
     Value add_register(Type type, std::string register_name = {});
 
@@ -166,6 +181,9 @@ inline bool is_in_device_memory(const Array& array) {
 
 /// Whether the array holds a vector or a struct that the kernel takes by value.
 bool is_aggregate(const Program& program, ArrayId array);
+
+/// The bytes that the kernel's arguments take, each at its alignment.
+std::uint64_t parameter_bytes(const Program& program);
 
 /// The array that a constant pointer leads into; null for any other value.
 const Array* array_named_by(const Program& program, const Value& value);

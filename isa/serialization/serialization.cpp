@@ -40,14 +40,15 @@ FIELDS(Instruction, opcode, results, operands, attributes, location, guard)
 FIELDS(SourceFile, path, text)
 FIELDS(Location, file, line, column, caller)
 FIELDS(Field, type, is_unsigned, offset)
-FIELDS(ElementType, name, bytes, fields)
+FIELDS(MemberName, name, offset)
+FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
        relocations, symbol, location)
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, required_group_size,
-       required_wavefront_width, default_launch, default_device)
+       required_wavefront_width, default_launch, default_device, group_size_limit, files_read)
 #undef FIELDS
 
 template <class T>

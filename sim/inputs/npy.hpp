@@ -10,9 +10,10 @@
 // arrays.
 namespace stagesim::sim::inputs {
 
-/// Reads the header now, and the data when the recipe is filled. Values are never converted: an array of
-/// another type is an Error that says how to save it.
-Recipe read_npy(const std::shared_ptr<std::istream>& stream, const isa::ElementType& element);
+/// Reads the header now, and the data when the recipe is filled. Numbers of another type are
+/// converted. If one would change, that is an Error that says how to save the array.
+Recipe read_npy(const std::shared_ptr<std::istream>& stream, const isa::ElementType& element,
+                const std::string& array_name = "the array");
 Recipe read_npy(const std::filesystem::path& path, const isa::ElementType& element);
 
 void write_npy(std::ostream& stream, std::span<const std::byte> memory, const isa::ElementType& element);

@@ -2,6 +2,7 @@
 
 #include "isa/analysis/control_flow.hpp"
 #include "isa/program/setting_names.hpp"
+#include "sim/launch/cuda_limits.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -105,8 +106,18 @@ void validate(const isa::Program& program, const Invocation& invocation, const L
                                 isa::name_of(isa::Setting::group_size),
                                 extent_text(*program.required_group_size)));
     }
+    if (program.group_size_limit != 0 && invocation.launch.local.count() > program.group_size_limit) {
+        throw Error(
+            fmt::format("the __launch_bounds__ of kernel '{}' allow {} threads in a block, and this launch "
+                        "has {}; give a smaller {}, or raise the bounds",
+                        program.name, program.group_size_limit, invocation.launch.local.count(),
+                        isa::name_of(isa::Setting::any_group_size)));
+    }
     validate_size(program, limits);
     validate_memory(program, invocation, limits);
+    if (program.rules == isa::Rules::cuda) {
+        validate_cuda_limits(program, invocation);
+    }
 }
 
 } // namespace stagesim::sim::launch

@@ -9,7 +9,8 @@ namespace stagesim::sim::launch {
 /// Throws an Error if the launch is empty, does not divide into groups, or passes a limit.
 void validate(const Launch& launch, const Limits& limits);
 
-/// Validates the launch as above, and also the program's size, its required group size and its memory.
+/// Validates the launch as above, and also the program's size, its demands on the group size, its memory
+/// and the limits of its language.
 void validate(const isa::Program& program, const Invocation& invocation, const Limits& limits);
 
 } // namespace stagesim::sim::launch

@@ -94,7 +94,8 @@ isa::ElementType element_type(const Element& element) {
         // C++ cannot list a struct's members, so the struct is described as words of its alignment.
         const unsigned word = std::min(element.alignment, 4U);
         const isa::Type type = std::array{isa::Type::i8, isa::Type::i16, isa::Type::i32}[word / 2];
-        isa::ElementType words{fmt::format("struct{}", element.bytes), element.bytes};
+        isa::ElementType words{
+            .name = fmt::format("struct{}", element.bytes), .bytes = element.bytes, .is_opaque = true};
         for (unsigned offset = 0; offset < element.bytes; offset += word) {
             words.fields.push_back({type, true, offset});
         }

@@ -102,6 +102,10 @@ void require_group_size(const Extent& size, detail::Where where) {
     detail::Recording::at(where).program.required_group_size = size;
 }
 
+void limit_group_size(std::uint64_t items, detail::Where where) {
+    detail::Recording::at(where).program.group_size_limit = items;
+}
+
 void require_wavefront_size(unsigned lanes, detail::Where where) {
     detail::Recording::at(where).program.required_wavefront_width = lanes;
 }

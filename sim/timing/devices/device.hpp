@@ -40,6 +40,8 @@ struct Device {
     std::array<Cost, cost_class_names.size()> costs;
     /// The source of each field's value, keyed by "section.name". A field that is not here has its default.
     std::map<std::string, Provenance> provenance;
+    /// The files that it was read from; none for a built-in device.
+    std::vector<std::string> files;
 
     const Cost& cost(CostClass kind) const { return costs[static_cast<unsigned>(kind)]; }
 

@@ -29,6 +29,7 @@ constexpr std::uintmax_t largest_device_file = 1 << 20;
 struct DeviceText {
     std::string text;
     std::string path;
+    bool is_file = false;
 };
 
 DeviceText find_device(const std::string& name, const fs::path& folder) {
@@ -52,7 +53,7 @@ DeviceText find_device(const std::string& name, const fs::path& folder) {
     }
     std::ostringstream text;
     text << file.rdbuf();
-    return {text.str(), path.string()};
+    return {text.str(), path.string(), true};
 }
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
@@ -155,6 +156,9 @@ void inherit_price(Device& device, CostClass part, CostClass whole) {
 class DeviceReader {
 public:
     void read_file(const DeviceText& file, unsigned depth) {
+        if (file.is_file) {
+            device_.files.push_back(file.path);
+        }
         toml::table table;
         try {
             table = toml::parse(file.text, file.path);
@@ -299,6 +303,15 @@ private:
     std::vector<DeviceField> fields_ = fields_of(device_);
 };
 
+Device read_device(const DeviceText& file, const std::vector<std::string>& overrides) {
+    DeviceReader reader;
+    reader.read_file(file, 0);
+    for (const std::string& setting : overrides) {
+        reader.read_override(setting);
+    }
+    return reader.finish(file.path);
+}
+
 } // namespace
 
 std::vector<std::string> builtin_device_names() {
@@ -310,18 +323,12 @@ std::vector<std::string> builtin_device_names() {
 }
 
 Device load_device(const std::string& name_or_path, const std::vector<std::string>& overrides) {
-    const DeviceText file = find_device(name_or_path, {});
-    return parse_device(file.text, file.path, overrides);
+    return read_device(find_device(name_or_path, {}), overrides);
 }
 
 Device parse_device(std::string_view text, const std::string& path,
                     const std::vector<std::string>& overrides) {
-    DeviceReader reader;
-    reader.read_file({std::string(text), path}, 0);
-    for (const std::string& setting : overrides) {
-        reader.read_override(setting);
-    }
-    return reader.finish(path);
+    return read_device({std::string(text), path}, overrides);
 }
 
 } // namespace stagesim::sim::devices

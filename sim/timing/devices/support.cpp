@@ -45,6 +45,44 @@ std::string_view missing_feature(const Device& device, const isa::Instruction& i
     return {};
 }
 
+/// A CUDA array with an initial value may be a `const` one in global memory, which looks the same.
+std::uint64_t constant_bytes_needed(const isa::Program& program) {
+    std::uint64_t bytes = 0;
+    for (const isa::Array& array : program.arrays) {
+        if (array.space == isa::Space::constant && array.storage == isa::Array::Storage::declared &&
+            (program.rules == isa::Rules::opencl || array.initial.empty())) {
+            bytes += array.bytes;
+        }
+    }
+    return bytes;
+}
+
+/// The first of the device's `limits` that the launch passes, with the remedy.
+std::optional<std::string> passed_limit(const Device& device, const isa::Program& program,
+                                        const Launch& launch) {
+    struct Demand {
+        std::uint64_t most;
+        std::uint64_t needed;
+        std::string_view what;
+    };
+    // OpenCL has no limit on the number of work-groups.
+    const Extent grid = program.rules == isa::Rules::cuda ? launch.groups() : Extent{};
+    const std::array demands{
+        Demand{device.limits_grid_x, grid.x, "blocks along x"},
+        Demand{device.limits_grid_y, grid.y, "blocks along y"},
+        Demand{device.limits_grid_z, grid.z, "blocks along z"},
+        Demand{device.limits_group_z, launch.local.z, "work-items along z in a work-group"},
+        Demand{device.limits_parameter_bytes, isa::parameter_bytes(program), "bytes of parameters"},
+        Demand{device.limits_constant_bytes, constant_bytes_needed(program), "bytes of constant variables"}};
+    for (const auto& [most, needed, what] : demands) {
+        if (most != 0 && needed > most) {
+            return fmt::format("{} limits the {} to {}, and this launch has {}; use fewer or another {}",
+                               device.name, what, most, needed, isa::name_of(isa::Setting::device));
+        }
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 std::uint64_t local_bytes_needed(const isa::Program& program, const launch::Invocation& invocation) {
@@ -73,6 +111,9 @@ std::optional<std::string> why_unsupported(const Device& device, const isa::Prog
             "{} gives a work-group at most {} bytes of local memory, and {} needs {}; use smaller "
             "arrays or another {}",
             device.name, device.local_group_bytes, program.name, bytes, isa::name_of(isa::Setting::device));
+    }
+    if (std::optional<std::string> passed = passed_limit(device, program, invocation.launch)) {
+        return passed;
     }
     for (const isa::Instruction* instruction : isa::flatten(program)) {
         if (const std::string_view feature = missing_feature(device, *instruction); !feature.empty()) {

@@ -89,6 +89,15 @@ TEST_CASE("run profiles after errors, unless the kernel cannot finish") {
     CHECK_FALSE(endless.profile);
 }
 
+TEST_CASE("a kernel can bound the size of its work-groups") {
+    const auto bounded = [](int items) {
+        return record("bounded", "", [=] { limit_group_size(items); });
+    };
+    CHECK(stagesim::check(bounded(group_items), {}, two_groups).is_clean());
+    CHECK_THROWS_WITH(stagesim::check(bounded(group_items - 1), {}, two_groups),
+                      ContainsSubstring("allow 63"));
+}
+
 TEST_CASE("a device that cannot take the kernel leaves run its findings") {
     const stagesim::Kernel large = mirror(128, false);
     const Options on_g80 = changed(two_groups, [](Options& options) { options.device = "g80"; });

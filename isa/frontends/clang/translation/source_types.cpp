@@ -137,6 +137,23 @@ void add_fields(const llvm::DIType* type, std::uint32_t offset, std::vector<Fiel
     }
 }
 
+void add_member_names(const llvm::DIType* type, std::uint32_t offset, ElementType& element) {
+    const auto* record = llvm::dyn_cast_or_null<llvm::DICompositeType>(underlying_type(type));
+    if (record == nullptr) {
+        return;
+    }
+    // Its only member is an integer that holds the number's bits.
+    element.is_opaque |= record->getName() == "__nv_bfloat16";
+    for (const llvm::DINode* node : record->getElements()) {
+        if (const llvm::DIDerivedType* member = data_member(node);
+            member != nullptr && !member->isBitField()) {
+            const auto start = static_cast<std::uint32_t>(offset + member->getOffsetInBits() / 8);
+            element.member_names.push_back({member->getName().str(), start});
+            add_member_names(member->getBaseType(), start, element);
+        }
+    }
+}
+
 std::string spelling_of(const llvm::DIType* type) {
     while (type != nullptr && type->getName().empty() && wrapped_type(type)) {
         type = *wrapped_type(type);
@@ -177,7 +194,9 @@ bool is_const(const llvm::DIType* type) {
 
 ElementType element_of(const llvm::DIType* type) {
     if (bytes_of(type) == 0) {
-        return element_type(Type::i8, true);
+        ElementType bytes = element_type(Type::i8, true);
+        bytes.is_opaque = true;
+        return bytes;
     }
     // An element lists each of its scalars, so its size must be limited.
     constexpr std::uint64_t largest_element_mib = 16;
@@ -187,6 +206,7 @@ ElementType element_of(const llvm::DIType* type) {
     }
     ElementType element{.name = spelling_of(type), .bytes = static_cast<std::uint32_t>(bytes_of(type))};
     add_fields(type, 0, element.fields);
+    add_member_names(type, 0, element);
     return element;
 }
 

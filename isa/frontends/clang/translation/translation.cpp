@@ -14,17 +14,42 @@
 namespace stagesim::isa::translation {
 namespace {
 
-bool is_kernel(const llvm::Function& function) {
-    if (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
-        return true;
-    }
+/// The number that NVPTX's annotations give the function under this key; 0 if there is none.
+std::uint64_t annotation_of(const llvm::Function& function, llvm::StringRef key) {
     const llvm::NamedMDNode* annotations = function.getParent()->getNamedMetadata("nvvm.annotations");
-    return annotations != nullptr &&
-           llvm::any_of(annotations->operands(), [&](const llvm::MDNode* annotation) {
-               return llvm::mdconst::dyn_extract_or_null<llvm::Function>(annotation->getOperand(0)) ==
-                          &function &&
-                      annotation->getOperand(1).equalsStr("kernel");
-           });
+    if (annotations == nullptr) {
+        return 0;
+    }
+    for (const llvm::MDNode* annotation : annotations->operands()) {
+        if (llvm::mdconst::dyn_extract_or_null<llvm::Function>(annotation->getOperand(0)) == &function &&
+            annotation->getOperand(1).equalsStr(key)) {
+            return llvm::mdconst::extract<llvm::ConstantInt>(annotation->getOperand(2))->getZExtValue();
+        }
+    }
+    return 0;
+}
+
+bool is_kernel(const llvm::Function& function) {
+    return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL ||
+           annotation_of(function, "kernel") != 0;
+}
+
+/// As nvcc does, this counts the whole file's `__constant__` variables. It leaves out `const` ones, since
+/// Clang also moves constants of global memory there.
+void require_constants_to_fit(const compiler::Compilation& compilation, const language::Language& language) {
+    constexpr std::uint64_t most_bytes = 65'536;
+    std::uint64_t bytes = 0;
+    for (const llvm::GlobalVariable& variable : compilation.module->globals()) {
+        if (language.space(variable.getAddressSpace()) == Space::constant && !variable.isConstant()) {
+            bytes += compilation.module->getDataLayout().getTypeAllocSize(variable.getValueType());
+        }
+    }
+    if (bytes > most_bytes) {
+        throw Error(
+            fmt::format("CUDA allows at most {} bytes of __constant__ variables, and {} has {}; make some "
+                        "of them __device__",
+                        most_bytes, compilation.files.front().path, bytes));
+    }
 }
 
 std::optional<Extent> required_group_size(const llvm::Function& kernel) {
@@ -67,11 +92,18 @@ std::optional<std::string> chosen_kernel_symbol(const compiler::Compilation& com
 
 Program translate(const compiler::Compilation& compilation, const std::string& symbol,
                   const language::Language& language, std::uint64_t max_program_size) {
+    if (language.rules() == Rules::cuda) {
+        require_constants_to_fit(compilation, language);
+    }
     llvm::Function& kernel = *compilation.module->getFunction(symbol);
     llvm::Function& flat = flattening::flatten_kernel(kernel, max_program_size);
     Program program{.rules = language.rules(),
                     .required_group_size = required_group_size(kernel),
-                    .required_wavefront_width = required_sub_group_size(kernel)};
+                    .required_wavefront_width = required_sub_group_size(kernel),
+                    .group_size_limit = annotation_of(kernel, "maxntidx")};
+    for (const SourceFile& file : compilation.files) {
+        program.files_read.push_back(file.path);
+    }
     translation::Context context(program, compilation, language);
     try {
         translation::declare_kernel(context, kernel, flat);

@@ -126,6 +126,8 @@ void default_argument(std::string_view parameter, std::string_view argument,
 void default_device(std::string_view device, detail::Where where = detail::Where::current());
 /// OpenCL's `reqd_work_group_size`: any other launch is refused.
 void require_group_size(const Extent& size, detail::Where where = detail::Where::current());
+/// CUDA's `__launch_bounds__`: a launch with more work-items in a work-group is refused.
+void limit_group_size(std::uint64_t items, detail::Where where = detail::Where::current());
 /// OpenCL's `intel_reqd_sub_group_size`: the kernel gets wavefronts of this many lanes, or the device refuses
 /// it.
 void require_wavefront_size(unsigned lanes, detail::Where where = detail::Where::current());

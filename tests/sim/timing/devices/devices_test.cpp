@@ -46,6 +46,18 @@ TEST_CASE("A file extends a device, and loses its validation") {
     CHECK(device.validation == Validation::estimated);
 }
 
+TEST_CASE("A file with only the required fields has no lockstep and no limits") {
+    const devices::Device device = devices::parse_device(R"(format = 1
+        chip = { clock_mhz = 1000, compute_units = 1, wavefront_width = 32 }
+        residency = { group_items = 256, groups = 1, wavefronts = 8, registers = 8192 }
+        local = { bytes = 16384, group_bytes = 16384 }
+        dram = { gigabytes_per_second = 100, latency = 400 })",
+                                                         "least.toml");
+    CHECK_FALSE(device.features_lockstep);
+    CHECK(device.limits_grid_y == 0);
+    CHECK(extended("").features_lockstep);
+}
+
 TEST_CASE("A byte-order mark and CRLF make no difference") {
     CHECK(devices::parse_device("\xEF\xBB\xBF"
                                 "format = 1\r\n\r\nextends = \"g80\"\r\nlocal.banks = 8\r\n",
