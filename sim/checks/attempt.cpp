@@ -34,7 +34,8 @@ public:
 
     Delivery take_results() override {
         CheckerResults& own = context_.gathered;
-        if (own.faults.is_empty() && own.synchronizations.empty() && own.acks_relied_on.empty()) {
+        if (own.faults.is_empty() && own.synchronizations.empty() && own.acks_relied_on.empty() &&
+            own.passed_limit.empty()) {
             return {};
         }
         CheckerResults taken(context_.launch);
@@ -180,6 +181,7 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                     std::move(listeners.gathered.synchronizations),
                     std::move(listeners.gathered.acks_relied_on),
                     dispatched.groups_run};
+    results.passed_limit = std::move(listeners.gathered.passed_limit);
     if (listeners.is_abandoned && !is_interrupted) {
         results.stricter_plan = listeners.shadow->next_plan();
         results.stricter_plan->is_sequential |= dispatched.needs_sequence;

@@ -45,6 +45,8 @@ struct Results : Totals {
     /// Set if the plan was not strict enough. The other results are then void, and the launch must run again
     /// with this plan.
     std::optional<Plan> stricter_plan;
+    /// See Outcome.
+    std::string passed_limit{};
 
     bool has_errors() const;
     /// Adds a fault from another attempt, keeping causes before their consequences.

@@ -16,6 +16,8 @@ struct CheckerResults {
         faults.absorb(later.faults);
         synchronizations.merge(later.synchronizations);
         acks_relied_on.merge(later.acks_relied_on);
+        passed_limit = passed_limit.empty() ? later.passed_limit : passed_limit;
+        later.passed_limit.clear();
         later.synchronizations.clear();
         later.acks_relied_on.clear();
     }
@@ -24,6 +26,8 @@ struct CheckerResults {
     /// The `wait_ack` instructions that were executed, and also the barriers if a trial ignores any fences.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;
+    /// See Outcome.
+    std::string passed_limit;
 };
 
 /// What the checkers of one WorkGroup share.

@@ -1,6 +1,7 @@
 #include "sim/checks/deadlocks.hpp"
 
 #include "isa/program/setting_names.hpp"
+#include "sim/machine/decoding/loop_control.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,26 +24,46 @@ std::vector<Site> DeadlockChecker::loop_sites(const DecodedLoop& loop) const {
     return sites;
 }
 
+/// A loop around the work-item that it can be shown never to leave.
+std::optional<std::uint32_t> DeadlockChecker::endless_loop(const InstructionLimit& event) const {
+    const Wavefront& wavefront = group_.wavefront_of(event.item);
+    const std::optional<std::uint32_t> innermost = group_.code.operations[event.position].enclosing_loop;
+    for (auto loop = innermost; loop; loop = group_.code.loops[*loop].parent) {
+        const PassCount& count = wavefront.pass_counts[*loop];
+        const bool has_made_pass =
+            loop == innermost ||
+            (count.passes > 0 && has_lane(count.lanes, event.item - wavefront.first_item));
+        if (has_made_pass && decoding::repeats_once_repeated(group_.code, *loop)) {
+            return loop;
+        }
+    }
+    return std::nullopt;
+}
+
 void DeadlockChecker::on(const InstructionLimit& event) {
     if (group_.progress.has_branched_on_unwritten) {
         return;
     }
-    // Any loop around this place may be the endless one.
-    std::vector<Site> sites;
-    for (auto loop = group_.code.operations[event.position].enclosing_loop; loop;
-         loop = group_.code.loops[*loop].parent) {
-        std::ranges::copy(loop_sites(group_.code.loops[*loop]), std::back_inserter(sites));
+    const std::optional<std::uint32_t> endless = endless_loop(event);
+    const std::vector<Site> sites = loop_sites(
+        group_.code.loops[endless.value_or(*group_.code.operations[event.position].enclosing_loop)]);
+    const std::string line = launch_.line_name(sites.front().instruction);
+    if (!endless) {
+        context_.gathered.passed_limit = fmt::format(
+            "{} is still in the loop on {} at the limit of {} instructions for a {}, where slow ones count "
+            "as "
+            "several; check that the loop can end, and if the kernel really runs this long, raise {}",
+            name_of(event.item), line, group_.options.limits.instructions_per_wavefront,
+            launch_.wavefront_word(), isa::name_of(isa::Setting::instruction_limit));
+        return;
     }
     log_.add(Kind::deadlock, sites.front(), [&] {
-        return Description{
-            .parties = {acting(sites.front(), event.item)},
-            .message = fmt::format("{} is still looping at the limit of {} instructions for a wavefront",
-                                   name_of(event.item), group_.options.limits.instructions_per_wavefront),
-            .explanation =
-                fmt::format("Instructions that are slow to simulate count as several. Check that the loop's "
-                            "condition can become false. If the kernel really runs this long, raise {}.",
-                            isa::name_of(isa::Setting::instruction_limit)),
-            .further_sites = sites};
+        return Description{.parties = {acting(sites.front(), event.item)},
+                           .message = fmt::format(
+                               "{} cannot finish: {} is in the loop on {}, whose condition will always hold",
+                               group_name(), launch_.item_name(event.item), line),
+                           .explanation = "Nothing that the loop does can change its condition.",
+                           .further_sites = sites};
     });
 }
 
@@ -73,34 +94,50 @@ void DeadlockChecker::add_waiters(const Wavefront& wavefront, LaneMask lanes, co
 void DeadlockChecker::add_parked(const Wavefront& wavefront, Batch batch, const std::string& awaited) {
     const std::uint32_t index = group_.code.operations[batch.position].index;
     add_waiters(wavefront, batch.lanes,
-                fmt::format("waiting on line {} for {}", launch_.line(index), awaited), {{index, "wait"}});
+                fmt::format("waiting on {} for {}", launch_.line_name(index), awaited), {{index, "wait"}});
 }
 
 void DeadlockChecker::add_spinning(const Wavefront& wavefront, const Spin& spin) {
     const DecodedLoop& loop = group_.code.loops[*group_.code.operations[spin.batch.position].enclosing_loop];
     const std::vector<Site> sites = loop_sites(loop);
-    const std::uint32_t line = launch_.line(sites.front().instruction);
-    std::string state = fmt::format("in the loop on line {}, {}", line,
+    const std::string line = launch_.line_name(sites.front().instruction);
+    std::string state = fmt::format("in the loop on {}, {}", line,
                                     spin.is_endless ? "whose condition will always hold"
                                                     : "in which nothing changes any more");
     if (loop.polling_instruction &&
         isa::family_of(launch_.instructions[*loop.polling_instruction]->opcode) == isa::Family::mbarrier) {
-        state =
-            fmt::format("waiting on line {}, where {}", line, describe_mbarrier(wavefront.awaited_mbarrier));
+        state = fmt::format("waiting on {}, where {}", line, describe_mbarrier(wavefront.awaited_mbarrier));
     }
     add_waiters(wavefront, spin.batch.lanes, state, sites);
+}
+
+/// Lanes that could run, but share their program counter with lanes that spin.
+void DeadlockChecker::add_held_by_lockstep(const Wavefront& wavefront) {
+    if (std::ranges::any_of(wavefront.spinning, &Spin::is_endless)) {
+        return;
+    }
+    for (const Batch& batch : wavefront.ready) {
+        const std::uint32_t index = group_.code.operations[batch.position].index;
+        add_waiters(wavefront, batch.lanes,
+                    fmt::format("held by lockstep until the rest of the {} leaves that loop",
+                                launch_.wavefront_word()),
+                    {{index, "held"}});
+        is_held_by_lockstep_ = true;
+    }
 }
 
 /// Fills `waiters_`. Returns true if the hang is really divergence: a call that only some lanes of a
 /// wavefront make.
 bool DeadlockChecker::list_waiters() {
     waiters_.clear();
+    is_held_by_lockstep_ = false;
     bool is_divergence = true;
     for (const Wavefront& wavefront : group_.wavefronts) {
         for (const Spin& spin : wavefront.spinning) {
             add_spinning(wavefront, spin);
             is_divergence = false;
         }
+        add_held_by_lockstep(wavefront);
         for (const LaneWait& wait : wavefront.waiting_for_lanes) {
             add_parked(wavefront, wait.batch,
                        fmt::format("the lanes {:#010x}", wait.members & wavefront.live & ~wait.batch.lanes));
@@ -114,8 +151,9 @@ bool DeadlockChecker::list_waiters() {
     for (const NamedBarriers::Barrier& barrier : group_.named_barriers.barriers()) {
         for (const NamedBarriers::Waiter& waiter : barrier.waiters) {
             const std::string expected = barrier.expected != 0 ? std::to_string(barrier.expected) : "all";
-            add_parked(*waiter.wavefront, waiter.batch,
-                       fmt::format("{} threads, of which {} came", expected, barrier.arrived));
+            add_parked(
+                *waiter.wavefront, waiter.batch,
+                fmt::format("{} {}s, of which {} came", expected, launch_.item_word(), barrier.arrived));
         }
     }
     for (const Wavefront& wavefront : group_.wavefronts) {
@@ -126,18 +164,29 @@ bool DeadlockChecker::list_waiters() {
     return is_divergence;
 }
 
+std::string DeadlockChecker::explanation(bool is_divergence) const {
+    if (is_divergence) {
+        return fmt::format("All lanes of a {} must make this call together. Move it out of the branch.",
+                           launch_.wavefront_word());
+    }
+    if (is_held_by_lockstep_) {
+        return fmt::format(
+            "On this device the lanes of a {} run in lockstep, so a loop cannot wait for a lane of "
+            "its own {}. For a lock, do the work and the release inside the loop that takes it.",
+            launch_.wavefront_word(), launch_.wavefront_word());
+    }
+    return "Nothing is left running that could end the wait. Compare the count or condition that is waited "
+           "for "
+           "with what the others really do.";
+}
+
 void DeadlockChecker::on(const Deadlock& /*event*/) {
     if (group_.progress.has_branched_on_unwritten) {
         return;
     }
     const bool is_divergence = list_waiters();
     log_.add(is_divergence ? Kind::barrier_divergence : Kind::deadlock, waiters_.front().sites.front(), [&] {
-        Description description{
-            .explanation =
-                is_divergence
-                    ? "All lanes of a wavefront must make this call together. Move it out of the branch."
-                    : "Nothing is left running that could end the wait. Compare the count or condition "
-                      "that is waited for with what the others really do."};
+        Description description{.explanation = explanation(is_divergence)};
         std::vector<std::string> clauses;
         for (const Waiters& waiters : waiters_) {
             const std::string who = launch_.item_name(waiters.first_item);

@@ -15,11 +15,14 @@ struct Outcome {
     std::vector<Finding> findings;
     /// What the kernel's printf calls wrote, in the order of the work-groups.
     std::string printed;
-    /// False after a deadlock or an endless loop, which is among the findings, and after a stop request.
+    /// False after a deadlock or an endless loop, which is among the findings, and after a passed limit or a
+    /// stop request.
     bool finished = true;
     bool interrupted = false;
     /// The number of instructions that wavefronts executed.
     std::uint64_t executed = 0;
+    /// Where the launch passed the limit on instructions in a loop that may yet end, with the remedy.
+    std::string passed_limit{};
 };
 
 Outcome to_outcome(const CheckedLaunch& launch, const Results& results);

@@ -1,5 +1,6 @@
 #include "sim/machine/instructions/instructions.hpp"
 
+#include <bit>
 #include <utility>
 
 // A loop that comes back to the same registers without changing memory is spinning. Its lanes are parked
@@ -10,6 +11,8 @@ namespace {
 /// Every loop is probed for spinning this often. A long probe lasts enough passes to cover short inner loops.
 constexpr std::uint64_t passes_between_probes = 4096;
 constexpr unsigned long_probe = 256;
+/// A lower limit on instructions could come before the first probe, so each power of two then has one too.
+constexpr std::uint64_t low_limit = std::uint64_t{1} << 24U;
 /// A polling loop is probed whenever a pass changed nothing.
 constexpr unsigned short_probe = 2;
 
@@ -22,37 +25,48 @@ void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsi
     SpinProbe& probe = wavefront.probe;
     probe.passes_left = passes;
     probe.batch = batch;
+    probe.has_passed_other_latch = false;
     probe.changes = group.progress.changes;
     probe.registers.assign(wavefront.registers.lasting().begin(), wavefront.registers.lasting().end());
 }
 
-/// Whether all values that decide the branches of this loop and its outer loops equal those in the snapshot.
-bool repeats_for_ever(const WorkGroup& group, const Wavefront& wavefront, const DecodedLoop& loop) {
+const DecodedLoop& outermost_around(const WorkGroup& group, const DecodedLoop& loop) {
     const DecodedLoop* outermost = &loop;
     while (outermost->parent) {
         outermost = &group.code.loops[*outermost->parent];
     }
+    return *outermost;
+}
+
+/// Whether these slots are known, and hold what they held in the snapshot.
+bool are_unchanged(const WorkGroup& group, const Wavefront& wavefront,
+                   const std::optional<std::vector<Slot>>& slots) {
     const auto is_unchanged = [&](Slot slot) {
         const std::size_t bytes =
             group.code.padded_lanes * (slot.is_wide ? sizeof(std::uint64_t) : sizeof(std::uint32_t));
         return std::memcmp(&wavefront.probe.registers[slot.offset], wavefront.registers.read(slot), bytes) ==
                0;
     };
-    return outermost->controlling_slots && std::ranges::all_of(*outermost->controlling_slots, is_unchanged);
+    return slots && std::ranges::all_of(*slots, is_unchanged);
 }
 
 std::optional<Spin> spin_if_come_round(const WorkGroup& group, Wavefront& wavefront, const DecodedLoop& loop,
                                        Batch batch) {
     SpinProbe& probe = wavefront.probe;
     --probe.passes_left;
+    probe.has_passed_other_latch |= probe.batch.position != batch.position;
     if (probe.batch.position != batch.position || probe.batch.lanes != batch.lanes) {
         return std::nullopt;
     }
-    if (repeats_for_ever(group, wavefront, loop)) {
+    const DecodedLoop& outermost = outermost_around(group, loop);
+    if (are_unchanged(group, wavefront, outermost.controlling_slots)) {
         return Spin{batch, group.progress.changes, true};
     }
+    // Lanes can leave a loop and come back to it only through the latch of a loop around it.
+    const DecodedLoop& repeated = probe.has_passed_other_latch ? outermost : loop;
     if (probe.changes == group.progress.changes &&
-        std::ranges::equal(probe.registers, wavefront.registers.lasting())) {
+        (are_unchanged(group, wavefront, repeated.effective_slots) ||
+         std::ranges::equal(probe.registers, wavefront.registers.lasting()))) {
         return Spin{batch, group.progress.changes};
     }
     return std::nullopt;
@@ -94,7 +108,9 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
     const bool is_polling = loop.polling_instruction.has_value();
     const bool was_quiet =
         std::exchange(wavefront.changes_at_last_latch, group.progress.changes) == group.progress.changes;
-    if (++wavefront.loop_passes % passes_between_probes == 0) {
+    const bool probes_early = group.options.limits.instructions_per_wavefront < low_limit && !is_polling;
+    if (++wavefront.loop_passes % passes_between_probes == 0 ||
+        (probes_early && std::has_single_bit(wavefront.loop_passes))) {
         start_probe(group, wavefront, batch, long_probe);
     } else if (is_polling && was_quiet &&
                (wavefront.probe.passes_left == 0 || wavefront.probe.changes != group.progress.changes)) {

@@ -33,6 +33,8 @@ struct SpinProbe {
     Batch batch;
     std::uint64_t changes = 0;
     std::vector<std::byte> registers;
+    /// Whether any lanes have passed another loop's latch since the snapshot.
+    bool has_passed_other_latch = false;
 };
 
 /// A loop's iteration count. Lanes gather at the loop's latch, so one count nearly always serves them all.

@@ -214,6 +214,9 @@ std::string stagesim::to_json(const Report& report) {
     if (!report.launches.empty()) {
         json["launches"] = json_array(report.launches, launch_summary_json);
     }
+    if (!report.passed_limit.empty()) {
+        json["passed_limit"] = report.passed_limit;
+    }
     if (!report.device_refusal.empty()) {
         json["device_refusal"] = report.device_refusal;
     }

@@ -106,6 +106,8 @@ void write_answer(Terminal& out, const Report& report, bool is_brief) {
         }
     } else if (!report.device_refusal.empty()) {
         write_row(out, "No profile", report.device_refusal);
+    } else if (!report.passed_limit.empty()) {
+        write_row(out, "Stopped", report.passed_limit);
     } else if (!report.finished && !report.interrupted) {
         out.wrap("The kernel cannot finish, so its results are incomplete and it has no time.");
     }

@@ -97,6 +97,9 @@ void add_launch(Report& session, const Report& launch) {
     add_new(session.notes, launch.notes);
     session.advised = session.advised || launch.advised;
     session.printed.append(launch.printed, 0, machine::Totals::most_printed_bytes - session.printed.size());
+    if (session.passed_limit.empty()) {
+        session.passed_limit = launch.passed_limit;
+    }
     if (session.device_refusal.empty()) {
         session.device_refusal = launch.device_refusal;
     }

@@ -44,6 +44,10 @@ public:
             check_first(invocation);
         }
         apply_policy(report_, options_);
+        // With errors the verdict is certain, although the kernel did not get to its end.
+        if (!report_.passed_limit.empty() && report_.count(Severity::error) == 0) {
+            throw Error(report_.passed_limit);
+        }
         return std::move(report_);
     }
 
@@ -116,6 +120,7 @@ private:
                                                        {.execution = execution(), .advises = advises});
         report_.finished = outcome.finished;
         report_.interrupted = outcome.interrupted;
+        report_.passed_limit = outcome.passed_limit;
         report_.printed = std::move(outcome.printed);
         return outcome;
     }

@@ -264,6 +264,9 @@ Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& i
                                     occupancy.groups};
 
     Timing timing = LaunchTimer(executable, launch, options).time();
+    if (!timing.outcome.passed_limit.empty()) {
+        throw Error(timing.outcome.passed_limit);
+    }
     profile.finished = timing.outcome.finished;
     profile.faults = std::move(timing.outcome.findings);
     if (profile.finished) {

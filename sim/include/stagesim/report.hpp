@@ -42,7 +42,7 @@ struct Report {
 
     /// Whether every work-item ran with all checks on. `profile` alone does not look for races.
     bool checked = false;
-    /// False after a deadlock, an endless loop or a stop request.
+    /// False after a deadlock, an endless loop, a passed limit or a stop request.
     bool finished = true;
     /// A stop request ended the run, so the findings are partial.
     bool interrupted = false;
@@ -68,6 +68,10 @@ struct Report {
     /// Set only in a Session's report, in the order of each kernel's first launch. With more than one launch,
     /// `kernel` lists all names, `file` and `launch` describe the first launch, and there is no `profile`.
     std::vector<LaunchSummary> launches;
+    /// Set if the run stopped at the limit on instructions after it had found errors. It says where.
+    std::string passed_limit{};
+    /// A word that keeps apart the SARIF categories of launches that differ only in macros or arguments.
+    std::string variant{};
 
     std::size_t count(Severity severity) const;
     /// The kernel ran to its end with no error. Warnings are allowed.

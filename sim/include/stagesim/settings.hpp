@@ -18,7 +18,7 @@ enum class Acks { automatic, manual };
 
 /// Input that exceeds one of these limits is refused with a message that names the limit.
 struct Limits {
-    /// The instructions that one wavefront may execute before its loop is reported as endless.
+    /// The instructions that one wavefront may execute.
     std::uint64_t instructions_per_wavefront = 200'000'000;
     /// Instructions after inlining and C++ unrolling.
     std::uint64_t program_instructions = 1'000'000;

@@ -72,10 +72,13 @@ public:
             link(block);
         }
         for (std::size_t number = 0; number < code_.loops.size(); ++number) {
-            if (DecodedLoop& loop = code_.loops[number]; !loop.parent) {
-                const std::span body(&code_.operations[loop.first_operation],
-                                     &code_.operations[latch_[number]]);
+            DecodedLoop& loop = code_.loops[number];
+            const std::span body(&code_.operations[loop.first_operation], &code_.operations[latch_[number]]);
+            if (!loop.parent) {
                 loop.controlling_slots = controlling_slots(body, code_.lasting_bytes);
+            }
+            if (!loop.pass_counter && (loop.polling_instruction || loop.inner_loops.empty())) {
+                loop.effective_slots = effective_slots(body, code_.lasting_bytes);
             }
         }
     }

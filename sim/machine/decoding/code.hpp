@@ -85,6 +85,8 @@ struct DecodedLoop {
     std::vector<std::uint32_t> branches;
     /// See loop_control.hpp. Set only for an outermost loop.
     std::optional<std::vector<Slot>> controlling_slots;
+    /// See loop_control.hpp. Set only for a loop that polls, or has no inner loop.
+    std::optional<std::vector<Slot>> effective_slots;
 };
 
 /// A program laid out for the interpreter, for one wavefront width. It does not depend on the launch.

@@ -17,14 +17,56 @@ TEST_CASE("a loop that provably never ends is found without running to the limit
     CHECK_THAT(report.findings.front().message, ContainsSubstring("cannot finish"));
 }
 
-TEST_CASE("any other endless loop stops at the limit, with the buffers as they were") {
-    std::vector<int> data(128, 7);
-    const Report report = checked("kernel void endless(global int* data) { while (data[get_global_id(0)] |= "
-                                  "1) data[get_global_id(0)] += 2; }",
-                                  {{"data", data}}, {.limits = {.instructions_per_wavefront = 100'000}});
+TEST_CASE("a loop whose condition cannot change is a deadlock, whatever else it does") {
+    const std::string loop =
+        GENERATE(as<std::string>{}, "for (int k = 0, j = 0; k < n; ++j) if (data[i] > j) data[i] += j;",
+                 "for (uint k = n; k >= 0; --k) data[i] += k;",
+                 "while (true) { for (int j = 0; j < n; ++j) if (data[i] & 1) data[i] += 3; ++data[i]; }",
+                 "int tries = 0; while (data[i] != -1) ++tries; data[i] = tries;");
+    INFO(loop);
+    const Report report =
+        checked("kernel void endless(global int* data, int n) { int i = get_global_id(0); " + loop + "}",
+                {{"data", "zeros:128"}, {"n", 5}}, {.limits = {.instructions_per_wavefront = 100'000}});
     REQUIRE_THAT(report, HasFinding("deadlock"));
-    CHECK_THAT(report.findings.front().explanation, ContainsSubstring("Limits::instructions_per_wavefront"));
+    CHECK_THAT(report.findings.front().message, ContainsSubstring("cannot finish"));
+}
+
+TEST_CASE("a loop that may yet end passes the limit, and leaves the buffers as they were") {
+    const std::string loop = GENERATE(
+        as<std::string>{}, "for (int k = 0; k < n; ++k) data[i] += k;", "while (data[i] < n) ++data[i];",
+        "for (int k = 0; k < n; ++k) { data[i] += k; barrier(CLK_GLOBAL_MEM_FENCE); }",
+        "bool done = false; while (!done) if (++data[i] == n) done = true;",
+        "while (true) if (++data[i] == n) { if (n > 0) break; }",
+        "while (true) { for (int k = 0; k < n; ++k) data[i] += k; if (n > 0) return; }",
+        "int k = 0; do data[i] = ++k == n; while (!data[i]);");
+    INFO(loop);
+    std::vector<int> data(128, 7);
+    CHECK_THROWS_WITH(
+        checked("kernel void slow(global int* data, int n) { int i = get_global_id(0); " + loop + "}",
+                {{"data", data}, {"n", 1'000'000}}, {.limits = {.instructions_per_wavefront = 100'000}}),
+        ContainsSubstring("Limits::instructions_per_wavefront") && !ContainsSubstring("cannot finish"));
     CHECK(data == std::vector<int>(128, 7));
+}
+
+TEST_CASE("errors on the way to the limit are still reported") {
+    const Report report =
+        checked("__global__ void slow(int* data) { data[-1] = 0; for (int k = 0; k < 1000000; ++k) "
+                "data[threadIdx.x] += k; }",
+                {{"data", "zeros:64"}},
+                {.launch = Launch::grid({1}, {64}), .limits = {.instructions_per_wavefront = 10'000}});
+    CHECK(kinds_in(report) == std::vector<std::string>{"out-of-bounds"});
+    CHECK_FALSE(report.finished);
+    CHECK_THAT(report.passed_limit,
+               ContainsSubstring("thread 0 of block 0") && ContainsSubstring("for a warp"));
+    CHECK_THAT(to_text(report), ContainsSubstring("Stopped") && !ContainsSubstring("cannot finish"));
+}
+
+TEST_CASE("a deadlock names the file of a line outside the main one") {
+    const Report report = checked("__global__ void waits(int* flag) {\n#line 40 \"wait.h\"\n"
+                                  "while (atomicAdd(flag, 0) == 0) {}\n}",
+                                  {{"flag", "zeros:1"}});
+    REQUIRE_THAT(report, HasFinding("deadlock"));
+    CHECK_THAT(report.findings.front().message, ContainsSubstring("line 40 of wait.h"));
 }
 
 TEST_CASE("a long loop around a short one is not taken to be endless") {

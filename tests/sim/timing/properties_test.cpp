@@ -117,14 +117,12 @@ TEST_CASE("Sampled cycles are within 3% of unsampled ones") {
     }
 }
 
-TEST_CASE("A kernel that cannot finish gives its fault and no time") {
+TEST_CASE("A kernel that passes the limit on instructions gets no time") {
     Bench bench;
     bench.repeat(Value::i32(1 << 30), [&] { bench.barrier(); });
-    const Profile profile =
-        bench.profile({{64}, {32}}, paper_device(), {.limits = {.instructions_per_wavefront = 1000}});
-    CHECK_FALSE(profile.finished);
-    CHECK(profile.faults.at(0).kind == "deadlock");
-    CHECK(profile.cycles == 0);
+    CHECK_THROWS_WITH(
+        bench.profile({{64}, {32}}, paper_device(), {.limits = {.instructions_per_wavefront = 1000}}),
+        ContainsSubstring("Limits::instructions_per_wavefront"));
 }
 
 TEST_CASE("A barrier in a group of several wavefronts is warned of on rv730, and still timed") {

@@ -38,7 +38,7 @@ function verdictCard() {
     let remark = report.checked ? "For this launch and these inputs." : "A profile does not look for races.";
     if (report.errors > 0) {
         look = ".alarm";
-        remark = report.finished ? "Details are below." : "The kernel cannot finish.";
+        remark = report.finished ? "Details are below." : "The kernel did not finish.";
     }
     return card("Verdict", element(`div.figure${look}`, capitalised(chief)), element("p", others.join(", ")),
         element("p.faint", remark), report.refusal && element("p", `No profile: ${report.refusal}`));
