@@ -111,6 +111,39 @@ Json sarif_result(const Report& report, const Finding& finding) {
             {"relatedLocations", related}, {"occurrenceCount", std::max<std::uint64_t>(finding.count, 1)}};
 }
 
+/// Code scanning keeps one upload for each category, and closes the alerts that a newer upload lacks. So only
+/// the same check of the same launch may have the same category.
+std::string sarif_category(const Report& report) {
+    const auto sizes = [](const Extent& extent) {
+        return fmt::format("{}x{}x{}", extent.x, extent.y, extent.z);
+    };
+    std::string launch = fmt::format("{}-by-{}", sizes(report.launch.global), sizes(report.launch.local));
+    if (report.launch.dynamic_local_bytes != 0) {
+        launch += fmt::format("-shared-{}", report.launch.dynamic_local_bytes);
+    }
+    for (const std::string& part : {report.device, report.variant}) {
+        launch += part.empty() ? "" : "-" + part;
+    }
+    // The category is the id up to its last slash.
+    return fmt::format("{}/{}/{}/{}/", report.checked ? "stagesim" : "stagesim-profile",
+                       file_uri(report.file), report.kernel, launch);
+}
+
+Json sarif_invocation(const Report& report) {
+    Json invocation{{"executionSuccessful", !report.interrupted && report.passed_limit.empty()}};
+    const auto warn = [&](std::string_view text) {
+        invocation["toolExecutionNotifications"].push_back(
+            {{"level", "warning"}, {"message", sarif_message(text)}});
+    };
+    if (!report.checked) {
+        warn("The kernel was profiled and not checked, so races and other errors were not looked for.");
+    }
+    if (!report.passed_limit.empty()) {
+        warn(report.passed_limit);
+    }
+    return invocation;
+}
+
 } // namespace
 } // namespace stagesim::sim::report
 
@@ -127,13 +160,13 @@ std::string stagesim::to_sarif(const Report& report) {
     }
     Json run;
     run["tool"]["driver"] = {{"name", "stagesim"}, {"semanticVersion", version()}, {"rules", rules}};
-    // Code scanning keeps one upload for each category, which is the id up to its last slash.
-    run["automationDetails"]["id"] = fmt::format("stagesim/{}/{}/", file_uri(report.file), report.kernel);
-    run["invocations"][0]["executionSuccessful"] = !report.interrupted;
+    run["automationDetails"]["id"] = sarif_category(report);
+    run["invocations"][0] = sarif_invocation(report);
     run["columnKind"] = "unicodeCodePoints";
     run["results"] = results;
     // Code scanning would raise an alert even for a result marked as suppressed, so those are only counted.
     run["properties"]["suppressed"] = report.suppressed.size();
+    run["properties"]["checked"] = report.checked;
     return json_text({{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
                       {"version", "2.1.0"},
                       {"runs", Json::array({run})}});

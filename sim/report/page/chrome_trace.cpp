@@ -4,17 +4,20 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <set>
 
 // Chrome's Trace Event Format: a process is a work-group, and a thread is a wavefront.
 namespace stagesim::sim::page {
 namespace {
 
+constexpr double nanoseconds_per_microsecond = 1000;
+
 class TraceWriter {
 public:
     explicit TraceWriter(const Profile& profile)
-        : profile_(profile),
-          cycle_microseconds_(profile.seconds * 1e6 / static_cast<double>(profile.cycles)) {}
+        : profile_(profile), cycle_nanoseconds_(profile.seconds * 1e9 / static_cast<double>(profile.cycles)) {
+    }
 
     report::Json events() {
         std::set<std::uint64_t> groups;
@@ -27,7 +30,8 @@ public:
                 report::Json event =
                     event_at("X", interval.reason ? name_of(*interval.reason) : "issue", row, interval.begin);
                 event["cat"] = interval.reason ? "stall" : "issue";
-                event["dur"] = static_cast<double>(interval.end - interval.begin) * cycle_microseconds_;
+                event["dur"] =
+                    (nanoseconds(interval.end) - nanoseconds(interval.begin)) / nanoseconds_per_microsecond;
                 event["args"] = details(interval);
                 events_.push_back(std::move(event));
             }
@@ -39,6 +43,12 @@ public:
     }
 
 private:
+    /// Perfetto rounds a slice's start and its duration to nanoseconds. Neighbours would then overlap, unless
+    /// the duration comes from two rounded ends.
+    double nanoseconds(std::uint64_t cycle) const {
+        return std::round(static_cast<double>(cycle) * cycle_nanoseconds_);
+    }
+
     /// Ids start at 1, since viewers take 0 for the idle process and thread.
     report::Json event_at(std::string_view phase, std::string_view name, const auto& actor,
                           std::uint64_t cycle) const {
@@ -46,7 +56,7 @@ private:
                 {"name", name},
                 {"pid", actor.group + 1},
                 {"tid", actor.wavefront + 1},
-                {"ts", static_cast<double>(cycle) * cycle_microseconds_}};
+                {"ts", nanoseconds(cycle) / nanoseconds_per_microsecond}};
     }
 
     report::Json details(const auto& span) const {
@@ -74,7 +84,7 @@ private:
     }
 
     const Profile& profile_;
-    double cycle_microseconds_;
+    double cycle_nanoseconds_;
     report::Json events_ = report::Json::array();
 };
 
