@@ -1,4 +1,5 @@
 #include "sim/timing/devices/device.hpp"
+#include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/request_flags.hpp"
 #include "tools/cli/request/values.hpp"
 #include "tools/cli/study/comparison.hpp"
@@ -19,6 +20,7 @@ struct CompareSettings {
     std::vector<std::string> kernels;
     std::vector<std::string> devices;
     std::string json_path;
+    bool accepts_any_output = false;
 };
 
 struct Contender {
@@ -93,21 +95,31 @@ int compare(const CompareSettings& settings) {
         // A misspelt device is refused before any run.
         sim::devices::load_device(variants.back().device, request.options.device_changes);
     }
-    console::OutputFiles files({settings.files.begin(), settings.files.end()});
+    console::OutputFiles files;
+    for (const auto& [request, loaded] : contenders) {
+        files.protect(input_paths(request, loaded));
+    }
     files.add_text(settings.json_path, [&] { return comparison_json(variants); });
 
+    const auto vote = [&] {
+        if (!settings.accepts_any_output) {
+            hold_vote(variants);
+        }
+    };
     for (std::size_t index = 0; index < variants.size(); ++index) {
         const auto& [request, loaded] = contenders[index];
         const std::optional<study::Measurement> measurement =
             study::measure(request, loaded, choose_launch(request, loaded), variants[index].kernel);
         if (!measurement) {
             variants.resize(index);
+            vote();
             console::print(fmt::format("Interrupted after {} of {} runs.\n", index, contenders.size()));
             console::print(index > 1 ? comparison_text(variants, console::uses_colour()) : "");
             return flags::status_interrupted;
         }
         variants[index].measurement = *measurement;
     }
+    vote();
     files.commit();
     if (!files.takes_standard_output()) {
         console::print(comparison_text(variants, console::uses_colour()));
@@ -137,7 +149,8 @@ flags::Command compare_command() {
                         {required(flags::list_flag("FILE", "", "One or more kernel files", settings->files)),
                          names_flag("--kernel", "Default: every kernel of a DSL file", settings->kernels),
                          names_flag("--device", "Default: the kernel's own, else h100", settings->devices),
-                         flags::text_flag("--json", "PATH", "The table as JSON", settings->json_path)}},
+                         flags::text_flag("--json", "PATH", "The table as JSON", settings->json_path),
+                         request::any_output_flag(settings->accepts_any_output)}},
                        launch_flags(request),
                        compiler_flags(request),
                        simulation_flags(request),

@@ -1,5 +1,6 @@
 #include "isa/export/export.hpp"
 #include "sim/inputs/text.hpp"
+#include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/request_flags.hpp"
 #include "tools/cli/request/values.hpp"
 #include "tools/cli/subcommands.hpp"
@@ -8,6 +9,8 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+
+#include <fstream>
 
 namespace stagesim::tools::cli {
 namespace {
@@ -38,9 +41,28 @@ std::string host_program(const ExportSettings& settings, const request::LoadedKe
                                                choose_launch(settings.request, loaded), arguments);
 }
 
+bool is_earlier_export(const std::filesystem::path& path) {
+    // A host program has two lines of its own before the kernel's first.
+    constexpr unsigned heading_lines = 3;
+    std::ifstream file;
+    if (std::error_code absent; is_regular_file(path, absent)) {
+        file.open(path);
+    }
+    std::string line;
+    for (unsigned number = 0; number < heading_lines && std::getline(file, line); ++number) {
+        if (line.starts_with("// Exported by stagesim.")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 int export_source(const ExportSettings& settings) {
     const request::LoadedKernel loaded = load_kernel(settings.request);
-    console::OutputFiles files(source_paths(loaded));
+    console::OutputFiles files(input_paths(settings.request, loaded));
+    if (is_earlier_export(settings.output)) {
+        files.allow_source(settings.output);
+    }
     files.add_text(settings.output, [&] {
         return settings.wants_host_program
                    ? host_program(settings, loaded)

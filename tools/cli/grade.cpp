@@ -68,10 +68,11 @@ int grade_for_gradescope(const GradeSettings& settings) {
     if (!settings.output.empty() || !std::filesystem::is_directory(settings.submissions)) {
         throw Error("--gradescope grades the folder of one student, and takes no --output");
     }
+    const std::vector<course::Lab> labs = settings.course.read();
     grading::Grade grade;
-    console::OutputFiles files;
+    console::OutputFiles files(files_of(labs));
     files.add_text(settings.gradescope, [&] { return gradescope_json(grade); });
-    grade = grading::grade({{"submission", settings.submissions}}, settings.course.read(),
+    grade = grading::grade({{"submission", settings.submissions}}, labs,
                            choose_isolation(settings, settings.submissions), settings.jobs)
                 .front();
     files.commit();
@@ -87,7 +88,7 @@ int grade_class(const GradeSettings& settings) {
 
     std::vector<grading::Grade> grades;
     create_directories(output / "reports");
-    console::OutputFiles files;
+    console::OutputFiles files(files_of(labs));
     files.add_text(output / "grades.csv", [&] { return grades_csv(grades); });
     for (std::size_t position = 0; position < submissions.size(); ++position) {
         files.add_text(output / "reports" / (submissions[position].student + ".txt"),

@@ -2,13 +2,16 @@
 #include "sim/inputs/text.hpp"
 #include "sim/report/terminal.hpp"
 #include "sim/session/simulate.hpp"
+#include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/request_flags.hpp"
 #include "tools/cli/request/values.hpp"
+#include "tools/cli/study/digest.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/support/console/console.hpp"
 #include "tools/support/console/output_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <ostream>
 
@@ -106,12 +109,24 @@ Options options_for_outputs(const RunSettings& settings) {
     return options;
 }
 
+/// A digest of the flags that make this another launch, beside its sizes and its device. See Report::variant.
+std::string variant_of(request::Request request) {
+    const Options& options = request.options;
+    std::ranges::sort(request.arguments);
+    const std::string text = fmt::format(
+        "{}", std::make_tuple(request.file, request.defines, request.include_directories, request.standard,
+                              request.arguments, options.device_changes, static_cast<int>(options.acks),
+                              static_cast<int>(options.schedule.order), options.schedule.seed));
+    constexpr std::size_t digits = 8;
+    return study::digest(text).substr(0, digits);
+}
+
 int perform(Task task, const RunSettings& settings) {
     const request::LoadedKernel loaded = load_kernel(settings.request);
     const sim::inputs::Inputs inputs =
         make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
     Report report;
-    console::OutputFiles files(source_paths(loaded));
+    console::OutputFiles files(input_paths(settings.request, loaded));
     for (std::size_t format = 0; format < report_formats.size(); ++format) {
         files.add_text(settings.report_paths[format],
                        [&, format] { return report_formats[format].render(report); });
@@ -122,6 +137,7 @@ int perform(Task task, const RunSettings& settings) {
     }
     const bool needs_buffers = !settings.saves.empty() || !dumped_positions(loaded).empty();
     report = watch_simulation(task, loaded.kernel, inputs, options_for_outputs(settings), needs_buffers);
+    report.variant = variant_of(settings.request);
     if (!report.finished && !settings.saves.empty()) {
         report.notes.emplace_back("No buffer was saved, since the kernel did not finish.");
     }

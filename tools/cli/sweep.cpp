@@ -30,6 +30,11 @@ struct SweepSettings {
     std::string csv_path;
     std::string plot_path;
     std::vector<std::string> merged_paths;
+    bool accepts_any_output = false;
+
+    study::Ranking rank(const study::SweepResults& results) const {
+        return study::rank(results, accepts_any_output);
+    }
 };
 
 Shard parse_shard(std::string_view text) {
@@ -43,20 +48,29 @@ Shard parse_shard(std::string_view text) {
 }
 
 console::OutputFiles sweep_outputs(const SweepSettings& settings, const study::SweepResults& results,
-                                   std::vector<std::filesystem::path> sources) {
-    console::OutputFiles files(std::move(sources));
-    files.add_text(settings.csv_path, [&results] { return sweep_csv(results); });
-    files.add_text(settings.plot_path, [&results] { return sweep_plot(results); });
+                                   const std::vector<std::filesystem::path>& inputs) {
+    console::OutputFiles files(inputs);
+    files.add_text(settings.csv_path, [&] { return sweep_csv(results, settings.rank(results)); });
+    files.add_text(settings.plot_path, [&] { return sweep_plot(results, settings.rank(results)); });
     return files;
 }
 
+void print_table(const SweepSettings& settings, const study::SweepResults& results) {
+    console::print(sweep_table(results, settings.rank(results), console::uses_colour()));
+}
+
 /// Some points are expected to fail: only a sweep in which all do has failed.
-int conclude(const study::SweepResults& results, const console::OutputFiles& files) {
+int conclude(const SweepSettings& settings, const study::SweepResults& results,
+             const console::OutputFiles& files) {
     files.commit();
     if (!files.takes_standard_output()) {
-        console::print(sweep_table(results, console::uses_colour()));
+        print_table(settings, results);
     }
-    if (results.best() || results.measurements.size() < results.points()) {
+    const auto is_clean = [](const auto& entry) {
+        return entry.second.status == study::Measurement::Status::clean;
+    };
+    if (std::ranges::any_of(results.measurements, is_clean) ||
+        results.measurements.size() < results.points()) {
         return flags::status_clean;
     }
     const auto has_errors = [](const auto& entry) {
@@ -76,19 +90,27 @@ std::string results_path_of(const SweepSettings& settings) {
                                                          : settings.results_path;
 }
 
+void resume(study::SweepRunner& runner, study::SweepResults& results, const std::string& results_path) {
+    if (results.measurements.empty()) {
+        return;
+    }
+    const std::size_t stale = runner.drop_stale_points(results);
+    fmt::print(stderr, "Resuming: {} holds {} of the points{}.\n", sim::report::printable(results_path),
+               results.measurements.size(),
+               stale == 0 ? "" : fmt::format(", and {} whose inputs have changed", stale));
+}
+
 int sweep(const SweepSettings& settings) {
     const std::string results_path = results_path_of(settings);
     study::SweepRunner runner(settings.request, settings.axes);
     study::SweepResults results = runner.plan();
-    const console::OutputFiles files =
-        sweep_outputs(settings, results, {settings.request.file, results_path.empty() ? "." : results_path});
+    console::OutputFiles files = sweep_outputs(settings, results, runner.known_files());
     std::optional<study::ResultsFile> results_file;
     if (!results_path.empty()) {
+        files.reserve(results_path);
         results_file.emplace(results_path, results);
-    }
-    if (!results.measurements.empty()) {
-        fmt::print(stderr, "Resuming: {} holds {} of the points.\n", sim::report::printable(results_path),
-                   results.measurements.size());
+        resume(runner, results, results_path);
+        files.protect(runner.known_files());
     }
 
     const Shard shard = settings.shard.value_or(Shard{});
@@ -96,23 +118,25 @@ int sweep(const SweepSettings& settings) {
         if (point % shard.count != shard.first || results.measurements.contains(point)) {
             continue;
         }
+        const study::PointInputs inputs = runner.inputs_of(point);
+        files.protect(runner.known_files());
         const std::optional<study::Measurement> measurement = runner.run(point);
         if (!measurement) {
-            console::print(sweep_table(results, console::uses_colour()));
+            print_table(settings, results);
             console::print(results_file ? "Interrupted. The same command goes on from here.\n"
                                         : "Interrupted.\n");
             return flags::status_interrupted;
         }
         results.measurements[point] = *measurement;
         if (results_file) {
-            results_file->append(point, *measurement);
+            results_file->append(point, *measurement, inputs);
         }
         sim::report::Terminal progress(false);
         progress.write(fmt::format("[{}/{}] {}: {}", point + 1, results.points(), results.label(point),
                                    outcome_text(*measurement)));
         fmt::print(stderr, "{}\n", progress.text());
     }
-    const int status = conclude(results, files);
+    const int status = conclude(settings, results, files);
     if (results_path != settings.results_path) {
         std::filesystem::remove(results_path);
     }
@@ -122,7 +146,7 @@ int sweep(const SweepSettings& settings) {
 int merge(const SweepSettings& settings) {
     const std::vector<std::string>& paths = settings.merged_paths;
     const study::SweepResults results = study::merge_results(paths);
-    return conclude(results, sweep_outputs(settings, results, {paths.begin(), paths.end()}));
+    return conclude(settings, results, sweep_outputs(settings, results, {paths.begin(), paths.end()}));
 }
 
 flags::FlagGroup axis_flags(std::vector<study::Axis>& axes) {
@@ -151,7 +175,8 @@ flags::FlagGroup axis_flags(std::vector<study::Axis>& axes) {
 flags::FlagGroup table_flags(SweepSettings& settings) {
     return {"Output",
             {flags::text_flag("--csv", "PATH", "The table with every figure", settings.csv_path),
-             flags::text_flag("--plot", "PATH", "A plot, as SVG", settings.plot_path)}};
+             flags::text_flag("--plot", "PATH", "A plot, as SVG", settings.plot_path),
+             request::any_output_flag(settings.accepts_any_output)}};
 }
 
 } // namespace

@@ -6,6 +6,7 @@ namespace {
 
 const std::string strides =
     "stagesim sweep" + mirror + "--vary-define STRIDE=32,1,oops --vary-device g80,fermi ";
+const std::string rows = " --global 256 --local 64 --arg in=iota:16384 --arg out=zeros:256 ";
 
 TEST_CASE_METHOD(Workspace, "compare shows changes, errors and whether outputs are equal") {
     write("strided.cl", "#define STRIDE 32\n" + read("mirror.cl"));
@@ -42,6 +43,100 @@ TEST_CASE_METHOD(Workspace, "a racy point is never the best") {
     CHECK_THAT(shell("stagesim sweep" + mirror + "--vary-define RACY=1,0").output,
                StartsWith("Best: RACY=0") && ContainsSubstring("failed: data-race at line"));
     CHECK(shell("stagesim sweep" + mirror + "--vary-define RACY=1,2").status == 1);
+}
+
+TEST_CASE_METHOD(Workspace, "only a point whose output is the most common can be best") {
+    const std::string sweep = "stagesim sweep row_sums.cl" + rows;
+    const auto result = shell(sweep + "--vary-define STEP=8,16,48 --csv points.csv");
+    CHECK_THAT(result.output, StartsWith("Best: STEP=") && !ContainsSubstring("Best: STEP=48"));
+    CHECK(shell("grep -c '^48,false,clean,.*,true$' points.csv").output == "1\n");
+
+    const auto tie = shell(sweep + "--vary-define STEP=16,48");
+    CHECK(tie.status == 0);
+    CHECK_THAT(tie.output, StartsWith("No point is best"));
+    CHECK_THAT(shell(sweep + "--vary-define STEP=16,48 --any-output").output, StartsWith("Best: STEP=48"));
+}
+
+TEST_CASE_METHOD(Workspace, "an argument that tunes is voted on, and one that sets the problem is not") {
+    write("tuned.cl", "#define row_sums(...) row_sums(__VA_ARGS__, int STEP)\n" + read("row_sums.cl"));
+    CHECK_THAT(shell("stagesim sweep tuned.cl" + rows + "--vary-arg STEP=16,32,48").output,
+               StartsWith("Best: STEP=") && !ContainsSubstring("Best: STEP=48"));
+    CHECK_THAT(
+        shell(
+            "stagesim sweep mirror.cl --global 128 --local 64 --vary-arg bias=1,2 --vary-define STRIDE=32,1")
+            .output,
+        StartsWith("Best: STRIDE=1 bias=1") && !ContainsSubstring("!"));
+}
+
+TEST_CASE_METHOD(Workspace, "compare calls no wrong variant the fastest, and allows for rounding") {
+    for (const std::string step : {"8", "16", "48"}) {
+        write("step" + step + ".cl", "#define STEP " + step + "\n" + read("row_sums.cl"));
+    }
+    CHECK_THAT(shell("stagesim compare step48.cl step8.cl step16.cl" + rows + "--json table.json").output,
+               StartsWith("Fastest: ") && !StartsWith("Fastest: row_sums of step48"));
+    CHECK(json("table.json")["variants"][0]["outvoted"] == true);
+    CHECK_THAT(shell("stagesim compare step8.cl step48.cl" + rows).output,
+               StartsWith("None is called the fastest"));
+
+    const auto write_sums = [&](const std::string& name, const std::string& loop) {
+        write(name, "kernel void k(global const float* in, global float* out) { float sum = 0; " + loop +
+                        " sum += in[k * 256 + get_global_id(0)] / 3; out[get_global_id(0)] = sum; }");
+    };
+    write_sums("up.cl", "for (int k = 0; k < 64; ++k)");
+    write_sums("down.cl", "for (int k = 63; k >= 0; --k)");
+    write_sums("short.cl", "for (int k = get_global_id(0) == 255; k < 64; ++k)");
+    const std::string launch = " --global 256 --local 64 --arg in=random:16384 --arg out=zeros:256";
+    CHECK_THAT(shell("stagesim compare up.cl down.cl" + launch).output,
+               StartsWith("Fastest: ") && ContainsSubstring("but for rounding"));
+    CHECK_THAT(shell("stagesim compare up.cl short.cl" + launch).output, StartsWith("None is called"));
+}
+
+TEST_CASE_METHOD(Workspace, "a resumed sweep runs again each point whose inputs have changed") {
+    write("k.cl", "#if FAST\n#include \"fast.h\"\n#endif\n" + read("mirror.cl"));
+    write("card.toml", "format = 1\nextends = \"base.toml\"\n");
+    const std::string base = "format = 1\nextends = \"fermi\"\nchip.clock_mhz = ";
+    write("base.toml", base + "1000");
+    const std::string save = "stagesim check" + mirror + "--save ";
+    shell(save + "in=0.npy; cp 0.npy 1.npy; mkdir old; touch old/fast.h");
+    const std::string sweep =
+        "stagesim sweep k.cl -I old --global 128 --local 64 --arg bias=0 --arg in={FAST}.npy "
+        "--device card.toml --vary-define FAST=0,1 --csv - ";
+    const auto check_resumed = [&](const std::string& kept) {
+        const auto resumed = shell(sweep + "--results points.jsonl");
+        CHECK_THAT(resumed.errors, ContainsSubstring("holds " + kept + " of the points"));
+        CHECK(resumed.output == shell(sweep).output);
+    };
+    shell(sweep + "--results points.jsonl");
+    shell(sweep + "--results first.jsonl --shard 1/2");
+    check_resumed("2");
+    write("old/fast.h", "#define RACY 1\n");
+    check_resumed("1");
+    write("fast.h", "#error a header in front of the old one\n");
+    check_resumed("1");
+    write("fast.h", "");
+    check_resumed("1");
+    shell(save + "out=1.npy");
+    check_resumed("1");
+    write("base.toml", base + "100");
+    check_resumed("0");
+
+    shell(sweep + "--results second.jsonl --shard 2/2");
+    CHECK_THAT(shell("stagesim merge first.jsonl second.jsonl").errors,
+               ContainsSubstring("base.toml changed"));
+}
+
+TEST_CASE_METHOD(Workspace, "results that do not say what each point read still open") {
+    CHECK_THAT(shell("stagesim merge version_1.jsonl").output, StartsWith("Best: STEP=8, 3.98 us."));
+
+    write("k.cl", "#if FAST\n#include \"fast.h\"\n#endif\n" + read("mirror.cl"));
+    write("fast.h", "");
+    const std::string sweep = "stagesim sweep k.cl --global 128 --local 64 --arg bias=0 --vary-define "
+                              "FAST=0,1 --results points.jsonl";
+    const std::string table = shell(sweep).output;
+    shell(R"(sed -i 's/,"sketch":.*/}/' points.jsonl)");
+    const auto resumed = shell(sweep);
+    CHECK_THAT(resumed.errors, !ContainsSubstring("[1/2]") && ContainsSubstring("[2/2]"));
+    CHECK(resumed.output == table);
 }
 
 TEST_CASE_METHOD(Workspace, "group sizes keep the amount of work, and a launch can follow a macro") {

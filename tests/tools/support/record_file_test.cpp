@@ -105,6 +105,34 @@ TEST_CASE("a file as people save it is compiled once for each content") {
     CHECK(workspace.compilations() == 4);
 }
 
+TEST_CASE("a new header that the compiler would find first is not hidden by the cache") {
+    const Workspace workspace;
+    const auto file = workspace.write("k.cpp", preamble + R"(#include "size.hpp"
+        #if __has_include(<factor.hpp>)
+        #include <factor.hpp>
+        #else
+        constexpr int factor = 1;
+        #endif
+        STAGESIM_KERNEL(k, Global<int> a) { a[0] = size * factor; })");
+    tools::dsl_files::RecordOptions options = workspace.counting();
+    options.include_directories = {file.parent_path() / "first", file.parent_path() / "second"};
+    for (const std::filesystem::path& folder : options.include_directories) {
+        std::filesystem::create_directory(folder);
+    }
+    const auto listing_after = [&](const std::string& name, const std::string& text) {
+        workspace.write(name, text);
+        return record_file(file, options).kernel().listing();
+    };
+    CHECK_THAT(listing_after("second/size.hpp", "constexpr int size = 11;"), ContainsSubstring("[&a], 11"));
+    CHECK_THAT(listing_after("first/size.hpp", "constexpr int size = 12;"), ContainsSubstring("[&a], 12"));
+    CHECK_THAT(listing_after("size.hpp", "constexpr int size = 13;"), ContainsSubstring("[&a], 13"));
+    CHECK_THAT(listing_after("second/factor.hpp", "constexpr int factor = 2;"),
+               ContainsSubstring("[&a], 26"));
+    CHECK_THAT(listing_after("unrelated.hpp", ""), ContainsSubstring("[&a], 26"));
+    CHECK(workspace.compilations() == 4);
+    CHECK(record_file(file, options).kernel().program().files_read.size() == 3);
+}
+
 TEST_CASE("host code that goes wrong is an error that says how") {
     const Workspace workspace;
     const auto file = workspace.write("k.cpp", preamble + R"(#include <unistd.h>

@@ -107,19 +107,6 @@ LoadedKernel load_kernel(const Request& request) {
     return std::move(kernels.front());
 }
 
-std::vector<std::filesystem::path> source_paths(const LoadedKernel& loaded) {
-    std::vector<std::filesystem::path> paths;
-    if (loaded.launch_file) {
-        paths.emplace_back(loaded.launch_file->name);
-    }
-    for (const isa::SourceFile& file : loaded.kernel.program().files) {
-        if (!file.path.empty()) {
-            paths.emplace_back(file.path);
-        }
-    }
-    return paths;
-}
-
 Launch choose_launch(const Request& request, const LoadedKernel& loaded) {
     const isa::Program& program = loaded.kernel.program();
     const std::optional<Launch> given =

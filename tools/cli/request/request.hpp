@@ -36,9 +36,6 @@ std::vector<LoadedKernel> load_kernels(const Request& request);
 /// Throws an Error that lists the kernels if it is unclear which one is meant.
 LoadedKernel load_kernel(const Request& request);
 
-/// The files that a kernel was made from.
-std::vector<std::filesystem::path> source_paths(const LoadedKernel& loaded);
-
 /// The flags, over the launch file's or the kernel's own launch.
 Launch choose_launch(const Request& request, const LoadedKernel& loaded);
 

@@ -74,6 +74,11 @@ flags::Flag set_flag(std::vector<std::string>& changes) {
     return flags::list_flag("--set", "KEY=VALUE", "Change a field of the device", changes);
 }
 
+flags::Flag any_output_flag(bool& accepts_any_output) {
+    return flags::switch_flag("--any-output", "The fastest is best even if its output differs",
+                              accepts_any_output);
+}
+
 flags::FlagGroup compiler_flags(Request& request) {
     return {"Compiling",
             {flags::list_flag("-D", "NAME[=VALUE]", "Define a macro", request.defines),

@@ -12,6 +12,7 @@ flags::Flag file_flag(Request& request);
 flags::Flag kernel_flag(Request& request);
 flags::Flag device_flag(Request& request);
 flags::Flag set_flag(std::vector<std::string>& changes);
+flags::Flag any_output_flag(bool& accepts_any_output);
 
 flags::FlagGroup compiler_flags(Request& request);
 flags::FlagGroup launch_flags(Request& request);

@@ -3,6 +3,7 @@
 #include "sim/report/terminal.hpp"
 #include "sim/report/wording.hpp"
 #include "tools/cli/study/measurement_json.hpp"
+#include "tools/cli/study/vote.hpp"
 
 #include <fmt/format.h>
 
@@ -86,14 +87,19 @@ private:
     void write_answer() {
         const Variant* fastest = nullptr;
         for (const Variant& variant : variants_) {
-            const bool counts = variant.measurement.status == Measurement::Status::clean;
+            const bool counts =
+                variant.measurement.status == Measurement::Status::clean && !variant.is_outvoted;
             if (counts &&
                 (fastest == nullptr || variant.measurement.seconds < fastest->measurement.seconds)) {
                 fastest = &variant;
             }
         }
         if (fastest == nullptr) {
-            out_.wrap("None of these runs without errors.", sim::report::Ink::red);
+            out_.wrap(std::ranges::any_of(variants_, &Variant::is_outvoted)
+                          ? "None is called the fastest: none without errors has the output that most have. "
+                            "If the outputs are meant to differ, add --any-output."
+                          : "None of these runs without errors.",
+                      sim::report::Ink::red);
             return;
         }
         std::string text =
@@ -103,13 +109,27 @@ private:
                                 baseline_.seconds / fastest->measurement.seconds, name(variants_.front()));
         }
         out_.write("Fastest: ", sim::report::Ink::strong).wrap(text + ".");
-        const auto is_equal = [&](const Variant& other) {
-            return has_same_output(other.measurement, baseline_) == true;
+        write_agreement();
+    }
+
+    void write_agreement() {
+        const auto are_all = [&](auto test) {
+            return std::ranges::all_of(
+                variants_, [&](const Variant& other) { return test(other.measurement, baseline_) == true; });
         };
-        if (std::ranges::all_of(variants_, is_equal)) {
+        if (are_all(has_same_output)) {
             out_.wrap("All outputs are equal.", sim::report::Ink::green);
+        } else if (are_all(outputs_agree)) {
+            out_.wrap("All outputs are equal but for rounding.", sim::report::Ink::green);
         } else {
             out_.wrap("The outputs are not all equal.", sim::report::Ink::yellow);
+        }
+        for (const Variant& variant : variants_) {
+            if (variant.is_outvoted) {
+                out_.wrap(
+                    fmt::format("{} does not count: its output is not the most common one.", name(variant)),
+                    sim::report::Ink::yellow);
+            }
         }
     }
 
@@ -181,7 +201,10 @@ private:
         if (!is_same || &variant == &variants_.front()) {
             return "-";
         }
-        return *is_same ? "equal" : "differs";
+        if (*is_same) {
+            return "equal";
+        }
+        return outputs_agree(variant.measurement, baseline_) == true ? "nearly equal" : "differs";
     }
 
     void write_table() {
@@ -219,6 +242,17 @@ private:
 
 } // namespace
 
+void hold_vote(std::vector<Variant>& variants) {
+    std::vector<const Measurement*> measurements(variants.size());
+    std::ranges::transform(variants, measurements.begin(),
+                           [](const Variant& variant) { return &variant.measurement; });
+    const std::vector<std::optional<std::size_t>> classes = classify_outputs(measurements);
+    const std::optional<std::size_t> winner = most_common(classes);
+    for (std::size_t index = 0; index < variants.size(); ++index) {
+        variants[index].is_outvoted = classes[index] && classes[index] != winner;
+    }
+}
+
 std::string comparison_text(const std::vector<Variant>& variants, bool uses_colour) {
     return ComparisonTable(variants, uses_colour).render();
 }
@@ -231,6 +265,7 @@ std::string comparison_json(const std::vector<Variant>& variants) {
             has_same_output(variant.measurement, variants.front().measurement);
         sim::report::Json row{{"file", variant.file}, {"kernel", variant.kernel}, {"device", variant.device}};
         row["same_output"] = is_same ? sim::report::Json(*is_same) : sim::report::Json();
+        row["outvoted"] = variant.is_outvoted;
         row.update(sim::report::Json(variant.measurement));
         rows.push_back(std::move(row));
     }

@@ -10,7 +10,12 @@ struct Variant {
     std::string kernel;
     std::string device;
     Measurement measurement;
+    /// It has no errors, but its output is not the most common one, so it cannot be called the fastest.
+    bool is_outvoted = false;
 };
+
+/// Sets `is_outvoted`.
+void hold_vote(std::vector<Variant>& variants);
 
 std::string comparison_text(const std::vector<Variant>& variants, bool uses_colour);
 std::string comparison_json(const std::vector<Variant>& variants);

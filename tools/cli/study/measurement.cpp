@@ -1,11 +1,12 @@
 #include "tools/cli/study/measurement.hpp"
 
+#include "sim/inputs/recipe.hpp"
 #include "sim/report/summary.hpp"
 #include "sim/session/simulate.hpp"
+#include "tools/cli/study/digest.hpp"
 #include "tools/support/console/console.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 namespace stagesim::tools::study {
 namespace {
@@ -18,12 +19,18 @@ std::vector<std::string> buffer_digests(const sim::inputs::Inputs& inputs) {
     return digests;
 }
 
-std::string output_digest(const std::vector<std::string>& before, const std::vector<std::string>& after) {
+void take_output(Measurement& measurement, const sim::inputs::Inputs& inputs,
+                 const std::vector<std::string>& before) {
+    const std::vector<std::string> after = buffer_digests(inputs);
     std::string changed;
-    for (std::size_t position = 0; position < after.size(); ++position) {
-        changed += after[position] == before[position] ? "" : after[position];
+    measurement.sketch.emplace();
+    for (std::size_t slot = 0; slot < after.size(); ++slot) {
+        if (after[slot] != before[slot]) {
+            changed += after[slot];
+            measurement.sketch->add_buffer(inputs.bytes(slot), sim::inputs::element_of(inputs.slots()[slot]));
+        }
     }
-    return digest(std::as_bytes(std::span(changed)));
+    measurement.output = digest(changed);
 }
 
 void take_verdict(Measurement& measurement, const Report& report) {
@@ -73,16 +80,12 @@ std::optional<Measurement> measure(const request::Request& request, const reques
     Measurement measurement;
     take_verdict(measurement, report);
     if (report.finished) {
-        measurement.output = output_digest(before, buffer_digests(inputs));
+        take_output(measurement, inputs, before);
     }
     if (report.profile) {
         take_profile(measurement, *report.profile);
     }
     return measurement;
-}
-
-std::string digest(std::span<const std::byte> bytes) {
-    return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 } // namespace stagesim::tools::study

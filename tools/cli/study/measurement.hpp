@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/cli/request/request.hpp"
+#include "tools/cli/study/output_sketch.hpp"
 
 namespace stagesim::tools::study {
 
@@ -15,6 +16,8 @@ struct Measurement {
     std::uint64_t warnings = 0;
     /// A digest of the buffers that the kernel changed, in order. Empty if it did not finish.
     std::string output;
+    /// Of the same buffers. A results file may lack it.
+    std::optional<OutputSketch> sketch;
 
     /// The rest is set if this is.
     bool is_timed = false;
@@ -33,7 +36,5 @@ struct Measurement {
 /// Checks and profiles. Returns nothing after Ctrl-C, and throws an Error for bad inputs.
 std::optional<Measurement> measure(const request::Request& request, const request::LoadedKernel& loaded,
                                    const Launch& launch, const std::string& label);
-
-std::string digest(std::span<const std::byte> bytes);
 
 } // namespace stagesim::tools::study

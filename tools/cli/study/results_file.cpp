@@ -20,7 +20,8 @@ constexpr int one_line = -1;
 sim::report::Json header_json(const SweepResults& results) {
     sim::report::Json axes = sim::report::Json::array();
     for (const Axis& axis : results.axes) {
-        axes.push_back({{"name", axis.name}, {"values", axis.values}});
+        axes.push_back(
+            {{"name", axis.name}, {"values", axis.values}, {"changes_arguments", axis.changes_arguments}});
     }
     return {{"stagesim_sweep", sweep_format_version},
             {"title", results.title},
@@ -36,9 +37,50 @@ SweepResults parse_header(const sim::report::Json& header, const std::string& pa
     }
     SweepResults results{.title = header.at("title"), .fingerprint = header.at("fingerprint")};
     for (const sim::report::Json& axis : header.at("axes")) {
-        results.axes.push_back({axis.at("name"), axis.at("values")});
+        results.axes.push_back({.name = axis.at("name"),
+                                .values = axis.at("values"),
+                                .changes_arguments = axis.value("changes_arguments", true)});
     }
     return results;
+}
+
+sim::report::Json sketch_json(const OutputSketch& sketch) {
+    sim::report::Json floats = sim::report::Json::array();
+    for (const OutputSketch::Floats& part : sketch.floats) {
+        floats.push_back({{"sums", part.sums}, {"tolerance", part.tolerance}});
+    }
+    return {{"exact", sketch.exact}, {"floats", floats}};
+}
+
+OutputSketch parse_sketch(const sim::report::Json& json) {
+    OutputSketch sketch{json.at("exact")};
+    for (const sim::report::Json& part : json.at("floats")) {
+        sketch.floats.push_back({part.at("sums"), part.at("tolerance")});
+    }
+    return sketch;
+}
+
+void read_point(const sim::report::Json& row, std::uint64_t point, SweepResults& results) {
+    Measurement& measurement = results.measurements[point] = row.get<Measurement>();
+    if (row.contains("sketch")) {
+        measurement.sketch = parse_sketch(row.at("sketch"));
+    }
+    if (row.contains("inputs")) {
+        results.inputs[point] = {row.at("inputs").at("kernel"), row.at("inputs").at("files")};
+    }
+}
+
+void require_same_files(const SweepResults& results) {
+    std::map<std::string, std::string> digests;
+    for (const auto& [point, inputs] : results.inputs) {
+        for (const auto& [path, digest] : inputs.files) {
+            if (digests.try_emplace(path, digest).first->second != digest) {
+                throw Error(fmt::format("{} changed between the runs of these points: run each shard again, "
+                                        "which repeats only what is stale",
+                                        path));
+            }
+        }
+    }
 }
 
 /// What follows the last newline is a line that a killed sweep did not finish.
@@ -61,7 +103,7 @@ SweepResults parse_results(std::string_view text, const std::string& path) {
                 throw Error(fmt::format("{}:{}: the sweep has no point {}: remove the line", path, number + 1,
                                         point));
             }
-            results.measurements[point] = row.get<Measurement>();
+            read_point(row, point, results);
         }
         return results;
     } catch (const sim::report::Json::exception&) {
@@ -96,13 +138,18 @@ ResultsFile::ResultsFile(const std::filesystem::path& path, SweepResults& result
                         path.string()));
     }
     results.measurements = std::move(earlier.measurements);
+    results.inputs = std::move(earlier.inputs);
     std::filesystem::resize_file(path,
                                  std::filesystem::file_size(path) - (text.size() - whole_lines(text).size()));
 }
 
-void ResultsFile::append(std::uint64_t point, const Measurement& measurement) {
+void ResultsFile::append(std::uint64_t point, const Measurement& measurement, const PointInputs& inputs) {
     sim::report::Json row{{"point", point}};
     row.update(sim::report::Json(measurement));
+    if (measurement.sketch) {
+        row["sketch"] = sketch_json(*measurement.sketch);
+    }
+    row["inputs"] = {{"kernel", inputs.kernel}, {"files", inputs.files}};
     write_line(sim::report::json_text(row, one_line));
 }
 
@@ -120,8 +167,14 @@ SweepResults merge_results(const std::vector<std::string>& paths) {
             throw Error(fmt::format("{} and {} are of different sweeps: merge the shards of one",
                                     paths.front(), path));
         }
+        for (const auto& [point, inputs] : part.inputs) {
+            if (!all.measurements.contains(point)) {
+                all.inputs[point] = inputs;
+            }
+        }
         all.measurements.merge(part.measurements);
     }
+    require_same_files(all);
     for (std::uint64_t point = 0; point < all.points(); ++point) {
         if (!all.measurements.contains(point)) {
             throw Error(

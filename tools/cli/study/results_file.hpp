@@ -5,6 +5,7 @@
 #include <cstdio>
 
 // A sweep's results as JSON lines: one that describes the sweep, then one for each point as it ends.
+// A point that was run again has several lines, of which the last counts.
 namespace stagesim::tools::study {
 
 class ResultsFile {
@@ -13,7 +14,7 @@ public:
     /// the file alone, if it belongs to another sweep or another process is writing it.
     ResultsFile(const std::filesystem::path& path, SweepResults& results);
 
-    void append(std::uint64_t point, const Measurement& measurement);
+    void append(std::uint64_t point, const Measurement& measurement, const PointInputs& inputs);
 
 private:
     struct Close {
@@ -26,7 +27,7 @@ private:
     std::unique_ptr<std::FILE, Close> file_;
 };
 
-/// The points of all these files, which must be of one sweep and together complete.
+/// The points of all these files, which must be of one sweep, from the same inputs, and together complete.
 SweepResults merge_results(const std::vector<std::string>& paths);
 
 } // namespace stagesim::tools::study

@@ -1,7 +1,10 @@
 #include "tools/cli/study/sweep.hpp"
 
+#include "isa/serialization/serialization.hpp"
 #include "sim/inputs/text.hpp"
+#include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/values.hpp"
+#include "tools/cli/study/digest.hpp"
 
 #include <stagesim/stagesim.hpp>
 
@@ -78,7 +81,7 @@ std::string describe_request(const request::Request& request) {
     for (const auto& [reason, share] : options.budgets.stall_shares) {
         text += fmt::format("{}{}", name_of(reason), share);
     }
-    return text;
+    return options.accepts_equal_stores ? text + "equal stores" : text;
 }
 
 /// The words of a request that may name a file that it reads.
@@ -101,8 +104,13 @@ std::string one_line_reason(std::string_view message) {
     return std::string(error == lines.end() ? lines.front() : *error);
 }
 
-std::string text_digest(std::string_view text) {
-    return digest(std::as_bytes(std::span(text)));
+/// The size of local memory is no part of the problem that a kernel solves.
+bool changes_arguments(const request::Request& request, const Axis& axis) {
+    const auto follows_axis = [&](const std::string& argument) {
+        return argument.find("{" + axis.name + "}") != std::string::npos &&
+               !request::parse_assignment(argument).value.starts_with("local:");
+    };
+    return axis.kind == Axis::Kind::argument || std::ranges::any_of(request.arguments, follows_axis);
 }
 
 } // namespace
@@ -134,22 +142,12 @@ std::string SweepResults::label(std::uint64_t point) const {
     return fmt::format("{}", fmt::join(parts, " "));
 }
 
-std::optional<std::uint64_t> SweepResults::best() const {
-    std::optional<std::uint64_t> fastest;
-    for (const auto& [point, measurement] : measurements) {
-        if (measurement.status == Measurement::Status::clean &&
-            (!fastest || measurement.seconds < measurements.at(*fastest).seconds)) {
-            fastest = point;
-        }
-    }
-    return fastest;
-}
-
 SweepRunner::SweepRunner(request::Request request, std::vector<Axis> axes)
     : request_(std::move(request)),
       plan_{.title = std::filesystem::path(request_.file).filename().string(), .axes = std::move(axes)} {
     std::set<std::string_view> names;
-    for (const Axis& axis : plan_.axes) {
+    for (Axis& axis : plan_.axes) {
+        axis.changes_arguments = changes_arguments(request_, axis);
         if (!names.insert(axis.name).second) {
             throw Error(fmt::format("{} is varied twice: put all its values in one list", axis.name));
         }
@@ -160,6 +158,8 @@ SweepRunner::SweepRunner(request::Request request, std::vector<Axis> axes)
     }
     sim::inputs::open_file(request_.file);
     plan_.fingerprint = fingerprint();
+    // The first point's files should be known before any output is opened.
+    inputs_of(0);
 }
 
 std::optional<Measurement> SweepRunner::run(std::uint64_t point) {
@@ -170,6 +170,43 @@ std::optional<Measurement> SweepRunner::run(std::uint64_t point) {
     } catch (const Error& error) {
         return Measurement{.reason = one_line_reason(error.what())};
     }
+}
+
+PointInputs SweepRunner::inputs_of(std::uint64_t point) {
+    try {
+        const request::Request request = request_at(point);
+        const request::LoadedKernel& loaded = load(request);
+        PointInputs inputs{digest(isa::serialization::serialize({&loaded.kernel.program(), 1}))};
+        for (const std::filesystem::path& path : input_paths(request, loaded)) {
+            inputs.files[path] = file_digest(path);
+        }
+        return inputs;
+    } catch (const Error& error) {
+        return {digest(error.what())};
+    }
+}
+
+std::size_t SweepRunner::drop_stale_points(SweepResults& results) {
+    return std::erase_if(results.measurements, [&](const auto& entry) {
+        const PointInputs now = inputs_of(entry.first);
+        if (const auto then = results.inputs.find(entry.first); then != results.inputs.end()) {
+            return then->second != now;
+        }
+        // A point that does not say what it read is as fresh as the fingerprint can show it to be.
+        const auto is_fingerprinted = [&](const auto& file) {
+            return fingerprinted_.contains(file.first);
+        };
+        return entry.second.output.empty() || !std::ranges::all_of(now.files, is_fingerprinted);
+    });
+}
+
+std::vector<std::filesystem::path> SweepRunner::known_files() const {
+    std::vector<std::filesystem::path> paths;
+    paths.reserve(digests_.size());
+    for (const auto& [path, file] : digests_) {
+        paths.push_back(path);
+    }
+    return paths;
 }
 
 request::Request SweepRunner::request_at(std::uint64_t point) const {
@@ -208,7 +245,8 @@ std::string SweepRunner::fingerprint() {
     }
     for (const std::string& path : possible_paths(request_, plan_.axes)) {
         if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored)) {
-            text += text_digest(sim::inputs::read_text(path));
+            text += file_digest(path);
+            fingerprinted_.insert(path);
         }
     }
     // Only compiling tells which headers count.
@@ -217,11 +255,23 @@ std::string SweepRunner::fingerprint() {
         text += kernel.listing();
         for (const isa::SourceFile& file : kernel.program().files) {
             text += file.text;
+            fingerprinted_.insert(file.path);
         }
     } catch (const Error&) {
         text += "does not compile";
     }
-    return text_digest(text);
+    return digest(text);
+}
+
+std::string SweepRunner::file_digest(const std::filesystem::path& path) {
+    std::error_code absent;
+    const std::filesystem::file_time_type changed = last_write_time(path, absent);
+    auto& [digested, text] = digests_[path];
+    if (text.empty() || digested != changed) {
+        digested = changed;
+        text = is_regular_file(path, absent) ? digest(sim::inputs::read_text(path)) : "absent";
+    }
+    return text;
 }
 
 } // namespace stagesim::tools::study

@@ -2,7 +2,9 @@
 
 #include "tools/cli/study/measurement.hpp"
 
+#include <filesystem>
 #include <map>
+#include <set>
 
 namespace stagesim::tools::study {
 
@@ -13,6 +15,18 @@ struct Axis {
     std::string name;
     std::vector<std::string> values;
     Kind kind = Kind::define;
+    /// Whether the kernel's arguments follow it, so that its values may rightly give different outputs.
+    bool changes_arguments = true;
+};
+
+/// What a point was run from, beyond the flags.
+struct PointInputs {
+    /// A digest of the compiled kernel, or of the reason why there is none.
+    std::string kernel;
+    /// A digest of each file that the point read, by path.
+    std::map<std::string, std::string> files;
+
+    bool operator==(const PointInputs&) const = default;
 };
 
 /// Every combination of the axes' values is a point. They are numbered with the last axis changing fastest.
@@ -24,6 +38,8 @@ struct SweepResults {
     std::vector<Axis> axes;
     /// By point; those that are done.
     std::map<std::uint64_t, Measurement> measurements;
+    /// For the same points. A results file may lack them.
+    std::map<std::uint64_t, PointInputs> inputs;
 
     /// Throws an Error if there are more than a sweep may have.
     std::uint64_t points() const;
@@ -31,8 +47,6 @@ struct SweepResults {
     std::vector<std::string> values_at(std::uint64_t point) const;
     /// "TILE=16 device=h100"
     std::string label(std::uint64_t point) const;
-    /// The first of the fastest clean points.
-    std::optional<std::uint64_t> best() const;
 };
 
 /// Runs the points of a sweep, compiling each form of the kernel once.
@@ -44,6 +58,12 @@ public:
     const SweepResults& plan() const { return plan_; }
     /// A point that cannot be run gives a measurement that says why. Returns nothing after Ctrl-C.
     std::optional<Measurement> run(std::uint64_t point);
+    /// What the point would be run from now. It compiles the point's kernel.
+    PointInputs inputs_of(std::uint64_t point);
+    /// Removes the points whose inputs have changed since they were run, and returns their number.
+    std::size_t drop_stale_points(SweepResults& results);
+    /// The files that the flags name, and those that the points have read so far.
+    std::vector<std::filesystem::path> known_files() const;
 
 private:
     request::Request request_at(std::uint64_t point) const;
@@ -51,10 +71,15 @@ private:
                      const request::LoadedKernel& loaded) const;
     const request::LoadedKernel& load(const request::Request& request);
     std::string fingerprint();
+    std::string file_digest(const std::filesystem::path& path);
 
     request::Request request_;
     SweepResults plan_;
     std::map<std::pair<std::string, std::vector<std::string>>, request::LoadedKernel> kernels_;
+    /// The files whose contents are part of the fingerprint.
+    std::set<std::string> fingerprinted_;
+    /// Each file's digest, and the time of its last change when that was taken.
+    std::map<std::filesystem::path, std::pair<std::filesystem::file_time_type, std::string>> digests_;
 };
 
 } // namespace stagesim::tools::study

@@ -25,21 +25,22 @@ std::vector<std::pair<std::string, std::string>> csv_fields(const Measurement& m
 
 } // namespace
 
-std::string sweep_csv(const SweepResults& results) {
+std::string sweep_csv(const SweepResults& results, const Ranking& ranking) {
     std::vector<std::string> heading(results.axes.size());
     std::ranges::transform(results.axes, heading.begin(), &Axis::name);
     heading.emplace_back("best");
     for (const auto& [name, value] : csv_fields({})) {
         heading.push_back(name);
     }
+    heading.emplace_back("outvoted");
     std::string text = sim::report::csv_line(heading);
-    const std::optional<std::uint64_t> best = results.best();
     for (const auto& [point, measurement] : results.measurements) {
         std::vector<std::string> cells = results.values_at(point);
-        cells.emplace_back(point == best ? "true" : "false");
+        cells.emplace_back(point == ranking.best ? "true" : "false");
         for (const auto& [name, value] : csv_fields(measurement)) {
             cells.push_back(value);
         }
+        cells.emplace_back(ranking.outvoted.contains(point) ? "true" : "false");
         text += sim::report::csv_line(cells);
     }
     return text;

@@ -19,7 +19,7 @@ constexpr double plot_text_drop = 12;
 // In letters.
 constexpr std::size_t plot_longest_label = 70;
 constexpr std::size_t plot_longest_outcome = 84;
-constexpr std::size_t plot_time_letters = 32;
+constexpr std::size_t plot_time_letters = 40;
 
 // The colours stay apart for the colour-blind.
 constexpr std::string_view plot_style = R"(<style>
@@ -28,6 +28,7 @@ text { font: 12px monospace; fill: #222 }
 .label { text-anchor: end }
 rect.point { fill: #0072b2 }
 rect.best { fill: #e69f00 }
+rect.failed { fill: #bbb }
 text.best { font-weight: bold }
 text.failed { fill: #a33d00 }
 </style>
@@ -40,9 +41,20 @@ std::string svg_text(double x, double y, std::string_view style, std::string_vie
                        sim::report::markup_text(sim::inputs::trim(sim::report::fitted(text, letters))));
 }
 
+/// A bar's class, and the words after its time.
+std::pair<std::string_view, std::string_view> bar_look(const Ranking& ranking, std::uint64_t point) {
+    if (point == ranking.best) {
+        return {"best", " (best)"};
+    }
+    if (ranking.outvoted.contains(point)) {
+        return {"failed", " (other output)"};
+    }
+    return {"point", ""};
+}
+
 } // namespace
 
-std::string sweep_plot(const SweepResults& results) {
+std::string sweep_plot(const SweepResults& results, const Ranking& ranking) {
     double slowest = 0;
     std::size_t label_letters = 0;
     for (const auto& [point, measurement] : results.measurements) {
@@ -52,7 +64,6 @@ std::string sweep_plot(const SweepResults& results) {
     }
     const double labels_end = plot_margin + plot_letter_width * static_cast<double>(label_letters);
     const double bars_start = labels_end + plot_letter_width;
-    const std::optional<std::uint64_t> best = results.best();
 
     std::string body = svg_text(plot_margin, plot_margin / 2, "title",
                                 "Predicted time and main cause: " + results.title, plot_longest_label);
@@ -61,11 +72,11 @@ std::string sweep_plot(const SweepResults& results) {
         body += svg_text(labels_end, y, "label", results.label(point), plot_longest_label);
         if (measurement.status == Measurement::Status::clean) {
             const double length = plot_longest_bar * measurement.seconds / slowest;
-            const char* const style = point == best ? "best" : "point";
+            const auto [style, remark] = bar_look(ranking, point);
             body += fmt::format(R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="{}" class="{}"/>)",
                                 bars_start, y, length, plot_bar_height, style);
             body += svg_text(bars_start + length + plot_letter_width, y, style,
-                             outcome_text(measurement) + (point == best ? " (best)" : ""), plot_time_letters);
+                             outcome_text(measurement) + std::string(remark), plot_time_letters);
         } else {
             body += svg_text(bars_start, y, "failed", outcome_text(measurement), plot_longest_outcome);
         }

@@ -36,7 +36,8 @@ std::string axis_columns(const std::vector<std::string>& cells, const std::vecto
     return text;
 }
 
-void write_best(sim::report::Terminal& out, const SweepResults& results, std::optional<std::uint64_t> best) {
+void write_best(sim::report::Terminal& out, const SweepResults& results, const Ranking& ranking) {
+    const std::optional<std::uint64_t>& best = ranking.best;
     if (results.measurements.size() < results.points()) {
         out.wrap(fmt::format("Partial: {} of {}.", results.measurements.size(),
                              sim::report::counted(results.points(), "point")),
@@ -46,6 +47,9 @@ void write_best(sim::report::Terminal& out, const SweepResults& results, std::op
         out.write("Best: ", sim::report::Ink::strong);
         out.wrap(fmt::format("{}, {}.", results.label(*best),
                              sim::report::duration_text(results.measurements.at(*best).seconds)));
+    } else if (!ranking.outvoted.empty()) {
+        out.wrap("No point is best: none without errors has the output that most have.",
+                 sim::report::Ink::red);
     } else if (!results.measurements.empty()) {
         out.wrap("No point ran without errors.", sim::report::Ink::red);
     }
@@ -61,10 +65,10 @@ std::string outcome_text(const Measurement& measurement) {
     return fmt::format("{}, {}", sim::report::duration_text(measurement.seconds), measurement.main_cause);
 }
 
-std::string sweep_table(const SweepResults& results, bool uses_colour) {
+std::string sweep_table(const SweepResults& results, const Ranking& ranking, bool uses_colour) {
     sim::report::Terminal out(uses_colour);
-    const std::optional<std::uint64_t> best = results.best();
-    write_best(out, results, best);
+    const std::optional<std::uint64_t> best = ranking.best;
+    write_best(out, results, ranking);
 
     const std::vector<std::size_t> widths = axis_widths(results.axes);
     std::vector<std::string> names(results.axes.size());
@@ -72,7 +76,6 @@ std::string sweep_table(const SweepResults& results, bool uses_colour) {
     out.write("  " + axis_columns(names, widths) + figure_columns("time", "cycles", "to best", "main cause"),
               sim::report::Ink::strong);
     out.end_line();
-    bool any_output_differs = false;
     for (const auto& [point, measurement] : results.measurements) {
         const sim::report::Ink ink = point == best ? sim::report::Ink::green : sim::report::Ink::plain;
         out.write(point == best ? "* " : "  ", ink);
@@ -85,19 +88,19 @@ std::string sweep_table(const SweepResults& results, bool uses_colour) {
             out.wrap(outcome_text(measurement), sim::report::Ink::red);
             continue;
         }
-        const Measurement& fastest = results.measurements.at(*best);
-        const bool output_differs = measurement.output != fastest.output;
-        any_output_differs |= output_differs;
+        const std::string ratio =
+            best ? fmt::format("{:.2f}x", measurement.seconds / results.measurements.at(*best).seconds) : "-";
         out.write(figure_columns(sim::report::duration_text(measurement.seconds),
-                                 sim::report::compact(measurement.cycles),
-                                 fmt::format("{:.2f}x", measurement.seconds / fastest.seconds),
-                                 measurement.main_cause + (output_differs ? " !" : "")),
+                                 sim::report::compact(measurement.cycles), ratio,
+                                 measurement.main_cause + (ranking.outvoted.contains(point) ? " !" : "")),
                   ink);
         out.end_line();
     }
-    if (any_output_differs) {
+    if (!ranking.outvoted.empty()) {
         out.gap();
-        out.wrap("! marks an output that differs from the best point's.", sim::report::Ink::yellow);
+        out.wrap("! marks an output that is not the most common one. Such a point may be wrong, so it cannot "
+                 "be best. If the outputs are meant to differ, add --any-output.",
+                 sim::report::Ink::yellow);
     }
     return out.text();
 }

@@ -108,6 +108,19 @@ std::vector<Lab> read_course(const fs::path& folder) {
     return labs;
 }
 
+std::vector<std::filesystem::path> files_of(const std::vector<Lab>& labs) {
+    std::vector<std::filesystem::path> files;
+    for (const Lab& lab : labs) {
+        for (const std::filesystem::path& file : std::filesystem::directory_iterator(lab.folder)) {
+            // A teacher may keep a lab's outputs beside it, and write them again.
+            if (file.extension() != ".zip" && file.extension() != ".json" && file.extension() != ".csv") {
+                files.push_back(file);
+            }
+        }
+    }
+    return files;
+}
+
 const Lab& find_lab(const std::vector<Lab>& labs, std::string_view name) {
     name.remove_suffix(name.ends_with('/') ? 1 : 0);
     if (const auto exact = std::ranges::find(labs, name, &Lab::name); exact != labs.end()) {

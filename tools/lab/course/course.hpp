@@ -32,6 +32,9 @@ Lab read_lab(const std::filesystem::path& folder);
 /// In the order of their names. The folder may also be a single lab. Throws an Error if it holds none.
 std::vector<Lab> read_course(const std::filesystem::path& folder);
 
+/// The files that the labs consist of, which no output may replace.
+std::vector<std::filesystem::path> files_of(const std::vector<Lab>& labs);
+
 /// Takes "04-coalescing", "04-coalescing/", "coalescing" or "4". Throws an Error that lists the labs.
 const Lab& find_lab(const std::vector<Lab>& labs, std::string_view name);
 

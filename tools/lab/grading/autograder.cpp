@@ -23,7 +23,7 @@ void write_autograder(const std::filesystem::path& zip, const std::vector<course
     const process::TemporaryDirectory work;
     const std::filesystem::path contents = work.path() / "contents";
     const std::filesystem::path draft = work.path() / "autograder.zip";
-    console::OutputFiles output;
+    console::OutputFiles output(files_of(labs));
     output.add(zip, [&](std::ostream& stream) { stream << sim::inputs::open_file(draft).rdbuf(); });
 
     for (const auto& [path, text] : autograder_scripts) {

@@ -8,8 +8,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cctype>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -28,6 +30,25 @@ namespace fs = std::filesystem;
 /// Past symbolic links, which a rename would otherwise replace.
 fs::path real_path(const fs::path& path) {
     return fs::weakly_canonical(fs::absolute(path));
+}
+
+/// It sees through symbolic and hard links, and compares by name what does not exist yet.
+void refuse_if_same(const fs::path& output, const fs::path& other, std::string_view role) {
+    std::error_code absent;
+    if (fs::equivalent(output, other, absent) ||
+        (!fs::exists(output) && real_path(other) == real_path(output))) {
+        refuse_output(output, fmt::format("this run already uses it as {}; choose another name", role));
+    }
+}
+
+/// A flag whose value was forgotten takes the next file for it, which the run then does not know as an input.
+bool is_named_like_source(const fs::path& path) {
+    constexpr std::array extensions{".c",  ".cc",  ".cl",  ".clh", ".cpp", ".cu",  ".cuh", ".cxx", ".h",
+                                    ".hh", ".hpp", ".hxx", ".inc", ".inl", ".ptx", ".sim", ".toml"};
+    std::string extension = path.extension();
+    std::ranges::transform(extension, extension.begin(),
+                           [](unsigned char letter) { return std::tolower(letter); });
+    return std::ranges::count(extensions, extension) > 0;
 }
 
 void write_through(const fs::path& path, const fs::path& shown, const OutputFiles::Writer& writer) {
@@ -95,6 +116,42 @@ private:
 
 } // namespace
 
+void OutputFiles::protect(const std::vector<fs::path>& inputs) {
+    for (const fs::path& input : inputs) {
+        if (!inputs_.insert(input).second) {
+            continue;
+        }
+        for (const fs::path& output : outputs_) {
+            refuse_if_same(output, input, "an input");
+        }
+    }
+}
+
+void OutputFiles::reserve(const fs::path& path) {
+    if (fs::is_directory(path) || !path.has_filename()) {
+        refuse_output(path, "it is a folder; name a file in it");
+    }
+    if (fs::is_other(path)) {
+        return;
+    }
+    const fs::path real = real_path(path);
+    if (access((real.parent_path() / ".").c_str(), W_OK) != 0 ||
+        (fs::exists(real) && access(real.c_str(), W_OK) != 0)) {
+        refuse_output(path, errno == ENOENT ? "its folder does not exist" : std::strerror(errno));
+    }
+    for (const fs::path& input : inputs_) {
+        refuse_if_same(path, input, "an input");
+    }
+    for (const fs::path& output : outputs_) {
+        refuse_if_same(path, output, "another output");
+    }
+    if (fs::exists(real) && path != replaceable_source_ &&
+        (is_named_like_source(path) || is_named_like_source(real))) {
+        refuse_output(path, "that would replace a source file; give the output a name of its own");
+    }
+    outputs_.push_back(path);
+}
+
 void OutputFiles::add(const fs::path& path, Writer writer) {
     if (path.empty()) {
         return;
@@ -106,22 +163,7 @@ void OutputFiles::add(const fs::path& path, Writer writer) {
         standard_output_ = std::move(writer);
         return;
     }
-    if (fs::is_directory(path) || !path.has_filename()) {
-        refuse_output(path, "it is a folder; name a file in it");
-    }
-    if (!fs::is_other(path)) {
-        const fs::path real = real_path(path);
-        if (access((real.parent_path() / ".").c_str(), W_OK) != 0 ||
-            (fs::exists(real) && access(real.c_str(), W_OK) != 0)) {
-            refuse_output(path, errno == ENOENT ? "its folder does not exist" : std::strerror(errno));
-        }
-        for (const fs::path& other : taken_) {
-            if (real_path(other) == real) {
-                refuse_output(path, "this run already uses it as a source or an output; choose another name");
-            }
-        }
-        taken_.push_back(real);
-    }
+    reserve(path);
     files_.push_back({path, std::move(writer)});
 }
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,15 @@ class OutputFiles {
 public:
     using Writer = std::function<void(std::ostream&)>;
 
-    /// No output may replace one of these.
-    explicit OutputFiles(std::vector<std::filesystem::path> sources = {}) : taken_(std::move(sources)) {}
+    /// No output may replace one of these, nor any other file that is named like a source or a device file.
+    explicit OutputFiles(const std::vector<std::filesystem::path>& inputs = {}) { protect(inputs); }
+
+    /// Adds inputs that became known later. Throws an Error if one of them is among the outputs.
+    void protect(const std::vector<std::filesystem::path>& inputs);
+    /// Lets an output replace this file although it is named like a source, unless it is an input.
+    void allow_source(const std::filesystem::path& path) { replaceable_source_ = path; }
+    /// Checks the path as `add` does, for a file that the caller writes itself.
+    void reserve(const std::filesystem::path& path);
 
     /// Throws an Error at once if the path cannot be written, so that no run is wasted. The writer is called
     /// by `commit`. An empty path is ignored, and "-" is standard output.
@@ -32,7 +40,9 @@ private:
         Writer writer;
     };
 
-    std::vector<std::filesystem::path> taken_;
+    std::set<std::filesystem::path> inputs_;
+    std::vector<std::filesystem::path> outputs_;
+    std::filesystem::path replaceable_source_;
     std::vector<File> files_;
     Writer standard_output_;
 };

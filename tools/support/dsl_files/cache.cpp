@@ -30,8 +30,12 @@ std::string digest(const std::string& text) {
 
 } // namespace
 
-CompileCache::CompileCache(const std::vector<std::string>& command) : directory_(cache_directory()) {
+CompileCache::CompileCache(const std::vector<std::string>& command)
+    : directory_(cache_directory()), search_(command) {
     std::string text = fs::current_path();
+    for (const std::string& value : search_path_variables()) {
+        text += '\0' + value;
+    }
     for (const std::string& word : command) {
         text += '\0' + word;
     }
@@ -40,26 +44,32 @@ CompileCache::CompileCache(const std::vector<std::string>& command) : directory_
 
 std::optional<fs::path> CompileCache::entry_for(const std::vector<fs::path>& inputs) const {
     std::ostringstream contents;
+    HeaderSearch search = search_;
     for (const fs::path& input : inputs) {
         const std::ifstream file(input, std::ios::binary);
         if (!file) {
             return std::nullopt;
         }
-        contents << input << file.rdbuf();
-        // An empty file counts as a failure.
-        contents.clear();
+        std::ostringstream text;
+        text << file.rdbuf();
+        contents << input << text.view();
+        search.add_input(input, text.view());
+    }
+    for (const fs::path& candidate : search.candidates()) {
+        contents << candidate;
     }
     return directory_ / (key_ + "-" + digest(contents.str()));
 }
 
-std::optional<fs::path> CompileCache::find() const {
+std::optional<Compiled> CompileCache::find() const {
     if (directory_.empty()) {
         return std::nullopt;
     }
     std::ifstream list(directory_ / key_);
-    const std::optional<fs::path> entry = entry_for({std::istream_iterator<fs::path>(list), {}});
+    const std::vector<fs::path> inputs(std::istream_iterator<fs::path>(list), {});
+    const std::optional<fs::path> entry = entry_for(inputs);
     std::error_code unreadable;
-    return entry && fs::exists(*entry, unreadable) ? entry : std::nullopt;
+    return entry && fs::exists(*entry, unreadable) ? std::optional(Compiled{*entry, inputs}) : std::nullopt;
 }
 
 void CompileCache::store(const Compiled& compiled) const try {

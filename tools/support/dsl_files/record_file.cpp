@@ -3,11 +3,13 @@
 #include "isa/serialization/exit_status.hpp"
 #include "isa/serialization/serialization.hpp"
 #include "tools/support/dsl_files/cache.hpp"
+#include "tools/support/installation/installation.hpp"
 #include "tools/support/process/process.hpp"
 #include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/error.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <fmt/format.h>
 
@@ -32,7 +34,22 @@ std::string failure_of(const process::ProcessResult& result, const RecordOptions
     }
 }
 
-std::vector<Kernel> run_recording(const fs::path& source, const fs::path& executable,
+/// The compiler's inputs, less stagesim's own headers.
+std::vector<std::string> users_files(const Compiled& compiled) {
+    const std::vector<fs::path> own_folders = installation::dsl_toolkit().headers;
+    std::vector<std::string> files;
+    for (const fs::path& input : compiled.inputs) {
+        const auto holds_it = [&](const fs::path& folder) {
+            return input.native().starts_with((folder / "stagesim/").native());
+        };
+        if (std::ranges::none_of(own_folders, holds_it)) {
+            files.push_back(input);
+        }
+    }
+    return files;
+}
+
+std::vector<Kernel> run_recording(const fs::path& source, const Compiled& compiled,
                                   const RecordOptions& options) {
     // Room for the source text and constant data, and for each instruction that the limit allows.
     constexpr std::uint64_t base_bytes = std::uint64_t{32} << 20U;
@@ -42,7 +59,7 @@ std::vector<Kernel> run_recording(const fs::path& source, const fs::path& execut
         base_bytes + bytes_per_instruction * std::min(limit, std::uint64_t{1} << 32U);
 
     std::vector<std::string> command = options.command_prefix;
-    command.insert(command.end(), {executable, std::to_string(limit)});
+    command.insert(command.end(), {compiled.executable, std::to_string(limit)});
     const process::ProcessResult result = process::run_process(command, {options.record_timeout, most_bytes});
     if (result.ending == process::ProcessResult::Ending::exited &&
         result.status == isa::serialization::recorder_refused) {
@@ -54,6 +71,7 @@ std::vector<Kernel> run_recording(const fs::path& source, const fs::path& execut
     }
     std::vector<Kernel> kernels;
     for (isa::Program& program : isa::serialization::deserialize(result.output)) {
+        program.files_read = users_files(compiled);
         kernels.emplace_back(std::move(program));
     }
     if (kernels.empty()) {
@@ -66,9 +84,9 @@ std::vector<Kernel> run_recording(const fs::path& source, const fs::path& execut
 
 std::optional<std::vector<Kernel>> from_cache(const CompileCache& cache, const fs::path& source,
                                               const RecordOptions& options) {
-    const std::optional<fs::path> executable = cache.find();
+    const std::optional<Compiled> compiled = cache.find();
     try {
-        return executable ? std::optional(run_recording(source, *executable, options)) : std::nullopt;
+        return compiled ? std::optional(run_recording(source, *compiled, options)) : std::nullopt;
     } catch (const Error&) {
         // It ran when it was stored, so it may be damaged. A fresh one will tell.
         return std::nullopt;
@@ -90,7 +108,7 @@ Module record_file(const fs::path& path, const RecordOptions& options) {
     const fs::path directory =
         options.work_directory.empty() ? temporary.emplace().path() : options.work_directory;
     const Compiled compiled = compile(path, directory, options);
-    std::vector<Kernel> kernels = run_recording(path, compiled.executable, options);
+    std::vector<Kernel> kernels = run_recording(path, compiled, options);
     if (options.uses_cache) {
         cache.store(compiled);
     }

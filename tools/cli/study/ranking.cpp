@@ -1,0 +1,93 @@
+#include "tools/cli/study/ranking.hpp"
+
+#include "tools/cli/study/vote.hpp"
+
+#include <algorithm>
+
+namespace stagesim::tools::study {
+namespace {
+
+/// A point with the class of its output.
+struct Ballot {
+    std::uint64_t point = 0;
+    std::vector<std::string> values;
+    std::size_t output = 0;
+};
+
+std::vector<Ballot> ballots_of(const SweepResults& results) {
+    std::vector<const Measurement*> measurements;
+    measurements.reserve(results.measurements.size());
+    for (const auto& [point, measurement] : results.measurements) {
+        measurements.push_back(&measurement);
+    }
+    const std::vector<std::optional<std::size_t>> classes = classify_outputs(measurements);
+    std::vector<Ballot> ballots;
+    std::size_t index = 0;
+    for (const auto& [point, measurement] : results.measurements) {
+        if (const std::optional<std::size_t>& output = classes[index++]) {
+            ballots.push_back({point, results.values_at(point), *output});
+        }
+    }
+    return ballots;
+}
+
+/// An argument may set the problem, as a size does, or only tune its solution, as a step does. It tunes if
+/// two points that differ in nothing else have the same output.
+bool sets_problem(const std::vector<Ballot>& ballots, std::size_t axis) {
+    std::set<std::pair<std::vector<std::string>, std::size_t>> seen;
+    for (Ballot ballot : ballots) {
+        ballot.values[axis].clear();
+        if (!seen.emplace(std::move(ballot.values), ballot.output).second) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Each problem has a vote of its own.
+std::set<std::uint64_t> outvoted_points(const SweepResults& results) {
+    const std::vector<Ballot> ballots = ballots_of(results);
+    std::vector<std::vector<std::string>> problems(ballots.size());
+    for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {
+        if (results.axes[axis].changes_arguments && sets_problem(ballots, axis)) {
+            for (std::size_t index = 0; index < ballots.size(); ++index) {
+                problems[index].push_back(ballots[index].values[axis]);
+            }
+        }
+    }
+    std::map<std::vector<std::string>, std::vector<std::size_t>> voters;
+    for (std::size_t index = 0; index < ballots.size(); ++index) {
+        voters[problems[index]].push_back(index);
+    }
+    std::set<std::uint64_t> outvoted;
+    for (const auto& [problem, indices] : voters) {
+        std::vector<std::optional<std::size_t>> outputs(indices.size());
+        std::ranges::transform(indices, outputs.begin(),
+                               [&](std::size_t index) { return ballots[index].output; });
+        const std::optional<std::size_t> winner = most_common(outputs);
+        for (const std::size_t index : indices) {
+            if (ballots[index].output != winner) {
+                outvoted.insert(ballots[index].point);
+            }
+        }
+    }
+    return outvoted;
+}
+
+} // namespace
+
+Ranking rank(const SweepResults& results, bool accepts_any_output) {
+    Ranking ranking;
+    if (!accepts_any_output) {
+        ranking.outvoted = outvoted_points(results);
+    }
+    for (const auto& [point, measurement] : results.measurements) {
+        if (measurement.status == Measurement::Status::clean && !ranking.outvoted.contains(point) &&
+            (!ranking.best || measurement.seconds < results.measurements.at(*ranking.best).seconds)) {
+            ranking.best = point;
+        }
+    }
+    return ranking;
+}
+
+} // namespace stagesim::tools::study
