@@ -170,6 +170,7 @@ fs::path choose_answer(const Lab& lab, std::vector<fs::path> files) {
 void write_file(const fs::path& path, const std::string& text) {
     fs::create_directories(fs::absolute(path).parent_path());
     console::OutputFiles files;
+    files.allow_source(path);
     files.add_text(path, [&] { return text; });
     files.commit();
 }
