@@ -1,6 +1,7 @@
 #include "isa/export/kernel_source.hpp"
 #include "isa/export/struct_members.hpp"
 #include "isa/export/syntax.hpp"
+#include "isa/passes/passes.hpp"
 #include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
@@ -91,7 +92,7 @@ std::string argument_line(const Parameter& parameter, const std::string& given) 
 
 std::string export_host_program(const Program& as_written, Language language, const Launch& launch,
                                 const std::vector<std::string>& arguments) {
-    const Program program = with_members_as_parameters(as_written);
+    const Program program = with_members_as_parameters(passes::without_source_rules(as_written));
     const KernelSource kernel = kernel_source(program, language);
     std::string lines;
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {

@@ -2,6 +2,7 @@
 
 #include "isa/export/struct_members.hpp"
 #include "isa/export/structure.hpp"
+#include "isa/passes/passes.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -204,7 +205,7 @@ KernelSource kernel_source(const Program& program, Language language) {
 }
 
 std::string export_kernel(const Program& program, Language language) {
-    return kernel_source(with_members_as_parameters(program), language).text;
+    return kernel_source(with_members_as_parameters(passes::without_source_rules(program)), language).text;
 }
 
 } // namespace stagesim::isa::exporting

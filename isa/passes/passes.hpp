@@ -10,6 +10,11 @@ namespace stagesim::isa::passes {
 /// infers the address space of each access.
 void clean_up(Program& program);
 
+/// Removes what only the checks of the source need, and a compiler would not keep: bounds, scopes,
+/// declarations, and the places of local arrays. Do this before any change that moves accesses or reshapes
+/// arrays.
+Program without_source_rules(Program program);
+
 /// Sets `space` on each access and copy whose pointer can lead to one space only.
 void infer_spaces(Program& program);
 

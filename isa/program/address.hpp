@@ -3,7 +3,7 @@
 #include <cstdint>
 
 // A pointer remembers its array because the array's number is part of the address. Arrays lie a terabyte
-// apart, so no index reaches a neighbour, and the number survives casts to integers and trips through memory.
+// apart, out of reach of an overrun, and the number survives casts to integers and trips through memory.
 // It is repeated in bits 24 to 31 for local addresses, which inline PTX cuts to 32 bits.
 //
 // A program numbers its arrays from 0. Local and private arrays keep those numbers when it runs. The others
@@ -19,9 +19,14 @@ inline constexpr unsigned short_array_shift = 24;
 inline constexpr ArrayId short_address_arrays = 255;
 
 inline constexpr ArrayId first_allocation = 1U << 20U;
+/// No array has this number. It marks a pointer to local or private memory that has left its work-group.
+inline constexpr ArrayId foreign_array = first_allocation - 1;
 inline constexpr ArrayId last_allocation = (1U << (64 - array_shift)) - 3;
 /// Offsets into an array must stay clear of the next array's addresses.
 inline constexpr std::uint64_t largest_array = std::uint64_t{1} << (array_shift - 2);
+
+/// No load or store of a card needs more alignment than this, so the layout of arrays matters only up to it.
+inline constexpr std::uint32_t widest_alignment = 16;
 
 constexpr std::uint64_t base_address(ArrayId array) {
     const std::uint64_t number = std::uint64_t{array} + 1;

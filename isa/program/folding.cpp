@@ -9,14 +9,14 @@ namespace {
 
 /// Whether the result depends on where a launch puts the arrays, or on whether it passes null for one.
 bool depends_on_binding(const Program& program, const Instruction& instruction) {
-    const auto is_relocated = [&](const Value& operand) {
+    const auto moves_at_launch = [&](const Value& operand) {
         const Array* array = array_named_by(program, operand);
-        return array != nullptr && is_in_device_memory(*array);
+        return array != nullptr && is_relocated(*array);
     };
     const Opcode opcode = instruction.opcode;
     const bool passes_pointer_on =
         opcode == Opcode::move || opcode == Opcode::select || opcode == Opcode::element_address;
-    if (passes_pointer_on || std::ranges::none_of(instruction.operands, is_relocated)) {
+    if (passes_pointer_on || std::ranges::none_of(instruction.operands, moves_at_launch)) {
         return false;
     }
     if (!has_trait(opcode, Trait::tests_equality | Trait::tests_order)) {

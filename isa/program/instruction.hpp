@@ -14,6 +14,8 @@ namespace stagesim::isa {
 
 using RegisterId = std::uint32_t;
 using LocationId = std::uint32_t;
+/// A block of the source, as numbered in Program::enclosing_scopes. 0 is the kernel's body.
+using LexicalScopeId = std::uint32_t;
 
 /// An operand or a result. Registers are variables: any number of instructions may write one.
 struct Value {
@@ -112,6 +114,31 @@ struct Attributes {
     auto operator<=>(const Attributes&) const = default;
 };
 
+/// A part of an array through which the source reaches an address. The access must not leave that part,
+/// although the rest of the array lies beside it.
+struct Bound {
+    enum class Kind : std::uint8_t {
+        /// A row or a plane. The access must begin in it, since a pointer to an element may run on.
+        row,
+        /// An array that is a member of a struct.
+        member,
+        /// A vector of which the access names only some components.
+        vector,
+    };
+
+    Kind kind = Kind::row;
+    /// The address of the part's first byte.
+    Value start;
+    std::uint64_t bytes = 0;
+    std::uint32_t element_bytes = 1;
+    /// What `start` must be a multiple of.
+    std::uint32_t alignment = 1;
+    /// The position of the operand whose address is bounded.
+    std::uint8_t operand = 0;
+
+    bool operator==(const Bound&) const = default;
+};
+
 struct Instruction {
     Opcode opcode = Opcode::marker;
     std::vector<Value> results;
@@ -121,11 +148,16 @@ struct Instruction {
     /// Lanes where this predicate is false skip the instruction. Not for barriers, cross-lane or control
     /// opcodes.
     std::optional<Value> guard;
+    /// Only an access or a copy has bounds.
+    std::vector<Bound> bounds;
+    /// The block in which an access stands, which decides the private arrays that exist for it. It is empty
+    /// where that is unknown.
+    std::optional<LexicalScopeId> lexical_scope;
 
     bool operator==(const Instruction&) const = default;
 };
 
-/// Calls `visit` on each operand, and on the guard.
+/// Calls `visit` on each operand, on the guard, and on the start of each bound.
 template <class InstructionType, class Visitor>
 void for_each_use(InstructionType& instruction, Visitor visit) {
     for (auto& operand : instruction.operands) {
@@ -133,6 +165,9 @@ void for_each_use(InstructionType& instruction, Visitor visit) {
     }
     if (instruction.guard) {
         visit(*instruction.guard);
+    }
+    for (auto& bound : instruction.bounds) {
+        visit(bound.start);
     }
 }
 
@@ -151,6 +186,14 @@ inline bool is_power_of_two(const Value& value) {
 /// A load, a store or an atomic.
 inline bool is_access(const Instruction& instruction) {
     return family_of(instruction.opcode) == Family::access;
+}
+
+/// Whether this operand is an address that a load, a store, an atomic or a copy reads or writes.
+inline bool can_be_bounded(const Instruction& instruction, std::size_t operand) {
+    const Opcode opcode = instruction.opcode;
+    const bool is_copy =
+        opcode == Opcode::group_copy || opcode == Opcode::copy_async || opcode == Opcode::bulk_copy;
+    return is_access(instruction) ? operand == 0 : is_copy && operand < 2;
 }
 
 inline bool is_plain_load(const Instruction& instruction) {

@@ -17,6 +17,24 @@ Value Program::add_register(Type type, std::string register_name) {
     return {Value::Kind::in_register, type, registers.size() - 1};
 }
 
+void lay_out_in_order(Program& program, const std::vector<ArrayId>& arrays) {
+    std::uint64_t end = 0;
+    for (const ArrayId id : arrays) {
+        Array& array = program.arrays[id];
+        const std::uint64_t start = (end + array.alignment - 1) / array.alignment * array.alignment;
+        array.skew = start % widest_alignment;
+        end = start + array.bytes;
+    }
+}
+
+bool is_in_scope(const Program& program, const Array& array, const Instruction& instruction) {
+    LexicalScopeId scope = instruction.lexical_scope.value_or(array.lexical_scope);
+    while (scope > array.lexical_scope) {
+        scope = program.enclosing_scopes[scope];
+    }
+    return scope == array.lexical_scope;
+}
+
 bool is_aggregate(const Program& program, ArrayId array) {
     return std::ranges::any_of(program.parameters, [&](const Parameter& parameter) {
         return parameter.kind == Parameter::Kind::aggregate && parameter.array == array;

@@ -94,6 +94,12 @@ struct Array {
     /// same declaration. If the symbol is empty, the name is used instead.
     std::string symbol;
     LocationId location = 0;
+    /// A compiler packs it among other variables, so it can be relied on for no more than `alignment`.
+    bool is_packed = false;
+    /// How far a local array starts past a multiple of widest_alignment.
+    std::uint32_t skew = 0;
+    /// The block that declares a private array. The array does not exist outside it.
+    LexicalScopeId lexical_scope = 0;
 
     bool operator==(const Array&) const = default;
 };
@@ -156,6 +162,12 @@ struct Program {
     std::vector<Block> blocks;
     std::vector<SourceFile> files;
     std::vector<Location> locations;
+    /// For each block of the source, the block around it, which has a lower number. The body of an inlined
+    /// function lies in the block of its call.
+    std::vector<LexicalScopeId> enclosing_scopes{0};
+    /// A hash of the options and the headers with which the file was compiled. Two builds of one file do not
+    /// share variables.
+    std::uint64_t build = 0;
 
     /// From `reqd_work_group_size`.
     std::optional<Extent> required_group_size;
@@ -178,6 +190,18 @@ struct Program {
 inline bool is_in_device_memory(const Array& array) {
     return array.space == Space::global || array.space == Space::constant;
 }
+
+/// Whether a launch moves the array from the address that instructions give it, so that no constant can be
+/// computed from that address.
+inline bool is_relocated(const Array& array) {
+    return is_in_device_memory(array) || array.skew != 0;
+}
+
+/// Sets the skews of declared local arrays that lie one after the other, each at its own alignment.
+void lay_out_in_order(Program& program, const std::vector<ArrayId>& arrays);
+
+/// Whether the array exists where the instruction stands.
+bool is_in_scope(const Program& program, const Array& array, const Instruction& instruction);
 
 /// Whether the array holds a vector or a struct that the kernel takes by value.
 bool is_aggregate(const Program& program, ArrayId array);

@@ -139,6 +139,18 @@ void verify_opcode_rules(const Instruction& instruction) {
     }
 }
 
+void verify_bounds(const Program& program, const Instruction& instruction) {
+    for (const Bound& bound : instruction.bounds) {
+        verify_value(program, bound.start);
+        require(can_be_bounded(instruction, bound.operand) && bound.start.type == Type::pointer &&
+                    bound.kind <= Bound::Kind::vector && bound.bytes > 0 && bound.element_bytes > 0 &&
+                    std::has_single_bit(bound.alignment),
+                "it cannot have this bound");
+    }
+    require(instruction.lexical_scope.value_or(0) < program.enclosing_scopes.size(),
+            "its scope does not exist");
+}
+
 void verify_instruction(const Program& program, const Instruction& instruction) {
     require(instruction.location < program.locations.size(), "its location does not exist");
     for (const Value& operand : instruction.operands) {
@@ -160,6 +172,7 @@ void verify_instruction(const Program& program, const Instruction& instruction) 
     verify_attributes(instruction.attributes);
     verify_signature(instruction);
     verify_opcode_rules(instruction);
+    verify_bounds(program, instruction);
 }
 
 void verify_block(const Program& program, const Block& block) {
@@ -245,6 +258,12 @@ void verify_declarations(const Program& program) {
                     "an address lies outside an array's initial value");
         }
         require(array.location < program.locations.size(), "an array's location does not exist");
+        require(array.skew < (array.space == Space::local ? widest_alignment : 1),
+                "an array cannot have this skew");
+        require(array.lexical_scope < program.enclosing_scopes.size(), "an array's scope does not exist");
+    }
+    for (LexicalScopeId id = 1; id < program.enclosing_scopes.size(); ++id) {
+        require(program.enclosing_scopes[id] < id, "a scope comes before the one around it");
     }
     for (LocationId id = 0; id < program.locations.size(); ++id) {
         const std::optional<LocationId> caller = program.locations[id].caller;

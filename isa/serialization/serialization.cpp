@@ -36,19 +36,21 @@ FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
        is_volatile, bypasses_l1, is_approximate, is_read_only, is_aggregated, fails_relaxed, is_aligned,
        has_undefined_edge, must_not_complete, is_collective, marker, text)
-FIELDS(Instruction, opcode, results, operands, attributes, location, guard)
+FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
+FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
 FIELDS(SourceFile, path, text)
 FIELDS(Location, file, line, column, caller)
 FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
-       relocations, symbol, location)
+       relocations, symbol, location, is_packed, skew, lexical_scope)
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
-FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, required_group_size,
-       required_wavefront_width, default_launch, default_device, group_size_limit, files_read)
+FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
+       required_group_size, required_wavefront_width, default_launch, default_device, group_size_limit,
+       files_read)
 #undef FIELDS
 
 template <class T>
@@ -121,6 +123,7 @@ void read(std::string_view& bytes, T& value) {
             read(bytes, value.emplace());
         }
     } else if constexpr (List<T>) {
+        value.clear();
         // Read item by item, so that a corrupt length cannot allocate more memory than the input could fill.
         for (std::uint64_t left = read_number(bytes); left > 0; --left) {
             read(bytes, value.emplace_back());

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stagesim::sim::checks {
 namespace {
 
@@ -19,7 +21,53 @@ std::string_view verb_of(const AddressUse& touch) {
     return touch.purpose == AddressUse::Purpose::write ? "writes" : "reads";
 }
 
+std::string_view part_name(isa::Bound::Kind kind) {
+    switch (kind) {
+    case isa::Bound::Kind::row:
+        return "row";
+    case isa::Bound::Kind::member:
+        return "member array";
+    case isa::Bound::Kind::vector:
+        break;
+    }
+    return "vector";
+}
+
+/// The index, within its part, of the first element that an access should not touch.
+std::int64_t index_outside(const BoundBroken& event) {
+    const auto distance = static_cast<std::int64_t>(event.touch.address - event.start);
+    const std::int64_t element_bytes = event.bound.element_bytes;
+    if (distance < 0) {
+        return (distance - element_bytes + 1) / element_bytes;
+    }
+    return std::max(distance, static_cast<std::int64_t>(event.bound.bytes)) / element_bytes;
+}
+
 } // namespace
+
+std::string AddressChecker::action(const AddressUse& touch) const {
+    return fmt::format("{} {} {}", name_of(touch.actor), verb_of(touch), launch_.element_name(touch.address));
+}
+
+std::string AddressChecker::why_in_no_array(std::uint64_t address) const {
+    const isa::ArrayId number = isa::array_of(address);
+    if (number < isa::first_allocation) {
+        return fmt::format(
+            "The pointer leads into the {} or private memory of another {} or launch, or was not "
+            "derived from an array. Such memory ends with its {}: pass data on in global memory.",
+            launch_.space_word(isa::Space::local), launch_.group_word(), launch_.group_word());
+    }
+    return number <= isa::last_allocation
+               ? "The pointer's buffer has been freed, or the pointer was not derived from a buffer."
+               : "The pointer is null, or was not derived from a buffer or an array.";
+}
+
+std::string AddressChecker::alignment_attribute(std::uint64_t alignment) const {
+    if (launch_.program.files.empty() || !launch_.program.files.front().path.ends_with(".cl")) {
+        return fmt::format("alignas({})", alignment);
+    }
+    return fmt::format("__attribute__((aligned({})))", alignment);
+}
 
 Description AddressChecker::describe(const AddressUse& touch, std::string message,
                                      std::string explanation) const {
@@ -29,48 +77,97 @@ Description AddressChecker::describe(const AddressUse& touch, std::string messag
 void AddressChecker::on(const OutOfBounds& event) {
     const AddressUse& touch = event.touch;
     log_.add(Kind::out_of_bounds, site_of(touch), [&] {
-        const std::string action = fmt::format("{} {} {} bytes at {}", name_of(touch.actor), verb_of(touch),
-                                               touch.bytes, launch_.element_name(touch.address));
+        const std::string deed = fmt::format("{} {} {} bytes at {}", name_of(touch.actor), verb_of(touch),
+                                             touch.bytes, launch_.element_name(touch.address));
         const launch::BoundArray* array = launch_.space.find(touch.address);
         if (array == nullptr) {
-            const isa::ArrayId number = isa::array_of(touch.address);
-            const bool was_allocation = number >= isa::first_allocation && number <= isa::last_allocation;
-            return describe(
-                touch, action + ", which lies in no array",
-                was_allocation
-                    ? "The pointer's buffer has been freed, or the pointer was not derived from a buffer."
-                    : "The pointer is null, or was not derived from a buffer or an array.");
+            return describe(touch, deed + ", which lies in no array", why_in_no_array(touch.address));
         }
         const auto bytes = static_cast<std::uint64_t>(std::max<std::int64_t>(array->bytes - array->start, 0));
         return describe(
             touch,
-            fmt::format("{}, but {} has {} elements ({} bytes)", action, array->declaration->name,
+            fmt::format("{}, but {} has {} elements ({} bytes)", deed, array->declaration->name,
                         bytes / std::max(array->declaration->element.bytes, 1U), bytes),
             "On a device this touches whatever lies next to the array. Guard the index, or make the array "
             "larger. Here the write is dropped, and the read gives 0.");
     });
 }
 
+void AddressChecker::on(const BoundBroken& event) {
+    const AddressUse& touch = event.touch;
+    log_.add(Kind::out_of_bounds, site_of(touch), [&] {
+        const std::string_view part = part_name(event.bound.kind);
+        return describe(
+            touch,
+            fmt::format("{} {} index {} of a {} in {}, but that {} has {} elements", name_of(touch.actor),
+                        verb_of(touch), index_outside(event), part,
+                        launch_.space.find(touch.address)->declaration->name, part,
+                        event.bound.bytes / event.bound.element_bytes),
+            fmt::format("A {} has bounds of its own, and on a device this touches whatever lies next to it. "
+                        "Guard the index{}. Here the write is dropped, and the read gives 0.",
+                        part,
+                        event.bound.kind == isa::Bound::Kind::row
+                            ? ", or use a pointer to an element to run through several rows"
+                            : ""));
+    });
+}
+
+void AddressChecker::on(const DeadArray& event) {
+    const AddressUse& touch = event.touch;
+    log_.add(Kind::out_of_bounds, site_of(touch), [&] {
+        return describe(touch,
+                        fmt::format("{} after the end of the function or the braces in which {} is declared",
+                                    action(touch), launch_.space.find(touch.address)->declaration->name),
+                        "A private variable ends there, and a device reuses its memory. Declare it where it "
+                        "outlives the pointer, or pass on its value.");
+    });
+}
+
 void AddressChecker::on(const Misaligned& event) {
     const AddressUse& touch = event.touch;
     log_.add(Kind::misaligned_access, site_of(touch), [&] {
+        const isa::Array& array = *launch_.space.find(touch.address)->declaration;
+        const std::int64_t byte = isa::offset_of(event.vector.value_or(touch.address)) - array.skew;
+        const std::string place =
+            fmt::format("{}{} at byte {}", action(touch), event.vector ? " in a vector" : "", byte);
+        const std::string need =
+            fmt::format("{} needs an address aligned to {} bytes.",
+                        event.vector ? "The whole vector" : "This access", event.alignment);
+        if (const std::uint64_t skew = array.skew % event.alignment; skew != 0) {
+            return describe(
+                touch,
+                fmt::format("{}, but {} itself starts {} bytes past a multiple of {}", place, array.name,
+                            skew, event.alignment),
+                fmt::format("{} Arrays in {} memory lie in the order of their declarations, each at its own "
+                            "alignment. Declare {} with {}.",
+                            need, launch_.space_word(array.space), array.name,
+                            alignment_attribute(event.alignment)));
+        }
+        return describe(touch, fmt::format("{}, which is not a multiple of {}", place, event.alignment),
+                        fmt::format("{} Pad the rows to such a multiple, or use narrower accesses{}.", need,
+                                    launch_.is_cuda() ? "" : ", such as vloadN and vstoreN"));
+    });
+}
+
+void AddressChecker::on(const AlignedByLuck& event) {
+    const AddressUse& touch = event.touch;
+    const auto describe_luck = [&] {
+        const isa::Array& array = *launch_.space.find(touch.address)->declaration;
         return describe(
             touch,
-            fmt::format("{} {} {} at byte {}, which is not a multiple of {}", name_of(touch.actor),
-                        verb_of(touch), launch_.element_name(touch.address), isa::offset_of(touch.address),
-                        event.alignment),
-            fmt::format("This access needs an address aligned to {} bytes. Pad the rows to such a multiple, "
-                        "or use narrower accesses{}.",
-                        event.alignment, launch_.is_cuda() ? "" : ", such as vloadN and vstoreN"));
-    });
+            fmt::format("{} with an alignment of {} bytes, but {} promises only {}", action(touch),
+                        event.alignment, array.name, array.alignment),
+            fmt::format("This works only because of where {} happens to lie, and may fail once another "
+                        "variable is put before it. Declare it with {}.",
+                        array.name, alignment_attribute(event.alignment)));
+    };
+    log_.add(Kind::lucky_alignment, site_of(touch), describe_luck, event.lanes);
 }
 
 void AddressChecker::on(const ConstantWrite& event) {
     const AddressUse& touch = event.touch;
     log_.add(Kind::constant_write, site_of(touch), [&] {
-        return describe(touch,
-                        fmt::format("{} writes {}, which is constant", name_of(touch.actor),
-                                    launch_.element_name(touch.address)),
+        return describe(touch, action(touch) + ", which is constant",
                         "A kernel cannot change constant memory. Pass the array in global memory instead.");
     });
 }

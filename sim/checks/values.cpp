@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stagesim::sim::checks {
 namespace {
 
 /// What became of an unwritten value, worded to follow "the value".
-std::string_view use_of(UnwrittenValue::Consumer consumer) {
+std::string_view use_of(UnwrittenValue::Consumer consumer, bool is_cuda) {
     using enum UnwrittenValue::Consumer;
     switch (consumer) {
     case branch:
@@ -22,7 +24,7 @@ std::string_view use_of(UnwrittenValue::Consumer consumer) {
     case mbarrier:
         return "is passed to an mbarrier operation";
     case group_function:
-        return "is passed to a work-group function";
+        return is_cuda ? "is passed to a function of the whole block" : "is passed to a work-group function";
     case named_barrier:
         return "names a barrier";
     case lane_mask:
@@ -31,13 +33,20 @@ std::string_view use_of(UnwrittenValue::Consumer consumer) {
     return "chooses the lanes to wait for";
 }
 
+bool is_declared_in_loop(const CheckedLaunch& launch, std::uint64_t address) {
+    return std::ranges::any_of(launch.instructions, [&](const isa::Instruction* instruction) {
+        return instruction->opcode == isa::Opcode::declare &&
+               isa::array_of(instruction->operands[0].bits) == isa::array_of(address);
+    });
+}
+
 } // namespace
 
 Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const {
     const Taint& taint = event.taint;
     const isa::Instruction& origin = *launch_.instructions[taint.origin];
     const std::string who = name_of(event.actor);
-    const std::string_view use = use_of(event.consumer);
+    const std::string_view use = use_of(event.consumer, launch_.is_cuda());
     Description description{
         {earlier({taint.origin, "read"}), acting({event.instruction, "use"}, event.actor)}};
     if (taint.reload) {
@@ -52,23 +61,27 @@ Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const 
         return description;
     }
     if (origin.opcode == isa::Opcode::group_broadcast) {
-        description.message = fmt::format(
-            "{} uses a value broadcast from work-item {}, which its group does not have, and it {}", who,
-            taint.source, use);
+        description.message =
+            fmt::format("{} uses a value broadcast from {} {}, which its {} does not have, and it {}", who,
+                        launch_.item_word(), taint.source, launch_.group_word(), use);
         description.explanation = "Broadcast from a local id below the size of the work-group.";
         return description;
     }
     const std::string element = launch_.element_name(taint.source);
-    const std::uint32_t line = launch_.line(taint.origin);
+    const std::string line = launch_.line_name(taint.origin);
     description.address = taint.source;
-    description.message = taint.reload
-                              ? fmt::format("line {} reads {}, which nothing wrote, and in {} the value {}",
-                                            line, element, who, use)
-                              : fmt::format("{} reads {} on line {}, which nothing wrote, and the value {}",
-                                            who, element, line, use);
-    description.explanation =
-        "Local and private memory hold leftovers until they are written. Write every element that is "
-        "used, or keep the unwritten ones out of the result.";
+    description.message =
+        taint.reload
+            ? fmt::format("{} reads {}, which nothing wrote, and in {} the value {}", line, element, who, use)
+            : fmt::format("{} reads {} on {}, which nothing wrote, and the value {}", who, element, line,
+                          use);
+    description.explanation = fmt::format(
+        "{} and private memory hold leftovers until they are written{}. Write every element that is "
+        "used, or keep the unwritten ones out of the result.",
+        launch_.is_cuda() ? "Shared" : "Local",
+        is_declared_in_loop(launch_, taint.source)
+            ? ", and an array that is declared in a loop is new in each pass"
+            : "");
     return description;
 }
 
@@ -83,15 +96,16 @@ void ValueChecker::on(const UnwrittenValue& event) {
     const Site shuffle{taint.origin, "shuffle"};
     log_.add(Kind::shuffle_mask, shuffle, use, [&] {
         const std::string source =
-            taint.source == no_lane ? "beyond the end of its sub-group"
-                                    : fmt::format("lane {}, which took no part in the shuffle", taint.source);
-        return Description{.parties = {earlier(shuffle), acting(use, event.actor)},
-                           .message = fmt::format("{} uses a value shuffled from {}, and it {}",
-                                                  name_of(event.actor), source, use_of(event.consumer)),
-                           .explanation =
-                               "A shuffle from a lane that is outside the mask, or has exited, gives an "
-                               "undefined value. Let "
-                               "that lane take part, or discard the result."};
+            taint.source == no_lane
+                ? fmt::format("beyond the end of its {}", launch_.is_cuda() ? "warp" : "sub-group")
+                : fmt::format("lane {}, which took no part in the shuffle", taint.source);
+        return Description{
+            .parties = {earlier(shuffle), acting(use, event.actor)},
+            .message = fmt::format("{} uses a value shuffled from {}, and it {}", name_of(event.actor),
+                                   source, use_of(event.consumer, launch_.is_cuda())),
+            .explanation = "A shuffle from a lane that is outside the mask, or has exited, gives an "
+                           "undefined value. Let "
+                           "that lane take part, or discard the result."};
     });
 }
 

@@ -30,7 +30,9 @@ bool can_reach_any_allocation(const isa::Program& program) {
 std::vector<std::uint64_t> addresses_of_arrays(const isa::Program& program, const Invocation& invocation) {
     std::vector<std::uint64_t> addresses(program.arrays.size());
     for (isa::ArrayId id = 0; id < addresses.size(); ++id) {
-        addresses[id] = isa::is_in_device_memory(program.arrays[id]) ? 0 : isa::base_address(id);
+        addresses[id] = isa::is_in_device_memory(program.arrays[id])
+                            ? 0
+                            : isa::base_address(id) + program.arrays[id].skew;
     }
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
         const isa::Parameter& parameter = program.parameters[index];
@@ -59,11 +61,12 @@ AddressSpace::AddressSpace(const isa::Program& program, const Invocation& invoca
         const isa::Array& array = program.arrays[id];
         arrays_.push_back({&array, array.space});
         if (isa::is_in_device_memory(array)) {
-            bind(id, *invocation.memory);
+            bind(id, *invocation.memory, reaches_all);
             continue;
         }
         arrays_[id].base = isa::base_address(id);
-        arrays_[id].bytes = array_bytes(program, invocation, id);
+        arrays_[id].bytes = array.skew + array_bytes(program, invocation, id);
+        arrays_[id].start = array.skew;
         add_to_table(id);
     }
     for (auto entry = allocations.begin(); reaches_all && entry != allocations.end(); ++entry) {
@@ -76,7 +79,7 @@ AddressSpace::AddressSpace(const isa::Program& program, const Invocation& invoca
     }
 }
 
-void AddressSpace::bind(isa::ArrayId id, memory::DeviceMemory& memory) {
+void AddressSpace::bind(isa::ArrayId id, memory::DeviceMemory& memory, bool follows_stored_pointers) {
     memory::Allocation* const allocation = memory.find(addresses_[id]);
     if (allocation == nullptr) {
         return;
@@ -89,6 +92,10 @@ void AddressSpace::bind(isa::ArrayId id, memory::DeviceMemory& memory) {
             arrays_[earlier].space = isa::Space::global;
         }
         return;
+    }
+    if (follows_stored_pointers && allocation->label.space == isa::Space::global) {
+        // A pointer in memory may be a global one, although the parameter is constant.
+        array.space = isa::Space::global;
     }
     array.base = allocation->address();
     array.bytes = allocation->bytes.size();

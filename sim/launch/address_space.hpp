@@ -15,7 +15,7 @@ struct BoundArray {
     /// The size in bytes. For a private array, the size of one work-item's copy.
     std::uint64_t bytes = 0;
     /// The byte offset of the declaration's element 0, which is not 0 if an argument points inside the
-    /// allocation.
+    /// allocation, or if a local array has a skew.
     std::int64_t start = 0;
     /// Null for a local or private array.
     memory::Allocation* allocation = nullptr;
@@ -67,7 +67,7 @@ private:
     }
 
     void add_to_table(isa::ArrayId position);
-    void bind(isa::ArrayId id, memory::DeviceMemory& memory);
+    void bind(isa::ArrayId id, memory::DeviceMemory& memory, bool follows_stored_pointers);
 
     std::vector<BoundArray> arrays_;
     /// For each of the program's arrays, the address of its element 0.

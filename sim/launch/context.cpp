@@ -77,8 +77,13 @@ std::map<isa::ArrayId, std::uint64_t> Context::bind_variables(const isa::Program
             // Two arrays that one kernel declares under the same name must stay separate.
             const std::string& name = array.symbol.empty() ? array.name : array.symbol;
             const std::string symbol = fmt::format("{}#{}", name, namesakes[name]++);
-            const VariableKey key{file.path,   file_hash,   symbol,
-                                  array.space, array.bytes, hash_of_initial_value(array)};
+            const VariableKey key{file.path,
+                                  file_hash,
+                                  program.build,
+                                  symbol,
+                                  array.space,
+                                  array.bytes,
+                                  hash_of_initial_value(array)};
             if (const auto known = variables_.find(key); known != variables_.end()) {
                 addresses[id] = known->second;
                 continue;

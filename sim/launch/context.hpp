@@ -22,10 +22,10 @@ public:
     std::uint64_t allocate(std::uint64_t bytes, isa::Array label, const Limits& limits);
 
 private:
-    /// The file's path and a hash of its text; the symbol; the space, the size and a hash of the initial
-    /// value.
-    using VariableKey =
-        std::tuple<std::string, std::size_t, std::string, isa::Space, std::uint64_t, std::size_t>;
+    /// The file's path and a hash of its text; the build; the symbol; the space, the size and a hash of the
+    /// initial value.
+    using VariableKey = std::tuple<std::string, std::size_t, std::uint64_t, std::string, isa::Space,
+                                   std::uint64_t, std::size_t>;
 
     std::map<VariableKey, std::uint64_t> variables_;
 };

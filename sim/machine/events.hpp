@@ -127,9 +127,9 @@ using Event =
                  MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
                  MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierTestPassed,
                  // Violations:
-                 OutOfBounds, Misaligned, ConstantWrite, DivisionByZero, Trap, UnwrittenValue,
-                 LanesOutsideMask, Divergence, WavefrontDivergence, InvalidShuffleWidth, UnequalArguments,
-                 NamedBarrierMisuse, MbarrierMisuse, InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead,
-                 Deadlock, InstructionLimit>;
+                 OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
+                 DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, WavefrontDivergence,
+                 InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse, MbarrierMisuse, InvalidCopy,
+                 EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
 
 } // namespace stagesim::sim::machine

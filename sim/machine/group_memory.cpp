@@ -30,6 +30,12 @@ void Region::mark_written(std::uint64_t position, std::uint64_t size) {
     }
 }
 
+void Region::mark_unwritten(std::uint64_t position, std::uint64_t size) {
+    mark_written(position, size);
+    std::memset(unwritten + position, ~0, size);
+    unwritten_count += size;
+}
+
 std::uint64_t GroupMemory::bytes_in_group(const Region& region) const {
     if (region.space == isa::Space::private_memory) {
         return region.bytes * items_;
@@ -48,6 +54,10 @@ GroupMemory::GroupMemory(const KernelLaunch& launch, unsigned pack_size)
                       .data = array.allocation != nullptr ? array.allocation->bytes.data() : nullptr,
                       .bytes = array.bytes,
                       .allocation = array.allocation};
+        region.skew = array.declaration->skew;
+        if (array.declaration->is_packed) {
+            region.promised_alignment = array.declaration->alignment;
+        }
         region.item_stride = region.space == isa::Space::private_memory ? region.bytes : 0;
         region.member_stride =
             region.space == isa::Space::local && pack_size > 1 ? member_stride(region.bytes) : 0;
@@ -75,6 +85,7 @@ void GroupMemory::reset() {
     std::memset(unwritten_.data(), ~0, unwritten_.size());
     for (Region& region : regions_) {
         region.unwritten_count = bytes_in_group(region);
+        region.is_published = false;
     }
 }
 

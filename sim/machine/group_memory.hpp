@@ -41,14 +41,22 @@ struct Region {
     /// How many bytes have unwritten bits.
     std::uint64_t unwritten_count = 0;
 
+    /// The bytes before this offset are no part of the array: see isa::Array::skew.
+    std::uint32_t skew = 0;
+    /// An access that needs more than this depends on where a compiler puts the array.
+    std::uint32_t promised_alignment = isa::widest_alignment;
+    /// The work-group has stored an address of this local or private array in global memory.
+    bool is_published = false;
+
     bool holds(std::uint64_t offset, std::uint64_t size) const {
-        return size <= bytes && offset <= bytes - size;
+        return size <= bytes && offset <= bytes - size && offset >= skew;
     }
 
     /// The unwritten bits of the value at `position`, whose `size` is at most eight bytes.
     std::uint64_t unwritten_bits(std::uint64_t position, unsigned size) const;
     void set_unwritten_bits(std::uint64_t position, unsigned size, std::uint64_t bits);
     void mark_written(std::uint64_t position, std::uint64_t size);
+    void mark_unwritten(std::uint64_t position, std::uint64_t size);
 };
 
 /// The memory that one work-group can reach: its own local and private arrays, and the launch's global ones.

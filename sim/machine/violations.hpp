@@ -38,10 +38,32 @@ struct OutOfBounds {
     AddressUse touch;
 };
 
+/// The address lies in its array, but not in the row, member or vector through which the source reached it.
+/// The access is dropped.
+struct BoundBroken {
+    AddressUse touch;
+    const isa::Bound& bound;
+    std::uint64_t start = 0;
+};
+
+/// The block or function that declared the private array has ended. The access is dropped.
+struct DeadArray {
+    AddressUse touch;
+};
+
 /// The access is still performed.
 struct Misaligned {
     AddressUse touch;
     std::uint64_t alignment = 0;
+    /// Set if what is misaligned is a vector at this address, of which the access is a part.
+    std::optional<std::uint64_t> vector;
+};
+
+/// The access is aligned only because of where its array happens to lie.
+struct AlignedByLuck {
+    AddressUse touch;
+    std::uint64_t alignment = 0;
+    unsigned lanes = 1;
 };
 
 struct ConstantWrite {

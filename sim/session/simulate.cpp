@@ -1,5 +1,6 @@
 #include "sim/session/simulate.hpp"
 
+#include "isa/passes/passes.hpp"
 #include "isa/program/setting_names.hpp"
 #include "sim/launch/validate.hpp"
 #include "sim/session/policy.hpp"
@@ -172,7 +173,8 @@ private:
             std::ranges::count(findings, Severity::error, &Finding::severity) > 0) {
             return;
         }
-        report_.advice = advice::advise({program_, inputs, results, printed, findings, *device_,
+        const isa::Program changeable = isa::passes::without_source_rules(program_);
+        report_.advice = advice::advise({changeable, inputs, results, printed, findings, *device_,
                                          *report_.profile, execution(), timing()});
         report_.interrupted = is_stopped();
         report_.advised = !report_.interrupted;

@@ -206,7 +206,11 @@ Handle convert(const Input& input) {
 
 Handle cast(const Input& input, Type type, Rounding rounding) {
     Operation operation({input}, input.where);
-    return operation.result(type, operation.converted(input, type, rounding));
+    Expression details;
+    if (type.scalar == Scalar::pointer) {
+        details.bounds = operation.bounds_of(input);
+    }
+    return operation.result(type, operation.converted(input, type, rounding), std::move(details));
 }
 
 Handle reinterpret(const Input& input, Type type) {

@@ -12,6 +12,7 @@ namespace {
 
 unsigned open_block(Recording& recording, bool is_loop) {
     recording.end_statement();
+    recording.program.enclosing_scopes.push_back(recording.open_blocks.back());
     recording.open_blocks.push_back(recording.blocks.size());
     recording.blocks.push_back({recording.builder.location(), is_loop});
     return recording.open_blocks.back();

@@ -12,6 +12,12 @@ isa::Instruction instruction_for(Operation& operation, std::string_view opcode, 
     }
     isa::Instruction instruction{opcode_for(opcode)};
     for (const Input& input : inputs) {
+        if (const std::size_t position = instruction.operands.size();
+            isa::can_be_bounded(instruction, position)) {
+            for (const isa::Bound& bound : operation.bounds_of(input)) {
+                instruction.bounds.emplace_back(bound).operand = position;
+            }
+        }
         const Components components = operation.operand(input);
         instruction.operands.insert(instruction.operands.end(), components.begin(), components.end());
     }
@@ -22,10 +28,11 @@ isa::Instruction instruction_for(Operation& operation, std::string_view opcode, 
 
 Handle emit(std::string_view opcode, Type result, Inputs inputs, Where where, const Options& options) {
     Operation operation(inputs, where);
-    const isa::Instruction instruction = instruction_for(operation, opcode, inputs, options);
-    return operation.result(
-        result, {operation.recording.emit(instruction.opcode, register_type(result.scalar),
-                                          instruction.operands, attributes_for(options, result.scalar))});
+    isa::Instruction instruction = instruction_for(operation, opcode, inputs, options);
+    instruction.attributes = attributes_for(options, result.scalar);
+    instruction.results = {operation.recording.program.add_register(register_type(result.scalar))};
+    operation.recording.append(instruction);
+    return operation.result(result, instruction.results);
 }
 
 void perform(std::string_view opcode, Inputs inputs, Where where, const Options& options) {

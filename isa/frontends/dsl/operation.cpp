@@ -82,6 +82,10 @@ Expression* Operation::temporary(const Input& input) {
                                                                                            : nullptr;
 }
 
+std::vector<isa::Bound> Operation::bounds_of(const Input& pointer) {
+    return pointer.is_constant() ? std::vector<isa::Bound>() : recording.find(pointer.handle).bounds;
+}
+
 Type Operation::type_held_by(const Input& input) {
     return input.is_constant() ? input.type : recording.find(input.handle).type;
 }

@@ -15,6 +15,8 @@ public:
     Components operand(const Input& input) { return converted(input, input.type, Rounding::standard); }
     Components converted(const Input& input, Type type, Rounding rounding);
     Type type_held_by(const Input& input);
+    /// The bounds of an access through exactly this pointer.
+    std::vector<isa::Bound> bounds_of(const Input& pointer);
     /// The operand's expression if it is a temporary with instructions of its own, or else null.
     Expression* temporary(const Input& input);
 

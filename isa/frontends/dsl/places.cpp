@@ -1,42 +1,27 @@
+#include "isa/frontends/dsl/addresses.hpp"
 #include "isa/frontends/dsl/conversion.hpp"
 #include "isa/frontends/dsl/operation.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <fmt/format.h>
 #include <numeric>
 
 namespace stagesim::dsl::detail {
 namespace {
 
-/// This alignment is enough for a cast to float4 and for bulk copies.
-constexpr unsigned array_alignment = 16;
-
 Input place_input(Handle place, Where where) {
     return {place, 0, Recording::at(where).find(place).type, !place.is_variable, false, where};
 }
 
-isa::Value element_address(Operation& operation, isa::Value base, const Input& index, std::int64_t stride) {
-    const Scalar own = operation.type_held_by(index).scalar;
-    // element_address sign-extends its index, so an unsigned index is widened first.
-    const Scalar wide = own < Scalar::u32 ? Scalar::i32 : Scalar::i64;
-    const isa::Value count = operation.converted(index, {wide}, Rounding::standard).front();
-    if (base.is_immediate() && count.is_immediate()) {
-        const auto elements = static_cast<std::uint64_t>(isa::sign_extend(count.bits, count.type));
-        return isa::Value::immediate(isa::Type::pointer,
-                                     base.bits + elements * static_cast<std::uint64_t>(stride));
-    }
-    return operation.recording.emit(isa::Opcode::element_address, isa::Type::pointer,
-                                    {base, count, isa::Value::i64(stride)});
-}
-
-Target memory_target(isa::Value address, const Element& element, Cache cache) {
+Target memory_target(isa::Value address, const Element& element, Cache cache,
+                     std::vector<isa::Bound> bounds) {
     Target target{.address = address,
                   .attributes = {.alignment = element.alignment,
                                  .is_volatile = element.is_volatile,
                                  .bypasses_l1 = cache == Cache::bypass_l1,
                                  .is_read_only = cache == Cache::read_only},
-                  .components = std::vector<unsigned>(element.type.components)};
+                  .components = std::vector<unsigned>(element.type.components),
+                  .bytes = element.bytes,
+                  .bounds = std::move(bounds)};
     std::iota(target.components.begin(), target.components.end(), 0U);
     return target;
 }
@@ -51,6 +36,11 @@ void access(Recording& recording, isa::Opcode opcode, const Target& target, cons
         const std::uint32_t offset = target.components[begin] * isa::size_of(values[begin].type);
         instruction.attributes.offset = offset;
         instruction.attributes.alignment = std::gcd(target.attributes.alignment, offset);
+        instruction.bounds = target.bounds;
+        if (instruction.attributes.alignment < target.attributes.alignment) {
+            instruction.bounds.push_back({isa::Bound::Kind::vector, target.address, target.bytes,
+                                          isa::size_of(values[begin].type), target.attributes.alignment});
+        }
         Components& moved = opcode == isa::Opcode::load ? instruction.results : instruction.operands;
         moved.insert(moved.end(), values.begin() + begin, values.begin() + end);
         recording.append(std::move(instruction));
@@ -118,51 +108,7 @@ void name_variable(Recording& recording, const Components& registers) {
     }
 }
 
-void check_declaration(const Recording& recording, const ArrayDeclaration& declaration) {
-    constexpr auto largest = static_cast<double>(isa::largest_array);
-    double bytes = declaration.element.bytes;
-    for (const std::int64_t extent : declaration.shape) {
-        bytes *= static_cast<double>(extent);
-        if (extent <= 0 || bytes > largest) {
-            recording.fail(
-                fmt::format("array '{}' cannot have an extent of {}. Give it a positive size that a "
-                            "device could hold.",
-                            declaration.name, extent));
-        }
-    }
-    const auto& arrays = recording.program.arrays;
-    if (declaration.is_sized_by_launch &&
-        std::ranges::count(arrays, isa::Array::Storage::dynamic_local, &isa::Array::storage) > 0) {
-        recording.fail("the launch sizes only one local array. Reach the second as a part of the first, with "
-                       "pointer_cast<T>(first + offset), or make it a Local<T> parameter.");
-    }
-}
-
 } // namespace
-
-Handle declare_array(const ArrayDeclaration& declaration, Where where) {
-    Operation operation(Inputs{}, where);
-    check_declaration(operation.recording, declaration);
-    isa::Array array{.name = std::string(declaration.name),
-                     .space = static_cast<isa::Space>(declaration.space),
-                     .element = element_type(declaration.element),
-                     .shape = {declaration.shape.begin(), declaration.shape.end()},
-                     .alignment = std::max(declaration.element.alignment, array_alignment),
-                     .is_read_only = declaration.element.is_const,
-                     .location = operation.recording.builder.location()};
-    array.bytes = std::accumulate(array.shape.begin(), array.shape.end(), std::uint64_t{array.element.bytes},
-                                  std::multiplies());
-    if (declaration.is_sized_by_launch) {
-        array.storage = isa::Array::Storage::dynamic_local;
-        array.shape = {0};
-        array.bytes = 0;
-    }
-    if (declaration.initial != nullptr) {
-        array.initial.resize(array.bytes);
-        std::memcpy(array.initial.data(), declaration.initial, array.bytes);
-    }
-    return operation.result({Scalar::pointer}, {operation.recording.builder.add_array(std::move(array))});
-}
 
 Handle declare_variable(Type type, const Input* initial, Where where) {
     Operation operation(std::span(initial, initial != nullptr ? 1 : 0), where);
@@ -184,15 +130,11 @@ Handle declare_variable(Type type, const Input* initial, Where where) {
     return handle;
 }
 
-Handle advance(const Input& pointer, const Input& index, std::int64_t stride) {
-    Operation operation({pointer, index}, index.where);
-    return operation.result(pointer.type,
-                            {element_address(operation, operation.operand(pointer).front(), index, stride)});
-}
-
 Handle dereference(const Input& pointer, Element element, Cache cache) {
     Operation operation({pointer}, pointer.where);
-    return read(operation, element.type, memory_target(operation.operand(pointer).front(), element, cache));
+    return read(
+        operation, element.type,
+        memory_target(operation.operand(pointer).front(), element, cache, operation.bounds_of(pointer)));
 }
 
 Handle part_of(Handle place, std::initializer_list<unsigned> components, Where where) {
@@ -222,7 +164,7 @@ Handle address_of(Handle place) {
         address =
             element_address(operation, address, component, isa::size_of(element.components.front().type));
     }
-    return operation.result({Scalar::pointer}, {address});
+    return operation.result({Scalar::pointer}, {address}, {.bounds = target.bounds});
 }
 
 void assign(Handle place, const Input& value) {
@@ -264,7 +206,9 @@ Handle load_vector(const Input& offset, const Input& pointer, Element element) {
     Operation operation({offset, pointer}, pointer.where);
     const isa::Value address =
         element_address(operation, operation.operand(pointer).front(), offset, element.bytes);
-    return read(operation, element.type, memory_target(address, element, Cache::all_levels));
+    return read(
+        operation, element.type,
+        memory_target(address, element, Cache::all_levels, bounds_after_arithmetic(operation, pointer)));
 }
 
 void store_vector(const Input& value, const Input& offset, const Input& pointer, Element element) {
@@ -272,7 +216,9 @@ void store_vector(const Input& value, const Input& offset, const Input& pointer,
     const Components values = operation.operand(value);
     const isa::Value address =
         element_address(operation, operation.operand(pointer).front(), offset, element.bytes);
-    write(operation, memory_target(address, element, Cache::all_levels), values);
+    write(operation,
+          memory_target(address, element, Cache::all_levels, bounds_after_arithmetic(operation, pointer)),
+          values);
 }
 
 } // namespace stagesim::dsl::detail

@@ -152,6 +152,9 @@ void Recording::append(Entry entry) {
         fail_for_size();
     }
     entry.instruction.location = builder.location();
+    if (isa::is_access(entry.instruction)) {
+        entry.instruction.lexical_scope = open_blocks.back();
+    }
     tape.push_back(std::move(entry));
 }
 

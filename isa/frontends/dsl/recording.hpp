@@ -20,6 +20,9 @@ struct Target {
     isa::Attributes attributes;
     /// The components of the element at `address` that are assigned.
     std::vector<unsigned> components;
+    /// The size of the whole element.
+    std::uint32_t bytes = 0;
+    std::vector<isa::Bound> bounds;
 };
 
 /// What a Handle stands for.
@@ -44,9 +47,14 @@ struct Expression {
     Components left_factor;
     Components right_factor;
     bool is_negated = false;
+    /// For a pointer, the rows and member arrays through which it was reached, the outermost first.
+    std::vector<isa::Bound> bounds;
+    /// The pointer is a row or a member array itself, rather than the address of an element.
+    bool is_whole_part = false;
 };
 
-/// An If, an Else or a loop of the source. Block 0 is the kernel's body.
+/// An If, an Else or a loop of the source. Block 0 is the kernel's body. Its number is also its
+/// isa::LexicalScopeId.
 struct SourceBlock {
     isa::LocationId location = 0;
     bool is_loop = false;

@@ -3,6 +3,7 @@
 #include "isa/passes/passes.hpp"
 #include "isa/program/builder.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace stagesim::dsl::detail {
@@ -145,11 +146,11 @@ private:
 void drop_unread_results(Tape& tape, const isa::Program& program) {
     std::vector<bool> is_read(program.registers.size());
     for (const Entry& entry : tape) {
-        for (const isa::Value& operand : entry.instruction.operands) {
+        for_each_use(entry.instruction, [&](const isa::Value& operand) {
             if (operand.is_register()) {
                 is_read[operand.id()] = true;
             }
-        }
+        });
     }
     for (Entry& entry : tape) {
         isa::Instruction& instruction = entry.instruction;
@@ -170,21 +171,19 @@ void drop_unread_results(Tape& tape, const isa::Program& program) {
 void renumber_registers(isa::Program& program) {
     const std::vector<isa::Register> recorded = std::exchange(program.registers, {});
     std::vector<std::optional<isa::Value>> renumbered(recorded.size());
-    const auto renumber = [&](std::vector<isa::Value>& values) {
-        for (isa::Value& value : values) {
-            if (value.is_register()) {
-                std::optional<isa::Value>& known = renumbered[value.id()];
-                if (!known) {
-                    known = program.add_register(value.type, recorded[value.id()].name);
-                }
-                value = *known;
+    const auto renumber = [&](isa::Value& value) {
+        if (value.is_register()) {
+            std::optional<isa::Value>& known = renumbered[value.id()];
+            if (!known) {
+                known = program.add_register(value.type, recorded[value.id()].name);
             }
+            value = *known;
         }
     };
     for (isa::Block& block : program.blocks) {
         for (isa::Instruction& instruction : block.instructions) {
-            renumber(instruction.operands);
-            renumber(instruction.results);
+            for_each_use(instruction, renumber);
+            std::ranges::for_each(instruction.results, renumber);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include "sim/machine/decoding/aligned.hpp"
 #include "sim/machine/decoding/frame_layout.hpp"
 #include "sim/machine/decoding/loop_control.hpp"
+#include "sim/machine/decoding/stored_pointers.hpp"
 
 #include <algorithm>
 
@@ -52,7 +53,7 @@ class Decoder {
 public:
     Decoder(const isa::Program& program, Code& code)
         : program_(program), flow_(program), layout_(program, flow_, code), code_(code),
-          block_start_(program.blocks.size()), latch_(flow_.loops.size()) {}
+          stored_pointers_(program), block_start_(program.blocks.size()), latch_(flow_.loops.size()) {}
 
     void run() {
         add_loops();
@@ -117,6 +118,11 @@ private:
         for (const isa::Value& operand : instruction.operands) {
             operation.operands.push_back(layout_.slot(operand));
         }
+        operation.alignment = std::min(instruction.attributes.alignment, isa::widest_alignment);
+        for (const isa::Bound& bound : instruction.bounds) {
+            operation.bound_starts.push_back(layout_.slot(bound.start));
+            operation.alignment = std::clamp(bound.alignment, operation.alignment, isa::widest_alignment);
+        }
         for (const isa::Value& result : instruction.results) {
             operation.results.push_back(layout_.slot(result));
             operation.has_used_result = operation.has_used_result || layout_.is_read(result);
@@ -136,6 +142,7 @@ private:
         } else if (operation.action == Action::access) {
             operation.component_bytes = isa::size_of(isa::component_type(instruction));
             operation.access_bytes = isa::access_bytes(instruction);
+            operation.may_move_pointer = stored_pointers_.may_pass_through(instruction);
         }
         operation.weight = weight_of(operation);
         for (; loop && polls(operation); loop = code_.loops[*loop].parent) {
@@ -193,6 +200,7 @@ private:
     isa::analysis::ControlFlow flow_;
     FrameLayout layout_;
     Code& code_;
+    StoredPointers stored_pointers_;
     std::vector<std::uint32_t> block_start_;
     std::vector<std::uint32_t> latch_;
 };

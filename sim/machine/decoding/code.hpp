@@ -49,6 +49,8 @@ struct Decoded {
     bool calls_library = false;
     /// Some instruction reads the result.
     bool has_used_result = false;
+    /// A pointer to local or private memory may pass through this access, to or from the device's memory.
+    bool may_move_pointer = false;
     /// Roughly the time it takes to simulate, in plain instructions.
     std::uint32_t weight = 1;
     LaneLoop loop = nullptr;
@@ -59,6 +61,8 @@ struct Decoded {
     /// For a memory access, the size of one component and of one lane's whole access.
     std::uint32_t component_bytes = 0;
     std::uint32_t access_bytes = 0;
+    /// The largest alignment that a memory access or one of its bounds needs, up to isa::widest_alignment.
+    std::uint32_t alignment = 1;
 
     const isa::Instruction* instruction = nullptr;
     /// The instruction's position in isa::flatten.
@@ -68,6 +72,8 @@ struct Decoded {
     Slot guard;
     std::vector<Slot> operands;
     std::vector<Slot> results;
+    /// The start of each of the instruction's bounds.
+    std::vector<Slot> bound_starts;
 };
 
 struct DecodedLoop {

@@ -28,12 +28,8 @@ FrameLayout::FrameLayout(const isa::Program& program, const isa::analysis::Contr
     for (const isa::BlockId block : flow.order) {
         ++stretch;
         for (const isa::Instruction& instruction : program.blocks[block].instructions) {
-            for (const isa::Value& operand : instruction.operands) {
-                note(instruction, operand, true, stretch);
-            }
-            if (instruction.guard) {
-                note(instruction, *instruction.guard, true, stretch);
-            }
+            for_each_use(instruction,
+                         [&](const isa::Value& used) { note(instruction, used, true, stretch); });
             for (const isa::Value& result : instruction.results) {
                 note(instruction, result, false, stretch);
             }
@@ -117,11 +113,8 @@ void FrameLayout::finish(const isa::Instruction& instruction) {
             use.last = nullptr;
         }
     };
-    std::ranges::for_each(instruction.operands, release);
+    for_each_use(instruction, release);
     std::ranges::for_each(instruction.results, release);
-    if (instruction.guard) {
-        release(*instruction.guard);
-    }
 }
 
 } // namespace stagesim::sim::decoding

@@ -61,6 +61,10 @@ struct LaneTools {
     /// Subtracts `base` from the addresses, and summarises the active lanes' offsets.
     OffsetSummary (*locate)(std::uint64_t* offsets, const std::uint64_t* addresses, std::uint64_t base,
                             std::uint32_t stride, LaneMask active, unsigned lanes);
+    /// Whether in every active lane the address plus `offset` is at most `last` bytes past the start, and the
+    /// start has none of the `low_bits`.
+    bool (*are_within)(const std::uint64_t* addresses, std::uint64_t offset, const std::uint64_t* starts,
+                       std::uint64_t last, std::uint64_t low_bits, LaneMask active, unsigned lanes);
 };
 
 const LaneTools& lane_tools();

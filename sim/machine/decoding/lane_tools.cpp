@@ -66,6 +66,21 @@ inline bool is_uniform(const std::uint64_t* values, LaneMask active, unsigned la
     return differences == 0;
 }
 
+/// A distance that is negative or past `last` sets the sign bit of one of two differences, which spares the
+/// slow comparison of 64 bits.
+inline bool are_within(const std::uint64_t* addresses, std::uint64_t offset, const std::uint64_t* starts,
+                       std::uint64_t last, std::uint64_t low_bits, LaneMask active, unsigned lanes) {
+    std::uint64_t signs = 0;
+    std::uint64_t start_bits = 0;
+    for (std::size_t lane = 0; lane < whole_chunks(lanes); ++lane) {
+        const std::uint64_t distance = addresses[lane] + offset - starts[lane];
+        const auto is_active = spread<std::uint64_t>(active, lane);
+        signs |= (distance | (last - distance)) & is_active;
+        start_bits |= starts[lane] & is_active;
+    }
+    return static_cast<std::int64_t>(signs) >= 0 && (start_bits & low_bits) == 0;
+}
+
 inline void increment(std::uint32_t* __restrict values, LaneMask active, unsigned lanes) {
     for (std::size_t lane = 0; lane < whole_chunks(lanes); ++lane) {
         values[lane] -= spread<std::uint32_t>(active, lane);
@@ -162,7 +177,8 @@ const LaneTools& lane_tools() {
                                  VectorTargets<increment>::widest(),
                                  VectorTargets<offset<std::uint32_t>>::widest(),
                                  VectorTargets<offset<std::uint64_t>>::widest(),
-                                 VectorTargets<locate>::widest()};
+                                 VectorTargets<locate>::widest(),
+                                 VectorTargets<are_within>::widest()};
     return tools;
 }
 

@@ -170,17 +170,24 @@ void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& opera
     if (transfer.is_shared()) {
         announce(transfer);
     }
+    const bool may_move_pointer = operation.may_move_pointer && transfer.region.allocation != nullptr;
+    if (may_move_pointer) [[unlikely]] {
+        publish_pointers(group, wavefront, operation, access.lanes);
+    }
     if (is_atomic(access.use)) {
         perform_atomic(transfer);
-        return;
+    } else {
+        with_type_of_size(operation.component_bytes, [&]<class T>(T /*tag*/) {
+            if (access.use == Use::read) {
+                transfer.load<T>();
+            } else {
+                transfer.store<T>();
+            }
+        });
     }
-    with_type_of_size(operation.component_bytes, [&]<class T>(T /*tag*/) {
-        if (access.use == Use::read) {
-            transfer.load<T>();
-        } else {
-            transfer.store<T>();
-        }
-    });
+    if (may_move_pointer) [[unlikely]] {
+        mark_foreign_pointers(group, wavefront, operation, access.lanes);
+    }
 }
 
 } // namespace stagesim::sim::machine

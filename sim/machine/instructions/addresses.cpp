@@ -17,15 +17,35 @@ Use use_of(const isa::Instruction& instruction) {
     return instruction.attributes.operation == isa::Operation::load ? Use::atomic_read : Use::atomic_write;
 }
 
+/// A buffer that the kernel may also reach as global memory counts as global, but not through this pointer.
+bool is_constant_for(const Region& region, const Decoded& operation) {
+    return region.space == isa::Space::constant ||
+           (operation.instruction->attributes.space == isa::Space::constant && region.allocation != nullptr);
+}
+
+bool is_dead(const WorkGroup& group, const Region& region, const Decoded& operation) {
+    const isa::Program& program = group.launch.program;
+    return region.space == isa::Space::private_memory &&
+           !isa::is_in_scope(program, program.arrays[region.position], *operation.instruction);
+}
+
 /// Emits an event for anything wrong with one lane's address. Returns the region, or null if the access is
 /// dropped.
-const Region* check_address(WorkGroup& group, const Decoded& operation, const AddressUse& touch) {
+const Region* check_address(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                            const AddressUse& touch) {
     const Region* region = group.memory.find(touch.address, touch.bytes);
     if (region == nullptr) {
         group.tell(OutOfBounds{touch});
         return nullptr;
     }
-    if (touch.purpose == AddressUse::Purpose::write && region->space == isa::Space::constant) {
+    if (is_dead(group, *region, operation)) {
+        group.tell(DeadArray{touch});
+        return nullptr;
+    }
+    if (!check_bounds(group, wavefront, operation, 0, touch.actor - wavefront.first_item, touch)) {
+        return nullptr;
+    }
+    if (touch.purpose == AddressUse::Purpose::write && is_constant_for(*region, operation)) {
         group.tell(ConstantWrite{touch});
         return nullptr;
     }
@@ -50,11 +70,11 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
     group.charge(wavefront, access.lanes, slow_lane_weight);
     LaneMask valid = 0;
     for (const unsigned lane : EachLane(access.lanes)) {
-        const std::uint64_t address = isa::widen_address(wavefront.registers.wide(operation.inputs[0])[lane] +
-                                                         operation.instruction->attributes.offset);
+        const std::uint64_t address =
+            wavefront.registers.wide(operation.inputs[0])[lane] + operation.instruction->attributes.offset;
         const AddressUse touch{operation.index, wavefront.first_item + lane, purpose_of(access.use), address,
                                access.bytes};
-        if (const Region* region = check_address(group, operation, touch)) {
+        if (const Region* region = check_address(group, wavefront, operation, touch)) {
             arrays[lane] = region->position;
             offsets[lane] = isa::offset_of(address);
             valid |= lane_bit(lane);
@@ -112,11 +132,18 @@ void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& opera
     const std::uint64_t base = region != nullptr ? region->base : 0;
     const OffsetSummary summary = group.tools.locate(offsets.data(), pointers, base - attributes.offset,
                                                      access.bytes, lanes, lanes_to_cover(lanes));
-    if (region == nullptr || !region->holds(summary.highest, access.bytes) ||
+    if (region == nullptr || !region->holds(summary.highest, access.bytes) || summary.lowest < region->skew ||
         (summary.bits & (attributes.alignment - 1)) != 0 ||
-        (region->space == isa::Space::constant && writes(access.use))) [[unlikely]] {
+        (writes(access.use) && is_constant_for(*region, operation)) || is_dead(group, *region, operation) ||
+        (!operation.bound_starts.empty() && !keeps_bounds(group, wavefront, operation, lanes))) [[unlikely]] {
         access_lane_by_lane(group, wavefront, operation, access);
         return;
+    }
+    if (operation.alignment > region->promised_alignment) [[unlikely]] {
+        const unsigned lane = first_lane(lanes);
+        const AddressUse touch{operation.index, wavefront.first_item + lane, purpose_of(access.use),
+                               base + offsets[lane], access.bytes};
+        group.tell(AlignedByLuck{touch, operation.alignment, static_cast<unsigned>(std::popcount(lanes))});
     }
     access.hull = {summary.lowest, summary.highest + access.bytes};
     access.offset_bits = summary.bits;

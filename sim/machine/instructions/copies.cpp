@@ -24,12 +24,34 @@ std::uint64_t saturated_product(std::uint64_t one, std::uint64_t other) {
     return __builtin_mul_overflow(one, other, &product) ? ~std::uint64_t{0} : product;
 }
 
+/// The lane whose registers hold a copy's operands.
+struct CopyStarter {
+    Actor actor = 0;
+    const Wavefront& wavefront;
+    unsigned lane = 0;
+};
+
+void check_alignment(WorkGroup& group, const Decoded& operation, const Region& region,
+                     const AddressUse& touch) {
+    const isa::Instruction& copy = *operation.instruction;
+    const std::uint64_t alignment = copy.opcode == isa::Opcode::bulk_copy
+                                        ? bulk_alignment
+                                        : std::bit_floor(copy.attributes.element_bytes);
+    if (touch.address % alignment != 0) {
+        group.tell(Misaligned{touch, alignment});
+    } else if (std::min<std::uint64_t>(alignment, isa::widest_alignment) > region.promised_alignment) {
+        group.tell(AlignedByLuck{touch, alignment});
+    }
+}
+
 /// Returns the part of a copy's source or destination that is valid, and emits events for the rest.
-Pieces valid_part(WorkGroup& group, const Decoded& operation, const CopyEnd& end, Actor starter, Use use) {
+Pieces valid_part(WorkGroup& group, const Decoded& operation, const CopyEnd& end, const CopyStarter& by,
+                  Use use) {
     if (end.bytes == 0 || end.count == 0) {
         return {};
     }
-    const std::uint64_t address = isa::widen_address(end.address);
+    const Actor starter = by.actor;
+    const std::uint64_t address = end.address;
     const std::uint64_t offset = isa::offset_of(address);
     const std::uint64_t stride = saturated_product(end.stride, end.bytes);
     const Region* region = group.memory.find(address, end.bytes);
@@ -49,21 +71,23 @@ Pieces valid_part(WorkGroup& group, const Decoded& operation, const CopyEnd& end
                                region->space});
         return {};
     }
-    const isa::Instruction& copy = *operation.instruction;
-    const std::uint64_t alignment = copy.opcode == isa::Opcode::bulk_copy
-                                        ? bulk_alignment
-                                        : std::bit_floor(copy.attributes.element_bytes);
-    if (address % alignment != 0) {
-        group.tell(Misaligned{{operation.index, starter, purpose_of(use), address, end.bytes}, alignment});
+    const AddressUse whole{operation.index, starter, purpose_of(use), address,
+                           (count - 1) * stride + end.bytes};
+    if (count == end.count &&
+        !check_bounds(group, by.wavefront, operation, writes(use) ? 0 : 1, by.lane, whole)) {
+        return {};
     }
+    check_alignment(group, operation, *region,
+                    {operation.index, starter, purpose_of(use), address, end.bytes});
     return {region->position, offset, end.bytes, count, stride};
 }
 
-void start_copy(WorkGroup& group, const Decoded& operation, Actor starter, const CopyEnd& to,
+void start_copy(WorkGroup& group, const Decoded& operation, const CopyStarter& starter, const CopyEnd& to,
                 const CopyEnd& from, Proxy proxy = Proxy::generic) {
     const Pieces written = valid_part(group, operation, to, starter, Use::write);
     const Pieces read = valid_part(group, operation, from, starter, Use::read);
-    group.in_flight.start({operation.index, starter, proxy, {{read}, from.queue}, {{written}, to.queue}});
+    group.in_flight.start(
+        {operation.index, starter.actor, proxy, {{read}, from.queue}, {{written}, to.queue}});
 }
 
 /// One work-item's execution of a `cp.async` or bulk-copy instruction.
@@ -111,7 +135,7 @@ private:
                 operation_.index, item_, InvalidCopy::Problem::long_source, {}, bytes, operand(2)});
         }
         const Actor queue = actors::async_copies_of(item_);
-        start_copy(group_, operation_, item_, {queue, operand(0), bytes},
+        start_copy(group_, operation_, {item_, wavefront_, lane_}, {queue, operand(0), bytes},
                    {queue, operand(1), std::min(operand(2), bytes)});
     }
 
@@ -124,7 +148,7 @@ private:
         const std::uint64_t mbarrier = signals_mbarrier ? isa::widen_address(operand(3)) : 0;
         const std::optional<Actor> queue =
             signals_mbarrier ? group_.mbarriers.queue_for({operation_.index, item_, mbarrier}) : std::nullopt;
-        start_copy(group_, operation_, item_,
+        start_copy(group_, operation_, {item_, wavefront_, lane_},
                    {queue.value_or(actors::bulk_writes_of(item_)), operand(0), bytes},
                    {queue.value_or(actors::bulk_reads_of(item_)), operand(1), bytes}, Proxy::async);
         if (queue) {
@@ -166,7 +190,9 @@ void GroupCopies::tell_misuse(const Decoded& operation, std::uint64_t event) {
     group_.tell(EventMisuse{operation.index, event != 0 && event < next_event_});
 }
 
-std::uint64_t GroupCopies::start(const Decoded& operation, std::span<const std::uint64_t> operands) {
+std::uint64_t GroupCopies::start(const Decoded& operation, std::span<const std::uint64_t> operands,
+                                 std::uint32_t item) {
+    const Wavefront& wavefront = group_.wavefront_of(item);
     std::uint64_t event = operands[5];
     if (!events_.contains(event)) {
         if (event != 0) {
@@ -185,7 +211,8 @@ std::uint64_t GroupCopies::start(const Decoded& operation, std::span<const std::
     if (to.stride == 0 || from.stride == 0) {
         group_.tell(InvalidCopy{operation.index, actors::whole_group, InvalidCopy::Problem::zero_stride});
     } else {
-        start_copy(group_, operation, actors::whole_group, to, from);
+        start_copy(group_, operation, {actors::whole_group, wavefront, item - wavefront.first_item}, to,
+                   from);
     }
     return event;
 }

@@ -15,8 +15,9 @@ public:
     /// Emits an UnawaitedCopy for each event that was never waited for.
     void finish();
 
-    /// Takes the operands of `group_copy`, and returns the event.
-    std::uint64_t start(const Decoded& operation, std::span<const std::uint64_t> operands);
+    /// Takes the operands of `group_copy` as this work-item gave them, and returns the event.
+    std::uint64_t start(const Decoded& operation, std::span<const std::uint64_t> operands,
+                        std::uint32_t item);
     void wait_events(const Decoded& operation, std::span<const std::uint64_t> events);
 
 private:

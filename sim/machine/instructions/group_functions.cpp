@@ -203,7 +203,8 @@ private:
     }
 
     void start_copy() {
-        const std::uint64_t event = group_.group_copies.start(operation_, uniform_operands());
+        const std::uint64_t event =
+            group_.group_copies.start(operation_, uniform_operands(), arrivals_.first_item);
         for_each_wavefront([&](Wavefront& wavefront, LaneMask lanes) {
             group_.observe(wavefront, operation_, lanes, event);
         });

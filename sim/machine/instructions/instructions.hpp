@@ -19,6 +19,25 @@ void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning);
 // addresses.cpp
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
+// bounds.cpp
+/// Whether a load, a store or an atomic keeps all its bounds in all these lanes.
+bool keeps_bounds(const WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                  LaneMask lanes);
+/// Emits an event if the address in one lane's operand breaks a bound. Returns false if the access is
+/// dropped.
+bool check_bounds(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, unsigned operand,
+                  unsigned lane, const AddressUse& touch);
+
+// lifetimes.cpp
+/// Makes the lanes' copies of a private array unwritten.
+void declare_array(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+/// Called before an access of the device's memory, to note the work-group's own arrays whose addresses it
+/// stores.
+void publish_pointers(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+/// Called after such an access. A loaded pointer into the local or private memory of another work-group or
+/// launch must not lead into this work-group's, so it gets the number isa::foreign_array.
+void mark_foreign_pointers(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+
 // accesses.cpp
 /// Performs an access whose lanes all lie within one array.
 void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access);

@@ -87,6 +87,8 @@ void execute_other(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
     switch (isa::as<isa::OtherOpcode>(operation.instruction->opcode)) {
     case isa::OtherOpcode::undefined:
         return make_undefined(wavefront, operation, lanes);
+    case isa::OtherOpcode::declare:
+        return declare_array(group, wavefront, operation, lanes);
     case isa::OtherOpcode::print:
         return execute_print(group, wavefront, operation, lanes);
     case isa::OtherOpcode::prefetch:

@@ -1,5 +1,6 @@
 #include "sim/timing/lowering/lower.hpp"
 
+#include "isa/passes/passes.hpp"
 #include "sim/timing/lowering/analysis/register_pressure.hpp"
 #include "sim/timing/lowering/optimizer/passes.hpp"
 #include "sim/timing/lowering/optimizer/simplify.hpp"
@@ -57,7 +58,7 @@ constexpr auto pass_table = std::to_array<Pass>({
 } // namespace
 
 Lowered lower(const isa::Program& program, const LoweringOptions& options) {
-    Lowered lowered{program};
+    Lowered lowered{isa::passes::without_source_rules(program)};
     lowering::prepare(lowered.program);
     for (const std::string& name : options.passes) {
         const auto pass = std::ranges::find(pass_table, name, &Pass::name);

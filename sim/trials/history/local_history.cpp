@@ -166,8 +166,11 @@ private:
                std::uint64_t bytes) {
         const isa::ArrayId array = isa::array_of(address);
         const auto size = history_.sizes.find(array);
-        const std::int64_t begin = isa::offset_of(address);
-        if (size == history_.sizes.end() || begin < 0) {
+        if (size == history_.sizes.end()) {
+            return;
+        }
+        const std::int64_t begin = isa::offset_of(address) - program_.arrays[array].skew;
+        if (begin < 0) {
             return;
         }
         const std::int64_t end = begin + static_cast<std::int64_t>(bytes);

@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclGroup.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -60,6 +61,8 @@ private:
             }
         } else if (auto* operation = llvm::dyn_cast<clang::BinaryOperator>(statement)) {
             keep_division_by_zero(*operation);
+        } else if (auto* member = llvm::dyn_cast<clang::MemberExpr>(statement)) {
+            keep_first_member_array(*member);
         }
         for (clang::Stmt*& child : statement->children()) {
             visit_statement(child);
@@ -101,11 +104,60 @@ private:
             !divisor->EvaluateAsInt(constant, *context_) || !constant.Val.getInt().isZero()) {
             return;
         }
+        operation.setRHS(through_memory(divisor));
+    }
+
+    clang::Expr* through_memory(clang::Expr* value) const {
+        const clang::QualType type = value->getType();
         auto* stored = new (*context_)
-            clang::CompoundLiteralExpr(divisor->getExprLoc(), context_->getTrivialTypeSourceInfo(type), type,
-                                       clang::VK_LValue, divisor, false);
-        operation.setRHS(clang::ImplicitCastExpr::Create(*context_, type, clang::CK_LValueToRValue, stored,
-                                                         nullptr, clang::VK_PRValue, {}));
+            clang::CompoundLiteralExpr(value->getExprLoc(), context_->getTrivialTypeSourceInfo(type), type,
+                                       clang::VK_LValue, value, false);
+        return clang::ImplicitCastExpr::Create(*context_, type, clang::CK_LValueToRValue, stored, nullptr,
+                                               clang::VK_PRValue, {});
+    }
+
+    /// Where a struct has a constant address, its first member would be folded into that address and lose its
+    /// bounds. So the struct's address goes through memory.
+    void keep_first_member_array(clang::MemberExpr& member) const {
+        const auto* field = llvm::dyn_cast<clang::FieldDecl>(member.getMemberDecl());
+        clang::Expr* base = member.getBase();
+        if (field == nullptr || field->getFieldIndex() != 0 || field->getParent()->isUnion() ||
+            !field->getType()->isConstantArrayType() || !may_have_constant_address(base)) {
+            return;
+        }
+        if (member.isArrow()) {
+            member.setBase(through_memory(base));
+        } else if (base->isLValue()) {
+            const clang::QualType type = base->getType();
+            clang::Expr* address = unary(clang::UO_AddrOf, base, context_->getPointerType(type));
+            member.setBase(unary(clang::UO_Deref, through_memory(address), type));
+        }
+    }
+
+    /// It is false within a packed struct, whose lower alignment a plain pointer would lose.
+    static bool may_have_constant_address(const clang::Expr* place) {
+        place = place->IgnoreParenCasts();
+        if (const auto* member = llvm::dyn_cast<clang::MemberExpr>(place)) {
+            const auto* field = llvm::dyn_cast<clang::FieldDecl>(member->getMemberDecl());
+            return field != nullptr && !field->hasAttr<clang::PackedAttr>() &&
+                   !field->getParent()->hasAttr<clang::PackedAttr>() &&
+                   !field->getParent()->hasAttr<clang::MaxFieldAlignmentAttr>() &&
+                   may_have_constant_address(member->getBase());
+        }
+        if (const auto* element = llvm::dyn_cast<clang::ArraySubscriptExpr>(place)) {
+            return may_have_constant_address(element->getBase());
+        }
+        if (const auto* operation = llvm::dyn_cast<clang::UnaryOperator>(place)) {
+            return may_have_constant_address(operation->getSubExpr());
+        }
+        const auto* name = llvm::dyn_cast<clang::DeclRefExpr>(place);
+        const auto* variable = name == nullptr ? nullptr : llvm::dyn_cast<clang::VarDecl>(name->getDecl());
+        if (variable == nullptr || variable->isConstexpr() || llvm::isa<clang::ParmVarDecl>(variable)) {
+            return false;
+        }
+        const clang::QualType type = variable->getType();
+        return variable->hasGlobalStorage() || type->isReferenceType() ||
+               type.getAddressSpace() == clang::LangAS::opencl_local;
     }
 
     /// Clang 19 rejects `event_t events[2] = {0, 0}` without a message, and then crashes on what is left.

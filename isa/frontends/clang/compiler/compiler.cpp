@@ -124,6 +124,17 @@ void list_included_files(const clang::SourceManager& sources, Compilation& compi
     }
 }
 
+std::uint64_t hash_of_build(const ImportOptions& options, const Compilation& compilation) {
+    std::string build = options.standard;
+    for (const std::string& define : options.defines) {
+        build += '\0' + define;
+    }
+    for (const SourceFile& file : compilation.files) {
+        build += '\0' + file.text;
+    }
+    return std::hash<std::string>()(build);
+}
+
 struct Failure {
     std::string messages;
     unsigned errors = 0;
@@ -217,6 +228,7 @@ Compilation compile(const std::filesystem::path& path, const ImportOptions& opti
         throw Error(fmt::format("{} does not compile:\n{}", path.string(),
                                 quotable(llvm::StringRef(failure->messages).rtrim())));
     }
+    compilation.build = hash_of_build(options, compilation);
     return compilation;
 }
 

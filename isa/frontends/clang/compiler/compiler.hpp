@@ -22,6 +22,8 @@ struct Compilation {
     std::vector<SourceFile> files;
     /// The headers of stagesim and of the system, which reports never name.
     std::set<std::string, std::less<>> library_files;
+    /// See Program::build.
+    std::uint64_t build = 0;
 };
 
 /// Runs Clang in this process. Throws an Error with Clang's messages if the file does not compile.

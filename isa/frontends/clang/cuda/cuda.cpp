@@ -11,7 +11,7 @@ namespace {
 
 std::vector<std::string> clang_arguments(std::initializer_list<std::string> further) {
     std::vector<std::string> arguments{
-        "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90", "--cuda-feature=+ptx85",
+        "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90a", "--cuda-feature=+ptx85",
         // Clang would use an installed toolkit even under -nocudainc, so it is pointed at a folder with none.
         "-nocudainc", "-nocudalib", fmt::format("--cuda-path={}", language::embedded_include_folder),
         // Keeps the arguments of printf apart, which Clang would pack into a buffer.

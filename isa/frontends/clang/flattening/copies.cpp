@@ -16,23 +16,6 @@ constexpr std::uint64_t untyped_piece = 4;
 /// A copy of more bytes than this becomes a loop.
 constexpr std::uint64_t longest_straight_copy = 256;
 
-llvm::Type* pointee_type(const llvm::Value* pointer) {
-    while (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(pointer)) {
-        pointer = cast->getPointerOperand();
-    }
-    if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(pointer)) {
-        return variable->getAllocatedType();
-    }
-    if (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
-        return element->getResultElementType();
-    }
-    if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) {
-        return global->getValueType();
-    }
-    const auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer);
-    return parameter == nullptr ? nullptr : parameter->getParamByValType();
-}
-
 /// LLVM's type for a union is one of its members, whose padding may be another's data.
 bool contains_union(const llvm::Type* type) {
     const auto* record = llvm::dyn_cast<llvm::StructType>(type);

@@ -1,10 +1,12 @@
 #include "isa/frontends/clang/flattening/flatten.hpp"
+#include "isa/frontends/clang/flattening/scopes.hpp"
 #include "isa/frontends/clang/flattening/steps.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SCCIterator.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/DebugInfo.h>
@@ -68,11 +70,21 @@ private:
     llvm::DenseMap<llvm::Function*, std::optional<std::uint64_t>> sizes_;
 };
 
+llvm::SmallPtrSet<const llvm::BasicBlock*, 16> blocks_in_loops(llvm::Function& function) {
+    llvm::SmallPtrSet<const llvm::BasicBlock*, 16> blocks;
+    for (auto component = llvm::scc_begin(&function); !component.isAtEnd(); ++component) {
+        if (component.hasCycle()) {
+            blocks.insert(component->begin(), component->end());
+        }
+    }
+    return blocks;
+}
+
 /// Copies one call of one function to the builder's place, and leaves the builder where the call returns.
 class InlinedCall {
 public:
-    InlinedCall(llvm::IRBuilder<>& builder, llvm::DILocation* call_site)
-        : builder_(builder), call_site_(call_site) {}
+    InlinedCall(llvm::IRBuilder<>& builder, llvm::DILocation* call_site, bool is_in_loop)
+        : builder_(builder), call_site_(call_site), is_call_in_loop_(is_in_loop) {}
 
     llvm::Value* copy_body(llvm::Function& callee, llvm::ArrayRef<llvm::Value*> arguments) {
         for (llvm::Argument& parameter : callee.args()) {
@@ -86,9 +98,14 @@ public:
                 copies_[&block] = block.isEntryBlock() ? builder_.GetInsertBlock() : add_block(following);
             }
         }
+        const auto repeated = blocks_in_loops(callee);
         for (llvm::BasicBlock* block : order) {
+            is_in_loop_ = is_call_in_loop_ || repeated.contains(block);
             builder_.SetInsertPoint(llvm::cast<llvm::BasicBlock>(copies_[block]));
             for (llvm::Instruction& instruction : *block) {
+                if (is_in_loop_) {
+                    renew_variables_declared_before(instruction);
+                }
                 llvm::Value* copy = copy_instruction(instruction);
                 copies_[&instruction] = copy;
             }
@@ -117,13 +134,32 @@ private:
         return copy == nullptr ? value : copy;
     }
 
+    llvm::DILocation* inlined(llvm::DILocation* own) const {
+        return call_site_ == nullptr ? own
+                                     : llvm::DILocation::get(own->getContext(), own->getLine(),
+                                                             own->getColumn(), own->getScope(), call_site_);
+    }
+
     llvm::DILocation* place_of(const llvm::Instruction& instruction) const {
-        llvm::DILocation* own = instruction.getDebugLoc();
-        if (own == nullptr || call_site_ == nullptr) {
-            return own == nullptr ? call_site_ : own;
+        if (llvm::DILocation* own = instruction.getDebugLoc()) {
+            return inlined(own);
         }
-        return llvm::DILocation::get(own->getContext(), own->getLine(), own->getColumn(), own->getScope(),
-                                     call_site_);
+        // Line 0 is charged to the call too, but does not say that the instruction stands outside the callee.
+        llvm::DISubprogram* callee = instruction.getFunction()->getSubprogram();
+        return call_site_ == nullptr || callee == nullptr
+                   ? call_site_
+                   : llvm::DILocation::get(callee->getContext(), 0, 0, callee, call_site_);
+    }
+
+    /// A variable is unwritten each time that its declaration is reached.
+    void renew_variables_declared_before(llvm::Instruction& instruction) {
+        for (llvm::DbgVariableRecord& record : llvm::filterDbgVars(instruction.getDbgRecordRange())) {
+            if (record.isDbgDeclare() && !record.getVariable()->isParameter() &&
+                llvm::isa_and_nonnull<llvm::AllocaInst>(record.getAddress())) {
+                builder_.SetCurrentDebugLocation(inlined(record.getDebugLoc()));
+                builder_.CreateLifetimeStart(copy_of(record.getAddress()));
+            }
+        }
     }
 
     void add_variable(llvm::Instruction& variable, llvm::Value& original) {
@@ -149,15 +185,16 @@ private:
         }
         if (llvm::Function* callee = callee_with_body(instruction)) {
             const auto arguments = pass_arguments(llvm::cast<llvm::CallInst>(instruction), *callee);
-            return InlinedCall(builder_, place).copy_body(*callee, arguments);
+            return InlinedCall(builder_, place, is_in_loop_).copy_body(*callee, arguments);
         }
         llvm::Instruction* copy = instruction.clone();
         for (llvm::Use& operand : copy->operands()) {
             operand.set(copy_of(operand));
         }
-        const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(copy);
+        auto* variable = llvm::dyn_cast<llvm::AllocaInst>(copy);
         if (variable != nullptr && !variable->isArrayAllocation()) {
             add_variable(*copy, instruction);
+            set_scope(*variable, llvm::cast<llvm::AllocaInst>(instruction), call_site_);
             return copy;
         }
         return builder_.Insert(copy);
@@ -211,6 +248,9 @@ private:
 
     llvm::IRBuilder<>& builder_;
     llvm::DILocation* call_site_;
+    bool is_call_in_loop_;
+    /// Whether the block that is being copied can run several times.
+    bool is_in_loop_ = false;
     llvm::DenseMap<llvm::Value*, llvm::Value*> copies_;
     /// Inlining splits a block that has calls. This maps each original block to the piece that has its
     /// terminator.
@@ -234,7 +274,7 @@ llvm::Function& inline_calls(llvm::Function& function, std::uint64_t max_program
         arguments.push_back(&parameter);
     }
     llvm::IRBuilder<> builder(llvm::BasicBlock::Create(function.getContext(), "", flat));
-    InlinedCall(builder, nullptr).copy_body(function, arguments);
+    InlinedCall(builder, nullptr, false).copy_body(function, arguments);
     builder.CreateRetVoid();
     return *flat;
 }

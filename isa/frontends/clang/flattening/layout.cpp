@@ -2,6 +2,9 @@
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DerivedTypes.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Operator.h>
 
 namespace stagesim::isa::flattening {
 
@@ -36,6 +39,23 @@ std::vector<TypePart> scalars_of(llvm::Type* type, const llvm::DataLayout& layou
         }
     }
     return scalars;
+}
+
+llvm::Type* pointee_type(const llvm::Value* pointer) {
+    while (const auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(pointer)) {
+        pointer = cast->getPointerOperand();
+    }
+    if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(pointer)) {
+        return variable->getAllocatedType();
+    }
+    if (const auto* element = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
+        return element->getResultElementType();
+    }
+    if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) {
+        return global->getValueType();
+    }
+    const auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer);
+    return parameter == nullptr ? nullptr : parameter->getParamByValType();
 }
 
 } // namespace stagesim::isa::flattening

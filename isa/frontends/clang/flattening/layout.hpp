@@ -6,6 +6,7 @@
 namespace llvm {
 class DataLayout;
 class Type;
+class Value;
 } // namespace llvm
 
 namespace stagesim::isa::flattening {
@@ -21,5 +22,8 @@ std::vector<TypePart> parts_of(llvm::Type* type, const llvm::DataLayout& layout)
 
 /// The scalars of any type, in memory order.
 std::vector<TypePart> scalars_of(llvm::Type* type, const llvm::DataLayout& layout);
+
+/// The type of the variable, element or member that a pointer names; null if it names none.
+llvm::Type* pointee_type(const llvm::Value* pointer);
 
 } // namespace stagesim::isa::flattening

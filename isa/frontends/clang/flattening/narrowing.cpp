@@ -1,3 +1,4 @@
+#include "isa/frontends/clang/flattening/bounds.hpp"
 #include "isa/frontends/clang/flattening/steps.hpp"
 
 #include <llvm/ADT/SmallBitVector.h>
@@ -69,7 +70,8 @@ bool store_shuffled_components(llvm::StoreInst& store, llvm::ShuffleVectorInst& 
     for (const ComponentRun& run : runs_of(named, old, builder)) {
         llvm::Value* part = builder.CreateShuffleVector(merged.getOperand(1),
                                                         llvm::ArrayRef(sources).slice(run.first, run.count));
-        builder.CreateAlignedStore(part, run.pointer, run.alignment, store.isVolatile());
+        mark_as_part_of(*builder.CreateAlignedStore(part, run.pointer, run.alignment, store.isVolatile()),
+                        old);
     }
     return named.any();
 }
@@ -80,7 +82,8 @@ void store_one_component(llvm::StoreInst& store, llvm::InsertElementInst& merged
     if (const auto* index = llvm::dyn_cast<llvm::ConstantInt>(merged.getOperand(2))) {
         alignment = llvm::commonAlignment(old.getAlign(), index->getZExtValue() * alignment.value());
     }
-    builder.CreateAlignedStore(merged.getOperand(1), pointer, alignment, store.isVolatile());
+    mark_as_part_of(*builder.CreateAlignedStore(merged.getOperand(1), pointer, alignment, store.isVolatile()),
+                    old);
 }
 
 void narrow_store(llvm::StoreInst& store) {
@@ -141,8 +144,10 @@ void narrow_load(llvm::LoadInst& load) {
         if (extraction != nullptr && load.hasOneUse()) {
             llvm::IRBuilder<> builder(extraction);
             const auto [pointer, alignment] = indexed_component(load, extraction->getIndexOperand(), builder);
-            extraction->replaceAllUsesWith(
-                builder.CreateAlignedLoad(extraction->getType(), pointer, alignment, load.isVolatile()));
+            llvm::LoadInst* component =
+                builder.CreateAlignedLoad(extraction->getType(), pointer, alignment, load.isVolatile());
+            mark_as_part_of(*component, load);
+            extraction->replaceAllUsesWith(component);
             extraction->eraseFromParent();
             load.eraseFromParent();
         }
@@ -151,8 +156,9 @@ void narrow_load(llvm::LoadInst& load) {
     llvm::IRBuilder<> builder(&load);
     llvm::Value* vector = llvm::PoisonValue::get(load.getType());
     for (const ComponentRun& run : runs_of(named, load, builder)) {
-        llvm::Value* part =
+        llvm::LoadInst* part =
             builder.CreateAlignedLoad(run.type, run.pointer, run.alignment, load.isVolatile());
+        mark_as_part_of(*part, load);
         for (unsigned index = 0; index < run.count; ++index) {
             vector = builder.CreateInsertElement(vector, builder.CreateExtractElement(part, index),
                                                  run.first + index);

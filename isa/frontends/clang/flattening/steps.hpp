@@ -30,6 +30,10 @@ bool read_before_choosing(llvm::Function& function);
 /// Runs mem2reg so that a variable read before it is written gives `freeze poison`, which nothing folds.
 bool promote_variables(llvm::Function& function);
 
+/// C++ reads `c ? tile[y][x] : other` through a choice of addresses. This chooses the innermost bound along
+/// with them. It must be the last step.
+void join_bounds_of_choices(llvm::Function& function);
+
 /// The function's instructions of one LLVM class, in a list that stays valid while others are added.
 template <class Kind>
 std::vector<Kind*> instructions_of_kind(llvm::Function& function) {

@@ -1,4 +1,6 @@
+#include "isa/frontends/clang/flattening/bounds.hpp"
 #include "isa/frontends/clang/flattening/layout.hpp"
+#include "isa/frontends/clang/flattening/scopes.hpp"
 #include "isa/frontends/clang/flattening/steps.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -8,6 +10,21 @@
 
 namespace stagesim::isa::flattening {
 namespace {
+
+bool is_declaration(const llvm::User* user) {
+    return llvm::cast<llvm::Instruction>(user)->isLifetimeStartOrEnd();
+}
+
+/// Whether an access at this constant offset of a variable leaves a row or a member, or touches a misaligned
+/// vector.
+bool breaks_bound(const llvm::Instruction& access, std::uint64_t offset) {
+    return llvm::any_of(bounds_of(*llvm::getLoadStorePointerOperand(&access), access),
+                        [&](const SourceBound& each) {
+                            const auto distance = static_cast<std::uint64_t>(each.distance.value_or(-1));
+                            return each.bound.kind != Bound::Kind::vector || distance >= each.bound.bytes ||
+                                   (offset - distance) % each.bound.alignment != 0;
+                        });
+}
 
 /// Replaces one private variable by a variable for each scalar that is accessed in it.
 class VariableSplit {
@@ -32,6 +49,13 @@ public:
                 access->replaceAllUsesWith(read(access->getType(), offset));
             }
             access->eraseFromParent();
+        }
+        for (llvm::Instruction* declaration : declarations_) {
+            builder_.SetInsertPoint(declaration);
+            for (const auto& [offset, slot] : slots_) {
+                builder_.CreateLifetimeStart(slot.variable);
+            }
+            declaration->eraseFromParent();
         }
         for (llvm::Instruction* address : llvm::reverse(addresses_)) {
             address->eraseFromParent();
@@ -58,6 +82,10 @@ private:
         if (llvm::isa<llvm::AddrSpaceCastInst>(user)) {
             return survey(*user, offset);
         }
+        if (is_declaration(user)) {
+            declarations_.push_back(user);
+            return true;
+        }
         const bool is_stored_to = llvm::isa<llvm::StoreInst>(user) &&
                                   use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex();
         return (is_stored_to || llvm::isa<llvm::LoadInst>(user)) && survey_access(*user, offset);
@@ -67,7 +95,8 @@ private:
         llvm::Type* type = llvm::getLoadStoreType(&access);
         // A variable with a faulty access stays in memory, where the checker sees the fault.
         if (offset >= bytes_ || layout_.getTypeStoreSize(type) > bytes_ - offset || access.isVolatile() ||
-            !llvm::isAligned(llvm::getLoadStoreAlignment(&access), offset)) {
+            !llvm::isAligned(llvm::getLoadStoreAlignment(&access), offset) || outlives(access, variable_) ||
+            breaks_bound(access, offset)) {
             return false;
         }
         accesses_.emplace_back(&access, offset);
@@ -138,6 +167,7 @@ private:
     std::uint64_t bytes_;
     std::map<std::uint64_t, Slot> slots_;
     std::vector<std::pair<llvm::Instruction*, std::uint64_t>> accesses_;
+    std::vector<llvm::Instruction*> declarations_;
     /// The variable and the pointers derived from it, each before its users.
     std::vector<llvm::Instruction*> addresses_;
 };
@@ -186,8 +216,31 @@ bool is_written_once_before_use(const llvm::AllocaInst& variable, const llvm::Do
     }
     const llvm::User* store = *llvm::find_if(variable.users(), is_store);
     return llvm::all_of(variable.users(), [&](const llvm::User* user) {
-        return user == store || dominators.dominates(store, llvm::cast<llvm::Instruction>(user));
+        return user == store || is_declaration(user) ||
+               dominators.dominates(store, llvm::cast<llvm::Instruction>(user));
     });
+}
+
+bool can_promote(const llvm::AllocaInst* variable) {
+    return !variable->isArrayAllocation() && llvm::isAllocaPromotable(variable) &&
+           llvm::none_of(variable->users(), [&](const llvm::User* user) {
+               return outlives(*llvm::cast<llvm::Instruction>(user), *variable);
+           });
+}
+
+/// Stores an unwritten value at the function's start, and at each declaration in a loop.
+void make_unwritten(llvm::AllocaInst& variable) {
+    std::vector<llvm::Instruction*> places{variable.getNextNode()};
+    for (llvm::User* user : variable.users()) {
+        if (is_declaration(user)) {
+            places.push_back(llvm::cast<llvm::Instruction>(user));
+        }
+    }
+    for (llvm::Instruction* place : places) {
+        llvm::IRBuilder<> builder(place);
+        llvm::Value* poison = llvm::PoisonValue::get(variable.getAllocatedType());
+        builder.CreateStore(builder.CreateFreeze(poison, variable.getName()), &variable);
+    }
 }
 
 } // namespace
@@ -206,9 +259,7 @@ bool split_variables(llvm::Function& function) {
 
 bool promote_variables(llvm::Function& function) {
     std::vector<llvm::AllocaInst*> variables = instructions_of_kind<llvm::AllocaInst>(function);
-    std::erase_if(variables, [](const llvm::AllocaInst* variable) {
-        return variable->isArrayAllocation() || !llvm::isAllocaPromotable(variable);
-    });
+    std::erase_if(variables, [](const llvm::AllocaInst* variable) { return !can_promote(variable); });
     if (variables.empty()) {
         return false;
     }
@@ -218,9 +269,7 @@ bool promote_variables(llvm::Function& function) {
         return variable->use_empty() || is_written_once_before_use(*variable, dominators);
     });
     for (llvm::AllocaInst* variable : doubtful) {
-        llvm::IRBuilder<> builder(variable->getNextNode());
-        llvm::Value* poison = llvm::PoisonValue::get(variable->getAllocatedType());
-        builder.CreateStore(builder.CreateFreeze(poison, variable->getName()), variable);
+        make_unwritten(*variable);
     }
     llvm::PromoteMemToReg(variables, dominators);
     propagate_known_values(function);

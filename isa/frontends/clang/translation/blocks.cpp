@@ -2,6 +2,7 @@
 
 #include "isa/frontends/clang/language/term.hpp"
 #include "isa/frontends/clang/translation/operations.hpp"
+#include "isa/frontends/clang/translation/source_rules.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -84,8 +85,13 @@ private:
             if (instruction.isTerminator()) {
                 state.last = builder_.block();
                 translate_terminator(instruction);
+            } else if (instruction.isLifetimeStartOrEnd()) {
+                builder_.effect(Opcode::declare, {context_.scalar(instruction.getOperand(1))});
             } else if (!llvm::isa<llvm::AllocaInst>(instruction)) {
+                const BlockId current = builder_.block();
+                const std::size_t first = builder_.program().blocks[current].instructions.size();
                 context_.define(&instruction, translate_instruction(instruction));
+                add_source_rules(context_, instruction, current, first);
             }
         }
     }

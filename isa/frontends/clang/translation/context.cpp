@@ -18,6 +18,7 @@ Context::Context(Program& program, const compiler::Compilation& compilation,
     : builder(program), language(source_language), layout(compilation.module->getDataLayout()),
       compilation_(compilation) {
     program.files = {compilation.files.front()};
+    program.build = compilation.build;
 }
 
 language::Components Context::components(const llvm::Value* value) {
@@ -105,6 +106,20 @@ std::optional<LocationId> Context::locate(llvm::StringRef path, Location locatio
 
 void Context::set_location(const llvm::Instruction& instruction) {
     builder.set_location(locate(instruction.getDebugLoc()).value_or(builder.location()));
+}
+
+LexicalScopeId Context::number_of(const flattening::SourceScope& scope) {
+    if (const auto known = scopes_.find(scope); known != scopes_.end()) {
+        return known->second;
+    }
+    const std::optional<flattening::SourceScope> enclosing = scope.enclosing();
+    if (!enclosing) {
+        return 0;
+    }
+    const LexicalScopeId outer = number_of(*enclosing);
+    std::vector<LexicalScopeId>& enclosing_scopes = builder.program().enclosing_scopes;
+    enclosing_scopes.push_back(outer);
+    return scopes_[scope] = enclosing_scopes.size() - 1;
 }
 
 Type scalar_type(const llvm::Type* type) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "isa/frontends/clang/compiler/compiler.hpp"
+#include "isa/frontends/clang/flattening/scopes.hpp"
 
 #include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/Instructions.h>
+#include <map>
 #include <unordered_map>
 
 namespace stagesim::isa::translation {
@@ -36,6 +38,8 @@ public:
     std::optional<LocationId> locate(llvm::StringRef path, Location location);
     /// Gives the instructions emitted next the location of this LLVM instruction, if it has one.
     void set_location(const llvm::Instruction& instruction);
+    /// The scope's number in the program, which it gets when it is first asked for.
+    LexicalScopeId number_of(const flattening::SourceScope& scope);
 
 private:
     language::Components constant_components(const llvm::Constant& constant);
@@ -43,6 +47,7 @@ private:
     const compiler::Compilation& compilation_;
     std::unordered_map<const llvm::Value*, language::Components> values_;
     std::unordered_map<const llvm::DILocation*, std::optional<LocationId>> locations_;
+    std::map<flattening::SourceScope, LexicalScopeId> scopes_;
 };
 
 /// The register type of one of LLVM's scalars. Throws an Error if there is none.

@@ -9,10 +9,13 @@
 
 #include <cstring>
 #include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <map>
+#include <tuple>
 
 namespace stagesim::isa::translation {
 namespace {
@@ -96,13 +99,56 @@ Value declare_dynamic_local(Context& context, Array array) {
     return context.builder.add_array(std::move(array));
 }
 
-void declare_local_arrays(Context& context, const llvm::User& user) {
+using LocalVariables = llvm::SetVector<const llvm::GlobalVariable*>;
+
+void find_local_variables(const Context& context, const llvm::User& user, LocalVariables& found) {
     for (const llvm::Value* operand : user.operand_values()) {
-        if (llvm::isa<llvm::GlobalVariable>(operand) && context.space(operand) == Space::local) {
-            context.components(operand);
+        const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(operand);
+        if (variable != nullptr && context.space(variable) == Space::local) {
+            found.insert(variable);
         } else if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(operand)) {
-            declare_local_arrays(context, *expression);
+            find_local_variables(context, *expression, found);
         }
+    }
+}
+
+const llvm::DIGlobalVariable* declaration_of_global(const llvm::GlobalVariable& global) {
+    llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> declarations;
+    global.getDebugInfo(declarations);
+    return declarations.empty() ? nullptr : declarations.front()->getVariable();
+}
+
+/// CUDA's shared arrays lie in the order of their declarations. The user's headers come before the file that
+/// includes them, and the arrays of stagesim's own headers come last so that they move no other.
+void lay_out_shared_arrays(Context& context, const llvm::Module& module, const LocalVariables& used) {
+    Program& program = context.builder.program();
+    std::multimap<std::tuple<bool, bool, unsigned>, ArrayId> in_order;
+    // The module's order decides among the arrays of one line.
+    for (const llvm::GlobalVariable& variable : module.globals()) {
+        const llvm::DIGlobalVariable* declaration = declaration_of_global(variable);
+        if (!used.contains(&variable) || variable.isDeclaration() || declaration == nullptr) {
+            continue;
+        }
+        const std::optional<LocationId> place =
+            context.locate(declaration->getFilename(), {.line = declaration->getLine()});
+        const bool is_in_main_file = place && program.locations[*place].file == 0;
+        in_order.emplace(std::tuple(!place, is_in_main_file, declaration->getLine()),
+                         array_of(context.scalar(&variable).bits));
+    }
+    const auto arrays = llvm::make_second_range(in_order);
+    lay_out_in_order(program, {arrays.begin(), arrays.end()});
+}
+
+void declare_local_arrays(Context& context, const llvm::Function& flat) {
+    LocalVariables used;
+    for (const llvm::Instruction& instruction : llvm::instructions(flat)) {
+        find_local_variables(context, instruction, used);
+    }
+    for (const llvm::GlobalVariable* variable : used) {
+        context.components(variable);
+    }
+    if (context.language.rules() == Rules::cuda) {
+        lay_out_shared_arrays(context, *flat.getParent(), used);
     }
 }
 
@@ -198,9 +244,7 @@ void declare_kernel(Context& context, llvm::Function& kernel, const llvm::Functi
             context.locate(declaration->getFilename(), {.line = declaration->getLine()}).value_or(0));
         source_types = declaration->getType()->getTypeArray();
     }
-    for (const llvm::Instruction& instruction : llvm::instructions(flat)) {
-        declare_local_arrays(context, instruction);
-    }
+    declare_local_arrays(context, flat);
     const std::vector<std::string> names = parameter_names(kernel);
     for (const llvm::Argument& parameter : flat.args()) {
         const unsigned index = parameter.getArgNo();
@@ -210,10 +254,10 @@ void declare_kernel(Context& context, llvm::Function& kernel, const llvm::Functi
 }
 
 Value declare_global(Context& context, const llvm::GlobalVariable& global) {
-    llvm::SmallVector<llvm::DIGlobalVariableExpression*, 1> declarations;
-    global.getDebugInfo(declarations);
     Array array = array_for(context, global, global.getValueType(), global.getAlign().valueOrOne(),
-                            declarations.empty() ? nullptr : declarations.front()->getVariable());
+                            declaration_of_global(global));
+    // Dynamic shared memory is aligned for any access, and Clang's own constants are as aligned as it needs.
+    array.is_packed = !global.isDeclaration() && !global.hasPrivateLinkage();
     array.symbol = global.getName();
     array.space = context.space(&global);
     if (array.space == Space::generic || array.space == Space::private_memory) {
@@ -243,6 +287,9 @@ Value declare_private(Context& context, const llvm::AllocaInst& variable) {
     Array array = array_for(context, variable, variable.getAllocatedType(), variable.getAlign(),
                             flattening::declaration_of(variable));
     array.space = Space::private_memory;
+    if (const std::optional<flattening::SourceScope> scope = flattening::scope_of_variable(variable)) {
+        array.lexical_scope = context.number_of(*scope);
+    }
     const Value address = context.builder.add_array(std::move(array));
     context.define(&variable, {address});
     return address;

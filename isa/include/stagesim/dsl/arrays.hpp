@@ -8,6 +8,13 @@ namespace stagesim::dsl {
 inline constexpr struct SizedByLaunch {
 } sized_by_launch;
 
+/// Pass this after an array's size to promise an alignment other than 16 bytes, as `alignas` does.
+struct Aligned {
+    unsigned bytes;
+
+    explicit Aligned(unsigned alignment) : bytes(alignment) {}
+};
+
 namespace detail {
 
 template <class T, Space space, unsigned rank>
@@ -25,6 +32,10 @@ public:
 
     Array(std::string_view name, std::int64_t size, Where where = Where::current())
         : Array(declare_array({name, space, element_of<T>(), {size}}, where)) {}
+
+    Array(std::string_view name, std::int64_t size, Aligned aligned, Where where = Where::current())
+        : Array(declare_array({name, space, element_of<T>(), {size}, false, nullptr, aligned.bytes}, where)) {
+    }
 
     Array(std::string_view name, SizedByLaunch, Where where = Where::current())
         requires(space == Space::local)
@@ -70,11 +81,11 @@ public:
 private:
     auto row(const Index& index, bool is_temporary) const {
         const Input first{first_, 0, type_of<T*>, is_temporary, false, index.where};
-        const std::int64_t row_bytes = columns_ * static_cast<std::int64_t>(sizeof(T));
+        constexpr std::int64_t element_bytes = sizeof(T);
         if constexpr (rank == 2) {
-            return Pointer<T>(advance(first, index, row_bytes));
+            return Pointer<T>(select_row(first, index, columns_, element_bytes));
         } else {
-            return Rows<T, 2>(advance(first, index, rows_ * row_bytes), rows_, columns_);
+            return Rows<T, 2>(select_row(first, index, rows_, columns_ * element_bytes), rows_, columns_);
         }
     }
 
@@ -88,6 +99,13 @@ class Array<T, space, 2> : public Rows<T, 2> {
 public:
     Array(std::string_view name, std::int64_t rows, std::int64_t columns, Where where = Where::current())
         : Rows<T, 2>(declare_array({name, space, element_of<T>(), {rows, columns}}, where), rows, columns) {}
+
+    Array(std::string_view name, std::int64_t rows, std::int64_t columns, Aligned aligned,
+          Where where = Where::current())
+        : Rows<T, 2>(
+              declare_array({name, space, element_of<T>(), {rows, columns}, false, nullptr, aligned.bytes},
+                            where),
+              rows, columns) {}
 };
 
 template <class T, Space space>
@@ -97,6 +115,14 @@ public:
           Where where = Where::current())
         : Rows<T, 3>(declare_array({name, space, element_of<T>(), {planes, rows, columns}}, where), rows,
                      columns) {}
+
+    Array(std::string_view name, std::int64_t planes, std::int64_t rows, std::int64_t columns,
+          Aligned aligned, Where where = Where::current())
+        : Rows<T, 3>(
+              declare_array(
+                  {name, space, element_of<T>(), {planes, rows, columns}, false, nullptr, aligned.bytes},
+                  where),
+              rows, columns) {}
 };
 
 /// The element type of vloadN and vstoreN: N consecutive scalars that need only a scalar's alignment.

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <source_location>
 #include <string_view>
 
@@ -88,6 +89,19 @@ Handle choose(const Input& condition, const Input& if_true, const Input& if_fals
 // place turns out to be the target of an assignment.
 Handle declare_variable(Type type, const Input* initial, Where where);
 Handle advance(const Input& pointer, const Input& index, std::int64_t stride);
+/// The address of `pointer[index]`. Unlike a sum, it stays within the row that `pointer` has just selected.
+Handle subscript(const Input& pointer, const Input& index, std::int64_t stride);
+/// The address of the row or plane `rows[index]`, which has `count` elements of this size.
+Handle select_row(const Input& rows, const Input& index, std::int64_t count, std::int64_t element_bytes);
+
+struct MemberPlace {
+    std::int64_t offset = 0;
+    /// The size of a member that is an array, and of its elements; 0 for any other member.
+    std::int64_t array_bytes = 0;
+    std::int64_t element_bytes = 0;
+    std::int64_t struct_bytes = 0;
+};
+Handle select_member(const Input& pointer, const MemberPlace& member);
 Handle dereference(const Input& pointer, Element element, Cache cache = Cache::all_levels);
 Handle part_of(Handle place, std::initializer_list<unsigned> components, Where where);
 Handle address_of(Handle place);
@@ -107,6 +121,8 @@ struct ArrayDeclaration {
     bool is_sized_by_launch = false;
     /// The initial contents of the whole array, or null.
     const void* initial = nullptr;
+    /// The alignment that the array promises, if the kernel gives one.
+    std::optional<unsigned> alignment{};
 };
 Handle declare_array(const ArrayDeclaration& array, Where where);
 

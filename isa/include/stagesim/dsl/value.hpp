@@ -159,7 +159,7 @@ private:
 
     template <class Element>
     static auto element(const detail::Input& pointer, const detail::Index& index) {
-        const detail::Handle address = detail::advance(pointer, index, sizeof(Element));
+        const detail::Handle address = detail::subscript(pointer, index, sizeof(Element));
         return detail::place_at<Element>(detail::chained(address, pointer.type, index.where));
     }
 };
@@ -271,7 +271,8 @@ public:
         const auto offset =
             reinterpret_cast<const char*>(&(sample.*field)) - reinterpret_cast<const char*>(&sample);
         const detail::Input base{address_, 0, detail::type_of<T*>, false, false, where};
-        const detail::Handle address = detail::advance(base, detail::input(offset, where), 1);
+        const detail::Handle address = detail::select_member(
+            base, {offset, std::is_array_v<Member> ? sizeof(Member) : 0, sizeof(Plain), sizeof(Struct)});
         if constexpr (std::is_array_v<Member>) {
             return Pointer<Element>(address);
         } else {

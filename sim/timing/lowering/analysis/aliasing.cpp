@@ -35,7 +35,12 @@ bool Aliasing::may_share_array(const Instruction& first, const Instruction& seco
     const auto is_unrestricted = [](const Array* buffer) {
         return buffer->storage == Array::Storage::argument && !buffer->is_restrict;
     };
-    return is_unrestricted(one) && is_unrestricted(other);
+    // The host can pass the address of a module's variable.
+    const auto is_variable = [](const Array* variable) {
+        return variable->storage == Array::Storage::declared && is_in_device_memory(*variable);
+    };
+    return (is_unrestricted(one) && (is_unrestricted(other) || is_variable(other))) ||
+           (is_variable(one) && is_unrestricted(other));
 }
 
 bool Aliasing::may_overlap(const Instruction& first, const Instruction& second) const {

@@ -83,5 +83,77 @@ TEST_CASE("a CUDA kernel follows a pointer that a DSL kernel stored") {
     CHECK(session.read(result).front() == 10);
 }
 
+TEST_CASE("a pointer into shared or private memory does not outlive its launch") {
+    const std::string array = GENERATE("__shared__ int own[4];", "int own[4];");
+    const std::string stored = GENERATE("int*", "size_t");
+    const Module kernels = import_module("stale.cu", {.text = "using Stored = " + stored + R"(;
+        __global__ void k(Stored* slot, int* out, int stores, int follows) {)" +
+                                                              array + R"(
+            own[0] = 1;
+            if (stores) *slot = (Stored)own;
+            if (follows) *(int*)*slot = 2;
+            *out = own[0];
+        })"});
+    Session session;
+    const Buffer<std::uint64_t> slot = session.allocate<std::uint64_t>(1);
+    const Buffer<int> out = session.allocate<int>(1);
+    const auto launch = [&](int stores, int follows) {
+        return session.launch(kernels.kernel(), one_thread,
+                              {{"slot", slot}, {"out", out}, {"stores", stores}, {"follows", follows}},
+                              Task::run);
+    };
+    CHECK_THAT(launch(1, 1), IsClean());
+    CHECK(session.read(out).front() == 2);
+    const Report stale = launch(0, 1);
+    REQUIRE_THAT(stale, HasFinding("out-of-bounds"));
+    CHECK_THAT(stale.findings.front().explanation, ContainsSubstring("another block or launch"));
+    CHECK(session.read(out).front() == 1);
+}
+
+TEST_CASE("an argument may point to a module's variable") {
+    const Kernel kernel = import_kernel("alias.cu", {.text = R"(
+        __device__ int variable;
+        __global__ void k(int* alias, int* out) {
+            variable = 1000;
+            *alias = 1;
+            out[variable] = 7;
+        })"});
+    Session session;
+    const Buffer<int> out = session.allocate<int>(2);
+    const Arguments arguments{{"alias", session.variable<int>(kernel, "variable")}, {"out", out}};
+    CHECK(session.launch(kernel, one_thread, arguments, Task::profile).findings.empty());
+    CHECK_THAT(session.launch(kernel, one_thread, arguments, Task::run), IsClean());
+    CHECK(session.read(out) == std::vector{0, 7});
+}
+
+TEST_CASE("a buffer is constant only through its constant parameter") {
+    const Module kernels = import_module("constant.cl", {.text = R"(
+        kernel void through_table(constant int* in, global ulong* table) { ((global int*)*table)[1] = in[0]; }
+        kernel void through_itself(constant int* in, global ulong* table) {
+            *(global int*)(ulong)in = *(global int*)*table;
+        })"});
+    Session session;
+    const Buffer<int> data = session.allocate(std::vector{5, 0});
+    const Arguments arguments{{"in", data}, {"table", session.allocate(std::vector{data.address()})}};
+    CHECK_THAT(session.launch(kernels.kernel("through_table"), one_thread, arguments), IsClean());
+    CHECK(session.read(data) == std::vector{5, 5});
+    CHECK_THAT(session.launch(kernels.kernel("through_itself"), one_thread, arguments),
+               HasFinding("constant-write"));
+}
+
+TEST_CASE("two builds of one file have variables of their own") {
+    const auto built_with = [](const std::string& define) {
+        return import_kernel(
+            "builds.cu",
+            {.defines = {define}, .text = "__device__ int sum; __global__ void add() { sum += STEP; }"});
+    };
+    Session session;
+    for (const char* define : {"STEP=1", "STEP=10", "STEP=1"}) {
+        session.launch(built_with(define), one_thread);
+    }
+    CHECK(session.read(session.variable<int>(built_with("STEP=1"), "sum")).front() == 2);
+    CHECK(session.read(session.variable<int>(built_with("STEP=10"), "sum")).front() == 10);
+}
+
 } // namespace
 } // namespace stagesim::module_test

@@ -35,6 +35,16 @@ STAGESIM_KERNEL(integers, Global<int> a, Global<uint> u, Global<uchar> bytes, Va
     a[i] = cast<int>(cast<long>(a[0]) << 33 >> 34) + ((a + i) - (a + n));
 }
 
+STAGESIM_KERNEL(parts, Global<Particle> particles, Global<float4> vectors) {
+    Local<int, 3> tile("tile", 2, 4, 8, Aligned(4));
+    For(pass, 0, 2) {
+        Private<int> own("own", 4);
+        own[pass] = tile[pass][local_id(1)][local_id(0)];
+        auto tag = particles[pass].member(&Particle::tags)[pass];
+        vectors[pass].y() = cast<float>(own[pass] + tag);
+    }
+}
+
 STAGESIM_KERNEL(floats, Global<float> f, Global<double> d, Global<half> h, Global<int> a) {
     auto x = f[0];
     f[0] = f[1] * f[2] + f[3] * f[4] - f[5] / f[6];

@@ -11,6 +11,12 @@
 #define __DRIVER_TYPES_H__
 #define CUDART_VERSION 12040
 
+// What `nvcc -arch=sm_90a` defines beside __CUDA_ARCH__ and __CUDA_ARCH_FEAT_SM90_ALL, which Clang gives.
+#define __CUDA_ARCH_LIST__ 900
+#define __CUDA_ARCH_SPECIFIC__ 900
+#define __CUDA_ARCH_FAMILY_SPECIFIC__ 900
+#define __CUDA_ARCH_HAS_FEATURE__(_feature) __CUDA_ARCH_FEAT_##_feature
+
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
 #define __global__ __attribute__((global))
