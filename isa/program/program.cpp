@@ -54,6 +54,26 @@ std::uint64_t parameter_bytes(const Program& program) {
     return total;
 }
 
+std::vector<std::string> component_paths(std::size_t components) {
+    constexpr std::string_view letters = "xyzw";
+    std::vector<std::string> paths(components);
+    for (std::size_t index = 0; index < components; ++index) {
+        paths[index] =
+            components <= letters.size() ? fmt::format(".{}", letters[index]) : fmt::format(".s{:x}", index);
+    }
+    return paths;
+}
+
+Parameter parameter_for(const Array& variable) {
+    const std::vector<Field>& fields = variable.element.fields;
+    Parameter parameter{.name = variable.name, .kind = Parameter::Kind::buffer, .element = variable.element};
+    if (variable.shape.empty()) {
+        const bool is_number = fields.size() == 1 && fields.front().type != Type::pointer;
+        parameter.kind = is_number ? Parameter::Kind::scalar : Parameter::Kind::aggregate;
+    }
+    return parameter;
+}
+
 const Array* array_named_by(const Program& program, const Value& value) {
     const bool names_array =
         value.is_immediate() && value.type == Type::pointer && array_of(value.bits) < program.arrays.size();

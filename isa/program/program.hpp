@@ -64,6 +64,36 @@ struct ElementType {
     bool operator==(const ElementType&) const = default;
 };
 
+struct Parameter {
+    enum class Kind : std::uint8_t {
+        /// One number, which instructions name as a Value of kind `parameter`.
+        scalar,
+        /// A pointer to global or constant memory.
+        buffer,
+        /// A pointer to local memory, whose size is the argument.
+        local_buffer,
+        /// A vector or struct passed by value: a constant array of one element.
+        aggregate,
+    };
+
+    std::string name;
+    Kind kind = Kind::scalar;
+    ElementType element;
+    /// The array that the parameter points to; unused for a scalar.
+    ArrayId array = 0;
+    /// The default value, written as for a text Argument; empty if the kernel declares none.
+    std::string default_argument;
+    /// A struct that holds pointers can also be given member by member, under names such as "matrix.rows[1]".
+    std::vector<Parameter> members;
+    /// For a member, its byte offset within the struct.
+    std::uint32_t offset = 0;
+    /// For a struct or a vector, what follows its name to give each of `element.fields`: ".size.x",
+    /// ".taps[2]". Empty if the fields cannot be given one by one.
+    std::vector<std::string> field_paths;
+
+    bool operator==(const Parameter&) const = default;
+};
+
 struct Array {
     enum class Storage : std::uint8_t {
         /// Declared in the source, with `bytes` as its size.
@@ -100,35 +130,14 @@ struct Array {
     std::uint32_t skew = 0;
     /// The block that declares a private array. The array does not exist outside it.
     LexicalScopeId lexical_scope = 0;
+    /// Set for a variable in global or constant memory to which an argument may give a value. Its name holds
+    /// the namespaces, and its kind is `buffer` for an array. Its `array` is unused, and the names of its
+    /// members leave out its own.
+    std::optional<Parameter> as_parameter;
+    /// The host gives the variable its value before a launch, so the initial value means nothing.
+    bool is_set_by_host = false;
 
     bool operator==(const Array&) const = default;
-};
-
-struct Parameter {
-    enum class Kind : std::uint8_t {
-        /// One number, which instructions name as a Value of kind `parameter`.
-        scalar,
-        /// A pointer to global or constant memory.
-        buffer,
-        /// A pointer to local memory, whose size is the argument.
-        local_buffer,
-        /// A vector or struct passed by value: a constant array of one element.
-        aggregate,
-    };
-
-    std::string name;
-    Kind kind = Kind::scalar;
-    ElementType element;
-    /// The array that the parameter points to; unused for a scalar.
-    ArrayId array = 0;
-    /// The default value, written as for a text Argument; empty if the kernel declares none.
-    std::string default_argument;
-    /// A struct that holds pointers can also be given member by member, under names such as "matrix.rows[1]".
-    std::vector<Parameter> members;
-    /// For a member, its byte offset within the struct.
-    std::uint32_t offset = 0;
-
-    bool operator==(const Parameter&) const = default;
 };
 
 struct Register {
@@ -208,6 +217,12 @@ bool is_aggregate(const Program& program, ArrayId array);
 
 /// The bytes that the kernel's arguments take, each at its alignment.
 std::uint64_t parameter_bytes(const Program& program);
+
+/// Parameter::field_paths for a vector of this many components: ".x" to ".w", or else ".s0" to ".sf".
+std::vector<std::string> component_paths(std::size_t components);
+
+/// The parameter that stands for a variable, without field paths or members.
+Parameter parameter_for(const Array& variable);
 
 /// The array that a constant pointer leads into; null for any other value.
 const Array* array_named_by(const Program& program, const Value& value);

@@ -28,6 +28,8 @@ std::string_view name_in_library(Setting setting) {
         return "Options::times_all_groups";
     case Setting::advises_large_launches:
         return "Options::advises_large_launches";
+    case Setting::run_task:
+        return "Task::run";
     case Setting::full_text:
         return "TextOptions::is_full";
     case Setting::export_language:

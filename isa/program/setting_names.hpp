@@ -22,6 +22,8 @@ enum class Setting : std::uint8_t {
     accepts_equal_stores,
     times_all_groups,
     advises_large_launches,
+    /// What checks a kernel and then profiles it.
+    run_task,
     full_text,
     export_language,
     instruction_limit,

@@ -207,6 +207,8 @@ void verify_element(const ElementType& element) {
 }
 
 void verify_members(const Parameter& parameter) {
+    require(parameter.field_paths.empty() || parameter.field_paths.size() == parameter.element.fields.size(),
+            "only some fields have a path");
     require(parameter.members.empty() || parameter.kind == Parameter::Kind::aggregate,
             "only a struct has members");
     for (const Parameter& member : parameter.members) {
@@ -219,7 +221,17 @@ void verify_members(const Parameter& parameter) {
             member.kind == Parameter::Kind::buffer ? size_of(Type::pointer) : member.element.bytes;
         require(member.offset + bytes <= parameter.element.bytes && member.members.empty(),
                 "a member lies outside its struct");
+        verify_members(member);
     }
+}
+
+void verify_variable(const Array& array) {
+    const Parameter& variable = *array.as_parameter;
+    verify_element(variable.element);
+    verify_members(variable);
+    require(is_in_device_memory(array) && array.storage == Array::Storage::declared &&
+                variable.element.bytes <= array.bytes && !variable.element.fields.empty(),
+            "a variable does not fit its array");
 }
 
 void verify_declarations(const Program& program) {
@@ -258,6 +270,9 @@ void verify_declarations(const Program& program) {
                     "an address lies outside an array's initial value");
         }
         require(array.location < program.locations.size(), "an array's location does not exist");
+        if (array.as_parameter) {
+            verify_variable(array);
+        }
         require(array.skew < (array.space == Space::local ? widest_alignment : 1),
                 "an array cannot have this skew");
         require(array.lexical_scope < program.enclosing_scopes.size(), "an array's scope does not exist");

@@ -44,8 +44,8 @@ FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
-       relocations, symbol, location, is_packed, skew, lexical_scope)
-FIELDS(Parameter, name, kind, element, array, default_argument, members, offset)
+       relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host)
+FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,

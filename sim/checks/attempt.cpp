@@ -2,6 +2,7 @@
 
 #include "sim/checks/acknowledgements.hpp"
 #include "sim/checks/addresses.hpp"
+#include "sim/checks/buffers.hpp"
 #include "sim/checks/copies.hpp"
 #include "sim/checks/deadlocks.hpp"
 #include "sim/checks/divergence.hpp"
@@ -35,7 +36,7 @@ public:
     Delivery take_results() override {
         CheckerResults& own = context_.gathered;
         if (own.faults.is_empty() && own.synchronizations.empty() && own.acks_relied_on.empty() &&
-            own.passed_limit.empty()) {
+            own.passed_limit.empty() && own.reach.entries().empty()) {
             return {};
         }
         CheckerResults taken(context_.launch);
@@ -72,7 +73,7 @@ private:
 
 template <class... More>
 using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
-                                MbarrierChecker, AcknowledgementChecker, More...>;
+                                MbarrierChecker, AcknowledgementChecker, BufferChecker, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 
@@ -182,6 +183,7 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                     std::move(listeners.gathered.acks_relied_on),
                     dispatched.groups_run};
     results.passed_limit = std::move(listeners.gathered.passed_limit);
+    results.reach = listeners.gathered.reach.entries();
     if (listeners.is_abandoned && !is_interrupted) {
         results.stricter_plan = listeners.shadow->next_plan();
         results.stricter_plan->is_sequential |= dispatched.needs_sequence;

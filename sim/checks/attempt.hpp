@@ -47,6 +47,7 @@ struct Results : Totals {
     std::optional<Plan> stricter_plan;
     /// See Outcome.
     std::string passed_limit{};
+    std::vector<Reach> reach;
 
     bool has_errors() const;
     /// Adds a fault from another attempt, keeping causes before their consequences.

@@ -2,6 +2,7 @@
 
 #include "sim/checks/fault_log.hpp"
 #include "sim/checks/races/launch_shadow.hpp"
+#include "sim/checks/reach.hpp"
 
 #include <set>
 
@@ -14,6 +15,7 @@ struct CheckerResults {
     /// Moves in what was gathered from later work-groups, leaving `later` empty.
     void absorb(CheckerResults& later) {
         faults.absorb(later.faults);
+        reach.absorb(later.reach);
         synchronizations.merge(later.synchronizations);
         acks_relied_on.merge(later.acks_relied_on);
         passed_limit = passed_limit.empty() ? later.passed_limit : passed_limit;
@@ -23,6 +25,8 @@ struct CheckerResults {
     }
 
     FaultLog faults;
+    /// Empty unless ExecutionOptions::measures_reach is set.
+    ReachLog reach;
     /// The `wait_ack` instructions that were executed, and also the barriers if a trial ignores any fences.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;

@@ -8,6 +8,7 @@ namespace stagesim::sim::checks {
 Outcome to_outcome(const CheckedLaunch& launch, const Results& results) {
     Outcome outcome{{}, results.printed, results.finished, results.interrupted, results.executed};
     outcome.passed_limit = results.passed_limit;
+    outcome.reach = results.reach;
     for (const Fault& fault : results.faults) {
         outcome.findings.push_back(to_finding(launch, fault));
     }

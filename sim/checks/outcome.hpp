@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/checks/reach.hpp"
 #include "sim/machine/observer.hpp"
 
 #include <stagesim/finding.hpp>
@@ -23,6 +24,8 @@ struct Outcome {
     std::uint64_t executed = 0;
     /// Where the launch passed the limit on instructions in a loop that may yet end, with the remedy.
     std::string passed_limit{};
+    /// Empty unless ExecutionOptions::measures_reach is set.
+    std::vector<Reach> reach;
 };
 
 Outcome to_outcome(const CheckedLaunch& launch, const Results& results);

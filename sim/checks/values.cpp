@@ -75,6 +75,12 @@ Description ValueChecker::describe_unwritten(const UnwrittenValue& event) const 
             ? fmt::format("{} reads {}, which nothing wrote, and in {} the value {}", line, element, who, use)
             : fmt::format("{} reads {} on {}, which nothing wrote, and the value {}", who, element, line,
                           use);
+    if (const launch::BoundArray* array = launch_.space.find(taint.source);
+        array != nullptr && array->allocation != nullptr) {
+        description.explanation = "A buffer marked noinit holds leftovers until it is written. Write every "
+                                  "element that is used, or give the buffer contents.";
+        return description;
+    }
     description.explanation = fmt::format(
         "{} and private memory hold leftovers until they are written{}. Write every element that is "
         "used, or keep the unwritten ones out of the result.",

@@ -47,6 +47,12 @@ constexpr bool is_race(Kind kind) {
     return kind == Kind::data_race || kind == Kind::copy_race;
 }
 
+/// Such a warning holds only if every run of the kernel gives it.
+constexpr bool calls_redundant(Kind kind) {
+    return kind == Kind::redundant_barrier || kind == Kind::redundant_fence_flag ||
+           kind == Kind::redundant_ack;
+}
+
 Kind kind_of(const Finding& finding);
 
 /// A Finding with only its kind's name and severity filled in.

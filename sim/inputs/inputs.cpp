@@ -1,5 +1,6 @@
 #include "sim/inputs/inputs.hpp"
 
+#include "isa/program/setting_names.hpp"
 #include "sim/inputs/recipe_book.hpp"
 #include "sim/inputs/scalar.hpp"
 #include "sim/launch/validate.hpp"
@@ -7,17 +8,12 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
 
 namespace stagesim::sim::inputs {
 namespace {
-
-bool is_given_by_members(const isa::Parameter& parameter, const Arguments& arguments) {
-    return !parameter.members.empty() && !arguments.contains(parameter.name);
-}
 
 isa::Array label_for(const isa::Parameter& slot) {
     const bool is_buffer = slot.kind == isa::Parameter::Kind::buffer;
@@ -27,41 +23,84 @@ isa::Array label_for(const isa::Parameter& slot) {
             .shape = {0}};
 }
 
-/// Checks the total size against the limit before any memory is allocated or filled.
-void refuse_excess(std::span<const isa::Parameter> slots, const std::vector<Recipe>& recipes,
-                   std::uint64_t in_use, const Limits& limits) {
-    std::uint64_t room = limits.buffer_bytes - std::min(in_use, limits.buffer_bytes);
-    for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
-        if (recipes[slot].bytes > room) {
-            launch::refuse_buffer_size(slots[slot].name, recipes[slot].bytes, limits);
+Arguments spelled_as_slots(const isa::Program& program, const Arguments& arguments) {
+    Arguments spelled;
+    for (const auto& [name, argument] : arguments) {
+        if (const auto [entry, is_new] = spelled.emplace(slot_spelling(program, name), argument); !is_new) {
+            throw Error(fmt::format("{} is given twice: keep one", entry->first));
         }
-        room -= recipes[slot].bytes;
     }
+    return spelled;
 }
 
 } // namespace
 
 Inputs::Inputs(const isa::Program& program, const Launch& launch, const Arguments& arguments,
-               const Limits& limits, const LaunchFile* launch_file, std::shared_ptr<launch::Context> context)
+               const Limits& limits, const LaunchFile* launch_file, std::shared_ptr<launch::Context> context,
+               DynamicSize dynamic_size)
     : context_(context ? std::move(context) : std::make_shared<launch::Context>()),
-      slots_(argument_slots(program, arguments)), bytes_(slots_.size()),
-      invocation_{.launch = launch, .memory = &context_->memory} {
+      slots_(program, spelled_as_slots(program, arguments)), bindings_(slots_.all.size()),
+      views_(slots_.all.size()), invocation_{.launch = launch, .memory = &context_->memory} {
     launch::validate(launch, limits);
-    for (const auto& [name, argument] : arguments) {
-        slot_position(program, slots_, name);
-    }
-    Recipes chosen = choose_recipes(program, slots_, launch, arguments, launch_file);
-    notes_ = std::move(chosen.notes);
     invocation_.variables = context_->bind_variables(program, limits);
-
-    const std::vector<launch::Binding> bindings = bind_slots(chosen.recipes, limits);
+    for (VariablePlace& place : slots_.places) {
+        place.has_value = !program.arrays[place.array].is_set_by_host ||
+                          context_->set_variables.contains(invocation_.variables.at(place.array));
+    }
+    const std::vector<Recipe> recipes =
+        choose_recipes(program, slots_, launch, spelled_as_slots(program, arguments), launch_file);
+    refuse_excess(recipes, limits);
+    for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
+        bind_slot(program, slot, recipes[slot]);
+    }
+    borrow_caller_memory(recipes);
+    bind_aliases(program, recipes);
+    for (std::size_t slot = slots_.first_variable; slot < recipes.size(); ++slot) {
+        set_variable(program, slot, recipes[slot]);
+    }
     std::size_t slot = 0;
     for (const isa::Parameter& parameter : program.parameters) {
         const bool has_members = is_given_by_members(parameter, arguments);
-        invocation_.arguments.push_back(has_members ? assemble_struct(parameter, slot, bindings)
-                                                    : bindings[slot]);
+        invocation_.arguments.push_back(has_members ? assemble_struct(parameter, slot) : bindings_[slot]);
         slot += has_members ? parameter.members.size() : 1;
     }
+    note_numbers(recipes);
+    note_dynamic_array(program, dynamic_size);
+}
+
+std::span<std::byte> Inputs::bytes(std::size_t slot) const {
+    const std::span<std::byte> rest = context_->memory.bytes_from(views_[slot].address);
+    return rest.first(std::min<std::uint64_t>(rest.size(), views_[slot].bytes));
+}
+
+bool Inputs::is_as_made_up(std::size_t slot) const {
+    const auto buffer = std::ranges::find(left_out_, views_[slot].address, &LeftOut::address);
+    if (buffer == left_out_.end()) {
+        return false;
+    }
+    memory::DeviceMemory scratch;
+    LeftOut copy = *buffer;
+    copy.address = scratch.allocate(0, {});
+    make_up(scratch, copy, bytes(slot).size(), Contents::counting);
+    return std::ranges::equal(bytes(slot), scratch.bytes_from(copy.address));
+}
+
+void Inputs::keep_variables() {
+    for (const auto& [array, earlier] : earlier_values_) {
+        if (earlier->may_stay_changed) {
+            earlier->bytes.clear();
+            context_->set_variables.insert(earlier->address);
+        }
+    }
+}
+
+void Inputs::PutBack::operator()(EarlierValue* value) const {
+    const std::unique_ptr<EarlierValue> owned(value);
+    std::ranges::copy(owned->bytes, context->memory.bytes_from(owned->address).begin());
+}
+
+bool Inputs::lies_in_variable(std::size_t slot) const {
+    return is_variable(slot) && !slots_.place(slot)->is_pointer;
 }
 
 std::uint64_t Inputs::own(std::uint64_t address) {
@@ -69,42 +108,111 @@ std::uint64_t Inputs::own(std::uint64_t address) {
     return address;
 }
 
-std::vector<launch::Binding> Inputs::bind_slots(const std::vector<Recipe>& recipes, const Limits& limits) {
-    memory::DeviceMemory& memory = context_->memory;
-    refuse_excess(slots_, recipes, memory.allocated_bytes(), limits);
-    std::vector<launch::Binding> bindings(recipes.size());
+/// Checks the total size against the limit before any memory is allocated or filled.
+void Inputs::refuse_excess(const std::vector<Recipe>& recipes, const Limits& limits) const {
+    std::uint64_t room =
+        limits.buffer_bytes - std::min(context_->memory.allocated_bytes(), limits.buffer_bytes);
     for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
-        const Recipe& recipe = recipes[slot];
-        if (slots_[slot].kind == isa::Parameter::Kind::scalar) {
-            bindings[slot].bits = recipe.bits;
-        } else if (slots_[slot].kind == isa::Parameter::Kind::local_buffer) {
-            bindings[slot].local_bytes = recipe.bytes;
-        } else if (recipe.borrowed.empty()) {
-            bindings[slot].address = recipe.address
-                                         ? *recipe.address
-                                         : own(memory.allocate(recipe.bytes, label_for(slots_[slot])));
-            bytes_[slot] = memory.bytes_from(bindings[slot].address);
+        const std::uint64_t bytes = lies_in_variable(slot) ? 0 : recipes[slot].bytes;
+        if (bytes > room) {
+            launch::refuse_buffer_size(slots_.all[slot].name, bytes, limits);
         }
-        if (recipe.fill && !bytes_[slot].empty()) {
-            recipe.fill(bytes_[slot]);
+        room -= bytes;
+    }
+}
+
+void Inputs::bind_slot(const isa::Program& program, std::size_t slot, const Recipe& recipe) {
+    memory::DeviceMemory& memory = context_->memory;
+    const isa::Parameter& parameter = slots_.all[slot];
+    launch::Binding& binding = bindings_[slot];
+    binding.bits = recipe.bits;
+    if (is_variable(slot)) {
+        const isa::ArrayId array = slots_.place(slot)->array;
+        const std::uint64_t address = invocation_.variables.at(array) + parameter.offset;
+        if (lies_in_variable(slot)) {
+            binding.address = address;
+            const bool is_array = parameter.kind == isa::Parameter::Kind::buffer;
+            views_[slot] = {address, is_array ? program.arrays[array].bytes : parameter.element.bytes};
+            return;
+        }
+        if (recipe.keeps_value) {
+            std::memcpy(&binding.address, memory.bytes_from(address).data(), sizeof binding.address);
+            views_[slot].address = binding.address;
+            return;
         }
     }
-    borrow_caller_memory(recipes, bindings);
-    return bindings;
+    if (parameter.kind == isa::Parameter::Kind::local_buffer) {
+        binding.local_bytes = recipe.bytes;
+        if (recipe.is_left_out) {
+            left_out_.push_back(
+                {parameter.name, element_of(parameter), isa::base_address(parameter.array), slot, true});
+        }
+        return;
+    }
+    if (parameter.kind == isa::Parameter::Kind::scalar || !recipe.borrowed.empty() ||
+        !recipe.target.empty()) {
+        return;
+    }
+    binding.address =
+        recipe.address ? *recipe.address : own(memory.allocate(recipe.bytes, label_for(parameter)));
+    views_[slot].address = binding.address;
+    if (recipe.is_left_out) {
+        left_out_.push_back({parameter.name, element_of(parameter), binding.address, slot});
+        make_up(memory, left_out_.back(), recipe.bytes, Contents::counting);
+    } else if (recipe.fill && recipe.bytes != 0) {
+        recipe.fill(bytes(slot));
+    }
+    if (!recipe.address) {
+        memory.find(binding.address)->permission = recipe.permission;
+    }
+    if (recipe.is_unwritten) {
+        memory.track_unwritten_bytes(binding.address);
+    }
+    skip_elements(slot, slot, recipe.skipped);
+}
+
+void Inputs::set_variable(const isa::Program& program, std::size_t slot, const Recipe& recipe) {
+    if (recipe.keeps_value && !recipe.fill) {
+        return;
+    }
+    const isa::Parameter& parameter = slots_.all[slot];
+    const VariablePlace& place = *slots_.place(slot);
+    const std::uint64_t address = invocation_.variables.at(place.array);
+    const std::span<std::byte> whole = context_->memory.bytes_from(address);
+    auto& earlier = earlier_values_[place.array];
+    if (!earlier) {
+        earlier = {new EarlierValue{address, {whole.begin(), whole.end()}}, PutBack{context_}};
+    }
+    if (place.is_pointer) {
+        std::memcpy(&whole[parameter.offset], &bindings_[slot].address, sizeof(std::uint64_t));
+        earlier->may_stay_changed &= recipe.address.has_value();
+    } else if (parameter.kind == isa::Parameter::Kind::scalar) {
+        store_field(&whole[parameter.offset], parameter.element.fields.front(), recipe.bits);
+    } else if (recipe.is_left_out) {
+        left_out_.push_back({parameter.name, element_of(parameter), address, slot, false, true});
+        make_up(context_->memory, left_out_.back(), whole.size(), Contents::counting);
+        earlier->may_stay_changed = program.arrays[place.array].space == isa::Space::global;
+    } else {
+        const std::span<std::byte> given = whole.subspan(parameter.offset, recipe.bytes);
+        if (!recipe.keeps_value) {
+            std::ranges::fill(given, std::byte{0});
+        }
+        if (recipe.fill && !given.empty()) {
+            recipe.fill(given);
+        }
+    }
 }
 
 /// Spans that overlap become one allocation, so that an access through one can race with one through another.
-void Inputs::borrow_caller_memory(const std::vector<Recipe>& recipes,
-                                  std::vector<launch::Binding>& bindings) {
+void Inputs::borrow_caller_memory(const std::vector<Recipe>& recipes) {
     std::multimap<std::byte*, std::size_t> slots_by_start;
     for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
         if (!recipes[slot].borrowed.empty()) {
-            bytes_[slot] = recipes[slot].borrowed;
-            slots_by_start.emplace(bytes_[slot].data(), slot);
+            slots_by_start.emplace(recipes[slot].borrowed.data(), slot);
         }
     }
     const auto end_of = [&](std::size_t slot) {
-        return std::to_address(bytes_[slot].end());
+        return std::to_address(recipes[slot].borrowed.end());
     };
     // Allocations are made in the order of the slots, so that no address depends on where the host's memory
     // lies.
@@ -121,54 +229,123 @@ void Inputs::borrow_caller_memory(const std::vector<Recipe>& recipes,
     }
     for (const auto& [first_slot, joined] : unions_by_first_slot) {
         const auto& [whole, sharers] = joined;
-        const std::uint64_t address = own(context_->memory.borrow(whole, label_for(slots_[first_slot])));
+        const std::uint64_t address = own(context_->memory.borrow(whole, label_for(slots_.all[first_slot])));
         for (const std::size_t slot : sharers) {
-            bindings[slot].address = address + (bytes_[slot].data() - whole.data());
+            bindings_[slot].address = address + (recipes[slot].borrowed.data() - whole.data());
+            views_[slot] = {bindings_[slot].address, recipes[slot].borrowed.size()};
         }
     }
 }
 
-launch::Binding Inputs::assemble_struct(const isa::Parameter& parameter, std::size_t first_slot,
-                                        const std::vector<launch::Binding>& bindings) {
+void Inputs::bind_aliases(const isa::Program& program, const std::vector<Recipe>& recipes) {
+    std::map<std::size_t, std::size_t> targets;
+    for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
+        if (recipes[slot].target.empty()) {
+            continue;
+        }
+        const std::size_t target = targets[slot] = slot_position(program, slots_.all, recipes[slot].target);
+        if (slots_.all[target].kind != isa::Parameter::Kind::buffer && !is_variable(target)) {
+            throw Error(fmt::format(
+                "argument {}: {} is no buffer in global or constant memory, so nothing can point into it",
+                slots_.all[slot].name, recipes[slot].target));
+        }
+    }
+    while (!targets.empty()) {
+        const auto ready =
+            std::ranges::find_if(targets, [&](const auto& entry) { return !targets.contains(entry.second); });
+        if (ready == targets.end()) {
+            throw Error(
+                fmt::format("argument {}: its pointers lead in a circle, so give one of them a buffer",
+                            slots_.all[targets.begin()->first].name));
+        }
+        const auto [slot, target] = *ready;
+        bindings_[slot].address = bindings_[target].address;
+        views_[slot] = views_[target];
+        skip_elements(slot, target, recipes[slot].skipped);
+        targets.erase(ready);
+    }
+}
+
+/// Moves the slot's pointer by so many of the elements that `counted_slot` points to.
+void Inputs::skip_elements(std::size_t slot, std::size_t counted_slot, std::int64_t count) {
+    if (count == 0) {
+        return;
+    }
+    std::uint64_t& address = bindings_[slot].address;
+    const std::string& name = slots_.all[slot].name;
+    const memory::Allocation* const allocation = context_->memory.find(address);
+    if (allocation == nullptr) {
+        throw Error(fmt::format("argument {}: a null pointer has no elements to skip", name));
+    }
+    const std::int64_t element_bytes = element_of(slots_.all[counted_slot]).bytes;
+    const std::int64_t index = isa::offset_of(address) / element_bytes + count;
+    const bool can_grow = std::ranges::count(left_out_, allocation->address(), &LeftOut::address) > 0;
+    const std::int64_t elements = std::ssize(allocation->bytes) / element_bytes;
+    if (index < 0 ||
+        index > (can_grow ? static_cast<std::int64_t>(isa::largest_array) / element_bytes : elements)) {
+        throw Error(fmt::format("argument {}: it points to element {} of {}, which has {}: give a smaller "
+                                "offset, or a larger buffer",
+                                name, index, allocation->label.name, elements));
+    }
+    address += count * element_bytes;
+}
+
+launch::Binding Inputs::assemble_struct(const isa::Parameter& parameter, std::size_t first_slot) {
     const std::uint64_t address =
         own(context_->memory.allocate(parameter.element.bytes, label_for(parameter)));
     const std::span<std::byte> whole = context_->memory.bytes_from(address);
     for (std::size_t slot = first_slot; slot < first_slot + parameter.members.size(); ++slot) {
-        const isa::Parameter& member = slots_[slot];
+        const isa::Parameter& member = slots_.all[slot];
         std::byte* const place = &whole[member.offset];
         if (member.kind == isa::Parameter::Kind::buffer) {
-            std::memcpy(place, &bindings[slot].address, sizeof(std::uint64_t));
+            std::memcpy(place, &bindings_[slot].address, sizeof(std::uint64_t));
         } else if (member.kind == isa::Parameter::Kind::scalar) {
-            store_field(place, member.element.fields.front(), bindings[slot].bits);
+            store_field(place, member.element.fields.front(), bindings_[slot].bits);
         } else {
-            std::ranges::copy(bytes_[slot].first(member.element.bytes), place);
+            std::ranges::copy(bytes(slot).first(member.element.bytes), place);
         }
     }
     return {.address = address};
 }
 
-std::vector<isa::Parameter> argument_slots(const isa::Program& program, const Arguments& arguments) {
-    std::vector<isa::Parameter> slots;
-    for (const isa::Parameter& parameter : program.parameters) {
-        if (is_given_by_members(parameter, arguments)) {
-            slots.insert(slots.end(), parameter.members.begin(), parameter.members.end());
-        } else {
-            slots.push_back(parameter);
+void Inputs::note_numbers(const std::vector<Recipe>& recipes) {
+    // The sizes in a struct come early, and a long table in one holds none.
+    constexpr std::size_t most_fields = 16;
+    const auto note = [&](std::string name, const isa::Field& field, std::uint64_t bits) {
+        if (isa::is_integer(field.type) &&
+            isa::sign_extend(bits, field.is_unsigned ? isa::Type::i64 : field.type) > 0) {
+            numbers_.emplace_back(std::move(name), bits);
+        }
+    };
+    for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
+        const isa::Parameter& parameter = slots_.all[slot];
+        const std::vector<isa::Field>& fields = parameter.element.fields;
+        if (parameter.kind == isa::Parameter::Kind::scalar) {
+            note(parameter.name, fields.front(),
+                 is_variable(slot) ? load_field(bytes(slot).data(), fields.front()) : recipes[slot].bits);
+            continue;
+        }
+        for (std::size_t index = 0; index < std::min(parameter.field_paths.size(), most_fields); ++index) {
+            note(parameter.name + parameter.field_paths[index], fields[index],
+                 load_field(bytes(slot).data(), fields[index]));
         }
     }
-    return slots;
 }
 
-std::size_t slot_position(const isa::Program& program, std::span<const isa::Parameter> slots,
-                          std::string_view name) {
-    const auto found = std::ranges::find(slots, name, &isa::Parameter::name);
-    if (found != slots.end()) {
-        return found - slots.begin();
+void Inputs::note_dynamic_array(const isa::Program& program, DynamicSize dynamic_size) {
+    const auto array =
+        std::ranges::find(program.arrays, isa::Array::Storage::dynamic_local, &isa::Array::storage);
+    if (array == program.arrays.end() || invocation_.launch.dynamic_local_bytes != 0) {
+        return;
     }
-    std::vector<std::string_view> names(slots.size());
-    std::ranges::transform(slots, names.begin(), &isa::Parameter::name);
-    throw Error(fmt::format("{} has no parameter named '{}': it takes ({})", program.name, name,
-                            fmt::join(names, ", ")));
+    if (dynamic_size == DynamicSize::given) {
+        notes_.push_back(fmt::format("{} is empty: give its size with {}.", array->name,
+                                     isa::name_of(isa::Setting::dynamic_local_bytes)));
+        return;
+    }
+    invocation_.launch.dynamic_local_bytes = default_local_bytes;
+    left_out_.push_back({array->name, element_of({.element = array->element}),
+                         isa::base_address(array - program.arrays.begin()), slots_.all.size(), true});
 }
 
 } // namespace stagesim::sim::inputs

@@ -111,7 +111,10 @@ void read_header_word(LaunchFileArgument& argument, std::string_view word) {
         argument.is_uninitialized = true;
     } else if (const std::optional<isa::Field> type = type_named(word)) {
         set_once(argument.type, *type, word);
-    } else if (word != "ro" && word != "wo") {
+    } else if (word == "ro" || word == "wo") {
+        set_once(argument.permission,
+                 word == "ro" ? memory::Permission::read_only : memory::Permission::write_only, word);
+    } else {
         throw Error(
             fmt::format("a header cannot hold {}: it takes size=, a type, fill=, range=, noinit, null, "
                         "hex, dump, ro and wo, and ends with '>'",
@@ -245,6 +248,10 @@ Recipe argument_recipe(const LaunchFileArgument& argument, const isa::Parameter&
         throw Error(fmt::format("one {} has size={}, not {}", element.name, element.bytes, *argument.bytes));
     }
     Recipe recipe = contents_recipe(argument, number_type(argument, parameter));
+    if (parameter.kind == Kind::buffer) {
+        recipe.permission = argument.permission.value_or(recipe.permission);
+        recipe.is_unwritten = argument.is_uninitialized;
+    }
     if (parameter.kind != Kind::scalar) {
         return recipe;
     }

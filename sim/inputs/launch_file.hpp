@@ -18,6 +18,7 @@ struct LaunchFileArgument {
     bool is_dumped = false;
     bool is_null = false;
     bool is_uninitialized = false;
+    std::optional<memory::Permission> permission;
     /// The numbers after the header, with blanks between them.
     std::string values;
 };

@@ -69,6 +69,9 @@ Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
     if (is("zeros", 2)) {
         return {.bytes = bytes_of_elements(words[1], element)};
     }
+    if (is("noinit", 2) && parameter.kind == isa::Parameter::Kind::buffer) {
+        return {.bytes = bytes_of_elements(words[1], element), .is_unwritten = true};
+    }
     if (is("fill", 3)) {
         return repeated(parse_elements(words[2], element), bytes_of_elements(words[1], element));
     }
@@ -97,8 +100,55 @@ Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
                                 element.name, element.fields.size()));
     }
     throw Error(fmt::format("{} is a buffer of {}: give zeros:N, fill:N:V, iota:N, random:N, a list such as "
-                            "1,2,3, a .npy file or null",
+                            "1,2,3, a .npy file, @OTHER or null",
                             parameter.name, element.name));
+}
+
+bool is_count(std::string_view text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+std::int64_t parse_skipped(std::string_view text) {
+    const std::uint64_t count = parse_count(text);
+    if (count > isa::largest_array) {
+        throw Error(fmt::format("no buffer has {} elements", count));
+    }
+    return static_cast<std::int64_t>(count);
+}
+
+/// "OTHER", "OTHER+K" or "OTHER-K"
+Recipe parse_alias(std::string_view text) {
+    const std::size_t sign = text.find_last_of("+-");
+    Recipe recipe{.target = std::string(trim(text.substr(0, sign)))};
+    if (recipe.target.empty() || is_count(recipe.target)) {
+        throw Error("name the buffer that it points into, as in @in or @in+16, or give it one of its own, as "
+                    "in zeros:80@16");
+    }
+    if (sign != std::string_view::npos) {
+        recipe.skipped = parse_skipped(trim(text.substr(sign + 1))) * (text[sign] == '-' ? -1 : 1);
+    }
+    return recipe;
+}
+
+/// "@OTHER+K", or "ro:VALUE@K" with or without its mark and its offset.
+Recipe parse_pointer(const isa::Parameter& parameter, std::string_view text) {
+    if (text.starts_with('@')) {
+        return parse_alias(text.substr(1));
+    }
+    auto permission = memory::Permission::read_write;
+    if (text.starts_with("ro:") || text.starts_with("wo:")) {
+        permission = text.starts_with("ro:") ? memory::Permission::read_only : memory::Permission::write_only;
+        text.remove_prefix(text.find(':') + 1);
+    }
+    // The name of a file may hold the sign too.
+    const std::size_t at = extension_of(text) == ".npy" ? std::string_view::npos : text.rfind('@');
+    if (text.starts_with('@')) {
+        throw Error("ro: and wo: hold for a whole buffer: put the mark on the argument that makes it");
+    }
+    Recipe recipe = parse_contents(parameter, trim(text.substr(0, at)));
+    recipe.permission = permission;
+    recipe.skipped = at == std::string_view::npos ? 0 : parse_skipped(trim(text.substr(at + 1)));
+    return recipe;
 }
 
 } // namespace
@@ -130,8 +180,11 @@ Recipe parse_argument(const isa::Parameter& parameter, std::string_view text) {
         }
         return {.bytes = bytes_of_elements(text.substr(prefix.size()), element)};
     }
+    if (parameter.kind == isa::Parameter::Kind::buffer) {
+        return parse_pointer(parameter, text);
+    }
     Recipe recipe = parse_contents(parameter, text);
-    if (parameter.kind == isa::Parameter::Kind::aggregate && recipe.bytes != element.bytes) {
+    if (recipe.bytes != element.bytes) {
         throw Error(fmt::format("{} is one {}, but {} were given", parameter.name, element.name,
                                 recipe.bytes / element.bytes));
     }

@@ -1,20 +1,17 @@
 #pragma once
 
 #include "sim/inputs/launch_file.hpp"
+#include "sim/inputs/slots.hpp"
 
 #include <stagesim/arguments.hpp>
 
 namespace stagesim::sim::inputs {
 
-struct Recipes {
-    /// One recipe for each slot (see argument_slots).
-    std::vector<Recipe> recipes;
-    /// What was assumed, for the report.
-    std::vector<std::string> notes;
-};
+/// The size with which a local array starts if its size was left out.
+inline constexpr std::uint64_t default_local_bytes = 8 << 10;
 
-/// Decides how each argument is made, as Inputs describes, without allocating any memory.
-Recipes choose_recipes(const isa::Program& program, std::span<const isa::Parameter> slots,
-                       const Launch& launch, const Arguments& arguments, const LaunchFile* launch_file);
+/// Decides how the argument of each slot is made, as Inputs describes, without allocating any memory.
+std::vector<Recipe> choose_recipes(const isa::Program& program, const Slots& slots, const Launch& launch,
+                                   const Arguments& arguments, const LaunchFile* launch_file);
 
 } // namespace stagesim::sim::inputs

@@ -4,12 +4,16 @@
 
 #include <stagesim/settings.hpp>
 
+#include <set>
+
 namespace stagesim::sim::launch {
 
 /// What outlives a launch: the device's memory, and within it the variables of the modules that have run.
 class Context {
 public:
     memory::DeviceMemory memory;
+    /// The addresses of the variables to which the host has given a value.
+    std::set<std::uint64_t> set_variables;
 
     /// The addresses of the global and constant arrays that the program declares. An array is allocated and
     /// initialised when the first kernel of its file uses it.

@@ -3,6 +3,12 @@
 #include <cstring>
 
 namespace stagesim::sim::machine {
+namespace {
+
+/// All work-groups write a global array, so none can count its unwritten bytes. This count never reaches 0.
+constexpr std::uint64_t never_all_written = std::uint64_t{1} << 63;
+
+} // namespace
 
 std::uint64_t Region::unwritten_bits(std::uint64_t position, unsigned size) const {
     std::uint64_t bits = 0;
@@ -61,6 +67,10 @@ GroupMemory::GroupMemory(const KernelLaunch& launch, unsigned pack_size)
         region.item_stride = region.space == isa::Space::private_memory ? region.bytes : 0;
         region.member_stride =
             region.space == isa::Space::local && pack_size > 1 ? member_stride(region.bytes) : 0;
+        if (array.allocation != nullptr && array.allocation->unwritten != nullptr) {
+            region.unwritten = reinterpret_cast<std::uint8_t*>(array.allocation->unwritten->bytes.data());
+            region.unwritten_count = never_all_written;
+        }
         total += bytes_in_group(region);
         regions_.push_back(region);
     }
@@ -84,7 +94,9 @@ void GroupMemory::reset() {
     std::memset(storage_.data(), 0, storage_.size());
     std::memset(unwritten_.data(), ~0, unwritten_.size());
     for (Region& region : regions_) {
-        region.unwritten_count = bytes_in_group(region);
+        if (region.allocation == nullptr) {
+            region.unwritten_count = bytes_in_group(region);
+        }
         region.is_published = false;
     }
 }

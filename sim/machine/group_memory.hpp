@@ -36,7 +36,8 @@ struct Region {
     /// The distance between two work-groups' copies in a pack; 0 unless the array is local and groups are
     /// packed.
     std::uint64_t member_stride = 0;
-    /// For each byte of a local or private array, a mask of its bits that were never written.
+    /// For each byte, a mask of its bits that were never written. A global array has this only if its
+    /// allocation does.
     std::uint8_t* unwritten = nullptr;
     /// How many bytes have unwritten bits.
     std::uint64_t unwritten_count = 0;

@@ -43,6 +43,8 @@ struct ExecutionOptions {
     bool runs_in_lockstep = false;
     /// For the checks: see Options.
     bool accepts_equal_stores = false;
+    /// For the checks: whether to note how far into each array the kernel reaches.
+    bool measures_reach = false;
 
     /// The wavefront width that the kernel sees.
     unsigned lanes() const {

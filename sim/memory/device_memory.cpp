@@ -7,6 +7,27 @@
 #include <fmt/format.h>
 
 namespace stagesim::sim::memory {
+namespace {
+
+ZeroedArray<std::byte> storage_for(std::uint64_t bytes, const isa::Array& label) {
+    if (bytes > isa::largest_array) {
+        throw Error(fmt::format("'{}' has {} bytes, and no array can pass {}; make it smaller", label.name,
+                                bytes, isa::largest_array));
+    }
+    try {
+        return ZeroedArray<std::byte>(bytes);
+    } catch (const std::bad_alloc&) {
+        throw Error(
+            fmt::format("this machine has no room for a buffer of {} bytes: use a smaller one", bytes));
+    }
+}
+
+std::vector<std::atomic<std::uint64_t>> epochs_for(std::uint64_t bytes) {
+    return std::vector<std::atomic<std::uint64_t>>((bytes + Allocation::page_bytes - 1) /
+                                                   Allocation::page_bytes);
+}
+
+} // namespace
 
 std::span<std::byte> Allocation::page(std::uint64_t index) const {
     const std::uint64_t begin = index * page_bytes;
@@ -14,20 +35,28 @@ std::span<std::byte> Allocation::page(std::uint64_t index) const {
 }
 
 std::uint64_t DeviceMemory::allocate(std::uint64_t bytes, isa::Array label) {
-    if (bytes > isa::largest_array) {
-        throw Error(fmt::format("'{}' has {} bytes, and no array can pass {}; make it smaller", label.name,
-                                bytes, isa::largest_array));
-    }
-    ZeroedArray<std::byte> storage;
-    try {
-        storage = ZeroedArray<std::byte>(bytes);
-    } catch (const std::bad_alloc&) {
-        throw Error(
-            fmt::format("this machine has no room for a buffer of {} bytes: use a smaller one", bytes));
-    }
+    ZeroedArray<std::byte> storage = storage_for(bytes, label);
     const std::uint64_t address = borrow({storage.data(), bytes}, std::move(label));
     find(address)->storage = std::move(storage);
     return address;
+}
+
+std::span<std::byte> DeviceMemory::renew(std::uint64_t address, std::uint64_t bytes) {
+    Allocation& allocation = *find(address);
+    allocation.storage = storage_for(bytes, allocation.label);
+    allocated_bytes_ += bytes - allocation.bytes.size();
+    allocation.bytes = {allocation.storage.data(), bytes};
+    allocation.page_epochs = epochs_for(bytes);
+    for (Snapshot* snapshot : snapshots_) {
+        snapshot->saved_.erase(allocation.number);
+    }
+    return allocation.bytes;
+}
+
+void DeviceMemory::track_unwritten_bytes(std::uint64_t address) {
+    Allocation& allocation = *find(address);
+    allocation.unwritten = find(allocate(allocation.bytes.size(), allocation.label));
+    std::ranges::fill(allocation.unwritten->bytes, ~std::byte{0});
 }
 
 std::uint64_t DeviceMemory::borrow(std::span<std::byte> bytes, isa::Array label) {
@@ -47,8 +76,7 @@ std::uint64_t DeviceMemory::borrow(std::span<std::byte> bytes, isa::Array label)
     allocation.number = number;
     allocation.bytes = bytes;
     allocation.label = std::move(label);
-    const std::uint64_t pages = (bytes.size() + Allocation::page_bytes - 1) / Allocation::page_bytes;
-    allocation.page_epochs = std::vector<std::atomic<std::uint64_t>>(pages);
+    allocation.page_epochs = epochs_for(bytes.size());
     allocated_bytes_ += bytes.size();
     return allocation.address();
 }
@@ -56,6 +84,9 @@ std::uint64_t DeviceMemory::borrow(std::span<std::byte> bytes, isa::Array label)
 void DeviceMemory::free(std::uint64_t address) {
     if (const auto freed = allocations_.extract(isa::array_of(address))) {
         allocated_bytes_ -= freed.mapped().bytes.size();
+        if (const Allocation* flags = freed.mapped().unwritten) {
+            free(flags->address());
+        }
     }
 }
 
@@ -94,6 +125,9 @@ void DeviceMemory::save_page(Allocation& allocation, std::uint64_t page) {
     const std::scoped_lock lock(saving_);
     for (Snapshot* snapshot : snapshots_) {
         snapshot->keep(allocation, page);
+        if (allocation.unwritten != nullptr) {
+            snapshot->keep(*allocation.unwritten, page);
+        }
     }
     allocation.page_epochs[page] = epoch_;
 }

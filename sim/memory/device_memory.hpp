@@ -13,6 +13,9 @@ namespace stagesim::sim::memory {
 
 class Snapshot;
 
+/// What kernels may do with a buffer, as OpenCL's CL_MEM_READ_ONLY and CL_MEM_WRITE_ONLY restrict it.
+enum class Permission : std::uint8_t { read_write, read_only, write_only };
+
 /// A piece of the device's memory. Its number is part of every address that points into it.
 struct Allocation {
     /// Snapshots save memory in pages of this size.
@@ -22,6 +25,9 @@ struct Allocation {
     std::span<std::byte> bytes;
     /// The allocation's name, space and element type, for findings in a kernel that has no array for it.
     isa::Array label;
+    Permission permission = Permission::read_write;
+    /// If set, its bytes say which bits of `bytes` nothing has written yet. Snapshots save the two together.
+    Allocation* unwritten = nullptr;
 
     /// Owns `bytes`; empty if they are borrowed from the caller.
     ZeroedArray<std::byte> storage;
@@ -41,6 +47,11 @@ public:
     /// Uses the caller's memory in place, until it is freed.
     std::uint64_t borrow(std::span<std::byte> bytes, isa::Array label);
     void free(std::uint64_t address);
+    /// Replaces an allocation's bytes with this many zeros, at the same address, and returns them. The live
+    /// snapshots take whatever is put there next for what the allocation has always held.
+    std::span<std::byte> renew(std::uint64_t address, std::uint64_t bytes);
+    /// Marks all of an allocation as never written.
+    void track_unwritten_bytes(std::uint64_t address);
 
     /// The allocation that the address points into or near; null if there is none.
     Allocation* find(std::uint64_t address);

@@ -155,6 +155,13 @@ Json text_or_null(const std::string& text) {
     return text.empty() ? Json() : Json(text);
 }
 
+Json need_json(const Need& need) {
+    return {{"buffer", need.buffer},
+            {"elements", need.elements},
+            {"bytes", need.bytes},
+            {"follows_contents", need.follows_contents}};
+}
+
 Json launch_summary_json(const LaunchSummary& summary) {
     Json json{{"kernel", summary.kernel},
               {"file", summary.file},
@@ -211,6 +218,9 @@ std::string stagesim::to_json(const Report& report) {
               {"suppressed", json_array(report.suppressed, finding_json)},
               {"notes", report.notes},
               {"printed", report.printed}};
+    if (!report.needs.empty()) {
+        json["needs"] = json_array(report.needs, need_json);
+    }
     if (!report.launches.empty()) {
         json["launches"] = json_array(report.launches, launch_summary_json);
     }

@@ -4,6 +4,7 @@
 #include "sim/report/wording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -160,7 +161,49 @@ std::array<Stall, stall_reasons.size()> largest_first(const Stalls& stalls) {
     return reasons;
 }
 
-std::string verdict(const Report& report) {
+bool has_no_launch(const Report& report) {
+    return report.kernel.empty() && report.launches.empty() && report.findings.empty();
+}
+
+bool has_several_launches(const Report& report) {
+    return report.launches.size() > 1 || (!report.launches.empty() && report.launches.front().count > 1);
+}
+
+std::string condition_of_verdict(const Report& report) {
+    if (!report.checked || !report.is_clean() || report.needs.empty()) {
+        return {};
+    }
+    std::vector<std::pair<std::uint64_t, std::vector<std::string>>> by_size;
+    std::vector<std::string> indexed;
+    for (const Need& need : report.needs) {
+        if (need.follows_contents) {
+            indexed.push_back(need.buffer);
+            continue;
+        }
+        auto alike =
+            std::ranges::find_if(by_size, [&](const auto& entry) { return entry.first == need.elements; });
+        alike = alike != by_size.end() ? alike : by_size.insert(alike, {need.elements, {}});
+        alike->second.push_back(need.buffer);
+    }
+    std::vector<std::string> clauses;
+    clauses.reserve(by_size.size() + 1);
+    for (const auto& [elements, names] : by_size) {
+        clauses.push_back(fmt::format("{} {} {}", listed(names), names.size() == 1 ? "holds" : "hold",
+                                      clauses.empty() ? counted(elements, "element") : grouped(elements)));
+    }
+    if (!indexed.empty()) {
+        clauses.push_back(fmt::format("the indices into {} fit", listed(indexed)));
+    }
+    if (clauses.size() > 1) {
+        clauses.back().insert(0, "and ");
+    }
+    return fmt::format("if {}", fmt::join(clauses, ", "));
+}
+
+std::string verdict(const Report& report, std::string_view condition) {
+    if (has_no_launch(report)) {
+        return "no kernel was launched";
+    }
     if (report.interrupted && !report.checked && report.findings.empty()) {
         return "interrupted: this report is partial";
     }
@@ -169,12 +212,16 @@ std::string verdict(const Report& report) {
     std::string text = report.checked ? "no errors" : "not checked";
     if (errors > 0) {
         text = counted(errors, "error");
+    } else if (!condition.empty()) {
+        text += fmt::format(" {}", condition);
     }
+    // A condition has commas of its own.
+    const std::string joint = condition.empty() ? ", " : "; ";
     if (warnings > 0) {
-        text += ", " + counted(warnings, "warning");
+        text += joint + counted(warnings, "warning");
     }
     if (!report.suppressed.empty()) {
-        text += ", " + grouped(report.suppressed.size()) + " suppressed";
+        text += joint + grouped(report.suppressed.size()) + " suppressed";
     }
     return report.interrupted ? text + " so far (interrupted: this report is partial)" : text;
 }

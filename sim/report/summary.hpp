@@ -51,8 +51,16 @@ std::vector<FindingLocation> distinct_places(const Finding& finding);
 
 std::array<Stall, stall_reasons.size()> largest_first(const Stalls& stalls);
 
-/// "no errors", "2 errors, 1 warning", "not checked".
-std::string verdict(const Report& report);
+/// "no errors", "2 errors, 1 warning", "not checked". A `condition` is put after the words "no errors".
+std::string verdict(const Report& report, std::string_view condition = {});
+
+/// What a verdict of no errors rests on: "if a and b hold 1,024 elements". Empty if there is no such verdict,
+/// or if every size was given.
+std::string condition_of_verdict(const Report& report);
+
+/// The report is that of a Session before its first launch.
+bool has_no_launch(const Report& report);
+bool has_several_launches(const Report& report);
 
 /// How often wavefronts executed `wait_ack`.
 std::uint64_t executed_acks(const Profile& profile);

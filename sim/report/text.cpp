@@ -24,7 +24,7 @@ void write_headline(Terminal& out, const Report& report) {
     if (report.count(Severity::error) > 0) {
         ink = Ink::red;
     }
-    out.wrap(verdict(report), ink);
+    out.wrap(verdict(report, condition_of_verdict(report)), ink);
 }
 
 void write_row(Terminal& out, std::string_view label, std::string_view text) {
@@ -74,10 +74,6 @@ void write_leads(Terminal& out, const Profile& profile, const MainCause& cause) 
         quote_line(out, cause.awaited.line, cause.awaited.source);
     }
     quote_line(out, cause.waiting.line, cause.waiting.source);
-}
-
-bool has_several_launches(const Report& report) {
-    return report.launches.size() > 1 || (!report.launches.empty() && report.launches.front().count > 1);
 }
 
 void write_launches(Terminal& out, const Report& report) {
@@ -139,7 +135,8 @@ void write_notes(Terminal& out, const Report& report) {
                                     "take paths that were not checked.",
                                     launch_text(report.launch)));
     } else if (!report.checked) {
-        notes.emplace_back("A profile does not look for races: 'stagesim run' does both.");
+        notes.push_back(fmt::format("A profile does not look for races: {} does both.",
+                                    isa::name_of(isa::Setting::run_task)));
     }
     for (const std::string& note : notes) {
         out.write("note: ", Ink::cyan).wrap(note);
@@ -166,6 +163,10 @@ std::string place_text(const std::string& file, unsigned line) {
 std::string stagesim::to_text(const Report& report, const TextOptions& options) {
     using namespace sim::report;
     Terminal out(options.uses_colour);
+    if (has_no_launch(report)) {
+        out.wrap(verdict(report));
+        return out.text();
+    }
     write_headline(out, report);
     const bool has_errors = is_faulty(report);
     const bool is_brief = has_errors && !options.is_full;

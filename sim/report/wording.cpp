@@ -1,6 +1,7 @@
 #include "sim/report/wording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 
@@ -34,6 +35,13 @@ std::string compact(std::uint64_t number) {
 std::string counted(std::uint64_t number, std::string_view noun) {
     const char* const ending = noun.ends_with('s') || noun.ends_with("ch") ? "es" : "s";
     return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : ending);
+}
+
+std::string listed(const std::vector<std::string>& items) {
+    if (items.size() < 2) {
+        return items.empty() ? "" : items.front();
+    }
+    return fmt::format("{} and {}", fmt::join(std::span(items).first(items.size() - 1), ", "), items.back());
 }
 
 std::string duration_text(double seconds) {

@@ -13,6 +13,8 @@ std::string grouped(std::uint64_t number);
 std::string compact(std::uint64_t number);
 /// "1 error", "2 errors"
 std::string counted(std::uint64_t number, std::string_view noun);
+/// "a", "a and b", "a, b and c"
+std::string listed(const std::vector<std::string>& items);
 /// "24.1 us"
 std::string duration_text(double seconds);
 /// "61%", for a share from 0 to 1.

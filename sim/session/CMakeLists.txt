@@ -1,4 +1,4 @@
-stagesim_module(session USES advice inputs page)
+stagesim_module(session USES advice inputs left_out page)
 
 # All that a user's program needs.
 add_library(stagesim_api INTERFACE)

@@ -8,47 +8,42 @@
 namespace stagesim::sim::session {
 namespace {
 
-void add_findings(std::vector<Finding>& merged, const std::vector<Finding>& findings) {
-    for (const Finding& finding : findings) {
-        const auto same = std::ranges::find_if(merged, [&](const Finding& other) {
-            return other.kind == finding.kind && other.locations == finding.locations &&
-                   other.witness.kernel == finding.witness.kernel;
-        });
-        if (same != merged.end()) {
-            same->count += finding.count;
+bool is_same_finding(const Finding& one, const Finding& other) {
+    return one.kind == other.kind && one.locations == other.locations &&
+           one.witness.kernel == other.witness.kernel;
+}
+
+void add_finding(std::vector<Finding>& merged, const Finding& finding) {
+    const auto same =
+        std::ranges::find_if(merged, [&](const Finding& other) { return is_same_finding(finding, other); });
+    if (same == merged.end()) {
+        merged.push_back(finding);
+        return;
+    }
+    const std::uint64_t count = same->count + finding.count;
+    // What made-up contents caused in one launch may be real in the next.
+    if (finding.severity > same->severity) {
+        *same = finding;
+    }
+    same->count = count;
+}
+
+/// A later launch may show that the thing is needed after all. But one that was made an error has failed its
+/// launch, and stays.
+bool can_be_withdrawn(const Finding& finding) {
+    return finding.severity == Severity::warning && findings::calls_redundant(findings::kind_of(finding));
+}
+
+void add_needs(std::vector<Need>& merged, const std::vector<Need>& needs) {
+    for (const Need& need : needs) {
+        const auto same = std::ranges::find(merged, need.buffer, &Need::buffer);
+        if (same == merged.end()) {
+            merged.push_back(need);
         } else {
-            merged.push_back(finding);
+            *same = {need.buffer, std::max(same->elements, need.elements), std::max(same->bytes, need.bytes),
+                     same->follows_contents || need.follows_contents};
         }
     }
-}
-
-/// Whether the finding calls something redundant, which holds only if it is so in every launch of the kernel.
-bool is_about_every_launch(const Finding& finding) {
-    using findings::Kind;
-    const Kind kind = findings::kind_of(finding);
-    return kind == Kind::redundant_barrier || kind == Kind::redundant_fence_flag ||
-           kind == Kind::redundant_ack;
-}
-
-/// Keeps such warnings only where this launch and all earlier ones of its kernel agree on them.
-std::vector<Finding> agreed_findings(Report& session, const Report& launch) {
-    std::vector<Finding> added = launch.findings;
-    const auto is_same_kernel = [&](const LaunchSummary& summary) {
-        return summary.kernel == launch.kernel && summary.file == launch.file;
-    };
-    if (!launch.checked || std::ranges::none_of(session.launches, is_same_kernel)) {
-        return added;
-    }
-    const auto lacks = [&](const std::vector<Finding>& others, const Finding& finding) {
-        const auto is_same = [&](const Finding& other) {
-            return other.kind == finding.kind && other.locations == finding.locations;
-        };
-        return is_about_every_launch(finding) && finding.witness.kernel == launch.kernel &&
-               std::ranges::none_of(others, is_same);
-    };
-    std::erase_if(session.findings, [&](const Finding& finding) { return lacks(added, finding); });
-    std::erase_if(added, [&](const Finding& finding) { return lacks(session.findings, finding); });
-    return added;
 }
 
 void add_summary(Report& session, const Report& launch) {
@@ -74,9 +69,12 @@ void add_new(std::vector<Item>& merged, const std::vector<Item>& items) {
 
 } // namespace
 
-void add_launch(Report& session, const Report& launch) {
+void MergedReport::add(const Report& launch) {
+    Report& session = merged_;
+    add_redundancies(launch);
     if (session.launches.empty()) {
         session = launch;
+        std::erase_if(session.findings, can_be_withdrawn);
         add_summary(session, launch);
         return;
     }
@@ -89,10 +87,17 @@ void add_launch(Report& session, const Report& launch) {
     session.checked = session.checked && launch.checked;
     session.finished = session.finished && launch.finished;
     session.interrupted = session.interrupted || launch.interrupted;
-    add_findings(session.findings, agreed_findings(session, launch));
+    for (const Finding& finding : launch.findings) {
+        if (!can_be_withdrawn(finding)) {
+            add_finding(session.findings, finding);
+        }
+    }
     std::ranges::stable_partition(session.findings,
                                   [](const Finding& finding) { return finding.severity == Severity::error; });
-    add_findings(session.suppressed, launch.suppressed);
+    for (const Finding& finding : launch.suppressed) {
+        add_finding(session.suppressed, finding);
+    }
+    add_needs(session.needs, launch.needs);
     add_new(session.advice, launch.advice);
     add_new(session.notes, launch.notes);
     session.advised = session.advised || launch.advised;
@@ -107,6 +112,34 @@ void add_launch(Report& session, const Report& launch) {
     session.profile.reset();
     session.inspection.reset();
     add_summary(session, launch);
+}
+
+void MergedReport::add_redundancies(const Report& launch) {
+    // A profile does not look for them, so it neither agrees nor disagrees.
+    if (!launch.checked) {
+        return;
+    }
+    const auto [entry, is_first] = redundancies_.try_emplace({launch.kernel, launch.file});
+    std::vector<Finding> agreed;
+    for (const Finding& finding : launch.findings) {
+        const auto earlier = std::ranges::find_if(
+            entry->second, [&](const Finding& other) { return is_same_finding(finding, other); });
+        if (earlier != entry->second.end()) {
+            agreed.push_back(*earlier);
+            agreed.back().count += finding.count;
+        } else if (is_first && can_be_withdrawn(finding)) {
+            agreed.push_back(finding);
+        }
+    }
+    entry->second = std::move(agreed);
+}
+
+Report MergedReport::report() const {
+    Report report = merged_;
+    for (const auto& [kernel, warnings] : redundancies_) {
+        report.findings.insert(report.findings.end(), warnings.begin(), warnings.end());
+    }
+    return report;
 }
 
 } // namespace stagesim::sim::session

@@ -19,7 +19,7 @@ struct Session::State {
     const std::shared_ptr<sim::launch::Context> context = std::make_shared<sim::launch::Context>();
     std::list<sim::session::PreparedKernel> kernels;
     std::uint64_t buffers_allocated = 0;
-    Report report;
+    sim::session::MergedReport merged;
 
     /// A DSL definition is recorded anew each time that it is passed, so equal programs count as one kernel.
     sim::session::PreparedKernel& prepare(const Kernel& kernel) {
@@ -39,6 +39,13 @@ struct Session::State {
             throw Error("the buffer has been freed: allocate another");
         }
         return *allocation;
+    }
+
+    /// If the pointer leads into a variable, no later launch asks for its value.
+    void note_set(const detail::DevicePointer& pointer) const {
+        if (const std::uint64_t start = allocation_of(pointer).address(); context->is_variable(start)) {
+            context->set_variables.insert(start);
+        }
     }
 
     std::span<std::byte> bytes_at(const detail::DevicePointer& pointer, std::size_t size) const {
@@ -75,26 +82,29 @@ detail::DevicePointer Session::allocate_bytes(std::size_t count, std::size_t ele
 
 std::pair<detail::DevicePointer, std::size_t>
 Session::find_variable(const Kernel& kernel, std::string_view name, std::size_t element_bytes) {
-    std::string names;
-    for (const auto& [id, address] :
-         state_->context->bind_variables(kernel.program(), state_->options.limits)) {
-        const isa::Array& array = kernel.program().arrays[id];
-        if (array.name != name) {
-            names += " " + array.name;
-        } else if (array.bytes % element_bytes != 0) {
-            throw Error(fmt::format(
-                "{} has {} bytes, which is no whole number of elements of {}: ask for its own type", name,
-                array.bytes, element_bytes));
-        } else {
-            return {{state_->number, address}, array.bytes / element_bytes};
+    const isa::Program& program = kernel.program();
+    const std::optional<isa::ArrayId> found = sim::inputs::find_variable(program, name);
+    const auto addresses = state_->context->bind_variables(program, state_->options.limits);
+    if (!found) {
+        std::string names;
+        for (const auto& [id, address] : addresses) {
+            names += " " + program.arrays[id].name;
         }
+        throw Error(fmt::format("{} uses no variable named '{}' in global or constant memory. It uses:{}",
+                                kernel.name(), name, names.empty() ? " none" : names));
     }
-    throw Error(fmt::format("{} uses no variable named '{}' in global or constant memory. It uses:{}",
-                            kernel.name(), name, names.empty() ? " none" : names));
+    const std::uint64_t bytes = program.arrays[*found].bytes;
+    if (bytes % element_bytes != 0) {
+        throw Error(
+            fmt::format("{} has {} bytes, which is no whole number of elements of {}: ask for its own type",
+                        name, bytes, element_bytes));
+    }
+    return {{state_->number, addresses.at(*found)}, bytes / element_bytes};
 }
 
 void Session::write_bytes(const detail::DevicePointer& pointer, std::span<const std::byte> bytes) {
     std::ranges::copy(bytes, state_->bytes_at(pointer, bytes.size()).begin());
+    state_->note_set(pointer);
 }
 
 void Session::read_bytes(const detail::DevicePointer& pointer, std::span<std::byte> bytes) const {
@@ -114,16 +124,19 @@ Report Session::launch(const Kernel& kernel, const Launch& launch, const Argumen
     for (const auto& [name, argument] : arguments) {
         if (const auto* pointer = std::get_if<detail::DevicePointer>(&argument.value())) {
             try {
-                state_->allocation_of(*pointer);
+                state_->note_set(*pointer);
             } catch (const Error& error) {
                 throw Error(fmt::format("argument {}: {}", name, error.what()));
             }
         }
     }
-    const sim::inputs::Inputs inputs(kernel.program(), launch, arguments, state_->options.limits, nullptr,
-                                     state_->context);
+    sim::inputs::Inputs inputs(kernel.program(), launch, arguments, state_->options.limits, nullptr,
+                               state_->context);
     Report report = sim::session::simulate(task, state_->prepare(kernel), inputs);
-    sim::session::add_launch(state_->report, report);
+    if (task != Task::profile && report.finished) {
+        inputs.keep_variables();
+    }
+    state_->merged.add(report);
     sim::session::note_unused_suppressions(report, state_->options);
     return report;
 }
@@ -138,7 +151,7 @@ Report Session::launch_as_declared(const Kernel& kernel, const Arguments& argume
 }
 
 Report Session::report() const {
-    Report report = state_->report;
+    Report report = state_->merged.report();
     sim::session::note_unused_suppressions(report, state_->options);
     return report;
 }

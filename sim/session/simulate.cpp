@@ -9,6 +9,8 @@
 #include "sim/trials/advice/advise.hpp"
 #include "sim/trials/check.hpp"
 #include "sim/trials/history/inspect.hpp"
+#include "sim/trials/left_out/blame.hpp"
+#include "sim/trials/left_out/check_left_out.hpp"
 
 #include <fmt/format.h>
 
@@ -24,25 +26,28 @@ constexpr std::size_t most_timeline_intervals = 40'000;
 /// One task, from its inputs to its report.
 class Simulation {
 public:
-    Simulation(Task task, PreparedKernel& prepared)
+    Simulation(Task task, PreparedKernel& prepared, const inputs::Inputs& inputs)
         : task_(task), prepared_(prepared), program_(prepared.kernel.program()), options_(prepared.options),
+          inputs_(inputs), invocation_(inputs.invocation()),
           device_(task != Task::check || prepared.names_device() ? &prepared.device() : nullptr) {}
 
-    Report perform(const inputs::Inputs& inputs, AfterProfile after) {
-        const launch::Invocation& invocation = inputs.invocation();
+    Report perform(AfterProfile after) {
         report_ = {.kernel = program_.name,
                    .file = program_.files.empty() ? "" : program_.files.front().path,
                    .device = device_ != nullptr ? device_->name : "",
-                   .launch = invocation.launch,
-                   .notes = inputs.notes()};
-        validate(program_, invocation, options_.limits);
-        if (device_ != nullptr) {
-            consult_device(invocation);
+                   .launch = invocation_.launch,
+                   .notes = inputs_.notes()};
+        if (!inputs_.left_out().empty()) {
+            report_.notes.push_back(left_out::left_out_note(inputs_));
+        }
+        validate(program_, invocation_, options_.limits);
+        if (!lacks_local_size()) {
+            consult_device(invocation_);
         }
         if (task_ == Task::profile) {
-            profile_alone(invocation, after);
+            profile_alone(invocation_, after);
         } else {
-            check_first(invocation);
+            check_first(invocation_);
         }
         apply_policy(report_, options_);
         // With errors the verdict is certain, although the kernel did not get to its end.
@@ -53,17 +58,21 @@ public:
     }
 
 private:
+    /// Whether the device can take the launch is then known only after a check.
+    bool lacks_local_size() const {
+        return std::ranges::any_of(inputs_.left_out(), &inputs::LeftOut::is_local);
+    }
+
     void check_first(const launch::Invocation& invocation) {
-        const bool is_timed = task_ == Task::run && device_ != nullptr;
-        if (!is_timed && !options_.inspects) {
-            check(invocation);
+        if ((task_ != Task::run || device_ == nullptr) && !options_.inspects) {
+            check();
             return;
         }
         memory::Snapshot inputs(*invocation.memory);
-        check(invocation);
+        check();
         memory::Snapshot results(*invocation.memory);
         inputs.restore();
-        if (is_timed) {
+        if (task_ == Task::run && device_ != nullptr) {
             profile(invocation);
             advise_checked(invocation, results, report_.printed, report_.findings);
         }
@@ -72,16 +81,55 @@ private:
     }
 
     void profile_alone(const launch::Invocation& invocation, AfterProfile after) {
+        // A profile is meant to be quick, so it checks what was left out only where that matters to it.
+        if (lacks_local_size()) {
+            settle_left_out();
+        }
+        const Report before = report_;
         profile(invocation);
+        if (!inputs_.left_out().empty() && !settled_findings_ && !report_.is_clean() &&
+            !report_.interrupted) {
+            report_ = before;
+            settle_left_out();
+            profile(invocation);
+        }
         advise_unchecked(invocation);
         inspect(invocation);
         if (after == AfterProfile::memory_holds_results && report_.finished) {
-            execute_for_results(invocation);
+            execute_for_results();
         }
+    }
+
+    /// Finds the sizes of what was left out, and what its contents are to blame for, with a check that is
+    /// undone.
+    void settle_left_out() {
+        const memory::Rollback to_inputs(*invocation_.memory);
+        const checks::Outcome outcome = execute(false);
+        settled_findings_ = outcome.findings;
+        report_.printed.clear();
+        if (!outcome.finished) {
+            add_findings(outcome.findings);
+        }
+    }
+
+    /// The profile's faults, as a check with other contents and larger buffers has judged them.
+    std::vector<Finding> as_settled(const std::vector<Finding>& faults) const {
+        if (!settled_findings_) {
+            return faults;
+        }
+        std::vector<Finding> settled;
+        std::ranges::copy_if(*settled_findings_, std::back_inserter(settled), [&](const Finding& finding) {
+            return std::ranges::any_of(
+                faults, [&](const Finding& fault) { return left_out::is_same_fault(fault, finding); });
+        });
+        return settled;
     }
 
     /// If the device cannot run the kernel, `run` continues without it, since the findings are still useful.
     void consult_device(const launch::Invocation& invocation) {
+        if (device_ == nullptr) {
+            return;
+        }
         const std::optional<std::string> refusal = why_unsupported(*device_, program_, invocation);
         if (refusal && task_ != Task::run) {
             throw Error(*refusal);
@@ -116,9 +164,11 @@ private:
 
     bool is_stopped() const { return options_.monitor != nullptr && options_.monitor->stop_requested; }
 
-    checks::Outcome execute(const launch::Invocation& invocation, bool advises) {
-        checks::Outcome outcome = trials::check_launch(prepared_.executable, invocation,
-                                                       {.execution = execution(), .advises = advises});
+    checks::Outcome execute(bool advises) {
+        const trials::CheckOptions options{.execution = execution(), .advises = advises};
+        checks::Outcome outcome = inputs_.left_out().empty() || settled_findings_
+                                      ? trials::check_launch(prepared_.executable, invocation_, options)
+                                      : execute_left_out(options);
         report_.finished = outcome.finished;
         report_.interrupted = outcome.interrupted;
         report_.passed_limit = outcome.passed_limit;
@@ -126,13 +176,31 @@ private:
         return outcome;
     }
 
-    void check(const launch::Invocation& invocation) {
-        report_.checked = true;
-        add_findings(execute(invocation, options_.advises).findings);
+    checks::Outcome execute_left_out(const trials::CheckOptions& options) {
+        memory::Snapshot inputs(*invocation_.memory);
+        left_out::Verdict verdict = left_out::check_left_out(prepared_.executable, inputs_, options);
+        invocation_ = std::move(verdict.invocation);
+        report_.launch = invocation_.launch;
+        report_.needs = std::move(verdict.needs);
+        report_.notes.insert(report_.notes.end(), verdict.notes.begin(), verdict.notes.end());
+        try {
+            if (lacks_local_size()) {
+                consult_device(invocation_);
+            }
+        } catch (const Error&) {
+            inputs.restore();
+            throw;
+        }
+        return std::move(verdict.outcome);
     }
 
-    void execute_for_results(const launch::Invocation& invocation) {
-        if (const checks::Outcome outcome = execute(invocation, false); !outcome.finished) {
+    void check() {
+        report_.checked = true;
+        add_findings(execute(options_.advises).findings);
+    }
+
+    void execute_for_results() {
+        if (const checks::Outcome outcome = execute(false); !outcome.finished) {
             add_findings(outcome.findings);
         }
     }
@@ -155,7 +223,7 @@ private:
         // After a check, the profile's faults are already known, unless one depends on the order of the
         // work-groups.
         if (!report_.checked || !result.finished) {
-            add_findings(result.faults);
+            add_findings(result.finished ? as_settled(result.faults) : result.faults);
         }
         report_.finished = result.finished;
         if (result.finished) {
@@ -201,8 +269,9 @@ private:
                 advise_checked(inputs, results, outcome.printed, outcome.findings);
             }
             if (!report_.advised && !report_.interrupted) {
-                report_.notes.emplace_back(
-                    "No changes were tried: the kernel has errors, which 'stagesim run' shows.");
+                report_.notes.push_back(
+                    fmt::format("No changes were tried: the kernel has errors, which {} shows.",
+                                isa::name_of(isa::Setting::run_task)));
             }
         } catch (const Error& error) {
             report_.notes.push_back(fmt::format("No changes were tried: {}", error.what()));
@@ -239,6 +308,11 @@ private:
     PreparedKernel& prepared_;
     const isa::Program& program_;
     const Options& options_;
+    const inputs::Inputs& inputs_;
+    /// That of the inputs, until a check has found the sizes of the local arrays that were left out.
+    launch::Invocation invocation_;
+    /// Set by settle_left_out.
+    std::optional<std::vector<Finding>> settled_findings_;
     /// Null for a check by the language's rules alone.
     const devices::Device* device_;
     Report report_;
@@ -250,7 +324,7 @@ Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs,
     if (task == Task::check && has_budget(kernel.options.budgets)) {
         throw Error("a budget needs a profile: use 'run' or 'profile' in place of 'check'");
     }
-    return Simulation(task, kernel).perform(inputs, after);
+    return Simulation(task, kernel, inputs).perform(after);
 }
 
 Report simulate(Task task, const Kernel& kernel, const inputs::Inputs& inputs, const Options& options,

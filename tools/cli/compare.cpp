@@ -60,8 +60,7 @@ void share_out_arguments(std::vector<Contender>& contenders, const std::vector<s
     for (const std::string& argument : arguments) {
         const std::string name = request::parse_assignment(argument).name;
         const auto takes_it = [&](const Contender& contender) {
-            return std::ranges::count(sim::inputs::argument_slots(contender.loaded.kernel.program()), name,
-                                      &isa::Parameter::name) > 0;
+            return sim::inputs::takes_argument(contender.loaded.kernel.program(), name);
         };
         const bool is_known = std::ranges::any_of(contenders, takes_it);
         for (Contender& contender : contenders) {

@@ -46,11 +46,12 @@ void add_save(console::OutputFiles& files, const request::Assignment& save, cons
               const sim::inputs::Inputs& inputs) {
     const std::size_t position = sim::inputs::slot_position(program, inputs.slots(), save.name);
     const isa::Parameter& parameter = inputs.slots()[position];
-    if (parameter.kind != isa::Parameter::Kind::buffer) {
+    if (parameter.kind != isa::Parameter::Kind::buffer && !inputs.is_variable(position)) {
         throw Error(fmt::format("--save: {} is not a buffer in global or constant memory", save.name));
     }
-    const std::span<const std::byte> memory = inputs.bytes(position);
-    files.add(save.value, [=, element = sim::inputs::element_of(parameter)](std::ostream& stream) {
+    files.add(save.value, [=, &inputs, element = sim::inputs::element_of(parameter)](std::ostream& stream) {
+        // A buffer that was left out may have grown during the run.
+        const std::span<const std::byte> memory = inputs.bytes(position);
         if (sim::inputs::extension_of(save.value) == ".npy") {
             sim::inputs::write_npy(stream, memory, element);
         } else {

@@ -82,6 +82,10 @@ Handle declare_array(const ArrayDeclaration& declaration, Where where) {
         array.initial.resize(array.bytes);
         std::memcpy(array.initial.data(), declaration.initial, array.bytes);
     }
+    if (isa::is_in_device_memory(array) && !array.element.fields.empty()) {
+        array.as_parameter = isa::parameter_for(array);
+        array.is_set_by_host = array.space == isa::Space::constant && declaration.initial == nullptr;
+    }
     const isa::Value address = operation.recording.builder.add_array(std::move(array));
     if (declaration.space == Space::private_memory) {
         begin_lifetime(operation.recording, address);

@@ -32,6 +32,7 @@ Handle declare_parameter(const std::string& name, const ParameterType& parameter
     if (!is_value) {
         return pointer;
     }
+    builder.program().parameters.back().field_paths = isa::component_paths(element.type.components);
     array.shape.clear();
     array.bytes = element.bytes;
     return dereference({.handle = pointer, .type = {Scalar::pointer}, .where = where}, element);
@@ -92,6 +93,18 @@ void default_launch(const Launch& launch, detail::Where where) {
 
 void default_argument(std::string_view parameter, std::string_view argument, detail::Where where) {
     detail::parameter_named(detail::Recording::at(where), parameter).default_argument = argument;
+}
+
+void host_sets(std::string_view variable, detail::Where where) {
+    detail::Recording& recording = detail::Recording::at(where);
+    const auto found = std::ranges::find_if(recording.program.arrays, [&](const isa::Array& array) {
+        return array.as_parameter && array.name == variable;
+    });
+    if (found == recording.program.arrays.end()) {
+        recording.fail(
+            fmt::format("'{}' is no Global or Constant array so far. Declare it first.", variable));
+    }
+    found->is_set_by_host = true;
 }
 
 void default_device(std::string_view device, detail::Where where) {

@@ -110,7 +110,8 @@ private:
     std::variant<std::string, detail::CallerMemory, detail::DevicePointer> value_;
 };
 
-/// Maps parameter names to their values. A buffer that is left out gets a default, which the report mentions.
+/// Maps the names of parameters, of their members and of variables to values. A buffer that is left out is
+/// made up, and the report says what the kernel needs of it.
 using Arguments = std::map<std::string, Argument>;
 
 } // namespace stagesim

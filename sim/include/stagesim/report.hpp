@@ -31,6 +31,18 @@ struct LaunchSummary {
     bool operator==(const LaunchSummary&) const = default;
 };
 
+/// What the kernel needs of a buffer whose size was left out.
+struct Need {
+    std::string buffer;
+    /// One more than the highest index that the kernel used.
+    std::uint64_t elements = 0;
+    std::uint64_t bytes = 0;
+    /// The indices came from contents that were left out too, so the real ones may need more, or less.
+    bool follows_contents = false;
+
+    bool operator==(const Need&) const = default;
+};
+
 /// The results of one launch, or of a whole Session. Every output format is made from this.
 struct Report {
     std::string kernel;
@@ -61,7 +73,9 @@ struct Report {
     /// Data for `to_html`, present if Options::inspects is set. The type is not part of the public interface.
     std::shared_ptr<const sim::history::Inspection> inspection;
 
-    /// What was assumed, such as default buffers.
+    /// A clean verdict holds only if the buffers that were left out are this large.
+    std::vector<Need> needs;
+    /// What was assumed, such as the contents of those buffers.
     std::vector<std::string> notes;
     /// What the kernel's printf calls wrote.
     std::string printed;

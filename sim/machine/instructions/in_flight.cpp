@@ -119,13 +119,21 @@ void InFlight::move_run(std::uint32_t instruction, Pieces to, Pieces from) {
     for (std::uint64_t piece = 0; piece < to.count; ++piece) {
         const std::uint64_t bytes = piece < from.count ? from.bytes : 0;
         std::byte* const target = destination.data + to.offset_of(piece);
+        const Region& source = group_.memory[from.array];
+        // As with loads and stores, unwritten bytes may be staged.
+        const bool stages = source.space == isa::Space::global && destination.space == isa::Space::local;
         if (bytes != 0) {
-            const Region& source = group_.memory[from.array];
             std::memmove(target, source.data + from.offset_of(piece), bytes);
+        }
+        if (!stages) {
             check_source(instruction, source, {from.offset_of(piece), from.offset_of(piece) + bytes});
         }
         std::memset(target + bytes, 0, to.bytes - bytes);
         destination.mark_written(to.offset_of(piece), to.bytes);
+        for (std::uint64_t byte = 0; stages && source.unwritten_count != 0 && byte < bytes; ++byte) {
+            destination.set_unwritten_bits(to.offset_of(piece) + byte, 1,
+                                           source.unwritten_bits(from.offset_of(piece) + byte, 1));
+        }
     }
     ++group_.progress.changes;
 }

@@ -242,6 +242,18 @@ report::Json reasons_json() {
     return reasons;
 }
 
+std::string launches_text(const Report& report) {
+    if (!report::has_several_launches(report)) {
+        return report::has_no_launch(report) ? "No launch" : report::launch_text(report.launch);
+    }
+    std::string text;
+    for (const LaunchSummary& summary : report.launches) {
+        text += (text.empty() ? "" : "; ") + summary.kernel + ": " +
+                report::counted(summary.count, "launch") + " of " + report::launch_text(summary.launch);
+    }
+    return text;
+}
+
 } // namespace
 
 const isa::Program* program_of(const Report& report) {
@@ -255,9 +267,11 @@ std::string page_data(const Report& report) {
     const Extent& local = report.launch.local;
     report::Json json{{"kernel", report.kernel},
                       {"device", report.device},
-                      {"launch", report::launch_text(report.launch)},
+                      {"launch", launches_text(report)},
                       {"groupShape", report::Json::array({local.x, local.y, local.z})},
                       {"verdict", report::verdict(report)},
+                      {"condition", report::condition_of_verdict(report)},
+                      {"hasSeveralLaunches", report::has_several_launches(report)},
                       {"checked", report.checked},
                       {"finished", report.finished},
                       {"errors", report.count(Severity::error)},

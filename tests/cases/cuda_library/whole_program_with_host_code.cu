@@ -1,5 +1,5 @@
 // A file as people write it: standard headers, a template, constants and a launch. Only the kernel runs.
-// launch: --kernel filters::blur<float,64> --grid 2 --block 64 --arg in=iota:128 --arg out=zeros:128
+// launch: --kernel filters::blur<float,64> --grid 2 --block 64 --arg in=iota:128 --arg out=zeros:128 --arg weights=1,2,1
 // expect: clean
 #include <algorithm>
 #include <cassert>

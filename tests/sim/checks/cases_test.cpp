@@ -40,7 +40,8 @@ const std::map<std::string, Case>& all_cases() {
     static const std::map<std::string, Case> cases = [] {
         std::map<std::string, Case> found;
         for (const test_support::KernelCase& text : test_support::kernel_cases()) {
-            if (!text.is_refused()) {
+            // The verdict on what was left out comes from several launches, and these tests make one.
+            if (!text.is_refused() && text.path.parent_path().filename() != "inputs") {
                 found.try_emplace(text.path, text);
             }
         }

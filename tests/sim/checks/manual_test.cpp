@@ -33,6 +33,18 @@ std::vector<Twins> twins_in(const std::string& page) {
     return all;
 }
 
+/// Those that a comment gives, as in "// --arg n=100".
+Arguments arguments_in(const std::string& source) {
+    Arguments arguments;
+    std::istringstream words(source);
+    for (std::string word; words >> word;) {
+        if (word == "--arg" && words >> word) {
+            arguments.emplace(word.substr(0, word.find('=')), word.substr(word.find('=') + 1));
+        }
+    }
+    return arguments;
+}
+
 } // namespace
 
 TEST_CASE("the manual shows each kind of finding with a failing kernel and its mended twin") {
@@ -41,10 +53,10 @@ TEST_CASE("the manual shows each kind of finding with a failing kernel and its m
         INFO(twins.failing);
         const bool places_acks = (twins.failing + twins.mended).find("wait_ack") != std::string::npos;
         const Options options{.acks = places_acks ? Acks::manual : Acks::automatic};
-        const Report failing = checked(twins.failing, {}, options);
+        const Report failing = checked(twins.failing, arguments_in(twins.failing), options);
         REQUIRE_THAT(failing, HasFinding(twins.kind));
         CHECK(failing.findings.front().kind == twins.kind);
-        const Report mended = checked(twins.mended, {}, options);
+        const Report mended = checked(twins.mended, arguments_in(twins.mended), options);
         CHECK_THAT(mended, IsClean());
         CHECK(kinds_in(mended).empty());
         shown.insert(twins.kind);

@@ -102,7 +102,7 @@ TEST_CASE("a local pointer takes a size") {
                       ContainsSubstring("local:N"));
 }
 
-TEST_CASE("default buffers are large, distinct and mentioned") {
+TEST_CASE("buffers that were left out start large and distinct") {
     const sim::inputs::Inputs inputs(
         signature({{"in", Kind::buffer, int_type}, {"out", Kind::buffer, int_type}}), small_launch, {}, {});
     const auto in = scalars<int>(inputs.bytes(0));
@@ -110,7 +110,45 @@ TEST_CASE("default buffers are large, distinct and mentioned") {
     CHECK(std::ranges::adjacent_find(in, std::greater_equal()) == in.end());
     CHECK(in[0] != 0);
     CHECK(in[0] != scalars<int>(inputs.bytes(1))[0]);
-    CHECK_THAT(inputs.notes().at(0), ContainsSubstring("in (262144 x int), out"));
+    CHECK(inputs.left_out().size() == 2);
+}
+
+TEST_CASE("a pointer may lie within its own buffer, or within another's") {
+    const isa::Program program = signature(
+        {{"a", Kind::buffer, uchar_type}, {"b", Kind::buffer, float2_type}, {"c", Kind::buffer, int_type}});
+    const sim::inputs::Inputs inputs(program, small_launch,
+                                     {{"a", "@c-1"}, {"b", "zeros:8@2"}, {"c", "@b + 3"}}, {});
+    const std::vector<sim::launch::Binding>& bindings = inputs.invocation().arguments;
+    CHECK(isa::offset_of(bindings[1].address) == 2 * 8);
+    CHECK(bindings[2].address == bindings[1].address + 3 * 8);
+    CHECK(bindings[0].address == bindings[2].address - 4);
+    CHECK(inputs.bytes(0).data() == inputs.bytes(1).data());
+    CHECK(inputs.bytes(1).size() == 8 * 8);
+}
+
+TEST_CASE("a pointer that leads nowhere is refused") {
+    const isa::Program program = signature({{"a", Kind::buffer, int_type},
+                                            {"b", Kind::buffer, int_type},
+                                            {"n", Kind::scalar, int_type},
+                                            {"tile", Kind::local_buffer, int_type}});
+    const auto [first, second, message] = GENERATE(table<std::string, std::string, std::string>({
+        {"@b", "@a", "in a circle"},
+        {"@a", "zeros:4", "in a circle"},
+        {"@n", "zeros:4", "n is no buffer"},
+        {"@tile", "zeros:4", "tile is no buffer"},
+        {"@c", "zeros:4", "no parameter named 'c'"},
+        {"@b+5", "zeros:4", "element 5 of b, which has 4"},
+        {"@b-1", "zeros:4", "element -1 of b"},
+        {"zeros:4@5", "zeros:4", "element 5 of a"},
+        {"@b+1", "null", "null pointer"},
+        {"zeros:4@", "null", "not a count"},
+        {"zeros:4@-1", "null", "not a count"},
+        {"@b+99999999999999", "zeros:4", "no buffer has"},
+        {"@3", "null", "zeros:80@16"},
+        {"ro:@b", "zeros:4", "whole buffer"},
+    }));
+    CHECK_THROWS_WITH(sim::inputs::Inputs(program, small_launch, {{"a", first}, {"b", second}, {"n", 1}}, {}),
+                      ContainsSubstring(message));
 }
 
 TEST_CASE("missing numbers and unknown names are named") {

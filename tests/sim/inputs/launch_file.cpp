@@ -70,6 +70,7 @@ TEST_CASE("a faulty launch file is refused with its line") {
         {"<size=8 range=0:1>", "FIRST:STEP:LAST"},
         {"<size=8 fill=1 range=0:1:1>", "only one of"},
         {"<size=4 int float fill=0>", "'float' contradicts"},
+        {"<size=4 ro wo fill=0>", "'wo' contradicts"},
         {"<size=4 full=0>", "cannot hold 'full=0'"},
         {"<size=4 fill=0", "ends before the header's '>'"},
         {"<fill=0>", "size=BYTES"},

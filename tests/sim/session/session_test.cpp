@@ -49,6 +49,18 @@ STAGESIM_KERNEL(mark_if_given, Global<int> optional, Global<int> out) {
     }
 }
 
+/// The barrier is needed unless `turn` is 0.
+STAGESIM_KERNEL(rotate, Global<int> out, Value<int> turn) {
+    Local<int> tile("tile", items);
+    tile[local_id(0)] = 1;
+    barrier();
+    out[global_id(0)] = tile[(local_id(0) + turn) % items];
+}
+
+STAGESIM_KERNEL(look_up, Global<const int> indices, Global<int> table) {
+    atomic_add(&table[indices[global_id(0)]], 1);
+}
+
 TEST_CASE("what one kernel writes, the next one reads") {
     Session session;
     const Buffer<int> first = session.allocate(counting_from(0));
@@ -146,6 +158,52 @@ TEST_CASE("a session is clean only if all of its launches were checked") {
     CHECK_THAT(session.report(), IsClean());
     session.launch(add_one, one_group, {}, Task::profile);
     CHECK_THAT(session.report(), !IsClean());
+}
+
+TEST_CASE("a barrier is redundant in a session if it is so in every checked launch") {
+    Session session;
+    session.launch(rotate, one_group, {{"turn", 1}}, Task::profile);
+    session.launch(rotate, one_group, {{"turn", 0}});
+    session.launch(rotate, one_group, {{"turn", 1}}, Task::profile);
+    session.launch(rotate, one_group, {{"turn", 0}});
+    REQUIRE_THAT(session.report(), HasFinding("redundant-barrier"));
+    CHECK(session.report().findings.front().count == 2);
+    session.launch(rotate, one_group, {{"turn", 1}});
+    session.launch(rotate, one_group, {{"turn", 0}});
+    CHECK(session.report().findings.empty());
+}
+
+TEST_CASE("a session is not clean if one of its launches was not") {
+    const int first_turn = GENERATE(0, 1);
+    Session strict(Options{.warnings_are_errors = true});
+    strict.launch(rotate, one_group, {{"turn", first_turn}});
+    strict.launch(rotate, one_group, {{"turn", 1 - first_turn}});
+    CHECK_FALSE(strict.report().is_clean());
+
+    Session session;
+    CHECK_THAT(session.launch(look_up, one_group, {{"table", "zeros:4"}}),
+               IsClean() && HasFinding("out-of-bounds"));
+    session.launch(look_up, one_group, {{"table", "zeros:4"}, {"indices", "iota:64"}});
+    CHECK(session.report().count(Severity::error) == 1);
+}
+
+TEST_CASE("a session's page lists its launches, and an empty one has no verdict") {
+    Session session;
+    CHECK(to_text(session.report()) == "no kernel was launched\n");
+    CHECK_THAT(to_html(session.report()), ContainsSubstring("no kernel was launched"));
+    session.launch(add_one, one_group);
+    session.launch(add_one, one_item);
+    CHECK_THAT(to_html(session.report()),
+               ContainsSubstring("add_one: 1 launch of 64 work-items in groups of 64; "
+                                 "add_one: 1 launch of 1 work-item in groups of 1"));
+}
+
+TEST_CASE("the library's remedies name no command") {
+    std::vector<int> data(items + 1);
+    const std::string text = to_text(Session().launch(
+        add_one, one_group, {{"in", data}, {"out", std::span(data).subspan(1)}}, Task::profile));
+    CHECK_THAT(text, ContainsSubstring("which Task::run shows") && ContainsSubstring("Task::run does both") &&
+                         !ContainsSubstring("stagesim run"));
 }
 
 TEST_CASE("a buffer that cannot be used is refused, with the remedy") {

@@ -49,6 +49,46 @@ TEST_CASE_METHOD(Workspace, "a launch file runs from any folder, and its buffers
         ContainsSubstring("out[0] = 42"));
 }
 
+TEST_CASE_METHOD(Workspace, "a launch file's noinit, ro and wo are enforced") {
+    write("add.cl", "__kernel void k(__global int* total) { *total += 1; }");
+    const auto with = [&](const std::string& words) {
+        write("add.sim", "add.cl k 1 1 1 1 1 1 <size=4 " + words + ">");
+        return shell("stagesim check add.sim").output;
+    };
+    CHECK_THAT(with("fill=0"), ContainsSubstring("no errors"));
+    CHECK_THAT(with("noinit"), ContainsSubstring("error: uninitialized-read"));
+    CHECK_THAT(with("fill=0 ro"), ContainsSubstring("error: constant-write"));
+    CHECK_THAT(with("fill=0 wo"), ContainsSubstring("error: write-only-read"));
+}
+
+TEST_CASE_METHOD(Workspace, "--save writes the results for values that count up, and variables too") {
+    write("far.cu", "__device__ int last;\n"
+                    "__global__ void k(const int* at, int* out) { last = out[300000 + at[0]] = at[1]; }");
+    CHECK(shell("stagesim run far.cu --grid 1 --block 1 --save out=out.bin --save last=last.bin").status ==
+          0);
+    const std::string two("\2\0\0\0", sizeof(int));
+    CHECK(read("last.bin") == two);
+    CHECK(read("out.bin").substr(300'001 * sizeof(int), sizeof(int)) == two);
+}
+
+TEST_CASE_METHOD(Workspace, "an input that had to grow is no output in a comparison") {
+    write("two.cl", "kernel void near(global int* in, global int* out) { *out = in[1] - in[0]; }\n"
+                    "kernel void far(global int* in, global int* out) { *out = in[900001] - in[900000]; }");
+    CHECK_THAT(
+        shell("stagesim compare two.cl --kernel near,far --global 1 --local 1 --arg out=zeros:1").output,
+        ContainsSubstring("All outputs are equal"));
+}
+
+TEST_CASE_METHOD(Workspace, "an array from a file takes a mark and an offset, and is not overwritten") {
+    write("back.cl", "kernel void k(global int* in, global int* out) { *out = in[-1]; }");
+    const std::string check = "stagesim check back.cl --global 1 --local 1 --arg out=zeros:1 ";
+    REQUIRE(shell(check + "--arg in=5,6,7@1 --save in=a@b.npy").status == 0);
+    CHECK(shell(check + "--arg in=a@b.npy").status == 1);
+    CHECK(shell(check + "--arg in=ro:a@b.npy@2 --save out=out.bin").status == 0);
+    CHECK(read("out.bin").front() == 6);
+    CHECK(shell(check + "--arg in=ro:a@b.npy@2 --json a@b.npy").status == 2);
+}
+
 TEST_CASE_METHOD(Workspace, "a buffer that is given as null is a null pointer") {
     write("bias.cl", "__kernel void k(__global int* out, __global int* bias) { *out = bias ? *bias : -1; }");
     write("bias.sim", "bias.cl k 1 1 1 1 1 1 <size=4 fill=0 dump> <null>");

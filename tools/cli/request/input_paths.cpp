@@ -13,8 +13,12 @@ namespace {
 
 using Paths = std::set<std::filesystem::path>;
 
-/// Adds the array that an argument names, with or without an offset after it.
+/// Adds the array that an argument names, with or without a mark before it and an offset after it.
 void add_array(Paths& paths, std::string_view argument) {
+    argument = sim::inputs::trim(argument);
+    if (argument.starts_with("ro:") || argument.starts_with("wo:")) {
+        argument.remove_prefix(argument.find(':') + 1);
+    }
     for (const std::string_view path : {argument, argument.substr(0, argument.rfind('@'))}) {
         if (sim::inputs::extension_of(sim::inputs::trim(path)) == ".npy") {
             paths.emplace(sim::inputs::trim(path));

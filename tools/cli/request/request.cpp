@@ -140,8 +140,15 @@ sim::inputs::Inputs make_inputs(const Request& request, const LoadedKernel& load
         auto [name, value] = parse_assignment(text);
         arguments.insert_or_assign(name, std::move(value));
     }
-    return {loaded.kernel.program(), launch, arguments, request.options.limits,
-            loaded.launch_file ? &*loaded.launch_file : nullptr};
+    const isa::Program& program = loaded.kernel.program();
+    const bool has_dynamic_size = !request.shared.empty() || program.default_launch;
+    return {program,
+            launch,
+            arguments,
+            request.options.limits,
+            loaded.launch_file ? &*loaded.launch_file : nullptr,
+            nullptr,
+            has_dynamic_size ? sim::inputs::DynamicSize::given : sim::inputs::DynamicSize::left_out};
 }
 
 } // namespace stagesim::tools::request

@@ -34,7 +34,9 @@ flags::Flag argument_flag(std::vector<std::string>& arguments) {
         arguments.push_back(text);
     };
     return {"--arg", "NAME=VALUE",
-            "A number, zeros:N, fill:N:V, iota:N, random:N,\nlocal:N, 1,2,3, PATH.npy or null", read, true};
+            "A number, zeros:N, fill:N:V, iota:N, random:N,\nlocal:N, 1,2,3, PATH.npy, null, VALUE@K "
+            "or\n@OTHER[+K]. NAME may be a member or a variable",
+            read, true};
 }
 
 Acks parse_acks(std::string_view text) {

@@ -25,7 +25,7 @@ void take_output(Measurement& measurement, const sim::inputs::Inputs& inputs,
     std::string changed;
     measurement.sketch.emplace();
     for (std::size_t slot = 0; slot < after.size(); ++slot) {
-        if (after[slot] != before[slot]) {
+        if (after[slot] != before[slot] && !inputs.is_as_made_up(slot)) {
             changed += after[slot];
             measurement.sketch->add_buffer(inputs.bytes(slot), sim::inputs::element_of(inputs.slots()[slot]));
         }

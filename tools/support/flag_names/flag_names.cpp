@@ -30,6 +30,8 @@ std::string_view flag_for(isa::Setting setting) {
         return "--all-groups";
     case isa::Setting::advises_large_launches:
         return "--advise";
+    case isa::Setting::run_task:
+        return "'stagesim run'";
     case isa::Setting::full_text:
         return "--full";
     case isa::Setting::export_language:

@@ -1,6 +1,7 @@
 #include "isa/frontends/clang/compiler/compiler.hpp"
 
 #include "isa/frontends/clang/compiler/as_written.hpp"
+#include "isa/frontends/clang/compiler/host_variables.hpp"
 #include "isa/frontends/clang/compiler/leniency.hpp"
 #include "isa/frontends/clang/resources/clang_headers.hpp"
 
@@ -36,7 +37,7 @@ constexpr std::array common_arguments{
 class GenerateModule : public clang::ASTFrontendAction {
 public:
     GenerateModule(Compilation& compilation, SkippedHostCode skipped)
-        : compilation_(compilation), skipped_(skipped) {}
+        : compilation_(compilation), skipped_(skipped), host_variables_(compilation.symbols_set_by_host) {}
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
@@ -44,10 +45,11 @@ private:
         generator_ = clang::CreateLLVMCodeGen(clang.getDiagnostics(), file, &clang.getVirtualFileSystem(),
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), *compilation_.context);
-        accept_vendor_dialect(clang);
+        accept_vendor_dialect(clang, [this](const clang::Token& token) { host_variables_.see(token); });
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
         consumers.push_back(make_host_code_skipper(skipped_));
         consumers.push_back(make_fault_preserver());
+        consumers.push_back(host_variables_.make_consumer(*generator_, skipped_ == SkippedHostCode::all));
         consumers.emplace_back(generator_);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }
@@ -56,6 +58,7 @@ private:
 
     Compilation& compilation_;
     SkippedHostCode skipped_;
+    HostVariableFinder host_variables_;
     clang::CodeGenerator* generator_ = nullptr;
 };
 

@@ -24,6 +24,8 @@ struct Compilation {
     std::set<std::string, std::less<>> library_files;
     /// See Program::build.
     std::uint64_t build = 0;
+    /// See Array::is_set_by_host.
+    std::set<std::string> symbols_set_by_host;
 };
 
 /// Runs Clang in this process. Throws an Error with Clang's messages if the file does not compile.

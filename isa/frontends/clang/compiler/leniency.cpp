@@ -79,12 +79,18 @@ bool blames_host_library(const std::string& messages) {
     return llvm::Regex("'(cuda[A-Z]|cu[A-Z]|CU|cublas)").match(first_error);
 }
 
-void accept_vendor_dialect(clang::CompilerInstance& clang) {
+void accept_vendor_dialect(clang::CompilerInstance& clang,
+                           std::function<void(const clang::Token&)> next_watcher) {
     // Clang goes on without the hint after this error, so it can be silenced like a warning.
     clang.getDiagnostics().setSeverity(clang::diag::err_pragma_loop_precedes_nonloop,
                                        clang::diag::Severity::Ignored, {});
     if (clang.getLangOpts().CUDA) {
-        clang.getPreprocessor().setTokenWatcher(RegisterNameEscaper(clang.getPreprocessor()));
+        clang.getPreprocessor().setTokenWatcher(
+            [escape = RegisterNameEscaper(clang.getPreprocessor()),
+             next = std::move(next_watcher)](const clang::Token& token) mutable {
+                escape(token);
+                next(token);
+            });
     }
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
 namespace clang {
 class ASTConsumer;
 class CompilerInstance;
+class Token;
 } // namespace clang
 
 // Makes Clang accept code that the vendors' compilers accept.
@@ -23,7 +25,8 @@ std::unique_ptr<clang::ASTConsumer> make_host_code_skipper(SkippedHostCode skipp
 bool blames_host_library(const std::string& messages);
 
 /// Accepts `%laneid` for `%%laneid` in an `asm` statement, and ignores a `#pragma unroll` that no loop
-/// follows.
-void accept_vendor_dialect(clang::CompilerInstance& clang);
+/// follows. Clang has room for one watcher of CUDA's tokens, so they are passed on to `next_watcher`.
+void accept_vendor_dialect(clang::CompilerInstance& clang,
+                           std::function<void(const clang::Token&)> next_watcher);
 
 } // namespace stagesim::isa::compiler

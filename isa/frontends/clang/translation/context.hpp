@@ -31,6 +31,9 @@ public:
     /// The types of a value's scalars.
     std::vector<Type> types(llvm::Type* type) const;
     Space space(const llvm::Value* pointer) const;
+    bool is_set_by_host(const std::string& symbol) const {
+        return compilation_.symbols_set_by_host.contains(symbol);
+    }
 
     /// The location in the user's files. Library code gets its caller's location, or nothing if no user code
     /// called it.

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>
@@ -201,9 +202,47 @@ std::vector<Parameter> members_of(const std::string& name, const llvm::DIType* t
         } else if (parameter.element.fields.size() > 1) {
             parameter.kind = Parameter::Kind::aggregate;
         }
+        if (parameter.kind != Parameter::Kind::buffer) {
+            parameter.field_paths = field_paths_of(member.type, parameter.element);
+        }
         members.push_back(std::move(parameter));
     }
     return members;
+}
+
+/// The compiler may have used the initial value of a const variable, so no argument can change one.
+bool is_const_variable(const llvm::DIType* type) {
+    const auto* array = llvm::dyn_cast_or_null<llvm::DICompositeType>(underlying_type(type));
+    return is_const(type) || (array != nullptr && array->getTag() == llvm::dwarf::DW_TAG_array_type &&
+                              is_const_variable(array->getBaseType()));
+}
+
+/// Lets an argument give the variable its value.
+void offer_as_parameter(const Context& context, const llvm::DIType* type, Array& array) {
+    if (is_const_variable(type) || array.element.fields.empty() || array.element.bytes > array.bytes) {
+        return;
+    }
+    Parameter variable = parameter_for(array);
+    if (const std::string qualified = llvm::demangle(array.symbol); qualified.ends_with(array.name)) {
+        variable.name = qualified.find('.') == std::string::npos ? qualified : array.name;
+    }
+    // Each pointer becomes an argument of its own, which suits only a few of them.
+    constexpr std::uint64_t most_bytes_with_members = 4096;
+    if (holds_pointers(array.element) && array.bytes <= most_bytes_with_members) {
+        try {
+            variable.members = members_of("", type);
+            variable.kind = Parameter::Kind::aggregate;
+            variable.element = element_of(type);
+        } catch (const Error&) {
+            // With a union it cannot be taken apart, yet the kernel may well do without an argument for it.
+            variable.members.clear();
+        }
+    }
+    if (variable.kind != Parameter::Kind::buffer) {
+        variable.field_paths = field_paths_of(type, variable.element);
+    }
+    array.as_parameter = std::move(variable);
+    array.is_set_by_host = context.is_set_by_host(array.symbol);
 }
 
 language::Components declare_parameter(Context& context, const llvm::Argument& parameter,
@@ -214,6 +253,7 @@ language::Components declare_parameter(Context& context, const llvm::Argument& p
         const ElementType element = element_of(source_type);
         const Value address =
             builder.add_array_parameter(name, Parameter::Kind::aggregate, Space::constant, element);
+        builder.program().parameters.back().field_paths = field_paths_of(source_type, element);
         if (holds_pointers(element)) {
             builder.program().parameters.back().members = members_of(name, source_type);
         }
@@ -264,6 +304,10 @@ Value declare_global(Context& context, const llvm::GlobalVariable& global) {
         array.space = global.isConstant() ? Space::constant : Space::global;
     }
     array.is_read_only = global.isConstant() || array.space == Space::constant;
+    if (const llvm::DIGlobalVariable* declaration = declaration_of_global(global);
+        is_in_device_memory(array) && declaration != nullptr && !declaration->getName().empty()) {
+        offer_as_parameter(context, declaration->getType(), array);
+    }
     if (global.isDeclaration() && array.space != Space::local) {
         throw Error(fmt::format("{} is declared but not defined: define it in this file", array.name));
     }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/Constants.h>
+#include <map>
 
 namespace stagesim::isa::translation {
 namespace {
@@ -58,6 +59,12 @@ const llvm::DIDerivedType* data_member(const llvm::DINode* node) {
     return is_data ? member : nullptr;
 }
 
+Member member_of(const Member& whole, const llvm::DIDerivedType& member) {
+    const llvm::StringRef name = member.getName();
+    return {name.empty() ? whole.path : fmt::format("{}.{}", whole.path, name.str()),
+            static_cast<std::uint32_t>(whole.offset + member.getOffsetInBits() / 8), member.getBaseType()};
+}
+
 std::vector<Member> members_in(const Member& whole, const llvm::DICompositeType& record) {
     std::vector<Member> members;
     for (const llvm::DINode* node : record.getElements()) {
@@ -70,10 +77,7 @@ std::vector<Member> members_in(const Member& whole, const llvm::DICompositeType&
                                     "pass the pointers as parameters of their own",
                                     whole.path));
         }
-        const llvm::StringRef name = member->getName();
-        members.push_back({name.empty() ? whole.path : fmt::format("{}.{}", whole.path, name.str()),
-                           static_cast<std::uint32_t>(whole.offset + member->getOffsetInBits() / 8),
-                           member->getBaseType()});
+        members.push_back(member_of(whole, *member));
     }
     return members;
 }
@@ -154,6 +158,28 @@ void add_member_names(const llvm::DIType* type, std::uint32_t offset, ElementTyp
     }
 }
 
+/// Notes the path of each scalar by its offset, where none is noted yet. Returns false at a bit-field.
+bool add_paths(const Member& whole, std::map<std::uint32_t, std::string>& paths) {
+    const auto* composite = llvm::dyn_cast_or_null<llvm::DICompositeType>(underlying_type(whole.type));
+    if (composite == nullptr || composite->getTag() == dwarf::DW_TAG_enumeration_type) {
+        paths.try_emplace(whole.offset, whole.path);
+        return true;
+    }
+    if (composite->getTag() == dwarf::DW_TAG_array_type) {
+        std::vector<Member> elements = elements_in(whole, *composite);
+        const std::vector<std::string> components =
+            component_paths(composite->isVector() ? elements.size() : 0);
+        for (std::size_t index = 0; index < components.size(); ++index) {
+            elements[index].path = whole.path + components[index];
+        }
+        return llvm::all_of(elements, [&](const Member& element) { return add_paths(element, paths); });
+    }
+    return llvm::all_of(composite->getElements(), [&](const llvm::DINode* node) {
+        const llvm::DIDerivedType* member = data_member(node);
+        return member == nullptr || (!member->isBitField() && add_paths(member_of(whole, *member), paths));
+    });
+}
+
 std::string spelling_of(const llvm::DIType* type) {
     while (type != nullptr && type->getName().empty() && wrapped_type(type)) {
         type = *wrapped_type(type);
@@ -226,6 +252,23 @@ std::vector<Member> members_around_pointers(const Member& whole) {
         llvm::append_range(members, members_around_pointers(part));
     }
     return members;
+}
+
+std::vector<std::string> field_paths_of(const llvm::DIType* type, const ElementType& element) {
+    // Nobody gives more than this one by one, and the paths of a huge struct would take long to make.
+    constexpr std::size_t most_paths = 16384;
+    std::map<std::uint32_t, std::string> by_offset;
+    if (element.fields.size() > most_paths || !add_paths({"", 0, type}, by_offset)) {
+        return {};
+    }
+    std::vector<std::string> paths;
+    for (const Field& field : element.fields) {
+        if (by_offset[field.offset].empty()) {
+            return {};
+        }
+        paths.push_back(by_offset[field.offset]);
+    }
+    return paths;
 }
 
 void describe_array(const llvm::DIType* type, Array& array) {

@@ -27,6 +27,10 @@ bool holds_pointers(const ElementType& element);
 /// Takes structs and arrays apart until each member is a pointer or holds none.
 std::vector<Member> members_around_pointers(const Member& whole);
 
+/// Parameter::field_paths for this type, whose `element` is given. Bit-fields share scalars, so a type with
+/// one has no paths.
+std::vector<std::string> field_paths_of(const llvm::DIType* type, const ElementType& element);
+
 /// Sets an array's element and shape from a variable's type.
 void describe_array(const llvm::DIType* type, Array& array);
 

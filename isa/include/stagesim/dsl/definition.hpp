@@ -123,6 +123,9 @@ void default_launch(const Launch& launch, detail::Where where = detail::Where::c
 /// The argument is written as for `--arg`: "iota:4096", "0.5".
 void default_argument(std::string_view parameter, std::string_view argument,
                       detail::Where where = detail::Where::current());
+/// The host gives this `Global` array its contents, so an argument of its name is expected, as for a
+/// parameter.
+void host_sets(std::string_view variable, detail::Where where = detail::Where::current());
 void default_device(std::string_view device, detail::Where where = detail::Where::current());
 /// OpenCL's `reqd_work_group_size`: any other launch is refused.
 void require_group_size(const Extent& size, detail::Where where = detail::Where::current());

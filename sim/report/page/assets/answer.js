@@ -35,12 +35,14 @@ function capitalised(text) {
 function verdictCard() {
     const [chief, ...others] = report.verdict.split(", ");
     let look = report.checked && report.finished ? ".good" : "";
-    let remark = report.checked ? "For this launch and these inputs." : "A profile does not look for races.";
+    const scope = report.hasSeveralLaunches ? "these launches and their inputs" : "this launch and these inputs";
+    let remark = report.checked ? `For ${scope}.` : report.kernel && "A profile does not look for races.";
     if (report.errors > 0) {
         look = ".alarm";
         remark = report.finished ? "Details are below." : "The kernel did not finish.";
     }
-    return card("Verdict", element(`div.figure${look}`, capitalised(chief)), element("p", others.join(", ")),
+    return card("Verdict", element(`div.figure${look}`, capitalised(chief)),
+        report.condition && element("p", report.condition), element("p", others.join(", ")),
         element("p.faint", remark), report.refusal && element("p", `No profile: ${report.refusal}`));
 }
 

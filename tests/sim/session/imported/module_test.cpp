@@ -56,6 +56,37 @@ TEST_CASE("the kernels of a module share its variables, within one session") {
     CHECK_THROWS_WITH(fresh.variable<int>(kernels.kernel("advance"), "count"), ContainsSubstring("counter"));
 }
 
+TEST_CASE("a name that fits several variables is refused, with the names that fit one") {
+    const Kernel sum = import_kernel("namesakes.cu", {.text = R"(
+        __device__ int gain = 1;
+        namespace left { __device__ int gain = 10; }
+        namespace right::inner { static __device__ int gain = 100, out = 1000; }
+        __constant__ const int fixed[2] = {1, 2};
+        __global__ void sum(int* out) {
+            *out = gain + left::gain + right::inner::gain + right::inner::out * fixed[threadIdx.x];
+        })"});
+    Session session;
+    const Buffer<int> out = session.allocate<int>(1);
+    const auto lists_them = ContainsSubstring("::gain, left::gain, right::inner::gain");
+    CHECK_THROWS_WITH(session.variable<int>(sum, "gain"), lists_them);
+    CHECK_THROWS_WITH(session.launch(sum, one_thread, {{"gain", 2}}), lists_them);
+    CHECK_THROWS_WITH(session.launch(sum, one_thread, {{"fixed", "3,4"}}),
+                      ContainsSubstring("fixed is const"));
+    CHECK(session.read(session.variable<int>(sum, "inner::gain")).front() == 100);
+    session.launch(sum, one_thread, {{"out", out}, {"::gain", 2}, {"left::gain", 30}, {"inner::out", 4000}});
+    CHECK(session.read(out).front() == 4132);
+}
+
+TEST_CASE("a pointer variable takes a buffer, and keeps only one that outlasts the launch") {
+    const Kernel publish = imported().kernel("publish");
+    Session session;
+    const Buffer<int> result = session.allocate<int>(1);
+    CHECK_THAT(session.launch(publish, one_thread, {{"kept", result}}), IsClean());
+    CHECK_THAT(session.launch(publish, one_thread, {{"kept", "zeros:1"}}), IsClean());
+    session.launch(publish, one_thread, {{"counter", 77}});
+    CHECK(session.read(result).front() == 77);
+}
+
 TEST_CASE("a struct may hold pointers, as a parameter and in a buffer") {
     const Module kernels = imported();
     Session session;

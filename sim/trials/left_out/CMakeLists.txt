@@ -1,0 +1,1 @@
+stagesim_module(left_out USES inputs report trials)
