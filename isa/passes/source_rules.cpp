@@ -5,12 +5,16 @@
 namespace stagesim::isa::passes {
 
 Program without_source_rules(Program program) {
-    bool had_bounds = false;
+    bool has_spare_values = false;
     for (Block& block : program.blocks) {
         std::erase_if(block.instructions,
                       [](const Instruction& instruction) { return instruction.opcode == Opcode::declare; });
+        const auto begins_copy = [](const Instruction& instruction) {
+            return instruction.opcode == Opcode::begin_group_copy;
+        };
+        has_spare_values = std::erase_if(block.instructions, begins_copy) > 0 || has_spare_values;
         for (Instruction& instruction : block.instructions) {
-            had_bounds = had_bounds || !instruction.bounds.empty();
+            has_spare_values = has_spare_values || !instruction.bounds.empty();
             instruction.bounds.clear();
             instruction.lexical_scope.reset();
         }
@@ -21,8 +25,8 @@ Program without_source_rules(Program program) {
         array.lexical_scope = 0;
     }
     program.enclosing_scopes = {0};
-    // Some addresses were computed only as the starts of bounds.
-    if (had_bounds) {
+    // Some values were computed only for the checks, such as the starts of bounds.
+    if (has_spare_values) {
         remove_dead_code(program, UnusedFaults::kept);
     }
     return program;

@@ -105,7 +105,8 @@ struct Attributes {
     bool has_undefined_edge = false;
     /// An arrival that must leave its mbarrier's phase open: PTX's `.noComplete`.
     bool must_not_complete = false;
-    /// A piece of a group's copy. Which work-item copies it is not specified.
+    /// A piece of a group's copy, which any of its work-items may make. With a `scope` below the
+    /// work-group's, the group is a tile. On a named barrier, it marks the barrier of such a tile.
     bool is_collective = false;
     Marker marker = Marker::integer;
     /// A printf format, an assertion's message, or a marker's caption in the listing.

@@ -6,6 +6,7 @@
 #include "sim/checks/copies.hpp"
 #include "sim/checks/deadlocks.hpp"
 #include "sim/checks/divergence.hpp"
+#include "sim/checks/group_copy_calls.hpp"
 #include "sim/checks/mbarriers.hpp"
 #include "sim/checks/races/happens_before.hpp"
 #include "sim/checks/races/mbarrier_ordering.hpp"
@@ -72,16 +73,16 @@ private:
 };
 
 template <class... More>
-using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
-                                MbarrierChecker, AcknowledgementChecker, BufferChecker, More...>;
+using CheckersWith =
+    CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
+               GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 
 template <class Happened, class... Checkers>
 constexpr bool is_heard(const CheckerSet<Checkers...>* /*set*/) {
-    constexpr bool is_for_observers = std::is_same_v<Happened, GroupSuspended> ||
-                                      std::is_same_v<Happened, GroupResumed> ||
-                                      std::is_same_v<Happened, GroupFinished>;
+    constexpr bool is_for_observers =
+        std::is_same_v<Happened, GroupSuspended> || std::is_same_v<Happened, GroupResumed>;
     return is_for_observers || (ListensTo<Checkers, Happened> || ...);
 }
 

@@ -3,10 +3,13 @@
 #include "isa/analysis/control_flow.hpp"
 #include "isa/program/setting_names.hpp"
 #include "sim/launch/cuda_limits.hpp"
+#include "sim/memory/lanes.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+
+#include <bit>
 
 namespace stagesim::sim::launch {
 namespace {
@@ -115,6 +118,12 @@ void validate(const isa::Program& program, const Invocation& invocation, const L
     }
     validate_size(program, limits);
     validate_memory(program, invocation, limits);
+    if (const unsigned lanes = program.required_wavefront_width;
+        lanes != 0 && (!std::has_single_bit(lanes) || lanes > memory::most_lanes)) {
+        throw Error(
+            fmt::format("kernel '{}' requires sub-groups of {} work-items; require a power of two, up to {}",
+                        program.name, lanes, memory::most_lanes));
+    }
     if (program.rules == isa::Rules::cuda) {
         validate_cuda_limits(program, invocation);
     }

@@ -64,6 +64,14 @@ struct ProxyFencePassed {
     LanesAt where;
 };
 
+/// A work-item calls a copy that its whole work-group makes in pieces, as with CUDA's `memcpy_async`.
+struct GroupCopyCalled {
+    std::uint32_t instruction = 0;
+    std::uint32_t item = 0;
+    /// The destination, the source and the size.
+    std::array<std::uint64_t, 3> arguments{};
+};
+
 struct OperationStarted {
     const Operation& operation;
 };
@@ -123,9 +131,10 @@ struct MbarrierTestPassed {
 using Event =
     std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, AtomicPerformed,
                  BarrierPassed, LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed,
-                 ProxyFencePassed, OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed,
-                 MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
-                 MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierTestPassed,
+                 ProxyFencePassed, GroupCopyCalled, OperationStarted, QueueCommitted, QueueAwaited,
+                 AcknowledgementUsed, MbarrierInitialized, MbarrierUsed, MbarrierInvalidated,
+                 MbarrierBytesExpected, MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted,
+                 MbarrierTestPassed,
                  // Violations:
                  OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
                  DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, WavefrontDivergence,

@@ -83,12 +83,23 @@ void make_undefined(Wavefront& wavefront, const Decoded& operation, LaneMask lan
     }
 }
 
+void tell_group_copy(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    for (const unsigned lane : EachLane(lanes)) {
+        GroupCopyCalled call{operation.index, wavefront.first_item + lane};
+        std::ranges::transform(operation.operands, call.arguments.begin(),
+                               [&](Slot operand) { return wavefront.registers.get(operand, lane); });
+        group.tell(call);
+    }
+}
+
 void execute_other(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     switch (isa::as<isa::OtherOpcode>(operation.instruction->opcode)) {
     case isa::OtherOpcode::undefined:
         return make_undefined(wavefront, operation, lanes);
     case isa::OtherOpcode::declare:
         return declare_array(group, wavefront, operation, lanes);
+    case isa::OtherOpcode::begin_group_copy:
+        return tell_group_copy(group, wavefront, operation, lanes);
     case isa::OtherOpcode::print:
         return execute_print(group, wavefront, operation, lanes);
     case isa::OtherOpcode::prefetch:

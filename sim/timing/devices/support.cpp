@@ -112,6 +112,13 @@ std::optional<std::string> why_unsupported(const Device& device, const isa::Prog
             "arrays or another {}",
             device.name, device.local_group_bytes, program.name, bytes, isa::name_of(isa::Setting::device));
     }
+    if (const unsigned lanes = program.required_wavefront_width;
+        lanes != 0 && lanes != device.chip_wavefront_width) {
+        return fmt::format(
+            "{} has wavefronts of {} lanes, and {} requires {}; drop that requirement or use another {}",
+            device.name, device.chip_wavefront_width, program.name, lanes,
+            isa::name_of(isa::Setting::device));
+    }
     if (std::optional<std::string> passed = passed_limit(device, program, invocation.launch)) {
         return passed;
     }

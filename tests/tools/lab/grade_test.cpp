@@ -49,6 +49,8 @@ TEST_CASE("a class gets a CSV and reports, the same on a second run") {
 
     room.grade("class --lab 1 --lab 5 --jobs 1 --output again");
     room.run("diff -r grades again");
+    room.run("! stagesim grade class --lab 1 --no-sandbox --output class/nested 2> refusal.txt");
+    CHECK_THAT(room.read("refusal.txt"), ContainsSubstring("holds a submission"));
 }
 
 TEST_CASE("a submission that misbehaves gets a reason, and harms no other") {

@@ -42,6 +42,10 @@ Class list_class(const fs::path& folder, const fs::path& grades) {
         throw Error(
             fmt::format("{} is not a folder: name the one that holds the submissions", folder.string()));
     }
+    if (std::error_code absent;
+        fs::equivalent(grades / "..", folder, absent) && !sources_below(grades).empty()) {
+        throw Error(fmt::format("{} holds a submission: give --output another folder", grades.string()));
+    }
     std::vector<Submission> submissions;
     std::vector<fs::path> other_files;
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {

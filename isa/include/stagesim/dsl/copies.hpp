@@ -77,6 +77,18 @@ void prefetch(P&& pointer, const detail::As<long>& count, detail::Where where = 
         {detail::input(std::forward<P>(pointer), where), detail::chained(bytes, count.type, where)}, where);
 }
 
+/// Says that pieces of a group's `memcpy_async` follow. Every work-item must make this call, with the same
+/// arguments.
+template <detail::PointerValue To, detail::PointerValue From>
+void begin_group_copy(To&& destination, From&& source, const detail::As<ulong>& bytes,
+                      detail::Where where = detail::Where::current()) {
+    detail::check_copy<To, From>();
+    detail::perform("begin_group_copy",
+                    {detail::input(std::forward<To>(destination), where),
+                     detail::input(std::forward<From>(source), where), bytes},
+                    where);
+}
+
 /// Whether a `copy_async` is the work-item's own, or a piece of a group's `memcpy_async`, which is checked as
 /// if any work-item might copy it.
 enum class Piece : std::uint8_t { own, of_group };

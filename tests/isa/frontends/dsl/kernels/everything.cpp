@@ -162,6 +162,7 @@ STAGESIM_KERNEL(copies, Global<const float4> in, Global<float4> out) {
     wait_group_events(event, second);
     events[0] = async_work_group_copy(out, tile, 64);
     wait_event_list(1, events);
+    begin_group_copy(&tile[0], &in[0], 256);
     copy_async(&tile[i], &in[i]);
     copy_commit();
     copy_wait(0);

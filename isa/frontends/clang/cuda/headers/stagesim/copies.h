@@ -107,6 +107,9 @@ inline constexpr size_t __alignment_of<void> = 1;
 /// Copies in the widest pieces that an aligned size, or else the types' alignment, allows.
 template <class _Group, class _To, class _From, class _Size>
 __ON_DEVICE void __copy(const _Group& _group, _To* _to, const _From* _from, _Size _bytes) {
+    if constexpr (__team_of<_Group> == __whole_block) {
+        __instruction("begin_group_copy", _to, _from, size_t(_bytes));
+    }
     if constexpr (__is_class(_Size)) {
         __copy_together(_group, _to, _from, _bytes);
     } else {
