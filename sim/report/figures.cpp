@@ -100,7 +100,7 @@ std::vector<Figure> launch_figures(const Report& report) {
     };
     const Profile& profile = *report.profile;
     const Counters& total = profile.total;
-    row("Launch", launch_text(report.launch));
+    row("Launch", launch_text(report.launch, report.is_cuda));
     row("Resources", resources_text(profile.occupancy));
     row("Occupancy", occupancy_text(profile.occupancy));
     row("Wavefronts", stalls_text(profile));

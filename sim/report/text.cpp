@@ -79,7 +79,7 @@ void write_leads(Terminal& out, const Profile& profile, const MainCause& cause) 
 void write_launches(Terminal& out, const Report& report) {
     for (const LaunchSummary& summary : report.launches) {
         std::string text = fmt::format("{}: {} of {}", summary.kernel, counted(summary.count, "launch"),
-                                       launch_text(summary.launch));
+                                       launch_text(summary.launch, summary.is_cuda));
         if (summary.profiled > 0) {
             text += fmt::format(
                 ", {}{}", duration_text(summary.seconds),
@@ -133,7 +133,7 @@ void write_notes(Terminal& out, const Report& report) {
     } else if (report.checked && report.is_clean()) {
         notes.push_back(fmt::format("The verdict holds for this launch ({}) and these inputs. Others may "
                                     "take paths that were not checked.",
-                                    launch_text(report.launch)));
+                                    launch_text(report.launch, report.is_cuda)));
     } else if (!report.checked) {
         notes.push_back(fmt::format("A profile does not look for races: {} does both.",
                                     isa::name_of(isa::Setting::run_task)));

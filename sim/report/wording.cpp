@@ -64,12 +64,12 @@ std::string extent_text(const Extent& extent) {
     return extent.y != 1 ? fmt::format("{}x{}", extent.x, extent.y) : std::to_string(extent.x);
 }
 
-std::string launch_text(const Launch& launch) {
+std::string launch_text(const Launch& launch, bool is_cuda) {
+    const std::string item = is_cuda ? "thread" : "work-item";
     const bool is_flat = launch.global.x == launch.global.count();
-    return fmt::format("{} in groups of {}",
-                       is_flat ? counted(launch.global.x, "work-item")
-                               : extent_text(launch.global) + " work-items",
-                       extent_text(launch.local));
+    const std::string items =
+        is_flat ? counted(launch.global.x, item) : fmt::format("{} {}s", extent_text(launch.global), item);
+    return fmt::format("{} in {} of {}", items, is_cuda ? "blocks" : "groups", extent_text(launch.local));
 }
 
 std::string gain_text(const Gain& gain) {

@@ -23,8 +23,8 @@ std::string percent(double share);
 double share_of(std::uint64_t part, std::uint64_t whole);
 /// "256" or "16x16".
 std::string extent_text(const Extent& extent);
-/// "5,120 work-items in groups of 64"
-std::string launch_text(const Launch& launch);
+/// "5,120 work-items in groups of 64", or "5,120 threads in blocks of 64".
+std::string launch_text(const Launch& launch, bool is_cuda);
 
 /// "3.1 times as fast, 12,000 cycles"
 std::string gain_text(const Gain& gain);

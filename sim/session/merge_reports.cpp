@@ -51,7 +51,10 @@ void add_summary(Report& session, const Report& launch) {
         return other.kernel == launch.kernel && other.file == launch.file && other.launch == launch.launch;
     });
     if (summary == session.launches.end()) {
-        summary = session.launches.insert(summary, {launch.kernel, launch.file, launch.launch});
+        summary = session.launches.insert(summary, {.kernel = launch.kernel,
+                                                    .file = launch.file,
+                                                    .launch = launch.launch,
+                                                    .is_cuda = launch.is_cuda});
     }
     ++summary->count;
     if (launch.profile) {

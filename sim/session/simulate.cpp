@@ -36,7 +36,8 @@ public:
                    .file = program_.files.empty() ? "" : program_.files.front().path,
                    .device = device_ != nullptr ? device_->name : "",
                    .launch = invocation_.launch,
-                   .notes = inputs_.notes()};
+                   .notes = inputs_.notes(),
+                   .is_cuda = program_.rules == isa::Rules::cuda};
         if (!inputs_.left_out().empty()) {
             report_.notes.push_back(left_out::left_out_note(inputs_));
         }

@@ -27,6 +27,8 @@ struct LaunchSummary {
     std::uint64_t profiled = 0;
     std::uint64_t cycles = 0;
     double seconds = 0;
+    /// See Report.
+    bool is_cuda = false;
 
     bool operator==(const LaunchSummary&) const = default;
 };
@@ -86,6 +88,8 @@ struct Report {
     std::string passed_limit{};
     /// A word that keeps apart the SARIF categories of launches that differ only in macros or arguments.
     std::string variant{};
+    /// The kernel follows CUDA's rules, so the launch is told in threads and blocks.
+    bool is_cuda = false;
 
     std::size_t count(Severity severity) const;
     /// The kernel ran to its end with no error. Warnings are allowed.

@@ -244,12 +244,14 @@ report::Json reasons_json() {
 
 std::string launches_text(const Report& report) {
     if (!report::has_several_launches(report)) {
-        return report::has_no_launch(report) ? "No launch" : report::launch_text(report.launch);
+        return report::has_no_launch(report) ? "No launch"
+                                             : report::launch_text(report.launch, report.is_cuda);
     }
     std::string text;
     for (const LaunchSummary& summary : report.launches) {
         text += (text.empty() ? "" : "; ") + summary.kernel + ": " +
-                report::counted(summary.count, "launch") + " of " + report::launch_text(summary.launch);
+                report::counted(summary.count, "launch") + " of " +
+                report::launch_text(summary.launch, summary.is_cuda);
     }
     return text;
 }

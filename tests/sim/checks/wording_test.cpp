@@ -66,6 +66,12 @@ TEST_CASE("a line in a header is named with its file, in the message and in the 
     CHECK(race.fix.value_or(Fix{}).message == "Add __syncthreads() before line 3 of mirror.h.");
 }
 
+TEST_CASE("a verdict on CUDA speaks of threads and blocks") {
+    const Report report =
+        checked("__global__ void fill(int* out) { out[blockIdx.x * 64 + threadIdx.x] = 1; }");
+    CHECK_THAT(to_text(report), ContainsSubstring("128 threads in blocks of 64"));
+}
+
 TEST_CASE("__syncwarp is offered only if it mends every racing pair") {
     const auto advice_for = [](const std::string& partner) {
         const Finding race = first_finding(R"(__global__ void swap(int* out) {
