@@ -15,6 +15,7 @@ public:
             note_access(event.access);
         }
     }
+    void on(const ConstantRead& event) { note_access(event.access); }
     void on(const OperationStarted& event);
     void on(const MbarrierInitialized& event);
     void on(const OutOfBounds& event);

@@ -4,6 +4,7 @@
 #include "sim/inputs/patterns.hpp"
 #include "sim/inputs/scalar.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -18,8 +19,12 @@ std::uint64_t bits_of_number(const isa::Field& field, double number) {
     if (field.type == isa::Type::pointer) {
         return 0;
     }
-    return isa::is_float(field.type) ? isa::float_bits(field.type, number)
-                                     : static_cast<std::uint64_t>(static_cast<std::int64_t>(number));
+    if (isa::is_float(field.type)) {
+        return isa::float_bits(field.type, number);
+    }
+    // A float that a kernel tests for may fit no integer.
+    constexpr double largest = 0x1p62;
+    return static_cast<std::uint64_t>(static_cast<std::int64_t>(std::clamp(number, -largest, largest)));
 }
 
 /// One in four is zero. Indices and counts are small, so that they meet, and loops stay short. Other values
@@ -60,7 +65,7 @@ void fill_repeating(std::span<std::byte> memory, const isa::ElementType& element
 } // namespace
 
 void make_up(memory::DeviceMemory& memory, const LeftOut& buffer, std::uint64_t bytes, Contents contents,
-             Role role) {
+             Role role, std::span<const double> tested_values) {
     const std::span<std::byte> fresh = memory.renew(buffer.address, bytes);
     switch (contents) {
     case Contents::counting:
@@ -70,12 +75,21 @@ void make_up(memory::DeviceMemory& memory, const LeftOut& buffer, std::uint64_t 
         return;
     case Contents::ones:
         return fill_repeating(fresh, buffer.element, 1, [](const isa::Field& /*field*/) { return 1.0; });
+    case Contents::end_marks:
+        return fill_repeating(fresh, buffer.element, 1, [&](const isa::Field& /*field*/) {
+            return tested_values.empty() ? 0 : tested_values.front();
+        });
     case Contents::random:
+    case Contents::tested:
         break;
     }
+    std::vector<double> choices{0, 1};
+    choices.insert(choices.end(), tested_values.begin(), tested_values.end());
     std::mt19937_64 engine(buffer.slot);
-    fill_repeating(fresh, buffer.element, random_period,
-                   [&](const isa::Field& field) { return random_number(engine, field, role); });
+    fill_repeating(fresh, buffer.element, random_period, [&](const isa::Field& field) {
+        return contents == Contents::random ? random_number(engine, field, role)
+                                            : choices[engine() % choices.size()];
+    });
 }
 
 } // namespace stagesim::sim::inputs

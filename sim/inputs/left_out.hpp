@@ -18,13 +18,22 @@ struct LeftOut {
 };
 
 /// What a buffer that was left out holds.
-enum class Contents : std::uint8_t { counting, zeros, ones, random };
+enum class Contents : std::uint8_t {
+    counting,
+    zeros,
+    ones,
+    random,
+    /// A mix of 0, 1 and the values that the kernel tests for.
+    tested,
+    /// The least of those values everywhere, such as the -1 that ends a list.
+    end_marks,
+};
 
 /// What the kernel makes of a buffer's values. Random ones are kept as small as that needs.
 enum class Role : std::uint8_t { any, index, loop_count };
 
 /// Gives the buffer this size and these contents, which snapshots take for its original ones.
 void make_up(memory::DeviceMemory& memory, const LeftOut& buffer, std::uint64_t bytes, Contents contents,
-             Role role = Role::any);
+             Role role = Role::any, std::span<const double> tested_values = {});
 
 } // namespace stagesim::sim::inputs

@@ -24,6 +24,11 @@ struct MemoryAccess {
     unsigned& lane_cost;
 };
 
+/// Constant memory cannot race, so this is told only with ExecutionOptions::measures_reach.
+struct ConstantRead {
+    const Access& access;
+};
+
 /// Follows the MemoryAccess of an atomic, once the lanes have performed it one after the other.
 struct AtomicPerformed {
     const Access& access;
@@ -129,12 +134,12 @@ struct MbarrierTestPassed {
 
 /// What an event refers to is valid only during the call that passes it.
 using Event =
-    std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, AtomicPerformed,
-                 BarrierPassed, LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed,
-                 ProxyFencePassed, GroupCopyCalled, OperationStarted, QueueCommitted, QueueAwaited,
-                 AcknowledgementUsed, MbarrierInitialized, MbarrierUsed, MbarrierInvalidated,
-                 MbarrierBytesExpected, MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted,
-                 MbarrierTestPassed,
+    std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead,
+                 AtomicPerformed, BarrierPassed, LanesSynchronized, NamedBarrierReached,
+                 NamedBarrierCompleted, FencePassed, ProxyFencePassed, GroupCopyCalled, OperationStarted,
+                 QueueCommitted, QueueAwaited, AcknowledgementUsed, MbarrierInitialized, MbarrierUsed,
+                 MbarrierInvalidated, MbarrierBytesExpected, MbarrierArrived, MbarrierTracksQueue,
+                 MbarrierPhaseCompleted, MbarrierTestPassed,
                  // Violations:
                  OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
                  DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, WavefrontDivergence,

@@ -169,6 +169,8 @@ void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& opera
     }
     if (transfer.is_shared()) {
         announce(transfer);
+    } else if (group.options.measures_reach && transfer.region.space == isa::Space::constant) {
+        group.tell(ConstantRead{access});
     }
     const bool may_move_pointer = operation.may_move_pointer && transfer.region.allocation != nullptr;
     if (may_move_pointer) [[unlikely]] {

@@ -50,6 +50,17 @@ bool can_cause(const isa::Instruction& instruction, Kind kind) {
            (unit == isa::Unit::memory || unit == isa::Unit::copy || unit == isa::Unit::mbarrier);
 }
 
+/// One line may hold a made-up index into one array, and the kernel's own overrun of another.
+bool may_be_witness(const Runner& runner, std::size_t instruction, const Finding& finding) {
+    const std::vector<isa::ArrayId>& targets = runner.influence().targets[instruction];
+    if (findings::kind_of(finding) != Kind::out_of_bounds || !finding.witness.element || targets.empty()) {
+        return true;
+    }
+    return std::ranges::any_of(targets, [&](isa::ArrayId array) {
+        return runner.launch().space[array].declaration->name == finding.witness.element->array;
+    });
+}
+
 Sources sources_of(const Runner& runner, const Finding& finding) {
     const checks::CheckedLaunch& launch = runner.launch();
     const Kind kind = findings::kind_of(finding);
@@ -59,7 +70,8 @@ Sources sources_of(const Runner& runner, const Finding& finding) {
         const Sources& own = runner.influence().of_instruction[index];
         const isa::Location& place = launch.program.locations[launch.instructions[index]->location];
         if (own.any() != 0 && place.line != 0 && can_cause(*launch.instructions[index], kind) &&
-            lines.contains({launch.program.files[place.file].path, place.line})) {
+            lines.contains({launch.program.files[place.file].path, place.line}) &&
+            may_be_witness(runner, index, finding)) {
             sources |= own;
         }
     }
@@ -86,7 +98,8 @@ bool is_only_made_up(const Finding& finding, const Sources& sources, std::span<c
     }
     return std::ranges::any_of(runs, [&](const Run& run) {
         // A fault that shows with the tamest values is the kernel's own, though others may branch around it.
-        const bool is_tame = run.contents == Contents::counting || run.contents == Contents::ones;
+        const bool is_tame = run.contents == Contents::counting || run.contents == Contents::ones ||
+                             run.contents == Contents::end_marks;
         return (sources.data != 0 || (sources.control != 0 && is_tame)) && is_free_of(run, finding);
     });
 }
@@ -103,6 +116,19 @@ void name_contents(Finding& finding, const std::vector<std::string>& names, Cont
                     isa::name_of(isa::Setting::argument));
 }
 
+void make_warning(Finding& finding, const std::vector<std::string>& names, Contents contents) {
+    finding.severity = Severity::warning;
+    finding.fix.reset();
+    name_contents(finding, names, contents);
+}
+
+bool needs_uncleared_counters(const Runner& runner, const Finding& finding, std::span<const Run> runs) {
+    const auto zeros = std::ranges::find(runs, Contents::zeros, &Run::contents);
+    return finding.severity == Severity::error &&
+           runner.influence().steering == runner.influence().counters && zeros != runs.end() &&
+           is_free_of(*zeros, finding);
+}
+
 /// The finding as the report gives it; nothing if it does not hold.
 std::optional<Finding> judge(const Runner& runner, Finding finding, const Run& origin,
                              std::span<const Run> runs) {
@@ -116,9 +142,16 @@ std::optional<Finding> judge(const Runner& runner, Finding finding, const Run& o
     }
     const Sources sources = sources_of(runner, finding);
     if (is_only_made_up(finding, sources, runs)) {
-        finding.severity = Severity::warning;
-        finding.fix.reset();
-        name_contents(finding, names_in(runner, sources.any()), origin.contents);
+        // A later run's witness on the same line may be the kernel's own fault.
+        for (const Run& later : runs.subspan(&origin - runs.data() + 1)) {
+            const Finding* const again = find_in(later, finding);
+            if (again != nullptr && !is_only_made_up(*again, sources_of(runner, *again), runs)) {
+                return judge(runner, *again, later, runs);
+            }
+        }
+        make_warning(finding, names_in(runner, sources.any()), origin.contents);
+    } else if (needs_uncleared_counters(runner, finding, runs)) {
+        make_warning(finding, names_in(runner, runner.influence().counters), origin.contents);
     } else if (needs_contents || &origin != runs.data()) {
         name_contents(finding, names_in(runner, runner.influence().steering), origin.contents);
     } else if (const auto zeros = std::ranges::find(runs, Contents::zeros, &Run::contents);
@@ -140,6 +173,10 @@ std::string_view words_for(Contents contents) {
         return "zeros";
     case Contents::ones:
         return "equal values, all 1";
+    case Contents::tested:
+        return "the values that the kernel tests for";
+    case Contents::end_marks:
+        return "the least value that the kernel tests for";
     case Contents::random:
         break;
     }

@@ -37,6 +37,23 @@ Run run_or_fail(Runner& runner, inputs::Contents contents, const trials::CheckOp
     }
 }
 
+/// Zeros and ones have been tried, but only in all buffers at once.
+bool tests_for_more_than_tried(const Influence& influence) {
+    unsigned tested_buffers = 0;
+    for (const std::vector<double>& values : influence.tested_values) {
+        if (std::ranges::any_of(values, [](double value) { return value != 0 && value != 1; })) {
+            return true;
+        }
+        tested_buffers += values.empty() ? 0 : 1;
+    }
+    return tested_buffers > 1;
+}
+
+bool has_fault(const Run& run) {
+    return !run.outcome.finished ||
+           std::ranges::count(run.outcome.findings, Severity::error, &Finding::severity) > 0;
+}
+
 std::vector<Run> run_all_contents(Runner& runner, const trials::CheckOptions& options) {
     std::vector<Run> runs{run_or_fail(runner, inputs::Contents::counting, options)};
     const trials::CheckOptions further = for_further_runs(options, runs.front(), runner.launch().range);
@@ -44,6 +61,13 @@ std::vector<Run> run_all_contents(Runner& runner, const trials::CheckOptions& op
          {inputs::Contents::zeros, inputs::Contents::ones, inputs::Contents::random}) {
         if (runner.influence().steering != 0 && !runs.back().outcome.interrupted) {
             runs.push_back(run_or_fail(runner, contents, further));
+        }
+    }
+    if (tests_for_more_than_tried(runner.influence()) && !runs.back().outcome.interrupted) {
+        runs.push_back(run_or_fail(runner, inputs::Contents::tested, further));
+        // Made-up links go round in circles. This run tells whether that is all that is wrong.
+        if (std::ranges::any_of(runs, has_fault) && !runs.back().outcome.interrupted) {
+            runs.push_back(run_or_fail(runner, inputs::Contents::end_marks, further));
         }
     }
     return runs;

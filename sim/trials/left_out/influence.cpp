@@ -2,8 +2,11 @@
 
 #include "isa/analysis/dominators.hpp"
 #include "isa/analysis/pointer_origins.hpp"
+#include "sim/trials/left_out/comparisons.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 #include <utility>
 
 namespace stagesim::sim::left_out {
@@ -52,6 +55,11 @@ public:
             if (isa::is_access(instruction) || moves_bytes(instruction)) {
                 influence.of_instruction[index] |= bounds[block];
                 influence.indices |= influence.of_instruction[index].any();
+                influence.targets[index] = targets(instruction.operands[0]);
+            }
+            if (moves_bytes(instruction)) {
+                std::ranges::copy(targets(instruction.operands[1]),
+                                  std::back_inserter(influence.targets[index]));
             }
             if (moves_bytes(instruction) ||
                 (isa::is_access(instruction) && instruction.opcode != isa::Opcode::load)) {
@@ -63,6 +71,17 @@ public:
         for (const Sources& exits : loops_) {
             influence.loop_counts |= exits.any();
         }
+    }
+
+    std::vector<double> tested_values(std::span<const Comparison> comparisons, std::size_t buffer) const {
+        std::set<double> values;
+        for (const Comparison& comparison : comparisons) {
+            if ((of(comparison.loaded).data & only(buffer)) != 0) {
+                std::ranges::copy_if(comparison.telling_values, std::inserter(values, values.end()),
+                                     [](double value) { return !std::isnan(value); });
+            }
+        }
+        return {values.begin(), values.end()};
     }
 
 private:
@@ -269,11 +288,34 @@ private:
     bool has_changed_ = false;
 };
 
+bool is_read_only_by_atomics(const checks::CheckedLaunch& launch, const Influence& influence,
+                             isa::ArrayId array) {
+    for (std::size_t index = 0; index < launch.instructions.size(); ++index) {
+        const isa::Opcode opcode = launch.instructions[index]->opcode;
+        if (opcode != isa::Opcode::atomic && opcode != isa::Opcode::store &&
+            std::ranges::count(influence.targets[index], array) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 Influence::Influence(const checks::CheckedLaunch& launch, std::span<const inputs::LeftOut> buffers)
-    : of_instruction(launch.instructions.size()), of_writes(launch.space.arrays().size()) {
-    Spread(launch, buffers).conclude(*this);
+    : of_instruction(launch.instructions.size()), of_writes(launch.space.arrays().size()),
+      targets(launch.instructions.size()) {
+    const Spread spread(launch, buffers);
+    spread.conclude(*this);
+    const std::vector<Comparison> comparisons = find_comparisons(launch);
+    for (std::size_t buffer = 0; buffer < buffers.size(); ++buffer) {
+        const bool steers = (steering & only(buffer)) != 0;
+        tested_values.push_back(steers ? spread.tested_values(comparisons, buffer) : std::vector<double>());
+        if (steers &&
+            is_read_only_by_atomics(launch, *this, launch.space.position_of(buffers[buffer].address))) {
+            counters |= only(buffer);
+        }
+    }
 }
 
 } // namespace stagesim::sim::left_out

@@ -41,11 +41,18 @@ struct Influence {
     /// By position in the AddressSpace, the sources of the addresses at which the array is written.
     std::vector<Sources> of_writes;
 
+    /// By instruction, the positions of the arrays that an access or a copy may touch.
+    std::vector<std::vector<isa::ArrayId>> targets;
+    /// By buffer, the values that the kernel tests its contents for, ascending.
+    std::vector<std::vector<double>> tested_values;
+
     /// The buffers that can change which instructions run, or on which addresses. Other contents of the rest
     /// would give the same findings.
     BufferSet steering = 0;
     BufferSet indices = 0;
     BufferSet loop_counts = 0;
+    /// Those that only atomics read, as counters and locks are. A host nearly always clears them.
+    BufferSet counters = 0;
 };
 
 } // namespace stagesim::sim::left_out

@@ -16,7 +16,15 @@ namespace {
 /// The sizes that the numbers suggest, each with its formula.
 using Sizes = std::map<std::uint64_t, std::string>;
 
-Sizes suggested_sizes(std::span<const std::pair<std::string, std::uint64_t>> numbers) {
+/// Whether the launch is this number rounded up to whole work-groups, along x or y, and mostly fills it.
+bool is_side_of(const Launch& launch, std::uint64_t number) {
+    return std::ranges::any_of(std::array{0U, 1U}, [&](unsigned dimension) {
+        const std::uint64_t side = launch.global[dimension];
+        return number <= side && number > side / 2 && side - number < launch.local[dimension];
+    });
+}
+
+Sizes suggested_sizes(std::span<const std::pair<std::string, std::uint64_t>> numbers, const Launch& launch) {
     Sizes sizes;
     for (const auto& [name, number] : numbers) {
         sizes.try_emplace(number, name);
@@ -31,9 +39,13 @@ Sizes suggested_sizes(std::span<const std::pair<std::string, std::uint64_t>> num
             add_product(numbers[first], other);
         }
     }
-    // Squares come last, so that equal sides are named as "width * height".
-    for (const auto& number : numbers) {
-        add_product(number, number);
+    // A matrix is taken to be square only if a single number gives the launch's sides.
+    const auto is_side = [&](const auto& number) {
+        return is_side_of(launch, number.second);
+    };
+    if (std::ranges::count_if(numbers, is_side) == 1) {
+        const auto& side = *std::ranges::find_if(numbers, is_side);
+        add_product(side, side);
     }
     return sizes;
 }
@@ -126,7 +138,7 @@ std::vector<MeasuredNeed> measure_needs(const Runner& runner, std::span<const Ru
                                       &checks::Reach::end) > 0;
         };
         measured.need.follows_contents |=
-            runner.influence().of_instruction[measured.furthest.instruction].data != 0 &&
+            runner.influence().of_instruction[measured.furthest.instruction].any() != 0 &&
             !std::ranges::all_of(runs, reaches_as_far);
         needs.push_back(std::move(measured));
     }
@@ -135,7 +147,7 @@ std::vector<MeasuredNeed> measure_needs(const Runner& runner, std::span<const Ru
 
 std::vector<Finding> size_mismatches(const Runner& runner, std::span<const MeasuredNeed> needs,
                                      std::span<const std::pair<std::string, std::uint64_t>> numbers) {
-    const Sizes sizes = suggested_sizes(numbers);
+    const Sizes sizes = suggested_sizes(numbers, runner.launch().range);
     std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<const MeasuredNeed*>> by_size_and_need;
     for (const MeasuredNeed& measured : needs) {
         const inputs::LeftOut& buffer = runner.buffers()[measured.buffer];

@@ -131,7 +131,7 @@ void Runner::remake(std::size_t buffer, std::uint64_t bytes) {
     role = (influence_.loop_counts & only(buffer)) != 0 ? inputs::Role::loop_count : role;
     const bool steers = (influence_.steering & only(buffer)) != 0;
     make_up(*invocation_.memory, buffers_[buffer], bytes, steers ? contents_ : inputs::Contents::counting,
-            role);
+            role, influence_.tested_values[buffer]);
 }
 
 std::uint64_t Runner::wanted_bytes(std::size_t buffer, const Run& run, bool follows_contents) const {
