@@ -109,7 +109,8 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
     const bool was_quiet =
         std::exchange(wavefront.changes_at_last_latch, group.progress.changes) == group.progress.changes;
     const bool probes_early = group.options.limits.instructions_per_wavefront < low_limit && !is_polling;
-    if (++wavefront.loop_passes % passes_between_probes == 0 ||
+    ++wavefront.loop_passes;
+    if (wavefront.loop_passes % passes_between_probes == 0 ||
         (probes_early && std::has_single_bit(wavefront.loop_passes))) {
         start_probe(group, wavefront, batch, long_probe);
     } else if (is_polling && was_quiet &&

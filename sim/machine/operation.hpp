@@ -14,6 +14,7 @@ using Footprint = boost::container::small_vector<Pieces, 1>;
 /// only through a proxy fence.
 enum class Proxy : std::uint8_t { generic, async };
 
+// NOLINTBEGIN(bugprone-exception-escape): moving a small_vector allocates only in theory.
 /// Work that goes on after its instruction: a copy of any kind, or a write that is not acknowledged yet. It
 /// may complete at any time until a wait covers it, so no verdict may rest on when the machine moves its
 /// data.
@@ -37,6 +38,7 @@ struct Operation {
 
     bool is_copy() const { return !actors::is_write_queue(destination.queue); }
 };
+// NOLINTEND(bugprone-exception-escape)
 
 /// A wait for some of a queue's operations.
 struct Wait {

@@ -39,11 +39,11 @@ STAGESIM_KERNEL(aligned_barrier, Global<int> out, Value<int> is_faulty) {
     use_cuda_rules();
     If(local_id(0) < select(is_faulty != 0, 16, 32)) {
         named_barrier_sync(1, 32, Lanes::aligned);
+        out[global_id(0)] = 1;
     }
     Else {
         named_barrier_sync(1, 32, Lanes::aligned);
     }
-    out[global_id(0)] = 1;
 }
 
 STAGESIM_KERNEL(group_copy, Global<int> out, Value<int> is_faulty) {
