@@ -129,10 +129,10 @@ void AddressChecker::on(const Misaligned& event) {
         const isa::Array& array = *launch_.space.find(touch.address)->declaration;
         const std::int64_t byte = isa::offset_of(event.vector.value_or(touch.address)) - array.skew;
         const std::string place =
-            fmt::format("{}{} at byte {}", action(touch), event.vector ? " in a vector" : "", byte);
+            fmt::format("{}{} at byte {}", action(touch), event.vector ? " in a vector or struct" : "", byte);
         const std::string need =
             fmt::format("{} needs an address aligned to {} bytes.",
-                        event.vector ? "The whole vector" : "This access", event.alignment);
+                        event.vector ? "The whole of it" : "This access", event.alignment);
         if (const std::uint64_t skew = array.skew % event.alignment; skew != 0) {
             return describe(
                 touch,

@@ -9,9 +9,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <limits>
 #include <map>
+#include <utility>
 
 namespace stagesim::sim::inputs {
 namespace {
@@ -24,6 +26,11 @@ long double number_in(std::uint64_t bits, const isa::Field& field) {
     }
     return field.is_unsigned ? static_cast<long double>(bits)
                              : static_cast<long double>(isa::sign_extend(bits, field.type));
+}
+
+std::string in_lower_case(std::string name) {
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    return name;
 }
 
 /// The place among the type's scalars at which each named member starts.
@@ -46,10 +53,17 @@ std::multimap<std::string, std::size_t> places_of_names(const isa::ElementType& 
 }
 
 /// Fields go to members by position. A name that the struct also has must therefore be in the same place.
+/// Case counts only if the struct has the very name, since it may have both `n` and `N`.
 void require_names_in_place(const NpyHeader& header, const isa::ElementType& element) {
     const std::multimap<std::string, std::size_t> members = places_of_names(element);
+    std::multimap<std::string, std::size_t> caseless;
+    for (const auto& [name, place] : members) {
+        caseless.emplace(in_lower_case(name), place);
+    }
     for (const auto& [name, place] : places_of_names(header.item)) {
-        const auto [first, end] = members.equal_range(name);
+        const auto [first, end] = members.contains(name)
+                                      ? members.equal_range(name)
+                                      : std::as_const(caseless).equal_range(in_lower_case(name));
         const auto is_in_place = [wanted = place](const auto& member) {
             return member.second == wanted;
         };

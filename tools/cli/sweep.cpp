@@ -12,6 +12,9 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+#include <set>
+
 // `sweep`, and `merge`, which joins its shards.
 namespace stagesim::tools::cli {
 namespace {
@@ -47,11 +50,29 @@ Shard parse_shard(std::string_view text) {
     return {number - 1, sim::inputs::parse_count(parts[1])};
 }
 
+/// What a point includes is not known if it does not compile or is another shard's. So a file is replaced
+/// only if it is empty, is named for the format, or has the format's mark in its first line.
+void refuse_other_file(const std::string& path, std::string_view extension, std::string_view mark) {
+    if (std::error_code absent; path == "-" || path == "/dev/stdout" ||
+                                !std::filesystem::is_regular_file(path, absent) ||
+                                sim::inputs::extension_of(std::filesystem::canonical(path)) == extension) {
+        return;
+    }
+    std::ifstream file = sim::inputs::open_file(path);
+    if (std::string line; std::getline(file, line) && line.find(mark) == std::string::npos) {
+        throw Error(fmt::format("cannot write {}: that would replace a file that no sweep wrote; remove it, "
+                                "or give the output a name that ends in {}",
+                                path, extension));
+    }
+}
+
 console::OutputFiles sweep_outputs(const SweepSettings& settings, const study::SweepResults& results,
                                    const std::vector<std::filesystem::path>& inputs) {
     console::OutputFiles files(inputs);
     files.add_text(settings.csv_path, [&] { return sweep_csv(results, settings.rank(results)); });
     files.add_text(settings.plot_path, [&] { return sweep_plot(results, settings.rank(results)); });
+    refuse_other_file(settings.csv_path, ".csv", ",best,status,reason,");
+    refuse_other_file(settings.plot_path, ".svg", "<svg ");
     return files;
 }
 
@@ -146,7 +167,13 @@ int sweep(const SweepSettings& settings) {
 int merge(const SweepSettings& settings) {
     const std::vector<std::string>& paths = settings.merged_paths;
     const study::SweepResults results = study::merge_results(paths);
-    return conclude(settings, results, sweep_outputs(settings, results, {paths.begin(), paths.end()}));
+    std::set<std::filesystem::path> inputs(paths.begin(), paths.end());
+    for (const auto& [point, read] : results.inputs) {
+        for (const auto& [path, digest] : read.files) {
+            inputs.emplace(path);
+        }
+    }
+    return conclude(settings, results, sweep_outputs(settings, results, {inputs.begin(), inputs.end()}));
 }
 
 flags::FlagGroup axis_flags(std::vector<study::Axis>& axes) {

@@ -10,6 +10,23 @@ std::int64_t last_distance(const isa::Bound& bound, std::uint64_t access_bytes) 
     return counted > bound.bytes ? -1 : static_cast<std::int64_t>(bound.bytes - counted);
 }
 
+/// The source did write these bytes, so reading them later is no second fault.
+void count_as_written(WorkGroup& group, const Wavefront& wavefront, unsigned lane, const AddressUse& touch) {
+    Region& region = *group.memory.find(touch.address);
+    if (region.unwritten_count == 0) {
+        return;
+    }
+    std::uint64_t position =
+        isa::offset_of(touch.address) + (wavefront.first_item + lane) * region.item_stride;
+    if (region.member_stride != 0) {
+        position += wavefront.members[lane] * region.member_stride;
+    }
+    if (region.allocation != nullptr) {
+        group.memory.device().prepare_write(*region.allocation, ByteRange{position, position + touch.bytes});
+    }
+    region.mark_written(position, touch.bytes);
+}
+
 } // namespace
 
 bool keeps_bounds(const WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
@@ -39,6 +56,9 @@ bool check_bounds(WorkGroup& group, const Wavefront& wavefront, const Decoded& o
         const auto distance = static_cast<std::int64_t>(touch.address - start);
         if (distance < 0 || distance > last_distance(bound, touch.bytes)) {
             group.tell(BoundBroken{touch, bound, start});
+            if (touch.purpose == AddressUse::Purpose::write) {
+                count_as_written(group, wavefront, lane, touch);
+            }
             return false;
         }
         // An access that is misaligned itself is reported for that.

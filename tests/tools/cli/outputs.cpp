@@ -50,6 +50,24 @@ TEST_CASE_METHOD(Workspace, "no output replaces an input or a source") {
     }
 }
 
+TEST_CASE_METHOD(Workspace, "a sweep replaces no header of a point that it has not compiled") {
+    const std::string header = "#error this point does not compile\n";
+    write("second.def", header);
+    write("table.csv", "#define STRIDE 2\n");
+    write("k.cl",
+          "#include \"table.csv\"\n#if X == 2\n#include \"second.def\"\n#endif\n" + read("mirror.cl"));
+    const std::string sweep = "sweep k.cl --global 128 --local 64 --arg bias=0 --vary-define X=1,2 ";
+    REQUIRE(shell("stagesim " + sweep + "--results all.jsonl --csv points.txt --plot plot.txt").status == 0);
+    for (const std::string& words :
+         {sweep + "--csv second.def", sweep + "--shard 1/2 --results part.jsonl --plot second.def",
+          std::string("merge all.jsonl --csv second.def"), std::string("merge all.jsonl --csv table.csv")}) {
+        CAPTURE(words);
+        CHECK_THAT(shell("stagesim " + words).errors, ContainsSubstring("cannot write"));
+    }
+    CHECK(read("second.def") == header);
+    CHECK(shell("stagesim merge all.jsonl --csv points.txt --plot plot.txt").status == 0);
+}
+
 TEST_CASE_METHOD(Workspace, "an export replaces an earlier export") {
     const std::string to_opencl =
         "stagesim export \"$ROOT/examples/wait_ack.cpp\" --kernel batched --to opencl ";
@@ -68,6 +86,8 @@ TEST_CASE_METHOD(Workspace, "the members of a struct are matched with an array's
     };
     CHECK(status_with("low", "high") == 0);
     CHECK(status_with("high", "low") == 2);
+    CHECK(status_with("LOW", "High") == 0);
+    CHECK(status_with("HIGH", "Low") == 2);
 }
 
 TEST_CASE_METHOD(Workspace, "only the same check of the same launch has the same SARIF category") {

@@ -61,11 +61,20 @@ TEST_CASE_METHOD(Workspace, "an argument that tunes is voted on, and one that se
     write("tuned.cl", "#define row_sums(...) row_sums(__VA_ARGS__, int STEP)\n" + read("row_sums.cl"));
     CHECK_THAT(shell("stagesim sweep tuned.cl" + rows + "--vary-arg STEP=16,32,48").output,
                StartsWith("Best: STEP=") && !ContainsSubstring("Best: STEP=48"));
-    CHECK_THAT(
-        shell(
-            "stagesim sweep mirror.cl --global 128 --local 64 --vary-arg bias=1,2 --vary-define STRIDE=32,1")
-            .output,
-        StartsWith("Best: STRIDE=1 bias=1") && !ContainsSubstring("!"));
+    CHECK_THAT(shell("stagesim sweep tuned.cl" + rows + "--vary-arg STEP=8,40,48").output,
+               StartsWith("No point is best"));
+    CHECK_THAT(shell("stagesim sweep tuned.cl --global 64 --local 64 --vary-arg STEP=8,40,48").output,
+               StartsWith("No point is best"));
+
+    const std::string sweep = "stagesim sweep mirror.cl --local 64 --arg bias=1 --vary-define STRIDE=32,1 ";
+    for (const std::string problems : {"--global {N} --vary-define N=128,256 --results sizes.jsonl",
+                                       "--global 128 --arg out=zeros:{N} --vary-define N=128,256",
+                                       "--global 128 --vary-arg in=iota:128,zeros:128"}) {
+        CAPTURE(problems);
+        CHECK_THAT(shell(sweep + problems).output, StartsWith("Best: STRIDE=1 ") && !ContainsSubstring("!"));
+    }
+    CHECK_THAT(shell("stagesim merge sizes.jsonl").output,
+               StartsWith("Best: STRIDE=1 ") && !ContainsSubstring("!"));
 }
 
 TEST_CASE_METHOD(Workspace, "compare calls no wrong variant the fastest, and allows for rounding") {

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace stagesim::tools::study {
 namespace {
 
@@ -17,6 +19,19 @@ std::vector<std::string> buffer_digests(const sim::inputs::Inputs& inputs) {
         digests[slot] = digest(inputs.bytes(slot));
     }
     return digests;
+}
+
+/// A buffer that was left out says nothing of the problem, as it grows with the kernel's reach.
+std::string problem_digest(const Launch& launch, const sim::inputs::Inputs& inputs,
+                           const std::vector<std::string>& buffers) {
+    std::string text = fmt::format("{},{},{}", launch.global.x, launch.global.y, launch.global.z);
+    for (std::size_t slot = 0; slot < buffers.size(); ++slot) {
+        if (inputs.slots()[slot].kind == isa::Parameter::Kind::buffer && !inputs.is_variable(slot) &&
+            std::ranges::count(inputs.left_out(), slot, &sim::inputs::LeftOut::slot) == 0) {
+            text += buffers[slot];
+        }
+    }
+    return digest(text);
 }
 
 void take_output(Measurement& measurement, const sim::inputs::Inputs& inputs,
@@ -77,7 +92,7 @@ std::optional<Measurement> measure(const request::Request& request, const reques
     if (report.interrupted) {
         return std::nullopt;
     }
-    Measurement measurement;
+    Measurement measurement{.problem = problem_digest(launch, inputs, before)};
     take_verdict(measurement, report);
     if (report.finished) {
         take_output(measurement, inputs, before);

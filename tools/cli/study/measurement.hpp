@@ -18,6 +18,8 @@ struct Measurement {
     std::string output;
     /// Of the same buffers. A results file may lack it.
     std::optional<OutputSketch> sketch;
+    /// A digest of the global size and of the buffers that were given. A results file may lack it.
+    std::string problem;
 
     /// The rest is set if this is.
     bool is_timed = false;

@@ -12,6 +12,7 @@ struct Ballot {
     std::uint64_t point = 0;
     std::vector<std::string> values;
     std::size_t output = 0;
+    std::string problem;
 };
 
 std::vector<Ballot> ballots_of(const SweepResults& results) {
@@ -25,23 +26,30 @@ std::vector<Ballot> ballots_of(const SweepResults& results) {
     std::size_t index = 0;
     for (const auto& [point, measurement] : results.measurements) {
         if (const std::optional<std::size_t>& output = classes[index++]) {
-            ballots.push_back({point, results.values_at(point), *output});
+            ballots.push_back({point, results.values_at(point), *output, measurement.problem});
         }
     }
     return ballots;
 }
 
-/// An argument may set the problem, as a size does, or only tune its solution, as a step does. It tunes if
-/// two points that differ in nothing else have the same output.
+/// An axis sets the problem, as a size does, if the points that differ in nothing else all have different
+/// launches or buffers, and different outputs. Otherwise it tunes the solution, as a step does.
 bool sets_problem(const std::vector<Ballot>& ballots, std::size_t axis) {
-    std::set<std::pair<std::vector<std::string>, std::size_t>> seen;
+    struct Seen {
+        std::set<std::string> problems;
+        std::set<std::size_t> outputs;
+    };
+    std::map<std::vector<std::string>, Seen> by_other_values;
     for (Ballot ballot : ballots) {
         ballot.values[axis].clear();
-        if (!seen.emplace(std::move(ballot.values), ballot.output).second) {
+        Seen& seen = by_other_values[ballot.values];
+        if (ballot.problem.empty() || !seen.problems.insert(ballot.problem).second ||
+            !seen.outputs.insert(ballot.output).second) {
             return false;
         }
     }
-    return true;
+    // Without two such points, nothing shows that it does.
+    return by_other_values.size() < ballots.size();
 }
 
 /// Each problem has a vote of its own.
@@ -49,7 +57,7 @@ std::set<std::uint64_t> outvoted_points(const SweepResults& results) {
     const std::vector<Ballot> ballots = ballots_of(results);
     std::vector<std::vector<std::string>> problems(ballots.size());
     for (std::size_t axis = 0; axis < results.axes.size(); ++axis) {
-        if (results.axes[axis].changes_arguments && sets_problem(ballots, axis)) {
+        if (results.axes[axis].may_set_problem && sets_problem(ballots, axis)) {
             for (std::size_t index = 0; index < ballots.size(); ++index) {
                 problems[index].push_back(ballots[index].values[axis]);
             }

@@ -21,7 +21,7 @@ sim::report::Json header_json(const SweepResults& results) {
     sim::report::Json axes = sim::report::Json::array();
     for (const Axis& axis : results.axes) {
         axes.push_back(
-            {{"name", axis.name}, {"values", axis.values}, {"changes_arguments", axis.changes_arguments}});
+            {{"name", axis.name}, {"values", axis.values}, {"may_set_problem", axis.may_set_problem}});
     }
     return {{"stagesim_sweep", sweep_format_version},
             {"title", results.title},
@@ -39,7 +39,7 @@ SweepResults parse_header(const sim::report::Json& header, const std::string& pa
     for (const sim::report::Json& axis : header.at("axes")) {
         results.axes.push_back({.name = axis.at("name"),
                                 .values = axis.at("values"),
-                                .changes_arguments = axis.value("changes_arguments", true)});
+                                .may_set_problem = axis.value("may_set_problem", false)});
     }
     return results;
 }
@@ -65,6 +65,7 @@ void read_point(const sim::report::Json& row, std::uint64_t point, SweepResults&
     if (row.contains("sketch")) {
         measurement.sketch = parse_sketch(row.at("sketch"));
     }
+    measurement.problem = row.value("problem", "");
     if (row.contains("inputs")) {
         results.inputs[point] = {row.at("inputs").at("kernel"), row.at("inputs").at("files")};
     }
@@ -149,6 +150,7 @@ void ResultsFile::append(std::uint64_t point, const Measurement& measurement, co
     if (measurement.sketch) {
         row["sketch"] = sketch_json(*measurement.sketch);
     }
+    row["problem"] = measurement.problem;
     row["inputs"] = {{"kernel", inputs.kernel}, {"files", inputs.files}};
     write_line(sim::report::json_text(row, one_line));
 }

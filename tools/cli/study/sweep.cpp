@@ -104,13 +104,13 @@ std::string one_line_reason(std::string_view message) {
     return std::string(error == lines.end() ? lines.front() : *error);
 }
 
-/// The size of local memory is no part of the problem that a kernel solves.
-bool changes_arguments(const request::Request& request, const Axis& axis) {
+/// Two kernels may need different launches for one problem, so a kernel's name alone sets none.
+bool may_set_problem(const request::Request& request, const Axis& axis) {
     const auto follows_axis = [&](const std::string& argument) {
-        return argument.find("{" + axis.name + "}") != std::string::npos &&
-               !request::parse_assignment(argument).value.starts_with("local:");
+        return argument.find("{" + axis.name + "}") != std::string::npos;
     };
-    return axis.kind == Axis::Kind::argument || std::ranges::any_of(request.arguments, follows_axis);
+    return axis.kind == Axis::Kind::argument || axis.kind == Axis::Kind::define ||
+           std::ranges::any_of(request.arguments, follows_axis);
 }
 
 } // namespace
@@ -147,7 +147,7 @@ SweepRunner::SweepRunner(request::Request request, std::vector<Axis> axes)
       plan_{.title = std::filesystem::path(request_.file).filename().string(), .axes = std::move(axes)} {
     std::set<std::string_view> names;
     for (Axis& axis : plan_.axes) {
-        axis.changes_arguments = changes_arguments(request_, axis);
+        axis.may_set_problem = may_set_problem(request_, axis);
         if (!names.insert(axis.name).second) {
             throw Error(fmt::format("{} is varied twice: put all its values in one list", axis.name));
         }

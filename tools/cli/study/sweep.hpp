@@ -15,8 +15,8 @@ struct Axis {
     std::string name;
     std::vector<std::string> values;
     Kind kind = Kind::define;
-    /// Whether the kernel's arguments follow it, so that its values may rightly give different outputs.
-    bool changes_arguments = true;
+    /// Whether its values may stand for different problems, and so rightly give different outputs.
+    bool may_set_problem = false;
 };
 
 /// What a point was run from, beyond the flags.

@@ -1,5 +1,6 @@
 #include "isa/frontends/clang/compiler/compiler.hpp"
 
+#include "isa/frontends/clang/compiler/aligned_structs.hpp"
 #include "isa/frontends/clang/compiler/as_written.hpp"
 #include "isa/frontends/clang/compiler/host_variables.hpp"
 #include "isa/frontends/clang/compiler/leniency.hpp"
@@ -50,6 +51,7 @@ private:
         consumers.push_back(make_host_code_skipper(skipped_));
         consumers.push_back(make_fault_preserver());
         consumers.push_back(host_variables_.make_consumer(*generator_, skipped_ == SkippedHostCode::all));
+        consumers.push_back(make_alignment_recorder(*generator_));
         consumers.emplace_back(generator_);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
     }

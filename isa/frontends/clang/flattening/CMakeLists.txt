@@ -1,1 +1,1 @@
-stagesim_module(flattening USES isa LIBRARIES stagesim::clang)
+stagesim_module(flattening USES isa compiler LIBRARIES stagesim::clang)

@@ -1,14 +1,15 @@
 #include "isa/frontends/clang/flattening/bounds.hpp"
 
+#include "isa/frontends/clang/compiler/aligned_structs.hpp"
 #include "isa/frontends/clang/flattening/layout.hpp"
 #include "isa/frontends/clang/flattening/steps.hpp"
 
+#include <climits>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/Support/Regex.h>
 #include <utility>
 
 // Clang makes one `getelementptr` for each subscript, member and sum of the source. Walking them from an
@@ -74,12 +75,6 @@ llvm::StructType* selected_struct(const llvm::GEPOperator& step) {
         record = index.getStructTypeOrNull();
     }
     return record;
-}
-
-/// CUDA's vectors are structs, and LLVM's types do not keep their alignment.
-bool is_aligned_cuda_vector(const llvm::StructType& record) {
-    static const llvm::Regex names(R"(^struct\.(u?(char|short|int|long|longlong)|float|double)[24]$)");
-    return record.hasName() && names.match(record.getName());
 }
 
 bool is_union(const llvm::Type* type) {
@@ -154,12 +149,19 @@ private:
         const std::optional<std::int64_t> offset = constant_offset(step);
         distance_ = distance_ && offset ? std::optional(*distance_ + *offset) : std::nullopt;
         if (std::exchange(is_first_step_, false)) {
-            note_vector(step, record);
+            note_vector(step);
         } else if (record != nullptr && offset) {
             // A packed struct lowers the alignment of the vectors in it.
             std::erase_if(bounds_, [&](const SourceBound& each) {
                 return (*offset | size(record)) % each.bound.alignment != 0;
             });
+        }
+        if (record != nullptr) {
+            note_aligned_struct(step, *record);
+            selected_.push_back(record);
+        }
+        if (step.getSourceElementType()->isIntegerTy(CHAR_BIT) && offset.value_or(0) < 0) {
+            bytes_back_ += static_cast<std::uint64_t>(-*offset);
         }
         note_member_of_union(step);
         is_subscripted_ = is_subscripted_ && stays_within_base(step, offset);
@@ -175,9 +177,10 @@ private:
             }
             return;
         }
-        const bool is_last = llvm::cast<llvm::ConstantInt>(index)->equalsInt(record->getNumElements() - 1);
-        if (array->getArrayNumElements() <= (is_last ? 1 : 0)) {
-            // Such a member stands for an array of any length.
+        const std::uint64_t member = llvm::cast<llvm::ConstantInt>(index)->getZExtValue();
+        // Such a member stands for an array of any length.
+        const bool is_open = array->getArrayNumElements() <= (member == record->getNumElements() - 1 ? 1 : 0);
+        if (is_open || returns_to_container(*record, member)) {
             is_subscripted_ = false;
         } else if (size(array) != size(record)) {
             add_array(Bound::Kind::member, step, array);
@@ -186,6 +189,19 @@ private:
             // A struct that only wraps an array, as std::array does, serves as a row.
             add_array(Bound::Kind::row, step, array);
         }
+    }
+
+    /// Whether the source went from a pointer to this member back to a struct around it, as `container_of`
+    /// does.
+    bool returns_to_container(llvm::StructType& record, unsigned member) const {
+        llvm::Type* array = record.getElementType(member);
+        const auto is_container = [&](llvm::StructType* later) {
+            return later == &record || (bytes_back_ != 0 && size(later) > size(array));
+        };
+        // In an array of bytes, a step back by bytes may be a plain index.
+        const bool reaches_start = bytes_back_ != 0 && size(array->getArrayElementType()) > 1 &&
+                                   bytes_back_ == layout_.getStructLayout(&record)->getElementOffset(member);
+        return reaches_start || llvm::any_of(selected_, is_container);
     }
 
     void note_choice(const llvm::PHINode& choice) {
@@ -208,12 +224,22 @@ private:
         }
     }
 
-    void note_vector(const llvm::GEPOperator& component, llvm::StructType* record) {
+    void note_vector(const llvm::GEPOperator& component) {
         if (const llvm::MDNode* whole = user_.getMetadata(whole_vector_kind)) {
             add_vector(component, number_at(*whole, 0), number_at(*whole, 1));
-        } else if (record != nullptr && accessed_type() == component.getResultElementType() &&
-                   is_subscripted_ && is_aligned_cuda_vector(*record)) {
-            add_vector(component, size(record), std::min<std::uint64_t>(size(record), widest_alignment));
+        } else {
+            is_of_declared_type_ = accessed_type() == component.getResultElementType();
+        }
+    }
+
+    void note_aligned_struct(const llvm::GEPOperator& step, llvm::StructType& record) {
+        if (!is_of_declared_type_ || !is_subscripted_) {
+            return;
+        }
+        const std::uint64_t alignment = std::min<std::uint64_t>(
+            compiler::declared_alignment(*user_.getModule(), record), widest_alignment);
+        if (alignment > llvm::getLoadStoreAlignment(const_cast<llvm::Instruction*>(&user_)).value()) {
+            add_vector(step, size(&record), alignment);
         }
     }
 
@@ -258,6 +284,12 @@ private:
     /// Only subscripts and members lie between the present step and the access.
     bool is_subscripted_ = true;
     bool is_first_step_ = true;
+    /// The access is a load or a store of a member or an element, without a cast.
+    bool is_of_declared_type_ = false;
+    /// Between the present step and the access: the structs whose members were selected, and how far a
+    /// pointer to bytes was moved back.
+    std::vector<llvm::StructType*> selected_;
+    std::uint64_t bytes_back_ = 0;
 };
 
 /// An arm without such a bound gets its own address as the start, which it is sure to keep.

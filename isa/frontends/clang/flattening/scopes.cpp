@@ -58,6 +58,14 @@ void set_scope(llvm::AllocaInst& copy, llvm::AllocaInst& original, llvm::DILocat
     copy.setMetadata(variable_scope_kind, llvm::DILocation::get(copy.getContext(), 0, 0, block, call));
 }
 
+void end_scope(llvm::AllocaInst& variable) {
+    llvm::LLVMContext& context = variable.getContext();
+    const auto* place = llvm::cast<llvm::DILocation>(variable.getMetadata(variable_scope_kind));
+    auto* braces = llvm::DILexicalBlock::getDistinct(context, place->getScope(), place->getFile(), 0, 0);
+    variable.setMetadata(variable_scope_kind,
+                         llvm::DILocation::get(context, 0, 0, braces, place->getInlinedAt()));
+}
+
 bool outlives(const llvm::Instruction& access, const llvm::AllocaInst& variable) {
     const std::optional<SourceScope> own = scope_of_variable(variable);
     const std::optional<SourceScope> used = scope_of_instruction(access);

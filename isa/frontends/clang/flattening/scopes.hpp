@@ -35,6 +35,9 @@ std::optional<SourceScope> scope_of_variable(const llvm::AllocaInst& variable);
 /// Gives the inlined copy of a variable the scope of its original, within this call.
 void set_scope(llvm::AllocaInst& copy, llvm::AllocaInst& original, llvm::DILocation* call);
 
+/// Moves a variable that has a scope into new braces, in which no instruction stands.
+void end_scope(llvm::AllocaInst& variable);
+
 /// Whether the instruction stands where the variable does not exist.
 bool outlives(const llvm::Instruction& access, const llvm::AllocaInst& variable);
 

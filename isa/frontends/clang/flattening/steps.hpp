@@ -30,6 +30,9 @@ bool read_before_choosing(llvm::Function& function);
 /// Runs mem2reg so that a variable read before it is written gives `freeze poison`, which nothing folds.
 bool promote_variables(llvm::Function& function);
 
+/// Makes a pointer that a loop carries past the end of its private variable point to one that exists nowhere.
+void retire_pointers_of_earlier_passes(llvm::Function& function);
+
 /// C++ reads `c ? tile[y][x] : other` through a choice of addresses. This chooses the innermost bound along
 /// with them. It must be the last step.
 void join_bounds_of_choices(llvm::Function& function);

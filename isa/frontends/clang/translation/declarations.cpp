@@ -3,6 +3,7 @@
 #include "isa/frontends/clang/flattening/flatten.hpp"
 #include "isa/frontends/clang/flattening/layout.hpp"
 #include "isa/frontends/clang/language/term.hpp"
+#include "isa/frontends/clang/translation/rounded_addresses.hpp"
 #include "isa/frontends/clang/translation/source_types.hpp"
 
 #include <stagesim/error.hpp>
@@ -146,7 +147,10 @@ void declare_local_arrays(Context& context, const llvm::Function& flat) {
         find_local_variables(context, instruction, used);
     }
     for (const llvm::GlobalVariable* variable : used) {
-        context.components(variable);
+        const ArrayId array = array_of(context.scalar(variable).bits);
+        if (is_aligned_by_arithmetic(*variable, flat)) {
+            context.builder.program().arrays[array].is_packed = false;
+        }
     }
     if (context.language.rules() == Rules::cuda) {
         lay_out_shared_arrays(context, *flat.getParent(), used);

@@ -29,12 +29,17 @@ kernel void k(global int* out, int n) {
 
 const std::string cuda_head = R"(
 #include <cuda_pipeline.h>
+#include <stddef.h>
 struct Pair { int keys[8]; int values[8]; };
 struct Wrapped { int cells[8]; __device__ int& operator[](int i) { return cells[i]; } };
 struct Guard { int* out; int x[2]; __device__ ~Guard() { *out = x[*out & 1]; } };
 #pragma pack(push, 4)
 struct Tight { int tag; float4 vector; };
 #pragma pack(pop)
+struct alignas(16) Quad { int a, b, c, d; };
+template <int N> struct alignas(4 * N) Pack { int cells[N]; };
+struct Node { int tag; int items[3]; };
+__device__ int* renew(int x, int* old, int* out) { int a[2] = {x, x}; if (old) *out = old[1]; return a; }
 __device__ Pair kept;
 __constant__ int table[4][8];
 extern __shared__ char raw[];
@@ -88,12 +93,26 @@ TEST_CASE("OpenCL C is held to the bounds, lifetimes and alignments of its sourc
         {"((global Pair*)out)[1].values[n] = 1;", outside},
         {"Pair own = {0}; own.keys[8] = 1; *out = own.values[0];", outside},
         {"local Either e; e.few[n] = 1;", outside},
+        {"local Either e; e.few[n] = 1; *out = e.many[n];", outside},
+        {"Pair own; own.keys[n] = 1; *out = own.values[n - 8];", outside},
+        {"event_t e = async_work_group_copy(pair.keys, out, 9, 0); wait_group_events(1, &e);"
+         "*out = pair.keys[0];",
+         outside},
         {"((local int*)&pair)[n] = 1; pair.keys[n - 1] = 1;", clean},
         {"((global List*)out)->items[n] = 1;", clean},
 
         {"*out = escape(n)[1];", outside},
         {"int* p; { int a[2] = {1, 2}; p = a; } *out = p[n - 8];", outside},
         {"int* p; if (n) { int x = 1; p = &x; } else return; *out = *p;", outside},
+        {"int* p = 0; for (int i = 0; i < 2; ++i) { int a[2] = {i, i}; if (i) *out = p[1]; p = a; }",
+         outside},
+        {"int* p = 0; while (n--) { int x = n; if (n == 3) *out = *p; if (n == 6) p = &x; }", outside},
+        {"int* p = 0; do { int a[2] = {n, n}; if (n < 8) *out = *p; p = a + 1; } while (--n);", outside},
+        {"int* p = 0; for (int i = 0; i < 2; ++i) { int a[2] = {i, i}; if (n) p = a; *out = p[i]; }", clean},
+        {"for (int i = 0; i < 2; ++i) { int a[8]; for (int* p = a; p < a + n; ++p) *p = i; *out = a[i]; }",
+         clean},
+        {"for (int a[2] = {1, 2}, *p = a; p < a + 2; ++p) *out = *p;", clean},
+        {"int* p = 0; again:; int a[2] = {n, n}; if (p) *out = p[1]; p = a; if (--n) goto again;", clean},
         {"int a[2]; int* p; { p = a; } { p[n - 8] = 1; } *out = a[0];", clean},
 
         {"for (int i = 0; i < 2; ++i) { int x; if (i == 0) x = 1; out[i] = x; }", unwritten},
@@ -133,18 +152,33 @@ TEST_CASE("CUDA is held to the bounds, lifetimes and alignments of its source") 
         {"__shared__ Wrapped t[2]; put(t[0].cells, n); put_kept<-1>(n); put_kept<-2>(n);", clean},
         {"__shared__ int t[4][8]; int(*rows)[8] = t + 1; rows[0][n] = 1; memset(t[1], 0, 64);", clean},
 
+        {"int* v = ((Node*)out)[n].items; ((Node*)((char*)v - offsetof(Node, items)))->tag = 1;", clean},
+        {"int* v = ((Node*)out)[n].items; *(Node*)out = *(Node*)((char*)v - sizeof(int));", clean},
+        {"int* v = ((Pair*)out)[n - 7].keys; ((Pair*)v)->values[0] = 1;", clean},
+        {"int* v = ((Node*)out)[n].items; ((Node*)((char*)v - sizeof(int)))->items[n - 5] = 1;", outside},
+        {"int* v = ((Node*)out)[n].items; v[-1] = 1;", outside},
+
+        {"int* p = nullptr; for (int i = 0; i < 2; ++i) p = renew(i, p, out);", outside},
         {"*out = escape_scalar(n);", outside},
         {"put(escape(n), 0);", outside},
         {"{ Guard g{out, {1, 2}}; } *out = made(n - 1).keys[n - 1];", clean},
         {"int a[2]; auto set = [&](int i) { a[i] = i; }; set(n - 8); *out = a[0];", clean},
 
         {"((float4*)(out + 1))->y = 1;", misaligned},
+        {"*out = ((Quad*)(out + 1))[n].b;", misaligned},
+        {"((Pack<4>*)(out + 2))->cells[n - 7] = 1;", misaligned},
+        {"((Pack<2>*)(out + 2))->cells[n - 7] = ((Quad*)(out + 4))[n].b;", clean},
         {"((Tight*)out)->vector.y = 1; ((float4*)out)[n].w = 1;", clean},
         {"__shared__ int a[3], t[8]; t[0] = 1; a[0] = 1; *(int4*)t = {};", misaligned},
         {three + "__shared__ int t[8]; __pipeline_memcpy_async(t, out, 16);", misaligned},
         {three + "__shared__ int t[8]; t[n - 9] = 1;", outside},
         {three + "__shared__ int t[8]; *(int4*)(t + 1) = {};", lucky},
-        {three + "__shared__ int t[8]; *(int4*)(((size_t)t + 15) & ~15UL) = {};", lucky},
+        {three + "__shared__ int t[8]; *(int4*)(((size_t)t + 15) & ~15UL) = {};", clean},
+        {three + "__shared__ char t[64]; *(int4*)(t + (16 - (size_t)t % 16) % 16) = {};", clean},
+        {three + "__shared__ int t[8]; *(int4*)((char*)t + (-__cvta_generic_to_shared(t) & 15)) = {};",
+         clean},
+        {"*(int4*)(((size_t)(raw + 5) + 127) / 128 * 128) = {};", clean},
+        {"__shared__ int t[8]; if ((size_t)t % 4 == 0) *(int4*)t = {};", lucky},
         {three + "__shared__ __align__(16) int t[8]; *(int4*)t = {}; *(int4*)raw = {};", clean},
         {three + "__shared__ int t[8]; unsigned at = __cvta_generic_to_shared(t);"
                  "asm(\"st.shared.u32 [%0+28], 5;\" :: \"r\"(at)); *out = t[7];",
