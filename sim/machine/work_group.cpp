@@ -96,7 +96,8 @@ bool WorkGroup::run_ready_wavefronts() {
         std::ranges::reverse(turn_);
     } else if (options.schedule.order == Schedule::Order::random) {
         // Only one runs, so that a wavefront can fall several turns behind.
-        turn_ = {turn_[random() % turn_.size()]};
+        turn_.front() = turn_[random() % turn_.size()];
+        turn_.resize(1);
     }
     for (const std::uint32_t wavefront : turn_) {
         interpret(*this, wavefronts[wavefront]);

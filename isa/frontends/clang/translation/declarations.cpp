@@ -137,8 +137,12 @@ void lay_out_shared_arrays(Context& context, const llvm::Module& module, const L
         in_order.emplace(std::tuple(!place, is_in_main_file, declaration->getLine()),
                          array_of(context.scalar(&variable).bits));
     }
-    const auto arrays = llvm::make_second_range(in_order);
-    lay_out_in_order(program, {arrays.begin(), arrays.end()});
+    std::vector<ArrayId> arrays;
+    arrays.reserve(in_order.size());
+    for (const auto& [place, array] : in_order) {
+        arrays.push_back(array);
+    }
+    lay_out_in_order(program, arrays);
 }
 
 void declare_local_arrays(Context& context, const llvm::Function& flat) {
