@@ -74,7 +74,23 @@ STAGESIM_KERNEL(batched, Global<const int> in, Global<int> out) {
     sum_share(tile, out);
 }
 
-// vload4 and vstore4 batch too. But they are four accesses, each of which uses a quarter of what it touches.
+// The forum's own pair follows. Each work-item copies four neighbouring cells, so an access uses a quarter of
+// what it touches. Here it copies them one by one, with a wait_ack after every write.
+STAGESIM_KERNEL(scalar, Global<const int> in, Global<int> out) {
+    declare_defaults();
+    Local<int> tile("tile", cells);
+    auto source = in + group_id(0) * cells;
+    unroll(1);
+    For(i, local_id(0), cells / 4, items) {
+        tile[4 * i] = source[4 * i];
+        tile[4 * i + 1] = source[4 * i + 1];
+        tile[4 * i + 2] = source[4 * i + 2];
+        tile[4 * i + 3] = source[4 * i + 3];
+    }
+    sum_share(tile, out);
+}
+
+// The same addresses through vload4 and vstore4: four reads, then four writes, so one wait_ack a pass.
 STAGESIM_KERNEL(vectorized, Global<const int> in, Global<int> out) {
     declare_defaults();
     Local<int> tile("tile", cells);

@@ -1,5 +1,7 @@
 #include "isa/program/builder.hpp"
 
+#include <algorithm>
+
 namespace stagesim::isa {
 
 Builder::Builder(Program& program) : program_(program) {
@@ -31,6 +33,15 @@ LocationId Builder::intern(const Location& location) {
         program_.locations.push_back(location);
     }
     return entry->second;
+}
+
+void Builder::require(std::string_view name, unsigned compute_capability) {
+    const auto is_known = [&](const Requirement& known) {
+        return known.name == name && known.compute_capability >= compute_capability;
+    };
+    if (std::ranges::none_of(program_.requirements, is_known)) {
+        program_.requirements.push_back({std::string(name), compute_capability, location_});
+    }
 }
 
 Value Builder::add_array(Array array) {

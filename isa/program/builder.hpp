@@ -25,6 +25,9 @@ public:
     void set_location(LocationId location) { location_ = location; }
     LocationId location() const { return location_; }
 
+    /// Notes that the source uses something at the current location that needs this compute capability.
+    void require(std::string_view name, unsigned compute_capability);
+
     /// Returns the array's address.
     Value add_array(Array array);
     /// A scalar parameter returns its value, and an array parameter the address of the array made for it.

@@ -5,7 +5,8 @@
 
 namespace stagesim {
 
-Kernel::Kernel(isa::Program program) : program_(std::make_shared<const isa::Program>(std::move(program))) {
+Kernel::Kernel(isa::Program program, std::shared_ptr<const detail::KernelOrigin> origin)
+    : program_(std::make_shared<const isa::Program>(std::move(program))), origin_(std::move(origin)) {
     isa::verify(*program_);
 }
 
@@ -15,6 +16,11 @@ const std::string& Kernel::name() const {
 
 std::string Kernel::listing() const {
     return isa::listing(*program_);
+}
+
+Kernel Kernel::compiled_for(unsigned compute_capability) const {
+    const bool is_other = origin_ != nullptr && compute_capability != program_->compute_capability;
+    return is_other ? origin_->compile(compute_capability) : *this;
 }
 
 } // namespace stagesim

@@ -107,7 +107,7 @@ std::vector<std::string> operand_texts(const Program& program, const Block& bloc
         texts.emplace_back("read_only");
     }
     if (attributes.is_aggregated) {
-        texts.emplace_back("aggregated");
+        texts.emplace_back("one lane for all");
     }
     if (!attributes.text.empty()) {
         texts.insert(texts.begin(), instruction.opcode == Opcode::marker

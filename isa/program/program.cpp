@@ -118,6 +118,17 @@ std::string_view source_line(const Program& program, const Location& location) {
     return take_line(rest);
 }
 
+std::uint32_t kernel_line(const Program& program, LocationId location) {
+    if (location >= program.locations.size()) {
+        return 0;
+    }
+    const Location* place = &program.locations[location];
+    while (place->caller) {
+        place = &program.locations[*place->caller];
+    }
+    return place->kernel_line.value_or(place->line);
+}
+
 std::vector<std::int64_t> element_indices(const Array& array, std::int64_t offset) {
     std::int64_t index = divide_rounding_down(offset, std::max<std::int64_t>(array.element.bytes, 1));
     if (array.shape.empty() && array.storage == Array::Storage::declared && index == 0) {

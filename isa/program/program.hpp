@@ -30,6 +30,9 @@ struct Location {
     std::uint32_t column = 0;
     /// The call through which this place was inlined; always an earlier location.
     std::optional<LocationId> caller;
+    /// The DSL does not see calls, and so has no `caller`. In a helper it sets this instead, to 0 if the line
+    /// of the call is unknown.
+    std::optional<std::uint32_t> kernel_line{};
 
     auto operator<=>(const Location&) const = default;
 };
@@ -161,6 +164,17 @@ struct Block {
     bool operator==(const Block&) const = default;
 };
 
+/// An instruction or a function of the source that only some of NVIDIA's cards have.
+struct Requirement {
+    /// As the source spells it: "cp.async.commit_group", "__reduce_add_sync".
+    std::string name;
+    /// That of the first cards that have it, times ten.
+    unsigned compute_capability = 0;
+    LocationId location = 0;
+
+    bool operator==(const Requirement&) const = default;
+};
+
 /// A kernel with every call inlined: a control-flow graph that starts at block 0.
 struct Program {
     std::string name;
@@ -177,6 +191,11 @@ struct Program {
     /// A hash of the options and the headers with which the file was compiled. Two builds of one file do not
     /// share variables.
     std::uint64_t build = 0;
+    /// What a CUDA file was compiled for, times ten; 0 in other languages.
+    unsigned compute_capability = 0;
+    /// The opcodes cannot tell these: `cp.async` needs 8.0, and CUDA's library makes the same copy on any
+    /// card.
+    std::vector<Requirement> requirements{};
 
     /// From `reqd_work_group_size`.
     std::optional<Extent> required_group_size;
@@ -238,6 +257,10 @@ std::string_view take_line(std::string_view& text);
 
 /// The source text of a location's line, without its line ending; empty where unknown.
 std::string_view source_line(const Program& program, const Location& location);
+
+/// The line in the kernel's own body that holds the location, or that calls the helper which does; 0 where
+/// unknown.
+std::uint32_t kernel_line(const Program& program, LocationId location);
 
 /// The indices of the element that holds a byte of an array, outermost first. The offset may lie outside it.
 std::vector<std::int64_t> element_indices(const Array& array, std::int64_t offset);

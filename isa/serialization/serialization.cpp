@@ -12,7 +12,7 @@
 namespace stagesim::isa::serialization {
 namespace {
 
-constexpr unsigned format_version = 1;
+constexpr unsigned format_version = 2;
 constexpr unsigned digit_bits = 7;
 constexpr unsigned more_digits = 1U << digit_bits;
 
@@ -39,7 +39,7 @@ FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation
 FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
 FIELDS(SourceFile, path, text)
-FIELDS(Location, file, line, column, caller)
+FIELDS(Location, file, line, column, caller, kernel_line)
 FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
@@ -48,9 +48,10 @@ FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_on
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
+FIELDS(Requirement, name, compute_capability, location)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
-       required_group_size, required_wavefront_width, default_launch, default_device, group_size_limit,
-       files_read)
+       compute_capability, requirements, required_group_size, required_wavefront_width, default_launch,
+       default_device, group_size_limit, files_read)
 #undef FIELDS
 
 template <class T>

@@ -9,7 +9,7 @@ namespace stagesim::sim::findings {
 FindingLocation quote(const isa::Program& program, isa::LocationId place, std::string role) {
     const isa::Location where = place < program.locations.size() ? program.locations[place] : isa::Location{};
     return {where.file < program.files.size() ? program.files[where.file].path : "", where.line,
-            std::move(role), std::string(isa::source_line(program, where))};
+            std::move(role), std::string(isa::source_line(program, where)), isa::kernel_line(program, place)};
 }
 
 std::string line_name(const isa::Program& program, isa::LocationId place) {

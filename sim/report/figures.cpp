@@ -31,10 +31,14 @@ std::string occupancy_text(const Occupancy& occupancy) {
 }
 
 std::string resources_text(const Occupancy& occupancy) {
-    const std::string text = fmt::format("about {} an item", counted(occupancy.registers, "register"));
-    return occupancy.local_bytes == 0
-               ? text
-               : fmt::format("{}, {} of local memory a group", text, counted(occupancy.local_bytes, "byte"));
+    std::string text = fmt::format("about {} an item", counted(occupancy.registers, "register"));
+    if (occupancy.local_bytes != 0) {
+        text += fmt::format(", {} of local memory a group", counted(occupancy.local_bytes, "byte"));
+    }
+    if (occupancy.barriers > 1) {
+        text += fmt::format(", {} a group", counted(occupancy.barriers, "barrier"));
+    }
+    return text;
 }
 
 std::string bandwidth_text(const Bandwidth& bandwidth) {
@@ -106,9 +110,7 @@ std::vector<Figure> launch_figures(const Report& report) {
     row("Wavefronts", stalls_text(profile));
     row("Lanes",
         fmt::format("{} of {} active on average", percent(profile.lane_use), profile.wavefront_width));
-    if (const std::uint64_t acks = executed_acks(profile); acks > 0) {
-        row("Acks", grouped(acks) + " executed");
-    }
+    row("Acks", acks_text(profile.acks));
     if (total.local_passes > 0) {
         row("Local", fmt::format("{} through the banks, {}", counted(total.local_passes, "pass"),
                                  against_ideal(total.local_passes, total.ideal_local_passes)));

@@ -11,6 +11,7 @@ constexpr int report_schema_version = 1;
 Json location_json(const FindingLocation& location) {
     return {{"file", location.file},
             {"line", location.line},
+            {"kernel_line", location.kernel_line},
             {"role", location.role},
             {"source", location.source}};
 }
@@ -70,11 +71,12 @@ Json stall_cause_json(const StallCause& cause) {
 }
 
 Json instruction_json(const InstructionProfile& instruction) {
-    Json json{{"index", instruction.index},
-              {"opcode", instruction.opcode},
-              {"text", instruction.text},
-              {"file", instruction.file},
-              {"line", instruction.line}};
+    Json json{{"index", instruction.index}, {"opcode", instruction.opcode},
+              {"text", instruction.text},   {"file", instruction.file},
+              {"line", instruction.line},   {"kernel_line", instruction.kernel_line}};
+    if (!instruction.note.empty()) {
+        json["note"] = instruction.note;
+    }
     json.update(counters_json(instruction));
     json["causes"] = json_array(instruction.causes, stall_cause_json);
     return json;
@@ -96,7 +98,8 @@ Json occupancy_json(const Occupancy& occupancy) {
             {"theoretical", occupancy.theoretical},
             {"achieved", occupancy.achieved},
             {"registers", occupancy.registers},
-            {"local_bytes", occupancy.local_bytes}};
+            {"local_bytes", occupancy.local_bytes},
+            {"barriers", occupancy.barriers}};
 }
 
 Json bandwidth_json(const Bandwidth& bandwidth) {
@@ -113,6 +116,14 @@ Json utilization_json(const Utilization& part) {
 Json copy_json(const CopyProfile& copy) {
     return {
         {"file", copy.file}, {"line", copy.line}, {"blocking", copy.is_blocking}, {"overlap", copy.overlap}};
+}
+
+Json acks_json(const Acknowledgements& acks) {
+    return {{"executed", acks.executed()},
+            {"before_reads", acks.before_reads},
+            {"before_barriers", acks.before_barriers},
+            {"in_source", acks.in_source},
+            {"explanation", acks.explanation}};
 }
 
 Json sampling_json(const Sampling& sampling) {
@@ -137,6 +148,7 @@ Json profile_json(const Profile& profile) {
             {"bandwidth", bandwidth_json(profile.bandwidth)},
             {"utilization", json_array(profile.utilization, utilization_json)},
             {"copies", json_array(profile.copies, copy_json)},
+            {"acks", acks_json(profile.acks)},
             {"sampling", sampling_json(profile.sampling)},
             {"total", counters_json(profile.total)},
             {"instructions", json_array(profile.instructions, instruction_json)}};
@@ -168,8 +180,10 @@ Json launch_summary_json(const LaunchSummary& summary) {
               {"launch", launch_json(summary.launch)},
               {"count", summary.count}};
     if (summary.profiled > 0) {
-        json.update(
-            {{"profiled", summary.profiled}, {"cycles", summary.cycles}, {"seconds", summary.seconds}});
+        json.update({{"profiled", summary.profiled},
+                     {"cycles", summary.cycles},
+                     {"seconds", summary.seconds},
+                     {"acks", summary.acks}});
     }
     return json;
 }
@@ -192,6 +206,7 @@ Json advice_json(const Advice& advice) {
               {"message", advice.message},
               {"file", advice.location.file},
               {"line", advice.location.line},
+              {"kernel_line", advice.location.kernel_line},
               {"source", advice.location.source},
               {"simulated", advice.gain.has_value()}};
     if (advice.gain) {

@@ -226,14 +226,6 @@ std::string verdict(const Report& report, std::string_view condition) {
     return report.interrupted ? text + " so far (interrupted: this report is partial)" : text;
 }
 
-std::uint64_t executed_acks(const Profile& profile) {
-    std::uint64_t acks = 0;
-    for (const InstructionProfile& instruction : profile.instructions) {
-        acks += instruction.opcode == "wait_ack" ? instruction.executed : 0;
-    }
-    return acks;
-}
-
 std::uint64_t conflict_passes(const Counters& counters) {
     return counters.local_passes - std::min(counters.local_passes, counters.ideal_local_passes);
 }

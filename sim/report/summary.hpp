@@ -62,9 +62,6 @@ std::string condition_of_verdict(const Report& report);
 bool has_no_launch(const Report& report);
 bool has_several_launches(const Report& report);
 
-/// How often wavefronts executed `wait_ack`.
-std::uint64_t executed_acks(const Profile& profile);
-
 /// The extra passes through the banks that conflicts caused.
 std::uint64_t conflict_passes(const Counters& counters);
 

@@ -85,6 +85,9 @@ void write_launches(Terminal& out, const Report& report) {
                 ", {}{}", duration_text(summary.seconds),
                 summary.profiled < summary.count ? fmt::format(" for {} of them", summary.profiled) : "");
         }
+        if (summary.acks > 0) {
+            text += ", " + counted(summary.acks, "ack");
+        }
         write_row(out, &summary == report.launches.data() ? "Kernels" : "", text);
     }
 }
@@ -99,6 +102,9 @@ void write_answer(Terminal& out, const Report& report, bool is_brief) {
         write_main_cause(out, cause);
         if (!is_brief) {
             write_leads(out, *report.profile, cause);
+        } else if (report.profile->acks.executed() > 0) {
+            // A brief report leaves out the figures, among which this row stands otherwise.
+            write_row(out, "Acks", acks_text(report.profile->acks));
         }
     } else if (!report.device_refusal.empty()) {
         write_row(out, "No profile", report.device_refusal);

@@ -123,6 +123,7 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
     };
 
     const std::string* file = nullptr;
+    bool has_extra = false;
     for (const LineProfile& line : lines) {
         if (!costly_lines.contains(&line) && std::ranges::none_of(line.instructions, is_listed)) {
             continue;
@@ -137,6 +138,7 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
         for (const InstructionProfile* instruction : line.instructions) {
             if (is_listed(instruction)) {
                 write_instruction(out, profile, *instruction, options.is_full);
+                has_extra = has_extra || instruction->opcode == "extra";
             }
         }
     }
@@ -144,6 +146,9 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
     std::string legend =
         "'executed' counts wavefronts, 'stalled' their cycles of waiting, and 'hidden' the part "
         "that other wavefronts filled.";
+    if (has_extra) {
+        legend += " An 'extra' is a step that the device's compiler adds, and that the source does not show.";
+    }
     if (!options.is_full && notable.size() < profile.instructions.size()) {
         legend += fmt::format(" These are the {} of {} that matter most; {} lists them all.", notable.size(),
                               counted(profile.instructions.size(), "instruction"),

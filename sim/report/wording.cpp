@@ -76,6 +76,20 @@ std::string gain_text(const Gain& gain) {
     return fmt::format("{:.2f} times as fast, {}", gain.speedup(), counted(gain.cycles, "cycle"));
 }
 
+std::string acks_text(const Acknowledgements& acks) {
+    std::vector<std::string> parts;
+    for (const auto& [count, place] :
+         {std::pair(acks.before_reads, " before reads"), std::pair(acks.before_barriers, " before barriers"),
+          std::pair(acks.in_source, " from the source")}) {
+        if (count > 0) {
+            parts.push_back(grouped(count) + place);
+        }
+    }
+    return parts.empty() ? ""
+                         : fmt::format("{} executed: {}. {}", grouped(acks.executed()), listed(parts),
+                                       acks.explanation);
+}
+
 std::string_view awaited(Stall reason) {
     constexpr std::array<std::string_view, stall_reasons.size()> phrases{
         "loads from global memory",

@@ -29,6 +29,9 @@ std::string launch_text(const Launch& launch, bool is_cuda);
 /// "3.1 times as fast, 12,000 cycles"
 std::string gain_text(const Gain& gain);
 
+/// "2,720 executed: 2,560 before reads and 160 before barriers.", and why; empty if there are none.
+std::string acks_text(const Acknowledgements& acks);
+
 /// Words for a stall reason that complete the sentence "wavefronts wait for ...".
 std::string_view awaited(Stall reason);
 std::string_view name_of(Severity severity);

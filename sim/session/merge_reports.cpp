@@ -61,6 +61,7 @@ void add_summary(Report& session, const Report& launch) {
         ++summary->profiled;
         summary->cycles += launch.profile->cycles;
         summary->seconds += launch.profile->seconds;
+        summary->acks += launch.profile->acks.executed();
     }
 }
 
@@ -68,6 +69,12 @@ template <class Item>
 void add_new(std::vector<Item>& merged, const std::vector<Item>& items) {
     std::ranges::copy_if(items, std::back_inserter(merged),
                          [&](const Item& item) { return std::ranges::count(merged, item) == 0; });
+}
+
+void keep_reason_for_acks(std::vector<std::string>& notes, const std::optional<Profile>& profile) {
+    if (profile && profile->acks.executed() > 0) {
+        add_new(notes, {profile->acks.explanation});
+    }
 }
 
 } // namespace
@@ -112,6 +119,8 @@ void MergedReport::add(const Report& launch) {
         session.device_refusal = launch.device_refusal;
     }
     // A profile and an inspection describe a single launch, so a merged report has neither.
+    keep_reason_for_acks(session.notes, session.profile);
+    keep_reason_for_acks(session.notes, launch.profile);
     session.profile.reset();
     session.inspection.reset();
     add_summary(session, launch);

@@ -16,7 +16,8 @@ Finding over_budget(const Profile& profile, std::string message, Cost cost) {
     finding.message = std::move(message);
     const std::vector<report::LineProfile> lines = report::line_profiles(profile);
     if (const auto worst = std::ranges::max_element(lines, {}, cost); worst != lines.end()) {
-        finding.locations.push_back({worst->file, worst->line, "worst", worst->source});
+        finding.locations.push_back(
+            {worst->file, worst->line, "worst", worst->source, worst->instructions.front()->kernel_line});
     }
     return finding;
 }

@@ -7,6 +7,9 @@
 
 namespace stagesim::sim::session {
 
+/// What CUDA is compiled for on the device that the options name, times ten; nothing if they name none.
+std::optional<unsigned> cuda_target(const Options& options);
+
 /// A kernel with what its launches under one set of options have in common: its decoding, its device and its
 /// lowering. Each is worked out when it is first needed.
 class PreparedKernel {

@@ -20,6 +20,15 @@ struct Session::State {
     std::list<sim::session::PreparedKernel> kernels;
     std::uint64_t buffers_allocated = 0;
     sim::session::MergedReport merged;
+    /// Set when the first CUDA kernel meets a named device.
+    std::optional<unsigned> cuda_target;
+
+    Kernel compiled_for_device(const Kernel& kernel) {
+        if (kernel.program().compute_capability != 0 && !cuda_target) {
+            cuda_target = sim::session::cuda_target(options);
+        }
+        return cuda_target ? kernel.compiled_for(*cuda_target) : kernel;
+    }
 
     /// A DSL definition is recorded anew each time that it is passed, so equal programs count as one kernel.
     sim::session::PreparedKernel& prepare(const Kernel& kernel) {
@@ -82,7 +91,8 @@ detail::DevicePointer Session::allocate_bytes(std::size_t count, std::size_t ele
 
 std::pair<detail::DevicePointer, std::size_t>
 Session::find_variable(const Kernel& kernel, std::string_view name, std::size_t element_bytes) {
-    const isa::Program& program = kernel.program();
+    const Kernel compiled = state_->compiled_for_device(kernel);
+    const isa::Program& program = compiled.program();
     const std::optional<isa::ArrayId> found = sim::inputs::find_variable(program, name);
     const auto addresses = state_->context->bind_variables(program, state_->options.limits);
     if (!found) {
@@ -130,9 +140,10 @@ Report Session::launch(const Kernel& kernel, const Launch& launch, const Argumen
             }
         }
     }
-    sim::inputs::Inputs inputs(kernel.program(), launch, arguments, state_->options.limits, nullptr,
+    const Kernel compiled = state_->compiled_for_device(kernel);
+    sim::inputs::Inputs inputs(compiled.program(), launch, arguments, state_->options.limits, nullptr,
                                state_->context);
-    Report report = sim::session::simulate(task, state_->prepare(kernel), inputs);
+    Report report = sim::session::simulate(task, state_->prepare(compiled), inputs);
     if (task != Task::profile && report.finished) {
         inputs.keep_variables();
     }

@@ -5,6 +5,7 @@
 #include "sim/launch/validate.hpp"
 #include "sim/session/policy.hpp"
 #include "sim/timing/devices/device.hpp"
+#include "sim/timing/explanations.hpp"
 #include "sim/timing/profile_launch.hpp"
 #include "sim/trials/advice/advise.hpp"
 #include "sim/trials/check.hpp"
@@ -50,6 +51,8 @@ public:
         } else {
             check_first(invocation_);
         }
+        note_other_build();
+        note_acks();
         apply_policy(report_, options_);
         // With errors the verdict is certain, although the kernel did not get to its end.
         if (!report_.passed_limit.empty() && report_.count(Severity::error) == 0) {
@@ -62,6 +65,29 @@ private:
     /// Whether the device can take the launch is then known only after a check.
     bool lacks_local_size() const {
         return std::ranges::any_of(inputs_.left_out(), &inputs::LeftOut::is_local);
+    }
+
+    void note_other_build() {
+        const unsigned built_for = program_.compute_capability;
+        if (device_ != nullptr && built_for != 0 && built_for != devices::cuda_target(*device_)) {
+            report_.notes.push_back(fmt::format(
+                "The kernel was compiled for compute capability {}, and {} has {}. On the card, code that "
+                "depends on __CUDA_ARCH__ may differ, or may not compile.",
+                devices::capability_text(built_for), device_->name,
+                devices::capability_text(devices::cuda_target(*device_))));
+        }
+    }
+
+    /// A profile counts the acks that were executed. Without one, only the instructions can be counted.
+    void note_acks() {
+        if (device_ == nullptr || report_.profile || report_.interrupted || !report_.device_refusal.empty() ||
+            std::ranges::count(device_->lowering.passes, "place_wait_acks") == 0) {
+            return;
+        }
+        std::string note = timing::acks_in_program(program_, prepared_.lowered().lowered.program, *device_);
+        if (!note.empty()) {
+            report_.notes.push_back(std::move(note));
+        }
     }
 
     void check_first(const launch::Invocation& invocation) {

@@ -257,7 +257,8 @@ Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& i
 
     const launch::AddressSpace space(lowered.program, invocation);
     const Occupancy occupancy = model::occupancy_of(device, invocation.launch, lowered.registers,
-                                                    devices::local_bytes_needed(as_written, invocation));
+                                                    devices::local_bytes_needed(as_written, invocation),
+                                                    model::barriers_used(lowered.program));
     const trace::TimedLaunch launch{lowered.program, timed,
                                     invocation,      space,
                                     device,          model::wavefronts_per_group(device, invocation.launch),
@@ -274,7 +275,7 @@ Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& i
         profile.sampling = timing.sampling;
         profile.timeline = std::move(timing.ledger.timeline);
         fill_times(device, timing.run, profile);
-        summarize(as_written, lowered.program, timing.ledger, profile);
+        summarize(as_written, lowered.program, device, timing.ledger, profile);
         profile.lowered.emplace(lowered.program);
     }
     return profile;

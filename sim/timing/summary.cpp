@@ -1,6 +1,6 @@
 #include "sim/timing/summary.hpp"
 
-#include "isa/program/listing.hpp"
+#include "sim/timing/explanations.hpp"
 
 #include <cmath>
 
@@ -105,16 +105,16 @@ std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const tr
 
 } // namespace
 
-void summarize(const isa::Program& as_written, const isa::Program& lowered, const trace::Ledger& ledger,
-               Profile& profile) {
+void summarize(const isa::Program& as_written, const isa::Program& lowered, const devices::Device& device,
+               const trace::Ledger& ledger, Profile& profile) {
     const SourceLines source_lines(lowered);
     for (const isa::Block& block : lowered.blocks) {
         for (const isa::Instruction& instruction : block.instructions) {
             InstructionProfile row;
             row.index = profile.instructions.size();
-            row.opcode = isa::mnemonic(instruction);
-            row.text = isa::instruction_text(lowered, block, instruction);
+            describe(lowered, block, instruction, row);
             std::tie(row.file, row.line) = source_lines.of(instruction);
+            row.kernel_line = isa::kernel_line(lowered, instruction.location);
             fill_counters(ledger.accounts[row.index], row);
             profile.total += row;
             profile.instructions.push_back(std::move(row));
@@ -124,6 +124,7 @@ void summarize(const isa::Program& as_written, const isa::Program& lowered, cons
     const std::uint64_t lanes = std::max<std::uint64_t>(profile.total.executed * profile.wavefront_width, 1);
     profile.lane_use = static_cast<double>(profile.total.active_lanes) / static_cast<double>(lanes);
     profile.copies = copies_by_line(as_written, ledger, profile);
+    explain_acks(as_written, lowered, device, profile);
 }
 
 } // namespace stagesim::sim::timing

@@ -5,8 +5,8 @@
 
 namespace stagesim::sim::timing {
 
-/// Fills the profile's rows, totals, lane use and copies from the ledger.
-void summarize(const isa::Program& as_written, const isa::Program& lowered, const trace::Ledger& ledger,
-               Profile& profile);
+/// Fills the profile's rows, totals, lane use, copies and acks from the ledger.
+void summarize(const isa::Program& as_written, const isa::Program& lowered, const devices::Device& device,
+               const trace::Ledger& ledger, Profile& profile);
 
 } // namespace stagesim::sim::timing

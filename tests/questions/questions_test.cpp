@@ -68,6 +68,14 @@ TEST_CASE("on rv730 batching saves three acks in four") {
     CHECK(interleaved.total.exposed.largest() == Stall::wait_ack);
 }
 
+TEST_CASE("on rv730 vload4 saves three acks in four against scalar accesses of the same addresses") {
+    const Profile scalar = timed(acks::scalar);
+    const Profile vectorized = timed(acks::vectorized);
+    CHECK(scalar.total.global_transactions == vectorized.total.global_transactions);
+    CHECK(scalar.acks.before_reads == Approx(4 * vectorized.acks.before_reads).epsilon(0.06));
+    CHECK(slowdown(scalar, vectorized) > 1);
+}
+
 TEST_CASE("on rv730 vload16 has the fewest acks, and loses more in transactions than that saves") {
     const Profile vectorized = timed(acks::vectorized);
     const Profile wide = timed(acks::wide);
@@ -79,8 +87,9 @@ TEST_CASE("on rv730 vload16 has the fewest acks, and loses more in transactions 
     CHECK(wide.total.exposed.largest() == Stall::global_queue);
 }
 
-TEST_CASE("the four ways of filling a tile give one output, and no acks on an HD 5xxx") {
-    const std::vector<Kernel> kernels{acks::interleaved, acks::batched, acks::vectorized, acks::wide};
+TEST_CASE("the five ways of filling a tile give one output, and no acks on an HD 5xxx") {
+    const std::vector<Kernel> kernels{acks::interleaved, acks::batched, acks::scalar, acks::vectorized,
+                                      acks::wide};
     for (const Kernel& kernel : kernels) {
         for (const char* device : {"juniper", "cypress"}) {
             INFO(kernel.name() << " on " << device);

@@ -36,14 +36,17 @@ std::vector<std::string> or_one_default(const std::vector<std::string>& names) {
 std::vector<Contender> load_contenders(const CompareSettings& settings) {
     std::vector<Contender> contenders;
     request::Request request = settings.request;
+    const std::vector<std::string> devices = or_one_default(settings.devices);
     for (const std::string& file : settings.files) {
         for (const std::string& kernel : or_one_default(settings.kernels)) {
             request.file = file;
             request.kernel = kernel;
+            request.options.device = devices.front();
             for (const request::LoadedKernel& loaded : load_kernels(request)) {
-                for (const std::string& device : or_one_default(settings.devices)) {
+                for (const std::string& device : devices) {
                     request.options.device = device.empty() ? loaded.kernel.program().default_device : device;
-                    contenders.push_back({request, loaded});
+                    const Kernel compiled = loaded.kernel.compiled_for(cuda_target(request));
+                    contenders.push_back({request, {compiled, loaded.launch_file}});
                 }
             }
         }

@@ -144,6 +144,7 @@ flags::Command worker_command() {
         std::string lab;
         std::string file;
         std::string kernel;
+        std::string cuda_target;
         IsolationFlags isolation;
     };
     const auto settings = std::make_shared<Settings>();
@@ -162,9 +163,12 @@ flags::Command worker_command() {
         .name = "compile",
         .summary = "Print one answer's program",
         .groups = {{"Options",
-                    {file, required(flags::text_flag("KERNEL", "", "Its name", settings->kernel))}}},
+                    {file, required(flags::text_flag("KERNEL", "", "Its name", settings->kernel)),
+                     required(flags::text_flag("TARGET", "", "What CUDA is compiled for",
+                                               settings->cuda_target))}}},
         .run = [settings] {
-            return sandbox::hand_over_kernel(settings->file, settings->kernel);
+            return sandbox::hand_over_kernel(settings->file, settings->kernel,
+                                             sim::inputs::parse_count(settings->cuda_target));
         }};
     const flags::Command pack{
         .name = "bundle",

@@ -1,6 +1,7 @@
 #include "isa/frontends/clang/cuda/cuda.hpp"
 #include "isa/frontends/clang/opencl/opencl.hpp"
 #include "isa/frontends/clang/translation/translation.hpp"
+#include "isa/program/compute_capability.hpp"
 #include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
@@ -81,12 +82,51 @@ translation::KernelSymbol find_kernel(const std::string& path,
                             list_of(matches)));
 }
 
+/// A CUDA file's builds for other compute capabilities, each made when it is first needed.
+class OtherBuilds {
+public:
+    OtherBuilds(std::filesystem::path path, ImportOptions options)
+        : path_(std::move(path)), options_(std::move(options)) {}
+
+    Module module_for(unsigned compute_capability) {
+        const std::scoped_lock lock(compiling_);
+        if (!modules_.contains(compute_capability)) {
+            options_.compute_capability = compute_capability;
+            modules_.emplace(compute_capability, import_module(path_, options_));
+        }
+        return modules_.at(compute_capability);
+    }
+
+private:
+    std::filesystem::path path_;
+    ImportOptions options_;
+    std::mutex compiling_;
+    std::map<unsigned, Module> modules_;
+};
+
+class CudaOrigin final : public detail::KernelOrigin {
+public:
+    CudaOrigin(std::shared_ptr<OtherBuilds> builds, std::string name)
+        : builds_(std::move(builds)), name_(std::move(name)) {}
+
+    Kernel compile(unsigned compute_capability) const override {
+        return builds_->module_for(compute_capability).kernel(name_);
+    }
+
+private:
+    std::shared_ptr<OtherBuilds> builds_;
+    std::string name_;
+};
+
 class CompiledFile final : public detail::KernelSource {
 public:
     CompiledFile(const std::filesystem::path& path, const ImportOptions& options)
         : language_(language_of(path)), max_program_size_(options.max_program_size) {
-        compiler::run_on_large_stack(
-            [&] { compilation_ = compiler::compile(path, options, language_.dialect(options)); });
+        if (language_.rules() == Rules::cuda) {
+            compile_cuda(path, options);
+        } else {
+            compile(path, options);
+        }
         symbols_ = translation::kernel_symbols(compilation_);
         chosen_ = translation::chosen_kernel_symbol(compilation_);
         chosen_name_ = options.kernel;
@@ -109,15 +149,47 @@ public:
                 program = translation::translate(compilation_, found.symbol, language_, max_program_size_);
             });
             program.name = found.name;
-            translated_.emplace(found.symbol, Kernel(std::move(program)));
+            program.compute_capability = compute_capability_;
+            // The symbol may depend on the compute capability, so the kernel is found as it was asked for.
+            const auto origin = other_builds_ ? std::make_shared<CudaOrigin>(other_builds_, name) : nullptr;
+            translated_.emplace(found.symbol, Kernel(std::move(program), origin));
         }
         return translated_.at(found.symbol);
     }
 
 private:
+    void compile(const std::filesystem::path& path, const ImportOptions& options) {
+        compiler::run_on_large_stack(
+            [&] { compilation_ = compiler::compile(path, options, language_.dialect(options)); });
+    }
+
+    void compile_cuda(const std::filesystem::path& path, ImportOptions options) {
+        if (options.compute_capability == 0 || options.compute_capability > capability::hopper) {
+            throw Error(fmt::format("CUDA cannot be compiled for the compute capability {}: give ten times "
+                                    "the card's version, up to {}",
+                                    options.compute_capability, capability::hopper));
+        }
+        try {
+            compile(path, options);
+        } catch (const Error&) {
+            if (options.compute_capability >= capability::volta) {
+                throw;
+            }
+            // A file's own code for such old cards may clash with the headers, which declare later functions.
+            options.compute_capability = capability::hopper;
+            compile(path, options);
+        }
+        compute_capability_ = options.compute_capability;
+        options.text = options.text.value_or(compilation_.files.front().text);
+        other_builds_ = std::make_shared<OtherBuilds>(path, std::move(options));
+    }
+
     const language::Language& language_;
     std::uint64_t max_program_size_;
     compiler::Compilation compilation_;
+    /// These two are set only for CUDA.
+    unsigned compute_capability_ = 0;
+    std::shared_ptr<OtherBuilds> other_builds_;
     std::vector<translation::KernelSymbol> symbols_;
     /// The template instance that the options named: the user's spelling, and Clang's symbol for it.
     std::string chosen_name_;

@@ -60,9 +60,32 @@ void Recording::move_to(Where where) {
     if (file == program.files.size()) {
         program.files.push_back({std::string(path), read_source(std::string(path))});
         lines_.push_back(lines_of(program.files.back().text));
+        // A recording begins at the kernel's definition.
+        if (file == 0) {
+            body_ = body_at(lines_.front(), where.line());
+        }
     }
     // The column is left out, since GCC and Clang disagree about it.
-    builder.set_location(builder.intern({.file = file, .line = where.line()}));
+    isa::Location location{.file = file, .line = where.line()};
+    if (file != 0 || !body_.contains(where.line())) {
+        location.kernel_line = line_of_call(where.function_name());
+    }
+    builder.set_location(builder.intern(location));
+}
+
+/// A helper's call is known if one line of the kernel names it, and no other helper does. Otherwise it is 0.
+std::uint32_t Recording::line_of_call(const char* signature) {
+    const auto [entry, is_new] = lines_of_calls_.try_emplace(signature, 0);
+    if (is_new) {
+        const std::string_view name = plain_name(signature);
+        std::size_t named_elsewhere = 0;
+        for (std::size_t file = 0; file < lines_.size(); ++file) {
+            named_elsewhere += mentions_in_helpers(lines_[file], file == 0 ? body_ : LineRange{}, name);
+        }
+        // One mention is the helper's definition.
+        entry->second = named_elsewhere <= 1 ? only_mention(lines_.front(), body_, name) : 0;
+    }
+    return entry->second;
 }
 
 std::span<const std::string> Recording::lines_from(isa::LocationId location) const {

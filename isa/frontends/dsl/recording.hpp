@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/frontends/dsl/kernel_body.hpp"
 #include "isa/frontends/dsl/tape.hpp"
 #include "isa/program/builder.hpp"
 
@@ -116,6 +117,7 @@ public:
 
 private:
     void move_to(Where where);
+    std::uint32_t line_of_call(const char* signature);
     [[noreturn]] void fail_for_size();
 
     std::uint32_t number_;
@@ -124,6 +126,10 @@ private:
     std::deque<Expression> expressions_;
     std::vector<bool> variable_registers_;
     std::vector<std::vector<std::string>> lines_;
+    /// The kernel's own lines, which are in the first file.
+    LineRange body_;
+    /// For each helper's signature, the result of line_of_call.
+    std::map<std::string_view, std::uint32_t> lines_of_calls_;
     std::map<isa::LocationId, std::vector<std::string>> declared_names_;
 };
 

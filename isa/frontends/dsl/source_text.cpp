@@ -5,15 +5,11 @@
 #include <sstream>
 
 namespace stagesim::dsl::detail {
-namespace {
-
-using Tokens = std::vector<std::string_view>;
 
 bool is_word_character(char character) {
     return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
 }
 
-/// Words and single punctuation marks, without comments and strings.
 Tokens tokens_of(std::string_view line) {
     Tokens tokens;
     const auto skip_past = [&](std::size_t from, std::string_view end) {
@@ -35,6 +31,8 @@ Tokens tokens_of(std::string_view line) {
     }
     return tokens;
 }
+
+namespace {
 
 /// The tokens outside all brackets, with the opening brackets themselves.
 Tokens outermost(std::span<const std::string_view> tokens, std::string_view opening,
@@ -118,6 +116,9 @@ std::vector<std::string> declared_names(std::string_view line) {
 }
 
 bool mentions(std::string_view line, std::string_view word) {
+    if (line.find(word) == std::string_view::npos) {
+        return false;
+    }
     const Tokens tokens = tokens_of(line);
     return std::ranges::find(tokens, word) != tokens.end();
 }

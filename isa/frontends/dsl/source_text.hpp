@@ -9,6 +9,13 @@
 // looks at one line at a time, and a name that it misses changes only how a listing reads.
 namespace stagesim::dsl::detail {
 
+using Tokens = std::vector<std::string_view>;
+
+bool is_word_character(char character);
+
+/// Words and single punctuation marks, without comments and strings.
+Tokens tokens_of(std::string_view line);
+
 /// A file's text without its byte-order mark; empty if it cannot be read.
 std::string read_source(const std::string& path);
 

@@ -3,6 +3,7 @@
 #include "isa/frontends/ptx/instructions.hpp"
 #include "isa/frontends/ptx/names.hpp"
 #include "isa/frontends/ptx/syntax.hpp"
+#include "isa/frontends/ptx/targets.hpp"
 #include "isa/frontends/ptx/translation.hpp"
 
 #include <stagesim/error.hpp>
@@ -58,6 +59,9 @@ private:
 
     void add(const Mnemonic& mnemonic) {
         open_block();
+        if (const unsigned target = first_target(mnemonic); target != 0) {
+            builder_.require(mnemonic.spelling, target);
+        }
         Translation instruction(builder_, names_, mnemonic);
         std::optional<Value> guard;
         if (mnemonic.guard) {

@@ -22,6 +22,9 @@ struct ImportOptions {
     std::optional<std::string> text;
     /// A kernel with more instructions than this, once its calls are inlined, is refused.
     std::uint64_t max_program_size = 1'000'000;
+    /// What CUDA is compiled for, times ten: 75 makes `__CUDA_ARCH__` 750, and 90 stands for `sm_90a`. A run
+    /// on a named device compiles the file again if the device has another.
+    unsigned compute_capability = 90;
 };
 
 /// Compiles an OpenCL C (.cl) or CUDA (.cu) file. Throws an Error with the file and line of a compile error.

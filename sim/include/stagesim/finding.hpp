@@ -19,6 +19,8 @@ struct FindingLocation {
     std::string role;
     /// The line's source text.
     std::string source;
+    /// The line in the kernel's own body: `line` itself, or that of the outermost call. 0 where unknown.
+    unsigned kernel_line = 0;
 
     bool operator==(const FindingLocation&) const = default;
 };

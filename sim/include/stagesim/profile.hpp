@@ -115,6 +115,10 @@ struct InstructionProfile : Counters {
     unsigned line = 0;
     /// The instructions that this one waited for, the longest wait first.
     std::vector<StallCause> causes;
+    /// The line in the kernel's own body: `line` itself, or that of the outermost call. 0 where unknown.
+    unsigned kernel_line = 0;
+    /// Why the instruction is there, if the source does not show that.
+    std::string note{};
 
     bool operator==(const InstructionProfile&) const = default;
 };
@@ -123,8 +127,8 @@ struct Occupancy {
     /// The most work-groups, and wavefronts, that fit on one compute unit.
     unsigned groups = 0;
     unsigned wavefronts = 0;
-    /// What limits the occupancy: "wavefronts", "groups", "registers", "local_memory", or "launch" if there
-    /// are too few work-groups to fill the device.
+    /// What limits the occupancy: "wavefronts", "groups", "registers", "local_memory", "barriers", or
+    /// "launch" if there are too few work-groups to fill the device.
     std::string limit;
     /// Resident wavefronts as a share of a compute unit's maximum: at best, and on average while the unit was
     /// active.
@@ -133,6 +137,8 @@ struct Occupancy {
     /// Estimated 32-bit registers of a work-item, and local memory of a work-group.
     unsigned registers = 0;
     std::uint64_t local_bytes = 0;
+    /// The hardware barriers that a work-group holds: one more than the highest number that it names.
+    unsigned barriers = 0;
 
     bool operator==(const Occupancy&) const = default;
 };
@@ -166,6 +172,20 @@ struct CopyProfile {
     double overlap = 0;
 
     bool operator==(const CopyProfile&) const = default;
+};
+
+/// How often wavefronts executed `wait_ack`, by the reason for the wait.
+struct Acknowledgements {
+    /// The compiler placed these between a write and a later read, or a later barrier or fence.
+    std::uint64_t before_reads = 0;
+    std::uint64_t before_barriers = 0;
+    /// The kernel's source asks for these.
+    std::uint64_t in_source = 0;
+    /// Why this kernel has such waits on this device; empty if it executed none.
+    std::string explanation;
+
+    std::uint64_t executed() const { return before_reads + before_barriers + in_source; }
+    bool operator==(const Acknowledgements&) const = default;
 };
 
 struct Sampling {
@@ -256,6 +276,7 @@ struct Profile {
     /// The utilization of each resource, busiest first.
     std::vector<Utilization> utilization;
     std::vector<CopyProfile> copies;
+    Acknowledgements acks;
     Sampling sampling;
     /// Empty unless Options::inspects is set.
     Timeline timeline;

@@ -29,6 +29,8 @@ struct LaunchSummary {
     double seconds = 0;
     /// See Report.
     bool is_cuda = false;
+    /// The `wait_ack`s that the profiled launches executed.
+    std::uint64_t acks = 0;
 
     bool operator==(const LaunchSummary&) const = default;
 };

@@ -71,6 +71,7 @@ report::Json profiled_listing(const Report& report) {
         causes.resize(std::min(causes.size(), most_causes_linked));
         return report::Json{{"index", instruction->index},
                             {"text", instruction->text},
+                            {"note", instruction->note},
                             {"file", file_number(report, instruction->file)},
                             {"line", instruction->line},
                             {"executed", instruction->executed},

@@ -29,6 +29,7 @@ struct Device {
     std::string validation_note;
 
 #define COUNT(section, name, value, ...) unsigned section##_##name = value;
+#define COUNTS(section, name, ...) std::vector<unsigned> section##_##name;
 #define POWER(section, name, value, ...) unsigned section##_##name = value;
 #define REAL(section, name, value, ...) double section##_##name = value;
 #define FLAG(section, name, value, ...) bool section##_##name = value;
@@ -77,6 +78,12 @@ std::vector<DeviceParameter> device_parameters(const Device& device);
 
 /// The local memory that one work-group of this launch needs.
 std::uint64_t local_bytes_needed(const isa::Program& program, const launch::Invocation& invocation);
+
+/// What CUDA is compiled for on this device, times ten.
+unsigned cuda_target(const Device& device);
+
+/// "7.5" for 75.
+std::string capability_text(unsigned compute_capability);
 
 /// Why the device cannot run this launch of the program as written, with the remedy; nothing if it can.
 std::optional<std::string> why_unsupported(const Device& device, const isa::Program& program,

@@ -50,6 +50,7 @@ std::vector<DeviceField> fields_of(Device& device) {
     std::vector<DeviceField> fields{
 #define COUNT(section, name, value, least, most, meaning) {#section "." #name, &device.section##_##name, meaning, least, most},
 #define POWER(section, name, value, least, most, meaning) {#section "." #name, &device.section##_##name, meaning, least, most, true},
+#define COUNTS(section, name, least, most, meaning) {#section "." #name, &device.section##_##name, meaning, least, most},
 #define REAL COUNT
 #define FLAG(section, name, value, meaning) {#section "." #name, &device.section##_##name, meaning},
 #define CHOICE(section, name, choices, meaning) {#section "." #name, &device.section##_##name, meaning, 0, 0, false, split_choices(choices)},

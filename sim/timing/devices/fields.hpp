@@ -9,7 +9,8 @@ namespace stagesim::sim::devices {
 /// One row of the field table, bound to a device.
 struct DeviceField {
     std::string key;
-    std::variant<unsigned*, double*, bool*, std::string*, std::vector<std::string>*> target;
+    std::variant<unsigned*, double*, bool*, std::string*, std::vector<unsigned>*, std::vector<std::string>*>
+        target;
     std::string meaning;
     double least = 0;
     double most = 0;

@@ -112,6 +112,15 @@ struct Assignment {
         *target = node.as_boolean()->get();
     }
     void operator()(std::string* target) const { *target = word(node); }
+    void operator()(std::vector<unsigned>* target) const {
+        if (!node.is_array()) {
+            refuse("a list of whole numbers in brackets");
+        }
+        target->clear();
+        for (const toml::node& item : *node.as_array()) {
+            Assignment{field, item}(&target->emplace_back());
+        }
+    }
     void operator()(std::vector<std::string>* target) const {
         if (!node.is_array()) {
             refuse("a list of words in brackets");
@@ -177,6 +186,7 @@ public:
                                         file.path));
             }
             read_file(find_device(*base, fs::path(file.path).parent_path()), depth + 1);
+            mark_as_inherited();
             forget_validation();
         }
         read_description(table, file.path);
@@ -231,6 +241,17 @@ private:
         }
         table.erase(key);
         return text;
+    }
+
+    /// What was measured or published for one card is only an estimate for the device that extends it.
+    void mark_as_inherited() {
+        constexpr std::string_view mark = "Taken from ";
+        for (auto& [key, provenance] : device_.provenance) {
+            if (!provenance.text.starts_with(mark)) {
+                provenance = {fmt::format("{}{} (its {}: {})", mark, device_.name,
+                                          provenance.is_estimate ? "estimate" : "source", provenance.text)};
+            }
+        }
     }
 
     /// A device's validation no longer holds once the device is changed.

@@ -2,6 +2,7 @@
 #include "sim/findings/kind.hpp"
 #include "sim/findings/location.hpp"
 #include "sim/timing/devices/device.hpp"
+#include "sim/timing/devices/generations.hpp"
 
 #include <fmt/format.h>
 
@@ -20,7 +21,8 @@ bool stores_part_of_a_word(const isa::Instruction& instruction) {
 }
 
 /// What the instruction needs and the device lacks; empty if nothing.
-std::string_view missing_feature(const Device& device, const isa::Instruction& instruction) {
+std::string_view missing_feature(const Device& device, const isa::Program& program,
+                                 const isa::Instruction& instruction) {
     using isa::Opcode;
     const Opcode opcode = instruction.opcode;
     const isa::Unit unit = isa::info(opcode).unit;
@@ -39,7 +41,12 @@ std::string_view missing_feature(const Device& device, const isa::Instruction& i
     if (!device.features_named_barriers && isa::family_of(opcode) == isa::Family::named_barrier) {
         return "named barriers";
     }
-    if (!device.features_bulk_copies && (opcode == Opcode::bulk_copy || unit == isa::Unit::mbarrier)) {
+    const bool has_mbarriers = device.features_mbarriers || has_software_mbarriers(device, program);
+    if (!device.features_bulk_copies && has_mbarriers && opcode == Opcode::bulk_copy) {
+        return "bulk copies";
+    }
+    if (!device.features_bulk_copies && !has_mbarriers &&
+        (opcode == Opcode::bulk_copy || unit == isa::Unit::mbarrier)) {
         return "bulk copies or mbarriers";
     }
     return {};
@@ -99,6 +106,9 @@ std::uint64_t local_bytes_needed(const isa::Program& program, const launch::Invo
 
 std::optional<std::string> why_unsupported(const Device& device, const isa::Program& program,
                                            const launch::Invocation& invocation) {
+    if (std::optional<std::string> refusal = why_too_old(device, program)) {
+        return refusal;
+    }
     if (const std::uint64_t items = invocation.launch.local.count(); items > device.residency_group_items) {
         return fmt::format(
             "{} takes at most {} work-items in a work-group, and this launch has {}; use smaller "
@@ -123,7 +133,8 @@ std::optional<std::string> why_unsupported(const Device& device, const isa::Prog
         return passed;
     }
     for (const isa::Instruction* instruction : isa::flatten(program)) {
-        if (const std::string_view feature = missing_feature(device, *instruction); !feature.empty()) {
+        if (const std::string_view feature = missing_feature(device, program, *instruction);
+            !feature.empty()) {
             const FindingLocation place = findings::quote(program, instruction->location, {});
             return fmt::format("{} has no {}, which {}:{} needs; choose another {}, such as {}", device.name,
                                feature, place.file, place.line, isa::name_of(isa::Setting::device),

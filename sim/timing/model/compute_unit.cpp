@@ -1,5 +1,7 @@
 #include "sim/timing/model/compute_unit.hpp"
 
+#include "sim/timing/model/occupancy.hpp"
+
 #include <utility>
 
 namespace stagesim::sim::model {
@@ -51,7 +53,7 @@ Stall stall_for(Resource resource) {
 
 std::uint64_t resident_local_bytes(const trace::TimedLaunch& launch) {
     const std::uint64_t bytes = devices::local_bytes_needed(launch.program, launch.invocation);
-    return (bytes + launch.device.local_reserved_bytes) * launch.unit_groups;
+    return carve_out(launch.device, bytes, launch.unit_groups);
 }
 
 } // namespace

@@ -39,6 +39,7 @@ std::vector<InstructionProfile> sample_instructions() {
         row.text = std::move(text);
         row.file = "kernels/mirror.cl";
         row.line = line;
+        row.kernel_line = line;
         return rows.emplace_back(std::move(row));
     };
     InstructionProfile& load = add(4, "ld.global", "%2 = ld.global.i32 [%1]");
@@ -60,9 +61,9 @@ std::vector<InstructionProfile> sample_instructions() {
 } // namespace
 
 Report sample_findings() {
-    const FindingLocation write{"kernels/mirror.cl", 5, "write", "    tile[i * 32] = value;"};
+    const FindingLocation write{"kernels/mirror.cl", 5, "write", "    tile[i * 32] = value;", 5};
     const FindingLocation read{"kernels/mirror.cl", 7, "read",
-                               "    out[get_global_id(0)] = tile[(63 - i) * 32];"};
+                               "    out[get_global_id(0)] = tile[(63 - i) * 32];", 7};
     Report report = sample_start();
     report.findings = {
         {.kind = "data-race",

@@ -217,7 +217,7 @@ TEST_CASE_METHOD(Workspace, "devices lists the devices, and one's parameters") {
 TEST_CASE_METHOD(Workspace, "a DSL file's kernels are chosen by name, or compared all at once") {
     REQUIRE(shell("cp $ROOT/examples/wait_ack.cpp .").status == 0);
     CHECK_THAT(shell("stagesim run wait_ack.cpp").errors,
-               ContainsSubstring("interleaved, batched, vectorized, wide"));
+               ContainsSubstring("interleaved, batched, scalar, vectorized, wide"));
     CHECK_THAT(shell("stagesim run wait_ack.cpp --kernel fast").errors,
                ContainsSubstring("no kernel named 'fast'"));
     CHECK_THAT(shell("stagesim profile wait_ack.cpp --kernel batched --grid 8 --json fast.json").output,
@@ -234,7 +234,40 @@ TEST_CASE_METHOD(Workspace, "a DSL file's kernels are chosen by name, or compare
                ContainsSubstring("int main("));
     CHECK_THAT(shell("stagesim compare wait_ack.cpp --grid 8").output,
                ContainsSubstring("All outputs are equal") && ContainsSubstring("wide") &&
-                   ContainsSubstring("wait_ack"));
+                   ContainsSubstring("wait_ack") && ContainsSubstring("Acks: rv730 keeps"));
+}
+
+TEST_CASE_METHOD(Workspace, "each device of a command gets its own build of a CUDA file") {
+    write("builds.cu", R"(__global__ void builds(int* out) {
+        #if __CUDA_ARCH__ == 800
+            out[32] = 1;
+        #elif __CUDA_ARCH__ == 890
+            asm volatile("fence.proxy.async;");
+        #endif
+            out[threadIdx.x] = 1;
+        })");
+    const std::string launch = " builds.cu --grid 1 --block 32 --arg out=zeros:32 ";
+    CHECK(shell("stagesim check" + launch).status == 0);
+    CHECK(shell("stagesim check" + launch + "--device a100").status == 1);
+    CHECK(shell("stagesim check" + launch + "--set chip.compute_capability=80").status == 1);
+    CHECK_THAT(shell("stagesim run" + launch + "--device t4").output,
+               ContainsSubstring("Model       fitted."));
+    const auto refused = shell("stagesim profile" + launch + "--device rtx4090");
+    CHECK(refused.status == 2);
+    CHECK_THAT(refused.errors,
+               ContainsSubstring("builds.cu:5: fence.proxy.async needs compute capability 9.0") &&
+                   ContainsSubstring("--device, such as h100"));
+
+    shell("stagesim compare" + launch + "--device t4,a100,rtx4090,h100 --json cards.json");
+    const nlohmann::json compared = json("cards.json");
+    std::vector<std::string> statuses;
+    for (const nlohmann::json& variant : compared["variants"]) {
+        statuses.push_back(variant["status"]);
+    }
+    CHECK(statuses == std::vector<std::string>{"clean", "has_errors", "cannot_run", "clean"});
+    CHECK_THAT(shell("stagesim sweep" + launch + "--vary-device t4,a100,rtx4090 --csv -").output,
+               ContainsSubstring("t4,true,clean") && ContainsSubstring("a100,false,has_errors") &&
+                   ContainsSubstring("rtx4090,false,cannot_run"));
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "tools/cli/request/request.hpp"
 
 #include "sim/inputs/text.hpp"
+#include "sim/session/prepared_kernel.hpp"
 #include "tools/cli/request/values.hpp"
 #include "tools/support/dsl_files/record_file.hpp"
 
@@ -40,7 +41,8 @@ Kernel load_imported(const Request& request, const std::filesystem::path& source
                                   .defines = request.defines,
                                   .include_directories = {folders.begin(), folders.end()},
                                   .standard = request.standard,
-                                  .max_program_size = request.options.limits.program_instructions});
+                                  .max_program_size = request.options.limits.program_instructions,
+                                  .compute_capability = cuda_target(request)});
 }
 
 /// One of the two flags that can give the same size.
@@ -76,6 +78,15 @@ Extent items_of_grid(const Extent& grid, const Extent& block) {
 }
 
 } // namespace
+
+unsigned cuda_target(const Request& request) {
+    const unsigned usual = ImportOptions{}.compute_capability;
+    const std::string extension = sim::inputs::extension_of(request.file);
+    if (extension == ".cpp" || extension == ".cl") {
+        return usual;
+    }
+    return sim::session::cuda_target(request.options).value_or(usual);
+}
 
 std::vector<LoadedKernel> load_kernels(const Request& request) {
     const std::string extension = sim::inputs::extension_of(request.file);

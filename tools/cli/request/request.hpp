@@ -31,6 +31,9 @@ struct LoadedKernel {
     std::optional<sim::inputs::LaunchFile> launch_file;
 };
 
+/// What the request's file is compiled for if it is CUDA: see ImportOptions::compute_capability.
+unsigned cuda_target(const Request& request);
+
 /// The kernel that the request names. If it names none: all of a DSL file, or the only one of another.
 std::vector<LoadedKernel> load_kernels(const Request& request);
 /// Throws an Error that lists the kernels if it is unclear which one is meant.

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include <utility>
 
 namespace stagesim::tools::study {
@@ -68,6 +70,7 @@ public:
                           sim::report::Ink::red);
             }
         }
+        write_reasons_for_acks();
         out_.wrap("Changes are against the first column. 'stagesim run' shows each line's stalls.",
                   sim::report::Ink::faint);
         return out_.text();
@@ -110,6 +113,15 @@ private:
         }
         out_.write("Fastest: ", sim::report::Ink::strong).wrap(text + ".");
         write_agreement();
+    }
+
+    void write_reasons_for_acks() {
+        std::set<std::string_view> written{""};
+        for (const Variant& variant : variants_) {
+            if (written.insert(variant.measurement.ack_explanation).second) {
+                out_.write("Acks: ", sim::report::Ink::strong).wrap(variant.measurement.ack_explanation);
+            }
+        }
     }
 
     void write_agreement() {
@@ -267,6 +279,9 @@ std::string comparison_json(const std::vector<Variant>& variants) {
         row["same_output"] = is_same ? sim::report::Json(*is_same) : sim::report::Json();
         row["outvoted"] = variant.is_outvoted;
         row.update(sim::report::Json(variant.measurement));
+        if (!variant.measurement.ack_explanation.empty()) {
+            row["ack_explanation"] = variant.measurement.ack_explanation;
+        }
         rows.push_back(std::move(row));
     }
     return sim::report::json_text({{"schema_version", comparison_schema_version}, {"variants", rows}});

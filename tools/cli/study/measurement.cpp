@@ -71,7 +71,8 @@ void take_profile(Measurement& measurement, const Profile& profile) {
     measurement.main_cause = sim::report::main_cause(profile).name();
     measurement.occupancy = profile.occupancy.achieved;
     measurement.instructions = profile.total.executed;
-    measurement.acks = sim::report::executed_acks(profile);
+    measurement.acks = profile.acks.executed();
+    measurement.ack_explanation = profile.acks.explanation;
     measurement.local_passes = profile.total.local_passes;
     measurement.global_transactions = profile.total.global_transactions;
     measurement.stalls = profile.total.stalls;

@@ -29,6 +29,8 @@ struct Measurement {
     double occupancy = 0;
     std::uint64_t instructions = 0;
     std::uint64_t acks = 0;
+    /// Why there are acks. A results file does not keep it.
+    std::string ack_explanation;
     std::uint64_t local_passes = 0;
     std::uint64_t global_transactions = 0;
     Stalls stalls;

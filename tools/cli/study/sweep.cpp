@@ -232,7 +232,7 @@ Launch SweepRunner::launch_at(std::uint64_t point, const request::Request& reque
 }
 
 const request::LoadedKernel& SweepRunner::load(const request::Request& request) {
-    const std::pair key(request.kernel, request.defines);
+    const Build key(request.kernel, request.defines, cuda_target(request));
     const auto known = kernels_.find(key);
     return known != kernels_.end() ? known->second
                                    : kernels_.emplace(key, load_kernel(request)).first->second;

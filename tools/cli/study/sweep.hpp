@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <set>
+#include <tuple>
 
 namespace stagesim::tools::study {
 
@@ -66,6 +67,9 @@ public:
     std::vector<std::filesystem::path> known_files() const;
 
 private:
+    /// A kernel's name, the macros, and the compute capability.
+    using Build = std::tuple<std::string, std::vector<std::string>, unsigned>;
+
     request::Request request_at(std::uint64_t point) const;
     Launch launch_at(std::uint64_t point, const request::Request& request,
                      const request::LoadedKernel& loaded) const;
@@ -75,7 +79,7 @@ private:
 
     request::Request request_;
     SweepResults plan_;
-    std::map<std::pair<std::string, std::vector<std::string>>, request::LoadedKernel> kernels_;
+    std::map<Build, request::LoadedKernel> kernels_;
     /// The files whose contents are part of the fingerprint.
     std::set<std::string> fingerprinted_;
     /// Each file's digest, and the time of its last change when that was taken.

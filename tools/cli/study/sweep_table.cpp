@@ -56,6 +56,21 @@ void write_best(sim::report::Terminal& out, const SweepResults& results, const R
     out.gap();
 }
 
+void write_acks(sim::report::Terminal& out, const SweepResults& results) {
+    std::uint64_t most = 0;
+    for (const auto& [point, measurement] : results.measurements) {
+        most = std::max(most, measurement.acks);
+    }
+    if (most > 0) {
+        out.gap();
+        out.write("Acks: ", sim::report::Ink::strong)
+            .wrap(fmt::format(
+                "up to {} in a launch; --csv has each point's count. A wait_ack holds a wavefront "
+                "until its writes have arrived, since a later read could overtake them.",
+                sim::report::grouped(most)));
+    }
+}
+
 } // namespace
 
 std::string outcome_text(const Measurement& measurement) {
@@ -96,6 +111,7 @@ std::string sweep_table(const SweepResults& results, const Ranking& ranking, boo
                   ink);
         out.end_line();
     }
+    write_acks(out, results);
     if (!ranking.outvoted.empty()) {
         out.gap();
         out.wrap("! marks an output that is not the most common one. Such a point may be wrong, so it cannot "

@@ -162,7 +162,8 @@ Kernel load_answer(const course::Rubric& rubric, const fs::path& answer, const K
         throw Error(fmt::format("this lab takes no {} file: answer in {}", answer.extension().string(),
                                 fmt::join(rubric.extensions, " or ")));
     }
-    Kernel kernel = under_rules_of_language(load(answer, rubric.kernel), answer);
+    const unsigned target = sim::devices::cuda_target(sim::devices::load_device(rubric.device));
+    Kernel kernel = under_rules_of_language(load(answer, rubric.kernel, target), answer);
     refuse_forbidden(rubric, kernel.program());
     return kernel;
 }
@@ -177,9 +178,10 @@ Kernel kernel_named(const std::vector<Kernel>& kernels, const std::string& name)
     return *found;
 }
 
-Kernel load_trusted_kernel(const fs::path& file, const std::string& name) {
-    return file.extension() == ".cpp" ? kernel_named(dsl_files::record_file(file).kernels(), name)
-                                      : import_kernel(file, {.kernel = name});
+Kernel load_trusted_kernel(const fs::path& file, const std::string& name, unsigned cuda_target) {
+    return file.extension() == ".cpp"
+               ? kernel_named(dsl_files::record_file(file).kernels(), name)
+               : import_kernel(file, {.kernel = name, .compute_capability = cuda_target});
 }
 
 Verdict refuse_answer(const course::Lab& lab, std::string reason) {

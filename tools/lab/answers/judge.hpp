@@ -9,10 +9,11 @@
 namespace stagesim::tools::answers {
 
 /// Gives the kernel of a name in a file, or throws an Error.
-using KernelLoader = std::function<Kernel(const std::filesystem::path& file, const std::string& name)>;
+using KernelLoader =
+    std::function<Kernel(const std::filesystem::path& file, const std::string& name, unsigned cuda_target)>;
 
 /// For the user's own files: it compiles them with the user's rights.
-Kernel load_trusted_kernel(const std::filesystem::path& file, const std::string& name);
+Kernel load_trusted_kernel(const std::filesystem::path& file, const std::string& name, unsigned cuda_target);
 
 /// Throws an Error if there is no kernel of that name.
 Kernel kernel_named(const std::vector<Kernel>& kernels, const std::string& name);

@@ -120,8 +120,8 @@ void mark_in_worker(const std::filesystem::path& lab, const std::filesystem::pat
     // It leads a process group of its own, which Ctrl-C does not reach.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     impose(sandbox::marking_caps);
-    const auto load = [&](const std::filesystem::path& file, const std::string& name) {
-        return load_untrusted_kernel(file, name, isolation);
+    const auto load = [&](const std::filesystem::path& file, const std::string& name, unsigned cuda_target) {
+        return load_untrusted_kernel(file, name, cuda_target, isolation);
     };
     console::print(verdict_json(answers::Judge(course::read_lab(lab)).mark(answer, load)));
 }

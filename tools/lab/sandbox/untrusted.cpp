@@ -55,7 +55,7 @@ std::string failure_text(const process::ProcessResult& result) {
                                            : fmt::format("ended early, with status {}", result.status);
 }
 
-Kernel load_untrusted_kernel(const std::filesystem::path& file, const std::string& name,
+Kernel load_untrusted_kernel(const std::filesystem::path& file, const std::string& name, unsigned cuda_target,
                              const Isolation& isolation) {
     const std::string copy = fmt::format("{}{}", course::answer_stem, file.extension().string());
     if (!std::filesystem::is_regular_file(std::filesystem::symlink_status(file))) {
@@ -68,7 +68,8 @@ Kernel load_untrusted_kernel(const std::filesystem::path& file, const std::strin
     const process::TemporaryDirectory folder;
     course::write_file(folder.path() / copy, sim::inputs::read_text(file));
     std::vector<std::string> command = isolated_command(isolation, folder.path());
-    command.insert(command.end(), {installation::this_program(), "worker", "compile", copy, name});
+    command.insert(command.end(), {installation::this_program(), "worker", "compile", copy, name,
+                                   std::to_string(cuda_target)});
     const process::ProcessResult result = run_process(command, compile_options);
     if (result.ending == process::ProcessResult::Ending::exited &&
         result.status == isa::serialization::recorder_refused && !result.output.empty()) {
@@ -86,15 +87,16 @@ Kernel load_untrusted_kernel(const std::filesystem::path& file, const std::strin
     return answers::kernel_named(kernels, name);
 }
 
-int hand_over_kernel(const std::filesystem::path& file, const std::string& name) {
+int hand_over_kernel(const std::filesystem::path& file, const std::string& name, unsigned cuda_target) {
     try {
         if (file.extension() == ".cpp") {
             become_recording(file);
         }
         impose(importer_caps);
         isa::Program program =
-            import_kernel(file,
-                          {.kernel = name, .max_program_size = answers::lab_limits.program_instructions})
+            import_kernel(file, {.kernel = name,
+                                 .max_program_size = answers::lab_limits.program_instructions,
+                                 .compute_capability = cuda_target})
                 .program();
         // The importer may have found it in a namespace.
         program.name = name;

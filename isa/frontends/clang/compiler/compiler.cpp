@@ -130,7 +130,7 @@ void list_included_files(const clang::SourceManager& sources, Compilation& compi
 }
 
 std::uint64_t hash_of_build(const ImportOptions& options, const Compilation& compilation) {
-    std::string build = options.standard;
+    std::string build = options.standard + '\0' + std::to_string(options.compute_capability);
     for (const std::string& define : options.defines) {
         build += '\0' + define;
     }

@@ -2,6 +2,7 @@
 
 #include "isa/frontends/clang/cuda/calls.hpp"
 #include "isa/frontends/clang/cuda/headers/headers.hpp"
+#include "isa/program/compute_capability.hpp"
 #include "isa/program/setting_names.hpp"
 
 #include <fmt/format.h>
@@ -9,7 +10,8 @@
 namespace stagesim::isa::cuda {
 namespace {
 
-std::vector<std::string> clang_arguments(std::initializer_list<std::string> further) {
+std::vector<std::string> clang_arguments(const ImportOptions& options,
+                                         std::initializer_list<std::string> further) {
     std::vector<std::string> arguments{
         "-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_90a", "--cuda-feature=+ptx85",
         // Clang would use an installed toolkit even under -nocudainc, so it is pointed at a folder with none.
@@ -21,6 +23,12 @@ std::vector<std::string> clang_arguments(std::initializer_list<std::string> furt
         // Accepts mistakes that nvcc only warns about.
         "-Wno-c++11-narrowing", "-Wno-register", "-fno-strict-return", "-Wno-reserved-user-defined-literal",
         "-include", fmt::format("{}/cuda_runtime.h", language::embedded_include_folder)};
+    // Clang's target stays the newest, so that a later built-in function reaches the device, whose refusal
+    // says more than a compile error would.
+    if (options.compute_capability != capability::hopper) {
+        arguments.insert(arguments.end(), {"-U__CUDA_ARCH_FEAT_SM90_ALL", "-U__CUDA_ARCH__",
+                                           fmt::format("-D__CUDA_ARCH__={}0", options.compute_capability)});
+    }
     arguments.insert(arguments.end(), further);
     return arguments;
 }
@@ -50,11 +58,11 @@ public:
     language::Dialect dialect(const ImportOptions& options) const override {
         // nvcc includes some standard headers implicitly. Few files rely on that or on C++20, and both slow
         // the compilation, so they are only the fallback.
-        return {.arguments = clang_arguments({"-std=gnu++17"}),
+        return {.arguments = clang_arguments(options, {"-std=gnu++17"}),
                 .headers = cuda::headers(),
                 .epilogue = instantiation(options.kernel),
-                .fallback_arguments = clang_arguments(
-                    {"-std=gnu++20", "-include", "math.h", "-include", "new", "-include", "utility"})};
+                .fallback_arguments = clang_arguments(options, {"-std=gnu++20", "-include", "math.h",
+                                                                "-include", "new", "-include", "utility"})};
     }
 
     Space space(unsigned address_space) const override {

@@ -4,7 +4,7 @@
 
 namespace stagesim::isa::cuda {
 
-/// CUDA C++ for an H100, compiled against the headers in this folder and no toolkit.
+/// CUDA C++, compiled against the headers in this folder and no toolkit.
 const language::Language& cuda_language();
 
 } // namespace stagesim::isa::cuda

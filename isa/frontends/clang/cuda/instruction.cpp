@@ -31,6 +31,14 @@ public:
         return *characters;
     }
 
+    std::uint32_t number(std::string_view what) {
+        const Value value = next().components.at(0);
+        if (!value.is_immediate()) {
+            fail(what);
+        }
+        return static_cast<std::uint32_t>(value.bits);
+    }
+
     std::string word() {
         std::string following;
         words_ >> following;
@@ -69,14 +77,6 @@ private:
         const language::CallArgument& argument = rest_.front();
         rest_ = rest_.subspan(1);
         return argument;
-    }
-
-    std::uint32_t number(std::string_view what) {
-        const Value value = next().components.at(0);
-        if (!value.is_immediate()) {
-            fail(what);
-        }
-        return static_cast<std::uint32_t>(value.bits);
     }
 
     /// Reads an order or a scope. If it is not a constant, takes the strongest, as compilers do.
@@ -163,6 +163,11 @@ language::Components translate_instruction(Builder& builder, const language::Cal
     const std::string name = reader.word();
     if (name == "unsupported") {
         throw Error(fmt::format("{} is not supported", reader.text()));
+    }
+    if (name == "needs") {
+        const std::string function = reader.text();
+        builder.require(function, reader.number("a compute capability"));
+        return {};
     }
     const auto* row = std::ranges::find(opcode_table, name, &OpcodeInfo::name);
     if (row == opcode_table.end() || row->unit == Unit::control) {

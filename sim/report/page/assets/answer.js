@@ -115,7 +115,8 @@ function showAnswer() {
         ...(profile ? [timeCard(profile), causeCard(profile.cause), adviceCard()] : []));
     document.getElementById("findings").append(...findings.items.map(findingEntry),
         findings.omitted > 0 ? `And ${counted(findings.omitted, "more finding")}, which the JSON report lists.` : "");
-    document.getElementById("notes").append(...report.notes.map((note) => element("p", note)));
+    const acks = (profile ? profile.figures : []).filter(([label]) => label === "Acks").map((row) => row.join(": "));
+    document.getElementById("notes").append(...[...acks, ...report.notes].map((note) => element("p", note)));
 }
 
 function buildAdvice(panel) {

@@ -45,6 +45,8 @@ class SourceView {
                 element("div", element("h2", "Source"), this.source.box),
                 element("div", element("h2", listingTitle, omitted > 0 && ` (${omitted} more are left out)`),
                     this.listing.box)),
+            [...instructions.values()].some(({ text }) => text.startsWith("extra: ")) ? element("p.faint",
+                "An \u2018extra\u2019 is a step that the device's compiler adds, and that the source does not show.") : "",
             this.detail);
         if (report.profile) {
             this.drawBars();
@@ -164,7 +166,8 @@ class SourceView {
     }
 
     describe(title, item, waiting) {
-        const parts = [element("h3", title, ": ", element("code", item.text.trim()))];
+        const parts = [element("h3", title, ": ", element("code", item.text.trim())),
+            item.note ? element("p.faint", item.note) : ""];
         if (report.profile && waiting) {
             const isWorthLink = ({ index, cycles }) => instructions.has(index) && cycles >= waiting.causes[0].cycles / 10;
             const causes = waiting.causes.filter(isWorthLink).map(({ index, reason }, position) => [

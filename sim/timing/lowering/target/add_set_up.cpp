@@ -32,21 +32,21 @@ public:
                 const bool is_hoisted = flow_.innermost_loop[block] || instruction.opcode == Opcode::move;
                 prepare_for(instruction, is_hoisted ? early : emitter);
                 if (instruction.opcode == Opcode::copy_async && !is_in_run_of_copies) {
-                    repeat(marker(Marker::empty_local_load, "skipped_local"), copy_guard_instructions,
-                           emitter);
+                    repeat(marker(Marker::empty_local_load, "dummy load that orders copies"),
+                           copy_guard_instructions, emitter);
                 }
                 if (!is_speculable(instruction.opcode)) {
                     is_in_run_of_copies = instruction.opcode == Opcode::copy_async;
                 }
                 if (steps_wide_pointer(instruction, program_.blocks[block])) {
-                    emitter.append(marker(Marker::integer, "carry"));
+                    emitter.append(marker(Marker::integer, "add a 64-bit address's carry"));
                 }
                 emitter.append(std::move(instruction));
             });
             append_to_body(program_.blocks[place_], in_front);
         }
         std::vector<Instruction>& entry = program_.blocks[0].instructions;
-        Instruction stack = marker(Marker::query, "query: stack");
+        Instruction stack = marker(Marker::query, "read the stack pointer");
         stack.location = declaration().value_or(entry.front().location);
         entry.insert(entry.begin(), std::move(stack));
     }
@@ -98,19 +98,20 @@ private:
     void prepare_for(const Instruction& instruction, Emitter& emitter) {
         const Opcode opcode = instruction.opcode;
         if (opcode == Opcode::local_size || opcode == Opcode::group_count || opcode == Opcode::global_id) {
-            emitter.append(marker(Marker::query, "query: launch size"));
+            emitter.append(marker(Marker::query, "read the launch size"));
         }
         // The hardware has no global id: it costs what a CUDA kernel pays to compute one.
         if (opcode == Opcode::global_id) {
-            emitter.append(marker(Marker::query, "query: group id"));
-            emitter.append(marker(Marker::multiply, "multiply: global id"));
+            emitter.append(marker(Marker::query, "read the group id"));
+            emitter.append(marker(Marker::multiply, "compute the global id"));
         }
         if (is_constant_operand(instruction) && instruction.attributes.offset % constant_fetch_bytes == 0) {
-            emitter.append(marker(Marker::integer, "set-up: constants"));
+            emitter.append(marker(Marker::integer, "fetch a constant"));
         }
         for (const Value& operand : instruction.operands) {
             if (operand.kind == Value::Kind::parameter) {
-                emit_once(Marker::integer, "set-up: " + program_.parameters[operand.bits].name, emitter);
+                emit_once(Marker::integer, "fetch the argument " + program_.parameters[operand.bits].name,
+                          emitter);
             } else if (operand.is_immediate() && operand.type == Type::pointer &&
                        array_of(operand.bits) < program_.arrays.size()) {
                 prepare_array(program_.arrays[array_of(operand.bits)], emitter);
@@ -119,12 +120,14 @@ private:
     }
 
     void prepare_array(const Array& array, Emitter& emitter) {
-        if (array.space == Space::local && emit_once(Marker::query, "query: local memory", emitter)) {
-            repeat(marker(Marker::integer, "set-up: local memory"), local_base_instructions, emitter);
+        if (array.space == Space::local &&
+            emit_once(Marker::query, "read where local memory lies", emitter)) {
+            repeat(marker(Marker::integer, "compute local memory's address"), local_base_instructions,
+                   emitter);
         }
         if (array.space == Space::global) {
-            emit_once(Marker::integer, "set-up: global memory", emitter);
-            emit_once(Marker::query, "query: " + array.name, emitter);
+            emit_once(Marker::integer, "fetch global memory's descriptor", emitter);
+            emit_once(Marker::query, "fetch the address of " + array.name, emitter);
         }
     }
 

@@ -29,7 +29,7 @@ void aggregate_atomics(Program& program, const LoweringOptions& /*options*/) {
             is_uniform(instruction.operands[0]) &&
             (instruction.attributes.space == Space::global || !instruction.results.empty());
         for (unsigned count = 0; is_aggregated && count < electing_instructions; ++count) {
-            emitter.append(marker(Marker::integer, "elect one lane"));
+            emitter.append(marker(Marker::integer, "elect one lane to add for all"));
         }
         if (is_aggregated) {
             instruction.attributes.is_aggregated = true;
@@ -37,7 +37,8 @@ void aggregate_atomics(Program& program, const LoweringOptions& /*options*/) {
         emitter.append(instruction);
         for (unsigned count = 0;
              is_aggregated && !instruction.results.empty() && count < sharing_instructions; ++count) {
-            emitter.append(marker(Marker::integer, "share the result", instruction.results));
+            emitter.append(
+                marker(Marker::integer, "give each lane the atomic's result", instruction.results));
         }
     });
 }

@@ -39,7 +39,8 @@ void isolate_routines(Program& program, const LoweringOptions& /*options*/) {
     rewrite_program(program, [&](const Instruction& instruction, Emitter& emitter) {
         emitter.append(instruction);
         if (has_slow_path(instruction)) {
-            emitter.append(marker(Marker::integer, "end of routine", instruction.results));
+            emitter.append(
+                marker(Marker::integer, "rejoin after a function's rare path", instruction.results));
         }
     });
 }

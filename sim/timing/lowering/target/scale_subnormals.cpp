@@ -33,7 +33,7 @@ void scale_subnormals(Program& program, const LoweringOptions& /*options*/) {
         if (needs_scaling(instruction) && instruction.results[0].type == Type::f32) {
             for (unsigned count = 0; count < scaling_instructions; ++count) {
                 emitter.append(
-                    marker(Marker::floating, "float: scale a subnormal", {instruction.operands.back()}));
+                    marker(Marker::floating, "scale a subnormal number", {instruction.operands.back()}));
             }
         }
         emitter.append(std::move(instruction));

@@ -11,7 +11,7 @@ devices::Device extended(const std::string& fields) {
 } // namespace
 
 TEST_CASE("Every figure of a built-in device has a source or is marked as an estimate") {
-    CHECK(devices::builtin_device_names().size() == 7);
+    CHECK(devices::builtin_device_names().size() == 10);
     for (const std::string& name : devices::builtin_device_names()) {
         const devices::Device device = devices::load_device(name);
         CHECK(device.name == name);
@@ -46,6 +46,17 @@ TEST_CASE("A file extends a device, and loses its validation") {
     CHECK(device.validation == Validation::estimated);
 }
 
+TEST_CASE("What a device inherits is an estimate that names the card which it comes from") {
+    for (const char* name : {"t4", "a100", "rtx4090"}) {
+        const devices::Device device = devices::load_device(name);
+        CHECK(device.validation == Validation::fitted);
+        const devices::Provenance& inherited = device.provenance.at("barrier.latency");
+        CHECK(inherited.is_estimate);
+        CHECK_THAT(inherited.text, StartsWith("Taken from h100 (its source: "));
+        CHECK_FALSE(device.provenance.at("chip.clock_mhz").is_estimate);
+    }
+}
+
 TEST_CASE("A file with only the required fields has no lockstep and no limits") {
     const devices::Device device = devices::parse_device(R"(format = 1
         chip = { clock_mhz = 1000, compute_units = 1, wavefront_width = 32 }
@@ -55,6 +66,9 @@ TEST_CASE("A file with only the required fields has no lockstep and no limits") 
                                                          "least.toml");
     CHECK_FALSE(device.features_lockstep);
     CHECK(device.limits_grid_y == 0);
+    CHECK(device.residency_barriers == 0);
+    CHECK(device.local_granule_bytes == 1);
+    CHECK(cuda_target(device) == 90);
     CHECK(extended("").features_lockstep);
 }
 
@@ -94,6 +108,8 @@ TEST_CASE("A mistake in a device is refused by name") {
     CHECK_THROWS_WITH(extended("chip.compute_units = -1"),
                       ContainsSubstring("chip.compute_units must be a whole number"));
     CHECK_THROWS_WITH(extended("chip.clock_mhz = nan"), ContainsSubstring("chip.clock_mhz must be a number"));
+    CHECK_THROWS_WITH(extended("local.carve_outs = 8"), ContainsSubstring("a list of whole numbers"));
+    CHECK_THROWS_WITH(extended("local.carve_outs = [-8]"), ContainsSubstring("a whole number"));
     CHECK_THROWS_WITH(extended("copy.engine = 1"), ContainsSubstring("true or false"));
     CHECK_THROWS_WITH(extended("lowering.passes = [\"guess\"]"),
                       ContainsSubstring("lowering.passes must be from"));

@@ -1,4 +1,4 @@
-// The C interface to mbarriers.
+// The C interface to mbarriers. Below sm_80, CUDA keeps such a barrier in software.
 #pragma once
 
 #include <stagesim/copies.h>
@@ -31,14 +31,17 @@ __ON_DEVICE bool __mbarrier_test_wait(__mbarrier_t* _barrier, __mbarrier_token_t
 }
 
 __ON_DEVICE bool __mbarrier_test_wait_parity(__mbarrier_t* _barrier, bool _parity) {
+    __stagesim::__needs(__stagesim::__hopper, "__mbarrier_test_wait_parity");
     return __stagesim::__mbarrier::__test_parity(_barrier, _parity);
 }
 
 __ON_DEVICE bool __mbarrier_try_wait(__mbarrier_t* _barrier, __mbarrier_token_t _token,
                                      uint32_t /*nanoseconds*/) {
+    __stagesim::__needs(__stagesim::__hopper, "__mbarrier_try_wait");
     return __mbarrier_test_wait(_barrier, _token);
 }
 
 __ON_DEVICE bool __mbarrier_try_wait_parity(__mbarrier_t* _barrier, bool _parity, uint32_t /*nanoseconds*/) {
-    return __mbarrier_test_wait_parity(_barrier, _parity);
+    __stagesim::__needs(__stagesim::__hopper, "__mbarrier_try_wait_parity");
+    return __stagesim::__mbarrier::__test_parity(_barrier, _parity);
 }

@@ -43,10 +43,12 @@ __ON_DEVICE _Result __atomic(const char* _operation, int _order, int _scope, con
 
 /// A vector atomic is a separate atomic for each component.
 #define __VECTOR_ATOMICS(_suffix, _scope, _Scalar)                                                           \
-    __ON_DEVICE _Scalar##2 atomicAdd##_suffix(_Scalar##2 * _address, _Scalar##2 _value) {                    \
+    __ON_LATER_DEVICES _Scalar##2 atomicAdd##_suffix(_Scalar##2 * _address, _Scalar##2 _value) {             \
+        __stagesim::__needs(__stagesim::__hopper, "atomicAdd of a " #_Scalar "2");                           \
         return {atomicAdd##_suffix(&_address->x, _value.x), atomicAdd##_suffix(&_address->y, _value.y)};     \
     }                                                                                                        \
-    __ON_DEVICE _Scalar##4 atomicAdd##_suffix(_Scalar##4 * _address, _Scalar##4 _value) {                    \
+    __ON_LATER_DEVICES _Scalar##4 atomicAdd##_suffix(_Scalar##4 * _address, _Scalar##4 _value) {             \
+        __stagesim::__needs(__stagesim::__hopper, "atomicAdd of a " #_Scalar "4");                           \
         return {atomicAdd##_suffix(&_address->x, _value.x), atomicAdd##_suffix(&_address->y, _value.y),      \
                 atomicAdd##_suffix(&_address->z, _value.z), atomicAdd##_suffix(&_address->w, _value.w)};     \
     }

@@ -11,11 +11,13 @@
 #define __DRIVER_TYPES_H__
 #define CUDART_VERSION 12040
 
-// What `nvcc -arch=sm_90a` defines beside __CUDA_ARCH__ and __CUDA_ARCH_FEAT_SM90_ALL, which Clang gives.
-#define __CUDA_ARCH_LIST__ 900
+// What nvcc defines beside __CUDA_ARCH__ and, for sm_90a, __CUDA_ARCH_FEAT_SM90_ALL. The importer gives those.
+#define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#define __CUDA_ARCH_HAS_FEATURE__(_feature) __CUDA_ARCH_FEAT_##_feature
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
 #define __CUDA_ARCH_SPECIFIC__ 900
 #define __CUDA_ARCH_FAMILY_SPECIFIC__ 900
-#define __CUDA_ARCH_HAS_FEATURE__(_feature) __CUDA_ARCH_FEAT_##_feature
+#endif
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -39,6 +41,9 @@
 
 #define __ON_DEVICE __device__ inline
 #define __ANYWHERE __host__ __device__ inline
+/// For a function that CUDA declares only for later cards. As a template it gives way to the one that a file
+/// defines for the others.
+#define __ON_LATER_DEVICES template <class = void> __device__ inline
 
 namespace __stagesim {
 
@@ -55,6 +60,14 @@ __device__ _Result __instruction(const char* _description, _Arguments...);
 template <class _Result = void>
 __ON_DEVICE _Result __unsupported(const char* _feature) {
     return __instruction<_Result>("unsupported", _feature);
+}
+
+/// Compute capabilities, times ten.
+enum { __ampere = 80, __hopper = 90 };
+
+/// Makes a device of a lower compute capability refuse a kernel that can reach this call.
+__ON_DEVICE void __needs(int _compute_capability, const char* _function) {
+    __instruction("needs", _function, _compute_capability);
 }
 
 template <class _Type>

@@ -107,7 +107,8 @@ __ACROSS_LANES(float)
 __ACROSS_LANES(double)
 
 #define __REDUCTION(_name, _Type, _operation)                                                                \
-    __ON_DEVICE _Type _name(unsigned _mask, _Type _value) {                                                  \
+    __ON_LATER_DEVICES _Type _name(unsigned _mask, _Type _value) {                                           \
+        __stagesim::__needs(__stagesim::__ampere, #_name);                                                   \
         return __stagesim::__instruction<_Type>("wavefront_reduce " _operation, _mask, _value);              \
     }
 
