@@ -47,6 +47,9 @@ constexpr Operator operators[] = {
     {Opcode::float_divide, "/", Precedence::product},
 };
 
+/// The suffixes of CUDA's intrinsics, indexed by Rounding.
+constexpr std::array cuda_roundings{"rz", "rn", "rz", "ru", "rd"};
+
 /// OpenCL's functions of integers. CUDA gets them from a snippet, for every width.
 constexpr std::pair<Opcode, std::string_view> integer_functions[] = {
     {Opcode::multiply_high_signed, "mul_hi"},
@@ -63,12 +66,13 @@ constexpr std::pair<Opcode, std::string_view> integer_functions[] = {
     {Opcode::reverse_bits, "reverse_bits"},
 };
 
-/// A function of floats goes by its mnemonic, which is its name in C.
+/// A function of floats goes by its mnemonic, which is its name in C. A packed opcode goes by its own name,
+/// under which a snippet defines it.
 constexpr bool is_all_arithmetic_spelled() {
     for (std::size_t row = 0; row < opcode_table.size(); ++row) {
         const auto opcode = static_cast<Opcode>(row);
         const bool needs_spelling = family_of(opcode) == Family::arithmetic &&
-                                    !takes_floats(info(opcode).domain) && opcode != Opcode::multiply_add;
+                                    !takes_floats(info(opcode).domain) && !has_trait(opcode, Trait::packed) && opcode != Opcode::multiply_add;
         if (needs_spelling && std::ranges::count(operators, opcode, &Operator::opcode) == 0 &&
             std::ranges::count(integer_functions, opcode, &std::pair<Opcode, std::string_view>::first) == 0) {
             return false;
@@ -162,6 +166,27 @@ Term integer_function(Syntax& syntax, Opcode opcode, const Terms& operands) {
     return syntax.cast(call(name, operands, returned), type);
 }
 
+Term packed_function(Syntax& syntax, Opcode opcode, const Terms& operands) {
+    syntax.need_snippet(syntax.pick("packed.cl", "packed.cuh"));
+    const CType type = operands[0].type;
+    return syntax.cast(call(info(opcode).name, operands, {type.type, true}), type);
+}
+
+/// Only CUDA has arithmetic that rounds in a chosen direction.
+Term directed_function(Writer& writer, const Instruction& instruction, const Terms& operands) {
+    if (!writer.syntax.is_cuda()) {
+        writer.refuse("arithmetic that rounds in a chosen direction");
+    }
+    const bool is_double = operands[0].type.type == Type::f64;
+    const std::string_view mnemonic = info(instruction.opcode).mnemonic;
+    std::string name = fmt::format("{}{}", is_double ? 'd' : 'f', mnemonic.substr(mnemonic.starts_with('f') ? 1 : 0));
+    if (instruction.opcode == Opcode::fused_multiply_add) {
+        name = is_double ? "fma" : "fmaf";
+    }
+    const std::string_view suffix = cuda_roundings[static_cast<unsigned>(instruction.attributes.rounding)];
+    return call(fmt::format("__{}_{}", name, suffix), operands, operands[0].type);
+}
+
 Term float_function(Syntax& syntax, const Instruction& instruction, Terms operands) {
     const CType type = operands[0].type;
     std::string name(info(instruction.opcode).mnemonic);
@@ -200,6 +225,15 @@ Term arithmetic(Writer& writer, const Instruction& instruction, Terms operands) 
         operand = type == Type::pointer ? syntax.cast(plain_pointer(syntax, operand), {Type::i64, true})
                                         : syntax.with_sign(operand, is_unsigned);
     }
+    if (has_trait(opcode, Trait::packed)) {
+        return packed_function(syntax, opcode, operands);
+    }
+    if (is_directed(instruction.attributes.rounding)) {
+        return directed_function(writer, instruction, operands);
+    }
+    if (!syntax.is_cuda() && (opcode == Opcode::erfinv || opcode == Opcode::erfcinv || opcode == Opcode::normcdf)) {
+        writer.refuse(std::string(info(opcode).name));
+    }
     if (opcode == Opcode::multiply_add) {
         const Term product =
             apply_operator(syntax, {Opcode::multiply, "*", Precedence::product}, {operands[0], operands[1]});
@@ -233,7 +267,6 @@ Term opencl_conversion(Syntax& syntax, const Term& value, const CType& to, Round
 
 Term cuda_conversion(Writer& writer, Term value, const CType& to, Rounding rounding) {
     Syntax& syntax = writer.syntax;
-    static constexpr std::array suffixes{"rz", "rn", "rz", "ru", "rd"};
     const auto short_name = [&](const CType& type) {
         const std::string name =
             is_float(type.type) ? isa::element_type(type.type).name : (type.type == Type::i64 ? "ll" : "int");
@@ -250,7 +283,7 @@ Term cuda_conversion(Writer& writer, Term value, const CType& to, Rounding round
     }
     const CType direct = is_narrow(to.type) ? CType{Type::i32} : to;
     value = call(fmt::format("__{}2{}_{}", short_name(value.type), short_name(direct),
-                             suffixes[static_cast<unsigned>(rounding)]),
+                             cuda_roundings[static_cast<unsigned>(rounding)]),
                  {value}, direct);
     if (direct != to) {
         const std::uint64_t largest = value_mask(to.type) >> (to.is_unsigned ? 0 : 1);

@@ -143,16 +143,27 @@ std::string heading(const Writer& writer) {
                        writer.syntax.needs_opencl_3 ? " Build it with -cl-std=CL3.0." : "");
 }
 
+/// CUDA takes a limit on registers or one on the block's size, but not both.
+std::string launch_bounds(const Program& program) {
+    const std::uint64_t items = program.required_group_size ? program.required_group_size->count() : program.group_size_limit;
+    if (program.register_limit != 0) {
+        return fmt::format("__maxnreg__({}) ", program.register_limit);
+    }
+    if (program.resident_groups_wanted != 0) {
+        return fmt::format("__launch_bounds__({}, {}) ", items, program.resident_groups_wanted);
+    }
+    return items == 0 ? "" : fmt::format("__launch_bounds__({}) ", items);
+}
+
 std::string kernel_attributes(const Writer& writer) {
     constexpr unsigned warp_size = 32;
     const bool is_cuda = writer.syntax.is_cuda();
     std::string attributes;
-    if (const std::optional<Extent>& size = writer.program.required_group_size) {
-        attributes = is_cuda ? fmt::format("__launch_bounds__({}) ", size->count())
-                             : fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x,
-                                           size->y, size->z);
-    } else if (writer.program.group_size_limit != 0 && is_cuda) {
-        attributes = fmt::format("__launch_bounds__({}) ", writer.program.group_size_limit);
+    const std::optional<Extent>& size = writer.program.required_group_size;
+    if (is_cuda) {
+        attributes = launch_bounds(writer.program);
+    } else if (size) {
+        attributes = fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x, size->y, size->z);
     }
     const unsigned lanes = writer.program.required_wavefront_width;
     if (lanes != 0 && !is_cuda) {

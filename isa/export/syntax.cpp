@@ -22,6 +22,9 @@ bool is_reserved(const std::string& name) {
         return text;
     }();
     const bool is_function = std::ranges::any_of(opcode_table, [&](const OpcodeInfo& opcode) {
+        if (has_trait(static_cast<Opcode>(&opcode - opcode_table.data()), Trait::packed)) {
+            return opcode.name == name;
+        }
         return takes_floats(opcode.domain) &&
                (opcode.mnemonic == name || std::string(opcode.mnemonic) + "f" == name);
     });

@@ -3,6 +3,7 @@
 #include "isa/program/opcode_families.hpp"
 #include "isa/program/semantics.hpp"
 
+#include <cfenv>
 #include <limits>
 #include <stdexcept>
 
@@ -143,6 +144,17 @@ std::uint64_t arithmetic(Opcode opcode, Type type, const Bits& bits) {
     }
 }
 
+std::uint64_t directed_arithmetic(Opcode opcode, Type type, const Bits& bits, Rounding rounding) {
+    // The compiler takes the host's rounding for fixed, and could move a call that it can see through.
+    const volatile auto compute = &arithmetic;
+    const int before = std::fegetround();
+    const int up_or_down = rounding == Rounding::up ? FE_UPWARD : FE_DOWNWARD;
+    std::fesetround(rounding == Rounding::toward_zero ? FE_TOWARDZERO : up_or_down);
+    const std::uint64_t result = compute(opcode, type, bits);
+    std::fesetround(before);
+    return result;
+}
+
 std::uint64_t converted(const Instruction& instruction, const Bits& bits) {
     const Type from = instruction.operands.front().type;
     const Type to = instruction.results.front().type;
@@ -198,10 +210,14 @@ std::uint64_t float_bits(Type type, long double value, Rounding rounding) {
 std::uint64_t evaluate(const Instruction& instruction, std::span<const std::uint64_t> operands) {
     Bits bits{};
     std::copy_n(operands.begin(), std::min(operands.size(), bits.size()), bits.begin());
-    const std::uint64_t result = family_of(instruction.opcode) == Family::arithmetic
-                                     ? arithmetic(instruction.opcode, instruction.operands.front().type, bits)
-                                     : converted(instruction, bits);
-    return result & value_mask(instruction.results.front().type);
+    const std::uint64_t mask = value_mask(instruction.results.front().type);
+    if (family_of(instruction.opcode) != Family::arithmetic) {
+        return converted(instruction, bits) & mask;
+    }
+    const Type type = instruction.operands.front().type;
+    const Rounding rounding = instruction.attributes.rounding;
+    return mask & (is_directed(rounding) ? directed_arithmetic(instruction.opcode, type, bits, rounding)
+                                         : arithmetic(instruction.opcode, type, bits));
 }
 
 std::uint64_t combine(Operation operation, Type type, std::uint64_t so_far, std::uint64_t value) {

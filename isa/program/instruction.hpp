@@ -60,6 +60,10 @@ enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };
 
+constexpr bool is_directed(Rounding rounding) {
+    return rounding != Rounding::standard && rounding != Rounding::nearest_even;
+}
+
 /// What a `marker` stands for. It changes no value, and costs what such an instruction would.
 enum class Marker : std::uint8_t {
     integer,
@@ -93,6 +97,9 @@ struct Attributes {
     /// The source asked for the fast form of a function, as `native_sin` and `__expf` do. Only the cost
     /// differs.
     bool is_approximate = false;
+    /// A card computes it along with a neighbour, as it does the upper half of a packed pair, or the cosine
+    /// of `sincos`. Only the cost differs.
+    bool is_paired = false;
     /// The source promises that the kernel never writes what this load reads, as `__ldg` does.
     bool is_read_only = false;
     /// One lane performs this atomic for its whole wavefront. Only the cost differs.

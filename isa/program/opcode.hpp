@@ -102,6 +102,12 @@ enum class Trait : std::uint32_t {
     hands_over = 1U << 17U,
     /// A reduction or a scan; Attributes::operation says how it combines values.
     combines = 1U << 18U,
+    /// It honours Attributes::rounding.
+    rounds = 1U << 19U,
+    /// It takes integers of one fixed width apart, and C has no operator for it.
+    packed = 1U << 20U,
+    /// Its integers are the bits of 16-bit floats.
+    short_float = 1U << 21U,
 };
 
 constexpr Trait operator|(Trait one, Trait other) {

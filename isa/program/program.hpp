@@ -139,6 +139,9 @@ struct Array {
     std::optional<Parameter> as_parameter;
     /// The host gives the variable its value before a launch, so the initial value means nothing.
     bool is_set_by_host = false;
+    /// A constant array that a card keeps in global memory, as it does CUDA's `__device__ const`. Only the
+    /// cost differs.
+    bool is_read_as_global = false;
 
     bool operator==(const Array&) const = default;
 };
@@ -205,6 +208,10 @@ struct Program {
     std::string default_device;
     /// The most work-items in a work-group, from `__launch_bounds__`; 0 if the kernel sets no limit.
     std::uint64_t group_size_limit = 0;
+    /// The work-groups of that size for which a compute unit must have registers, from `__launch_bounds__`.
+    std::uint64_t resident_groups_wanted = 0;
+    /// The most registers of a work-item, from `__maxnreg__`; 0 if the kernel sets no limit.
+    std::uint64_t register_limit = 0;
     /// Each of the user's files that the compiler read, even one that only defines macros.
     std::vector<std::string> files_read;
 

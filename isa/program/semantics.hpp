@@ -1,10 +1,13 @@
 #pragma once
 
+#include "isa/program/library_semantics.hpp"
 #include "isa/program/opcode.hpp"
+#include "isa/program/packed_semantics.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numbers>
 #include <type_traits>
 
 // The meaning of each arithmetic opcode as a C++ function, made from the opcode table. Every function is
@@ -58,18 +61,6 @@ constexpr T reversed(T value) {
         result = static_cast<T>(result << 1U | (value >> bit & 1U));
     }
     return result;
-}
-
-/// std::lgamma writes a global variable, which threads would race on.
-inline double log_gamma(double value) {
-    int sign = 0;
-    return ::lgamma_r(value, &sign);
-}
-
-inline double scaled_by_power_of_two(double value, double exponent) {
-    constexpr double beyond_any_double = 4096;
-    const double bounded = std::fmin(std::fmax(exponent, -beyond_any_double), beyond_any_double);
-    return std::ldexp(value, static_cast<int>(bounded));
 }
 
 template <Opcode>

@@ -48,6 +48,8 @@ private:
             return type == common_type;
         case 'p':
             return type == Type::predicate;
+        case 'h':
+            return type == Type::i16;
         case 'w':
             return type == Type::i32;
         case 'l':
@@ -89,8 +91,11 @@ void verify_signature(const Instruction& instruction) {
     require(matcher.matches(opcode.signature.substr(0, colon), instruction.results),
             "the results do not fit the opcode's signature");
     if (opcode.domain != Domain::any) {
-        require(is_float(*matcher.common_type) == (takes_floats(opcode.domain)),
+        require(is_float(instruction.operands[0].type) == (takes_floats(opcode.domain)),
                 "integer and float opcodes take only their own types");
+        require(!is_directed(instruction.attributes.rounding) ||
+                    (has_trait(instruction.opcode, Trait::rounds) && instruction.operands[0].type != Type::f16),
+                "only sums, products, quotients and roots of floats and doubles can be rounded in a chosen direction");
     }
 }
 

@@ -34,7 +34,7 @@ FIELDS(Extent, x, y, z)
 FIELDS(Launch, global, local, dynamic_local_bytes, dimensions)
 FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
-       is_volatile, bypasses_l1, is_approximate, is_read_only, is_aggregated, fails_relaxed, is_aligned,
+       is_volatile, bypasses_l1, is_approximate, is_paired, is_read_only, is_aggregated, fails_relaxed, is_aligned,
        has_undefined_edge, must_not_complete, is_collective, marker, text)
 FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
@@ -44,14 +44,14 @@ FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
-       relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host)
+       relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host, is_read_as_global)
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Requirement, name, compute_capability, location)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
        compute_capability, requirements, required_group_size, required_wavefront_width, default_launch,
-       default_device, group_size_limit, files_read)
+       default_device, group_size_limit, resident_groups_wanted, register_limit, files_read)
 #undef FIELDS
 
 template <class T>

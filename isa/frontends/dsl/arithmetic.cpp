@@ -22,7 +22,7 @@ bool is_comparison(isa::Opcode opcode) {
 }
 
 Components for_each_component(Recording& recording, isa::Opcode opcode, const Operands& operands,
-                              const isa::Attributes& attributes = {}) {
+                              isa::Attributes attributes = {}) {
     const isa::Type type = is_comparison(opcode) ? isa::Type::predicate : operands.back().front().type;
     Components results;
     for (std::size_t component = 0; component < operands.front().size(); ++component) {
@@ -30,6 +30,10 @@ Components for_each_component(Recording& recording, isa::Opcode opcode, const Op
         for (const Components& operand : operands) {
             scalars.push_back(operand[component]);
         }
+        // Cards compute on two 16-bit floats at once.
+        const bool is_short = type == isa::Type::f16 || isa::has_trait(opcode, isa::Trait::short_float);
+        attributes.is_paired = is_short && component % 2 == 1 &&
+                               (isa::info(opcode).unit == isa::Unit::floating || opcode == isa::Opcode::float_to_bfloat);
         results.push_back(recording.emit(opcode, type, std::move(scalars), attributes));
     }
     return results;
@@ -147,7 +151,7 @@ Tape cut_out(Operation& operation, const Input& input) {
 
 } // namespace
 
-Handle compute(std::string_view name, Inputs inputs, Where where, bool is_approximate) {
+Handle compute(std::string_view name, Inputs inputs, Where where, bool is_approximate, Rounding rounding) {
     Operation operation(inputs, where);
     const Input& first = *inputs.begin();
     if (name == "negate") {
@@ -157,7 +161,8 @@ Handle compute(std::string_view name, Inputs inputs, Where where, bool is_approx
         return clamp(operation, first.type, operands_of(operation, inputs));
     }
     const isa::Opcode opcode = opcode_for(name, first.type.scalar);
-    if (opcode == isa::Opcode::float_add || opcode == isa::Opcode::float_subtract) {
+    const bool may_fuse = rounding == Rounding::standard;
+    if (may_fuse && (opcode == isa::Opcode::float_add || opcode == isa::Opcode::float_subtract)) {
         if (auto sum = fused(operation, first, inputs.begin()[1], opcode == isa::Opcode::float_subtract)) {
             return operation.result(first.type, std::move(*sum));
         }
@@ -172,12 +177,12 @@ Handle compute(std::string_view name, Inputs inputs, Where where, bool is_approx
     }
     Expression details{.first_register =
                            static_cast<isa::RegisterId>(operation.recording.program.registers.size())};
-    if (opcode == isa::Opcode::float_multiply) {
+    if (may_fuse && opcode == isa::Opcode::float_multiply) {
         details.left_factor = operands[0];
         details.right_factor = operands[1];
     }
     Components results =
-        for_each_component(operation.recording, opcode, operands, {.is_approximate = is_approximate});
+        for_each_component(operation.recording, opcode, operands, {.rounding = static_cast<isa::Rounding>(rounding), .is_approximate = is_approximate});
     return operation.result(result_type(opcode, first.type), std::move(results), std::move(details));
 }
 

@@ -119,6 +119,15 @@ void limit_group_size(std::uint64_t items, detail::Where where) {
     detail::Recording::at(where).program.group_size_limit = items;
 }
 
+void limit_group_size(std::uint64_t items, std::uint64_t resident_groups, detail::Where where) {
+    limit_group_size(items, where);
+    detail::Recording::at(where).program.resident_groups_wanted = resident_groups;
+}
+
+void limit_registers(std::uint64_t registers, detail::Where where) {
+    detail::Recording::at(where).program.register_limit = registers;
+}
+
 void require_wavefront_size(unsigned lanes, detail::Where where) {
     detail::Recording::at(where).program.required_wavefront_width = lanes;
 }

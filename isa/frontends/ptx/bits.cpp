@@ -43,14 +43,6 @@ Value blend(Emitter& emitter, Value mask, Value ones, Value zeros) {
     return emitter.compute(Opcode::bit_xor, {zeros, emitter.compute(Opcode::bit_and, {differences, mask})});
 }
 
-/// Operands 1 and 2 as the low and the high half of 64 bits.
-Value joined_words(Translation& instruction) {
-    const Value low = instruction.convert(instruction.source(1, Type::i32), Type::i64);
-    const Value high = instruction.convert(instruction.source(2, Type::i32), Type::i64);
-    return instruction.compute(Opcode::bit_or,
-                               {low, instruction.compute(Opcode::shift_left, {high, Value::i64(32)})});
-}
-
 template <Opcode opcode>
 void logic(Translation& instruction) {
     const Type type = integer_like(instruction.take_type().type);
@@ -105,15 +97,16 @@ void funnel_shift(Translation& instruction) {
         instruction.require(instruction.take<bool>({{"l", true}, {"r", false}}), "a direction");
     const bool wraps =
         instruction.require(instruction.take<bool>({{"wrap", true}, {"clamp", false}}), "a mode");
-    const Value asked = instruction.source(3, Type::i32);
-    Value count = wraps ? only_bits(instruction, asked, 31)
-                        : instruction.compute(Opcode::minimum_unsigned, {asked, Value::i32(32)});
-    if (is_left) {
-        count = instruction.compute(Opcode::subtract, {Value::i32(32), count});
+    const Value low = instruction.source(1, Type::i32);
+    const Value high = instruction.source(2, Type::i32);
+    const Value count = instruction.source(3, Type::i32);
+    Value shifted =
+        instruction.compute(is_left ? Opcode::funnel_shift_left : Opcode::funnel_shift_right, {low, high, count});
+    if (!wraps) {
+        const Value is_short = instruction.compare(Opcode::less_unsigned, count, Value::i32(bits_of(Type::i32)));
+        shifted = instruction.compute(Opcode::select, {is_short, shifted, is_left ? low : high});
     }
-    const Value shifted = instruction.compute(
-        Opcode::shift_right_unsigned, {joined_words(instruction), instruction.convert(count, Type::i64)});
-    instruction.write(instruction.operand(0), instruction.convert(shifted, Type::i32));
+    instruction.write(instruction.operand(0), shifted);
 }
 
 template <Opcode opcode>
@@ -170,29 +163,6 @@ void insert_field(Translation& instruction) {
     instruction.write(instruction.operand(0), blend(instruction, mask, field, instruction.source(2, type)));
 }
 
-/// Each four bits of the selector choose one of eight bytes, and whether to replicate that byte's sign.
-void permute_bytes(Translation& instruction) {
-    instruction.skip({"b32"});
-    const Value bytes = joined_words(instruction);
-    const Value selectors = instruction.convert(instruction.source(3, Type::i32), Type::i64);
-    Value permuted = Value::i32(0);
-    for (int byte = 0; byte < 4; ++byte) {
-        const Value selector =
-            instruction.compute(Opcode::shift_right_unsigned, {selectors, Value::i64(4 * byte)});
-        const Value start =
-            instruction.compute(Opcode::multiply, {only_bits(instruction, selector, 7), Value::i64(8)});
-        const Value chosen =
-            instruction.convert(instruction.compute(Opcode::shift_right_unsigned, {bytes, start}), Type::i8);
-        const Value sign = instruction.compute(Opcode::shift_right_signed, {chosen, like(chosen, 7)});
-        const Value wants_sign = instruction.convert(only_bits(instruction, selector, 8), Type::predicate);
-        const Value part =
-            instruction.convert(instruction.compute(Opcode::select, {wants_sign, sign, chosen}), Type::i32);
-        const Value placed = instruction.compute(Opcode::shift_left, {part, Value::i32(8 * byte)});
-        permuted = instruction.compute(Opcode::bit_or, {permuted, placed});
-    }
-    instruction.write(instruction.operand(0), permuted);
-}
-
 } // namespace
 
 RuleTable bit_rules() {
@@ -212,7 +182,6 @@ RuleTable bit_rules() {
         {"bfind", find_highest_bit},
         {"bfe", extract_field},
         {"bfi", insert_field},
-        {"prmt", permute_bytes},
     });
     return rules;
 }

@@ -22,11 +22,16 @@ using RuleTable = std::span<const Rule>;
 
 RuleTable arithmetic_rules();
 RuleTable bit_rules();
+RuleTable packed_rules();
 RuleTable move_rules();
 RuleTable memory_rules();
 RuleTable copy_rules();
 RuleTable synchronization_rules();
 RuleTable warp_rules();
+
+/// Translates arithmetic on `.f16x2`, `.bf16` or `.bf16x2`, or a conversion to or from them. Returns false, and
+/// does nothing, if the instruction has none of these types.
+bool translate_short_floats(Translation& instruction);
 
 /// The value of a name such as "%tid.x", if stagesim has that register.
 std::optional<Value> read_special_register(Emitter& emitter, std::string_view name);

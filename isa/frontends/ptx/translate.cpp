@@ -16,7 +16,7 @@ namespace stagesim::isa::ptx {
 namespace {
 
 const Rule& rule_for(const Translation& instruction) {
-    for (const RuleTable rules : {arithmetic_rules(), bit_rules(), move_rules(), memory_rules(), copy_rules(),
+    for (const RuleTable rules : {arithmetic_rules(), bit_rules(), packed_rules(), move_rules(), memory_rules(), copy_rules(),
                                   synchronization_rules(), warp_rules()}) {
         const auto rule = std::ranges::find(rules, instruction.name(), &Rule::name);
         if (rule != rules.end()) {
@@ -83,7 +83,9 @@ private:
         } else if (guard) {
             instruction.guard_by(*guard);
         }
-        rule.translate(instruction);
+        if (!translate_short_floats(instruction)) {
+            rule.translate(instruction);
+        }
         instruction.finish();
         if (after) {
             continue_in(*after);

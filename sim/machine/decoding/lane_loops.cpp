@@ -147,7 +147,9 @@ LaneLoop integer_loop(Type type) {
 
 template <Opcode opcode>
 LaneLoop arithmetic_loop(Type type) {
-    if constexpr (!isa::takes_floats(isa::info(opcode).domain)) {
+    if constexpr (isa::has_trait(opcode, isa::Trait::packed)) {
+        return lanewise<meaning<opcode, Narrow>>();
+    } else if constexpr (!isa::takes_floats(isa::info(opcode).domain)) {
         return integer_loop<opcode>(type);
     } else if (type == Type::f16) {
         return nullptr;
@@ -314,6 +316,9 @@ LaneComputation find_lane_loop(const isa::Instruction& pure) {
     }
     if (isa::info(pure.opcode).domain == isa::Domain::any) {
         return {float_conversion_loop(pure), pure.operands};
+    }
+    if (isa::is_directed(pure.attributes.rounding)) {
+        return {nullptr, pure.operands};
     }
     return {arithmetic_loop(pure.opcode, pure.operands[0].type), pure.operands};
 }

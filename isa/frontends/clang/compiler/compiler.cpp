@@ -38,7 +38,7 @@ constexpr std::array common_arguments{
 class GenerateModule : public clang::ASTFrontendAction {
 public:
     GenerateModule(Compilation& compilation, SkippedHostCode skipped)
-        : compilation_(compilation), skipped_(skipped), host_variables_(compilation.symbols_set_by_host) {}
+        : compilation_(compilation), skipped_(skipped), host_variables_(compilation) {}
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,

@@ -26,6 +26,8 @@ struct Compilation {
     std::uint64_t build = 0;
     /// See Array::is_set_by_host.
     std::set<std::string> symbols_set_by_host;
+    /// The variables that the source declares `__constant__`.
+    std::set<std::string> symbols_declared_constant;
 };
 
 /// Runs Clang in this process. Throws an Error with Clang's messages if the file does not compile.

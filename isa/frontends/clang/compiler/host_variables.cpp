@@ -45,8 +45,8 @@ bool is_plain_read(const clang::Stmt& statement) {
 class HostVariableConsumer final : public clang::ASTConsumer {
 public:
     HostVariableConsumer(clang::CodeGenerator& generator, const std::set<std::string>* names,
-                         std::set<std::string>& symbols)
-        : generator_(generator), names_(names), symbols_(symbols) {}
+                         Compilation& compilation)
+        : generator_(generator), names_(names), compilation_(compilation) {}
 
     void HandleTranslationUnit(clang::ASTContext& context) override {
         if (context.getLangOpts().CUDA && !context.getDiagnostics().hasErrorOccurred()) {
@@ -83,6 +83,11 @@ private:
     }
 
     void visit_variable(const clang::VarDecl& variable) {
+        // Clang adds the attribute to every other constant too.
+        const auto* constant = variable.getAttr<clang::CUDAConstantAttr>();
+        if (constant != nullptr && !constant->isImplicit() && !variable.isTemplated()) {
+            compilation_.symbols_declared_constant.insert(symbol_of(variable));
+        }
         const bool is_named = names_ != nullptr && names_->contains(variable.getNameAsString());
         if (is_named || (variable.hasAttr<clang::CUDAConstantAttr>() && lacks_initializer(variable))) {
             add(variable);
@@ -118,13 +123,17 @@ private:
 
     void add(const clang::VarDecl& variable) {
         if (is_device_variable(variable)) {
-            symbols_.insert(generator_.GetMangledName(clang::GlobalDecl(&variable)).str());
+            compilation_.symbols_set_by_host.insert(symbol_of(variable));
         }
+    }
+
+    std::string symbol_of(const clang::VarDecl& variable) const {
+        return generator_.GetMangledName(clang::GlobalDecl(&variable)).str();
     }
 
     clang::CodeGenerator& generator_;
     const std::set<std::string>* names_;
-    std::set<std::string>& symbols_;
+    Compilation& compilation_;
 };
 
 } // namespace
@@ -132,7 +141,7 @@ private:
 std::unique_ptr<clang::ASTConsumer> HostVariableFinder::make_consumer(clang::CodeGenerator& generator,
                                                                       bool are_bodies_skipped) {
     return std::make_unique<HostVariableConsumer>(generator, are_bodies_skipped ? &names_in_calls_ : nullptr,
-                                                  symbols_);
+                                                  compilation_);
 }
 
 void HostVariableFinder::see(const clang::Token& token) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "isa/frontends/clang/compiler/compiler.hpp"
+
 #include <memory>
 #include <set>
 #include <string>
@@ -13,11 +15,10 @@ class Token;
 namespace stagesim::isa::compiler {
 
 /// Finds the variables in device memory that get their values from the host: those that host code may write,
-/// and each `__constant__` without an initialiser.
+/// and each `__constant__` without an initialiser. It also lists all that are declared `__constant__`.
 class HostVariableFinder {
 public:
-    /// Adds the variables' symbols to `symbols`.
-    explicit HostVariableFinder(std::set<std::string>& symbols) : symbols_(symbols) {}
+    explicit HostVariableFinder(Compilation& compilation) : compilation_(compilation) {}
 
     /// The consumer must run before the generator. With `are_bodies_skipped` there is no syntax tree of the
     /// host's functions, so it relies on what `see` has found.
@@ -27,7 +28,7 @@ public:
     void see(const clang::Token& token);
 
 private:
-    std::set<std::string>& symbols_;
+    Compilation& compilation_;
     std::set<std::string> names_in_calls_;
     /// Within such a call: the arguments still to come before the symbol, or else -1.
     int arguments_to_skip_ = -1;

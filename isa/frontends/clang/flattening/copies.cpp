@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::uint64_t widest_access = 16;
 constexpr std::uint64_t untyped_piece = 4;
+constexpr std::uint64_t pair_bytes = 4;
 /// A copy of more bytes than this becomes a loop.
 constexpr std::uint64_t longest_straight_copy = 256;
 
@@ -21,6 +22,14 @@ bool contains_union(const llvm::Type* type) {
     const auto* record = llvm::dyn_cast<llvm::StructType>(type);
     return (record != nullptr && record->hasName() && record->getName().starts_with("union.")) ||
            llvm::any_of(type->subtypes(), contains_union);
+}
+
+/// CUDA's pairs of 16-bit floats have copy constructors, so nvcc copies a struct of them member by member.
+bool contains_pair(const llvm::Type* type) {
+    const auto* record = llvm::dyn_cast<llvm::StructType>(type);
+    const llvm::StringRef name = record != nullptr && record->hasName() ? record->getName() : "";
+    return name == "struct.__half2" || name == "struct.__nv_bfloat162" ||
+           llvm::any_of(type->subtypes(), contains_pair);
 }
 
 class CopyExpansion {
@@ -37,6 +46,9 @@ public:
             llvm::Type* source = transfer_ == nullptr ? nullptr : repeated_element(transfer_->getRawSource());
             if (element_ == nullptr || (source != nullptr && size(source) > size(element_))) {
                 element_ = source;
+            }
+            if (is_typed() && transfer_ != nullptr && contains_pair(element_) && !contains_union(element_)) {
+                alignment_ = std::min(alignment_, llvm::Align(pair_bytes));
             }
         }
     }

@@ -22,6 +22,10 @@ Term binary(Terms x) {
 }
 
 Term swap_bytes(Terms x) {
+    constexpr std::int64_t last_byte_first = 0x0123;
+    if (x[0].type() == Type::i32) {
+        return x[0].apply(Opcode::permute_bytes, {x[0], x[0].constant(last_byte_first)});
+    }
     Term swapped = x[0].constant(0);
     for (unsigned shift = 0; shift < x[0].width(); shift += 8) {
         swapped = swapped | ((x[0].as_unsigned() >> shift) & 0xFF) << (x[0].width() - 8 - shift);
@@ -31,11 +35,17 @@ Term swap_bytes(Terms x) {
 
 // Shifting by one and then by the count's complement is right for a count of zero, too.
 Term funnel_shift_left(Terms x) {
+    if (x[0].type() == Type::i32) {
+        return x[1].apply(Opcode::funnel_shift_left, {x[0], x[2]});
+    }
     const Term high = x[0] << x[2];
     return high | (x[1].as_unsigned() >> 1).apply(Opcode::shift_right_unsigned, {~x[2]});
 }
 
 Term funnel_shift_right(Terms x) {
+    if (x[0].type() == Type::i32) {
+        return x[1].apply(Opcode::funnel_shift_right, {x[0], x[2]});
+    }
     const Term low = x[1].as_unsigned() >> x[2];
     return low | (x[0] << 1).apply(Opcode::shift_left, {~x[2]});
 }

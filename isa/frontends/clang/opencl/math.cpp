@@ -20,28 +20,11 @@ language::Term negated_if(const language::Term& condition, const language::Term&
     return condition.choose(-value, value);
 }
 
-// Whole periods are subtracted before the multiplication by pi, while the argument is still exact.
-language::Term sin_pi(Arguments x) {
-    const language::Term whole = x[0].apply(Opcode::rint);
-    const language::Term rest = x[0] - whole;
-    const language::Term magnitude = (rest * pi).apply(Opcode::sin);
-    const language::Term sine = negated_if(is_odd(whole), magnitude);
-    const language::Term zero = x[0].constant(0).with_sign_of(x[0]);
-    return rest.equals(0).choose(zero, sine);
-}
-
-language::Term cos_pi(Arguments x) {
-    const language::Term whole = x[0].apply(Opcode::rint);
-    const language::Term magnitude = ((x[0].constant(0.5) - (x[0] - whole).abs()) * pi).apply(Opcode::sin);
-    // Adding zero makes a negative zero positive.
-    return negated_if(is_odd(whole), magnitude) + 0;
-}
-
 language::Term tan_pi(Arguments x) {
     // Computes in doubles, since the errors of sine and cosine would add up in the argument's own type.
-    const std::vector wide{x[0].convert(Type::f64)};
-    const language::Term sine = sin_pi(wide);
-    return (sine / cos_pi(wide)).convert(x[0].type());
+    const language::Term wide = x[0].convert(Type::f64);
+    const language::Term sine = wide.apply(Opcode::sinpi);
+    return (sine / wide.apply(Opcode::cospi)).convert(x[0].type());
 }
 
 language::Term positive_difference(Arguments x) {
@@ -195,8 +178,6 @@ const ScalarFunctions& math_functions() {
         {"pown", integer_power},
         {"powr", real_power},
         {"rootn", integer_root},
-        {"sinpi", sin_pi},
-        {"cospi", cos_pi},
         {"tanpi", tan_pi},
         {"asinpi",
          [](Arguments x) {

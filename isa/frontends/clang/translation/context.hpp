@@ -31,6 +31,9 @@ public:
     /// The types of a value's scalars.
     std::vector<Type> types(llvm::Type* type) const;
     Space space(const llvm::Value* pointer) const;
+    bool is_declared_constant(const std::string& symbol) const {
+        return compilation_.symbols_declared_constant.contains(symbol);
+    }
     bool is_set_by_host(const std::string& symbol) const {
         return compilation_.symbols_set_by_host.contains(symbol);
     }

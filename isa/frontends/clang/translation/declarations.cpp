@@ -312,6 +312,8 @@ Value declare_global(Context& context, const llvm::GlobalVariable& global) {
         array.space = global.isConstant() ? Space::constant : Space::global;
     }
     array.is_read_only = global.isConstant() || array.space == Space::constant;
+    array.is_read_as_global = context.builder.program().rules == Rules::cuda && global.isConstant() &&
+                              array.space == Space::constant && !context.is_declared_constant(array.symbol);
     if (const llvm::DIGlobalVariable* declaration = declaration_of_global(global);
         is_in_device_memory(array) && declaration != nullptr && !declaration->getName().empty()) {
         offer_as_parameter(context, declaration->getType(), array);

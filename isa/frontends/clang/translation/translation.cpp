@@ -9,6 +9,7 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Module.h>
 
 namespace stagesim::isa::translation {
@@ -29,18 +30,43 @@ std::uint64_t annotation_of(const llvm::Function& function, llvm::StringRef key)
     return 0;
 }
 
+/// Our `__maxnreg__` is an annotation with one argument. Clang lists each as the function, the annotation's
+/// text, its file, its line and its arguments.
+std::uint64_t register_limit_of(const llvm::Function& kernel) {
+    constexpr unsigned text_field = 1;
+    constexpr unsigned arguments_field = 4;
+    const llvm::GlobalVariable* annotations = kernel.getParent()->getNamedGlobal("llvm.global.annotations");
+    if (annotations == nullptr) {
+        return 0;
+    }
+    for (const llvm::Value* entry : annotations->getInitializer()->operand_values()) {
+        const auto field = [&](unsigned index) {
+            return llvm::cast<llvm::Constant>(entry)->getOperand(index)->stripPointerCasts();
+        };
+        llvm::StringRef text;
+        const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(arguments_field));
+        if (field(0) == &kernel && arguments != nullptr && llvm::getConstantStringInfo(field(text_field), text) &&
+            text == "__maxnreg__") {
+            return arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
+        }
+    }
+    return 0;
+}
+
 bool is_kernel(const llvm::Function& function) {
     return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL ||
            annotation_of(function, "kernel") != 0;
 }
 
-/// As nvcc does, this counts the whole file's `__constant__` variables. It leaves out `const` ones, since
-/// Clang also moves constants of global memory there.
+/// As nvcc does, this counts the whole file's `__constant__` variables. Clang also gives their address
+/// space to constants of global memory.
 void require_constants_to_fit(const compiler::Compilation& compilation, const language::Language& language) {
     constexpr std::uint64_t most_bytes = 65'536;
     std::uint64_t bytes = 0;
     for (const llvm::GlobalVariable& variable : compilation.module->globals()) {
-        if (language.space(variable.getAddressSpace()) == Space::constant && !variable.isConstant()) {
+        const bool is_declared_constant =
+            !variable.isConstant() || compilation.symbols_declared_constant.contains(variable.getName().str());
+        if (language.space(variable.getAddressSpace()) == Space::constant && is_declared_constant) {
             bytes += compilation.module->getDataLayout().getTypeAllocSize(variable.getValueType());
         }
     }
@@ -100,7 +126,9 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
     Program program{.rules = language.rules(),
                     .required_group_size = required_group_size(kernel),
                     .required_wavefront_width = required_sub_group_size(kernel),
-                    .group_size_limit = annotation_of(kernel, "maxntidx")};
+                    .group_size_limit = annotation_of(kernel, "maxntidx"),
+                    .resident_groups_wanted = annotation_of(kernel, "minctasm"),
+                    .register_limit = register_limit_of(kernel)};
     for (const SourceFile& file : compilation.files) {
         program.files_read.push_back(file.path);
     }

@@ -6,7 +6,7 @@
 namespace stagesim::dsl {
 namespace detail {
 
-enum class Takes { numbers, integers, floats, floats_approximately };
+enum class Takes { numbers, integers, words, bfloats, floats, floats_approximately };
 
 template <Takes takes, class... V>
 auto function(std::string_view operation, Where where, V&&... values) {
@@ -14,6 +14,10 @@ auto function(std::string_view operation, Where where, V&&... values) {
     static_assert(
         takes != Takes::integers || type_of<T>.is_integer(),
         "stagesim: this function takes integers. Write cast<int>(x), or bit_cast<int>(x) for the bits.");
+    static_assert(takes != Takes::words || (type_of<T>.is_integer() && sizeof(Component<T>) == sizeof(int)),
+                  "stagesim: this function takes 32-bit integers. Write cast<uint>(x), or bit_cast<uint>(x) for the bits.");
+    static_assert(takes != Takes::bfloats || std::is_same_v<Component<T>, unsigned short>,
+                  "stagesim: this function takes bfloat16 numbers as ushort. Write to_bfloat(x).");
     static_assert(takes < Takes::floats || type_of<T>.is_float(),
                   "stagesim: this function takes floats. Write cast<float>(n).");
     const bool is_approximate = takes == Takes::floats_approximately;
@@ -93,6 +97,20 @@ STAGESIM_UNARY(reverse_bits, "reverse_bits", integers)
 STAGESIM_BINARY(mul_hi, "multiply_high", integers)
 STAGESIM_BINARY(rotate, "rotate_left", integers)
 
+// The parts of a word. `dot4`, `dot2` and `sad` read them as signed if the operands are.
+STAGESIM_TERNARY(funnel_shift_left, "funnel_shift_left", words)
+STAGESIM_TERNARY(funnel_shift_right, "funnel_shift_right", words)
+STAGESIM_TERNARY(permute_bytes, "permute_bytes", words)
+STAGESIM_TERNARY(dot4, "dot4", words)
+STAGESIM_TERNARY(dot4_mixed, "dot4_mixed", words)
+STAGESIM_TERNARY(dot2, "dot2", words)
+STAGESIM_TERNARY(sad, "sad", words)
+STAGESIM_TERNARY(sad_bytes, "sad_bytes", words)
+STAGESIM_BINARY(byte_distances, "byte_distances", words)
+STAGESIM_TERNARY(bfloat_fma, "bfloat_fma", bfloats)
+STAGESIM_BINARY(bfloat_min, "bfloat_minimum", bfloats)
+STAGESIM_BINARY(bfloat_max, "bfloat_maximum", bfloats)
+
 STAGESIM_UNARY(fabs, "absolute", floats)
 STAGESIM_BINARY(fmin, "minimum", floats)
 STAGESIM_BINARY(fmax, "maximum", floats)
@@ -112,7 +130,8 @@ STAGESIM_LIBRARY(logb)  STAGESIM_LIBRARY(sin)   STAGESIM_LIBRARY(cos)   STAGESIM
 STAGESIM_LIBRARY(asin)  STAGESIM_LIBRARY(acos)  STAGESIM_LIBRARY(atan)  STAGESIM_LIBRARY(sinh)
 STAGESIM_LIBRARY(cosh)  STAGESIM_LIBRARY(tanh)  STAGESIM_LIBRARY(asinh) STAGESIM_LIBRARY(acosh)
 STAGESIM_LIBRARY(atanh) STAGESIM_LIBRARY(erf)   STAGESIM_LIBRARY(erfc)  STAGESIM_LIBRARY(tgamma)
-STAGESIM_LIBRARY(lgamma)
+STAGESIM_LIBRARY(lgamma) STAGESIM_LIBRARY(sinpi) STAGESIM_LIBRARY(cospi) STAGESIM_LIBRARY(normcdf)
+STAGESIM_LIBRARY(erfinv) STAGESIM_LIBRARY(erfcinv)
 
 // The native_ functions give the same results, but are timed as the device's fast approximations.
 STAGESIM_NATIVE(sqrt) STAGESIM_NATIVE(rsqrt) STAGESIM_NATIVE(exp) STAGESIM_NATIVE(exp2) STAGESIM_NATIVE(exp10)
@@ -142,6 +161,52 @@ template <detail::KernelValue A>
 auto isnan(A&& a, detail::Where where = detail::Where::current()) {
     return isunordered(std::forward<A>(a), 0, where);
 }
+
+/// Rounds a float to the nearest bfloat16, which is kept as its 16 bits.
+template <detail::KernelValue V>
+Value<unsigned short> to_bfloat(V&& value, detail::Where where = detail::Where::current()) {
+    static_assert(std::is_same_v<detail::TypeOf<V>, float>, "stagesim: to_bfloat takes a float. Write cast<float>(x).");
+    return cast<unsigned short>(detail::function<detail::Takes::words>("float_to_bfloat", where,
+                                                                        bit_cast<unsigned>(std::forward<V>(value), where)),
+                                Rounding::standard, where);
+}
+
+template <detail::KernelValue V>
+Value<float> from_bfloat(V&& bits, detail::Where where = detail::Where::current()) {
+    constexpr unsigned dropped_bits = 16;
+    return bit_cast<float>(detail::function<detail::Takes::words>(
+        "shift_left", where, cast<unsigned>(std::forward<V>(bits), Rounding::standard, where), dropped_bits), where);
+}
+
+/// Arithmetic that rounds in a chosen direction and is never fused, as in `Rounded(Rounding::up).add(a, b)`.
+class Rounded {
+public:
+    explicit Rounded(Rounding rounding, detail::Where where = detail::Where::current())
+        : rounding_(rounding), where_(where) {}
+
+    // clang-format off
+    template <class A, class B> auto add(A&& a, B&& b) const { return apply("add", std::forward<A>(a), std::forward<B>(b)); }
+    template <class A, class B> auto subtract(A&& a, B&& b) const { return apply("subtract", std::forward<A>(a), std::forward<B>(b)); }
+    template <class A, class B> auto multiply(A&& a, B&& b) const { return apply("multiply", std::forward<A>(a), std::forward<B>(b)); }
+    template <class A, class B> auto divide(A&& a, B&& b) const { return apply("divide", std::forward<A>(a), std::forward<B>(b)); }
+    template <class A> auto sqrt(A&& a) const { return apply("sqrt", std::forward<A>(a)); }
+    // clang-format on
+    template <class A, class B, class C>
+    auto fma(A&& a, B&& b, C&& c) const {
+        return apply("multiply_add", std::forward<A>(a), std::forward<B>(b), std::forward<C>(c));
+    }
+
+private:
+    template <class... V>
+    auto apply(std::string_view operation, V&&... values) const {
+        using T = detail::Common<V...>;
+        static_assert(std::is_floating_point_v<detail::Component<T>>, "stagesim: Rounded takes floats or doubles.");
+        return Value<T>(detail::compute(operation, {detail::As<T>(std::forward<V>(values), where_)...}, where_, false, rounding_));
+    }
+
+    Rounding rounding_;
+    detail::Where where_;
+};
 
 /// A vector's components, added from first to last.
 template <detail::KernelValue V>

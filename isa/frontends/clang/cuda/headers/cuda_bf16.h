@@ -1,4 +1,4 @@
-// bfloat16: the upper half of a float. The ISA has no such type, so arithmetic is done in floats and rounded.
+// bfloat16: the upper half of a float. The ISA keeps one as its 16 bits.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -8,7 +8,7 @@ struct __nv_bfloat16 {
 
     __nv_bfloat16() = default;
     template <class _Type, class = __stagesim::__only_if<__is_arithmetic(_Type)>>
-    __ANYWHERE __nv_bfloat16(_Type _value) : bits(__round(static_cast<float>(_value))) {}
+    __ANYWHERE __nv_bfloat16(_Type _value) : bits(__rounded<false>(static_cast<float>(_value)).bits) {}
 
     __ANYWHERE operator float() const { return __uint_as_float(unsigned{bits} << __dropped_bits); }
 
@@ -20,19 +20,35 @@ struct __nv_bfloat16 {
         return _value;
     }
 
+    // clang-format off
+    template <bool _is_upper, class _Bits, class... _Others>
+    static __ANYWHERE __nv_bfloat16 __compute(const char* _alone, const char* _paired, _Bits _first, _Others... _others) {
+        if constexpr (_is_upper) return __from_bits(__stagesim::__instruction<_Bits>(_paired, _first, _others...));
+        else return __from_bits(__stagesim::__instruction<_Bits>(_alone, _first, _others...));
+    }
+#define __COMPUTE(_opcode, ...) __compute<_is_upper>(#_opcode, #_opcode " paired", __VA_ARGS__)
+#define __FUNCTION template <bool _is_upper> static __ANYWHERE __nv_bfloat16
+    __FUNCTION __rounded(float _a) { return __COMPUTE(float_to_bfloat, __float_as_uint(_a)); }
+    __FUNCTION __fma(__nv_bfloat16 _a, __nv_bfloat16 _b, __nv_bfloat16 _c) { return __COMPUTE(bfloat_fma, _a.bits, _b.bits, _c.bits); }
+    __FUNCTION __sum(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_fma, _a.bits, __one, _b.bits); }
+    __FUNCTION __difference(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_fma, _b.bits, __sign | __one, _a.bits); }
+    /// Adding minus zero changes no product, not even the sign of a zero.
+    __FUNCTION __product(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_fma, _a.bits, _b.bits, __sign); }
+    __FUNCTION __minimum(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_minimum, _a.bits, _b.bits); }
+    __FUNCTION __maximum(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_maximum, _a.bits, _b.bits); }
+    __FUNCTION __quotient(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __rounded<_is_upper>(__fdividef(_a, _b)); }
+#undef __COMPUTE
+#undef __FUNCTION
+    __ANYWHERE __nv_bfloat16 __absolute() const { return __from_bits(bits & ~__sign); }
+    __ANYWHERE __nv_bfloat16 __negated() const { return __from_bits(bits ^ __sign); }
+    // clang-format on
+
     unsigned short bits;
 
 private:
     static constexpr unsigned __dropped_bits = 16;
-
-    /// Rounds to nearest, with ties to even.
-    static __ANYWHERE unsigned short __round(float _value) {
-        constexpr unsigned _not_a_number = 0x7fff;
-        constexpr unsigned _below_half = (1U << (__dropped_bits - 1)) - 1;
-        const unsigned _bits = __float_as_uint(_value);
-        return _value != _value ? _not_a_number
-                                : (_bits + _below_half + (_bits >> __dropped_bits & 1)) >> __dropped_bits;
-    }
+    static constexpr unsigned __sign = 0x8000;
+    static constexpr unsigned __one = 0x3f80;
 };
 
 #define __Short __nv_bfloat16

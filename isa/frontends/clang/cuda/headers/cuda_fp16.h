@@ -32,6 +32,26 @@ struct __half {
     __ANYWHERE unsigned short __bits() const { return __stagesim::__same_bits<unsigned short>(value); }
     static __ANYWHERE __half __from_bits(unsigned short _bits) { return __half_raw{_bits}; }
 
+    // clang-format off
+    template <bool _is_upper, class... _Numbers>
+    static __ANYWHERE __half __compute(const char* _alone, const char* _paired, _Numbers... _numbers) {
+        if constexpr (_is_upper) return __stagesim::__instruction<_Float16>(_paired, _numbers...);
+        else return __stagesim::__instruction<_Float16>(_alone, _numbers...);
+    }
+#define __COMPUTE(_opcode, ...) __compute<_is_upper>(#_opcode, #_opcode " paired", __VA_ARGS__)
+    template <bool _is_upper> static __ANYWHERE __half __rounded(float _a) { return __COMPUTE(resize_float, _a); }
+    template <bool _is_upper> static __ANYWHERE __half __sum(__half _a, __half _b) { return __COMPUTE(float_add, _a.value, _b.value); }
+    template <bool _is_upper> static __ANYWHERE __half __difference(__half _a, __half _b) { return __COMPUTE(float_subtract, _a.value, _b.value); }
+    template <bool _is_upper> static __ANYWHERE __half __product(__half _a, __half _b) { return __COMPUTE(float_multiply, _a.value, _b.value); }
+    template <bool _is_upper> static __ANYWHERE __half __minimum(__half _a, __half _b) { return __COMPUTE(float_minimum, _a.value, _b.value); }
+    template <bool _is_upper> static __ANYWHERE __half __maximum(__half _a, __half _b) { return __COMPUTE(float_maximum, _a.value, _b.value); }
+    template <bool _is_upper> static __ANYWHERE __half __fma(__half _a, __half _b, __half _c) { return __COMPUTE(fused_multiply_add, _a.value, _b.value, _c.value); }
+#undef __COMPUTE
+    template <bool> static __ANYWHERE __half __quotient(__half _a, __half _b) { return __stagesim::__instruction<_Float16>("float_divide", _a.value, _b.value); }
+    __ANYWHERE __half __absolute() const { return __stagesim::__instruction<_Float16>("float_absolute", value); }
+    __ANYWHERE __half __negated() const { return __stagesim::__instruction<_Float16>("float_negate", value); }
+    // clang-format on
+
     _Float16 value;
 };
 

@@ -30,7 +30,7 @@
 #define __align__(_bytes) __attribute__((aligned(_bytes)))
 #define __builtin_align__(_bytes) __align__(_bytes)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#define __maxnreg__(_count)
+#define __maxnreg__(_count) __attribute__((annotate("__maxnreg__", int(_count))))
 #define __grid_constant__
 #define __cluster_dims__(...)                                                                                \
     _Pragma("GCC error \"__cluster_dims__ is not supported: a launch has no clusters\"")
@@ -49,7 +49,7 @@ namespace __stagesim {
 
 /// Becomes one instruction of stagesim's ISA. The description is an opcode's name and then its attributes:
 ///
-///     x y z   rn rz ru rd   approximate   bypasses_l1   read_only   a space   an operation
+///     x y z   rn rz ru rd   approximate   paired   bypasses_l1   read_only   a space   an operation
 ///     order=  scope=  alignment=  element_bytes=  text=  operation=
 ///
 /// Each attribute that ends in = takes one of the first arguments. The remaining ones are the operands.

@@ -94,7 +94,7 @@ __ON_DEVICE unsigned __umul24(unsigned _a, unsigned _b) {
     return (_a & 0xffffff) * (_b & 0xffffff);
 }
 
-#define __AVERAGES_AND_DIFFERENCE(_prefix, _Type)                                                            \
+#define __AVERAGES_AND_DIFFERENCE(_prefix, _Type, _opcode)                                                   \
     __ON_DEVICE _Type __##_prefix##hadd(_Type _a, _Type _b) {                                                \
         return (_a & _b) + ((_a ^ _b) >> 1);                                                                 \
     }                                                                                                        \
@@ -102,11 +102,11 @@ __ON_DEVICE unsigned __umul24(unsigned _a, unsigned _b) {
         return (_a | _b) - ((_a ^ _b) >> 1);                                                                 \
     }                                                                                                        \
     __ON_DEVICE unsigned __##_prefix##sad(_Type _a, _Type _b, unsigned _sum) {                               \
-        return _sum + max(_a, _b) - min(_a, _b);                                                             \
+        return __stagesim::__instruction<unsigned>(#_opcode, _a, _b, _sum);                                  \
     }
 
-__AVERAGES_AND_DIFFERENCE(, int)
-__AVERAGES_AND_DIFFERENCE(u, unsigned)
+__AVERAGES_AND_DIFFERENCE(, int, sad_signed)
+__AVERAGES_AND_DIFFERENCE(u, unsigned, sad_unsigned)
 
 #undef __AVERAGES_AND_DIFFERENCE
 
@@ -126,16 +126,33 @@ __FROM_PTX(__byte_perm, "prmt.b32", _c & 0x7777)
 
 #undef __FROM_PTX
 
-#define __DOT_PRODUCT(_Word, _Bytes)                                                                         \
-    __ON_DEVICE _Word __dp4a(_Bytes _a, _Bytes _b, _Word _sum) {                                             \
-        return _sum + _a.x * _b.x + _a.y * _b.y + _a.z * _b.z + _a.w * _b.w;                                 \
+namespace __stagesim {
+
+template <class _Parts>
+__ON_DEVICE unsigned __word_of_two(_Parts _parts) {
+    return uint16_t(_parts.x) | unsigned{uint16_t(_parts.y)} << 16;
+}
+
+template <class _Parts>
+__ON_DEVICE unsigned __word_of_four(_Parts _parts) {
+    return uint8_t(_parts.x) | uint8_t(_parts.y) << 8 | uint8_t(_parts.z) << 16 | unsigned{uint8_t(_parts.w)} << 24;
+}
+
+} // namespace __stagesim
+
+#define __DOT_PRODUCT(_name, _Word, _Left, _left_word, _Right, _opcode, _shift)                              \
+    __ON_DEVICE _Word _name(_Word _a, _Word _b, _Word _sum) {                                                \
+        return __stagesim::__instruction<_Word>(#_opcode, _a, _b _shift, _sum);                              \
     }                                                                                                        \
-    __ON_DEVICE _Word __dp4a(_Word _a, _Word _b, _Word _sum) {                                               \
-        return __dp4a(make_##_Bytes(_a, _a >> 8, _a >> 16, _a >> 24),                                        \
-                      make_##_Bytes(_b, _b >> 8, _b >> 16, _b >> 24), _sum);                                 \
+    __ON_DEVICE _Word _name(_Left _a, _Right _b, _Word _sum) {                                               \
+        return _name(_Word(__stagesim::_left_word(_a)), _Word(__stagesim::__word_of_four(_b)), _sum);        \
     }
 
-__DOT_PRODUCT(int, char4)
-__DOT_PRODUCT(unsigned, uchar4)
+__DOT_PRODUCT(__dp4a, int, char4, __word_of_four, char4, dot4_signed, )
+__DOT_PRODUCT(__dp4a, unsigned, uchar4, __word_of_four, uchar4, dot4_unsigned, )
+__DOT_PRODUCT(__dp2a_lo, int, short2, __word_of_two, char4, dot2_signed, )
+__DOT_PRODUCT(__dp2a_lo, unsigned, ushort2, __word_of_two, uchar4, dot2_unsigned, )
+__DOT_PRODUCT(__dp2a_hi, int, short2, __word_of_two, char4, dot2_signed, >> 16)
+__DOT_PRODUCT(__dp2a_hi, unsigned, ushort2, __word_of_two, uchar4, dot2_unsigned, >> 16)
 
 #undef __DOT_PRODUCT

@@ -139,29 +139,6 @@ __CLASSIFY(signbit, copysign(decltype(_a)(1), _a) < 0)
 
 namespace __stagesim {
 
-/// Exact at multiples of a half, since whole turns and mirror images are removed before the product with pi.
-__ON_DEVICE double __sine_of_half_turns(double _half_turns) {
-    const double _reduced = remainder(_half_turns, 2.0);
-    return sin(M_PI * (fabs(_reduced) > 0.5 ? copysign(1.0, _reduced) - _reduced : _reduced));
-}
-
-/// Newton's method on the logarithm of erfc, which is concave, so that it converges from above.
-__ON_DEVICE double __inverse_erfc(double _value) {
-    constexpr int _steps = 8;
-    const double _tail = fmin(_value, 2 - _value);
-    double _root = sqrt(-log(_tail));
-    for (int _step = 0; _step < _steps && _tail > 0; ++_step) {
-        _root += log(erfc(_root) / _tail) * erfc(_root) * exp(_root * _root) / M_2_SQRTPI;
-    }
-    return copysign(_root, 1 - _value);
-}
-
-/// Near zero, 1 - value has lost digits, which one more step on erf itself restores.
-__ON_DEVICE double __inverse_erf(double _value) {
-    const double _root = copysign(__inverse_erfc(1 - fabs(_value)), _value);
-    return fabs(_value) < 0.5 ? _root - (erf(_root) - _value) * exp(_root * _root) / M_2_SQRTPI : _root;
-}
-
 template <class _Bits, class _Real>
 __ON_DEVICE _Real __next_after(_Real _from, _Real _toward) {
     if (!(_from < _toward || _from > _toward)) {
@@ -190,14 +167,14 @@ __REAL_FUNCTION(__REAL, modf, __GIVES_WHOLE,
 __REAL_FUNCTION(__REAL, nextafter, __TWO,
     if constexpr (__is_same(_Real, float)) return __stagesim::__next_after<int>(_a, _b);
     else return __stagesim::__next_after<long long>(_a, _b);)
-__REAL_FUNCTION(__LONG, lrint, __ONE, return __double2ll_rn(_a);)
-__REAL_FUNCTION(__LONG_LONG, llrint, __ONE, return __double2ll_rn(_a);)
-__REAL_FUNCTION(__LONG, lround, __ONE, return __double2ll_rz(round(_a));)
-__REAL_FUNCTION(__LONG_LONG, llround, __ONE, return __double2ll_rz(round(_a));)
-__REAL_FUNCTION(__VOID, sincos, __GIVES_BOTH, *_sine = sin(_a); *_cosine = cos(_a);)
-__REAL_FUNCTION(__REAL, sinpi, __ONE, return __stagesim::__sine_of_half_turns(_a);)
-__REAL_FUNCTION(__REAL, cospi, __ONE, return sinpi(0.5 - fabs(remainder(double(_a), 2.0)));)
-__REAL_FUNCTION(__VOID, sincospi, __GIVES_BOTH, *_sine = sinpi(_a); *_cosine = cospi(_a);)
+__REAL_FUNCTION(__LONG_LONG, llrint, __ONE, return __stagesim::__instruction<long long>("float_to_signed rn", _a);)
+__REAL_FUNCTION(__LONG_LONG, llround, __ONE, return llrint(round(_a));)
+__REAL_FUNCTION(__LONG, lrint, __ONE, return llrint(_a);)
+__REAL_FUNCTION(__LONG, lround, __ONE, return llround(_a);)
+__REAL_FUNCTION(__VOID, sincos, __GIVES_BOTH, *_sine = sin(_a); *_cosine = __stagesim::__instruction<_Real>("cos paired", _a);)
+__REAL_FUNCTION(__REAL, sinpi, __ONE, return __stagesim::__instruction<_Real>("sinpi", _a);)
+__REAL_FUNCTION(__REAL, cospi, __ONE, return __stagesim::__instruction<_Real>("cospi", _a);)
+__REAL_FUNCTION(__VOID, sincospi, __GIVES_BOTH, *_sine = sinpi(_a); *_cosine = __stagesim::__instruction<_Real>("cospi paired", _a);)
 __REAL_FUNCTION(__REAL, rcbrt, __ONE, return 1 / cbrt(_a);)
 // A length can overflow where its reciprocal does not, but a quarter of it cannot.
 __REAL_FUNCTION(__REAL, rhypot, __TWO,
@@ -216,10 +193,10 @@ __REAL_FUNCTION(__REAL, remquo, __GIVES_QUOTIENT,
     const double _reduced = fmod(double(_a), _range * double(_b));
     *_quotient = __double2int_rn((_reduced - remainder(_reduced, double(_b))) / _b) % _range;
     return remainder(_a, _b);)
-__REAL_FUNCTION(__REAL, erfinv, __ONE, return __stagesim::__inverse_erf(_a);)
-__REAL_FUNCTION(__REAL, erfcinv, __ONE, return __stagesim::__inverse_erfc(_a);)
-__REAL_FUNCTION(__REAL, normcdf, __ONE, return erfc(-M_SQRT1_2 * _a) / 2;)
-__REAL_FUNCTION(__REAL, normcdfinv, __ONE, return -M_SQRT2 * erfcinv(2.0 * _a);)
+__REAL_FUNCTION(__REAL, erfinv, __ONE, return __stagesim::__instruction<_Real>("erfinv", _a);)
+__REAL_FUNCTION(__REAL, erfcinv, __ONE, return __stagesim::__instruction<_Real>("erfcinv", _a);)
+__REAL_FUNCTION(__REAL, normcdf, __ONE, return __stagesim::__instruction<_Real>("normcdf", _a);)
+__REAL_FUNCTION(__REAL, normcdfinv, __ONE, return _Real(-M_SQRT2) * erfcinv(2 * _a);)
 // clang-format on
 
 __ON_DEVICE float nanf(const char*) {

@@ -1,5 +1,6 @@
 // The functions of a 16-bit float and of a pair of them. It is included once for each such type, with
-// `__Short` and `__Pair` as the types and `__SPELLING` as the word in the functions' names.
+// `__Short` and `__Pair` as the types and `__SPELLING` as the word in the functions' names. The type gives the
+// arithmetic that the card does on both halves at once, and is told when it works on the upper one.
 
 #define __JOIN(_a, _b, _c) _a##_b##_c
 #define __EXPAND_AND_JOIN(_a, _b, _c) __JOIN(_a, _b, _c)
@@ -34,9 +35,9 @@ __ANYWHERE __Short __NAMED(__ushort_as_, )(unsigned short _a) { return __Short::
 
 __ANYWHERE __Pair __NAMED(make_, 2)(__Short _a, __Short _b) { return {_a, _b}; }
 __ANYWHERE __Pair __NAMED(__halves2, 2)(__Short _a, __Short _b) { return {_a, _b}; }
-__ANYWHERE __Pair __NAMED(__floats2, 2_rn)(float _a, float _b) { return {_a, _b}; }
-__ANYWHERE __Pair __NAMED(__float2, 2_rn)(float _a) { return {_a, _a}; }
-__ANYWHERE __Pair __NAMED(__float22, 2_rn)(float2 _a) { return {_a.x, _a.y}; }
+__ANYWHERE __Pair __NAMED(__floats2, 2_rn)(float _a, float _b) { return {_a, __Short::__rounded<true>(_b)}; }
+__ANYWHERE __Pair __NAMED(__float2, 2_rn)(float _a) { return {_a, __Short::__rounded<true>(_a)}; }
+__ANYWHERE __Pair __NAMED(__float22, 2_rn)(float2 _a) { return {_a.x, __Short::__rounded<true>(_a.y)}; }
 __ANYWHERE __Pair __NAMED(__NAMED(__, 2), 2)(__Short _a) { return {_a, _a}; }
 __ANYWHERE __Pair __NAMED(__low2, 2)(__Pair _a) { return {_a.x, _a.x}; }
 __ANYWHERE __Pair __NAMED(__high2, 2)(__Pair _a) { return {_a.y, _a.y}; }
@@ -54,23 +55,23 @@ __ANYWHERE int __hisinf(__Short _a) { return (float(_a) == INFINITY) - (float(_a
 
 #define __UNARY(_name, _pair_name, _opcode)                                                                  \
     __ANYWHERE __Short _name(__Short _a) {                                                                   \
-        return __stagesim::__instruction<__Short::_Number>(#_opcode, _a.__number());                         \
+        return __stagesim::__instruction<__Short::_Number>(#_opcode " approximate", _a.__number());          \
     }                                                                                                        \
     __ANYWHERE __Pair _pair_name(__Pair _a) {                                                                \
         return {_name(_a.x), _name(_a.y)};                                                                   \
     }
 
-#define __BINARY(_name, _pair_name, _opcode)                                                                 \
+#define __BINARY(_name, _pair_name, _function)                                                               \
     __ANYWHERE __Short _name(__Short _a, __Short _b) {                                                       \
-        return __stagesim::__instruction<__Short::_Number>(#_opcode, _a.__number(), _b.__number());          \
+        return __Short::_function<false>(_a, _b);                                                            \
     }                                                                                                        \
     __ANYWHERE __Pair _pair_name(__Pair _a, __Pair _b) {                                                     \
-        return {_name(_a.x, _b.x), _name(_a.y, _b.y)};                                                       \
+        return {__Short::_function<false>(_a.x, _b.x), __Short::_function<true>(_a.y, _b.y)};                \
     }
 
-#define __OPERATOR(_sign, _name, _pair_name, _opcode)                                                        \
-    __BINARY(_name, _pair_name, _opcode)                                                                     \
-    __BINARY(_name##_rn, _pair_name##_rn, _opcode)                                                           \
+#define __OPERATOR(_sign, _name, _pair_name, _function)                                                      \
+    __BINARY(_name, _pair_name, _function)                                                                   \
+    __BINARY(_name##_rn, _pair_name##_rn, _function)                                                         \
     __ANYWHERE __Short operator _sign(__Short _a, __Short _b) {                                              \
         return _name(_a, _b);                                                                                \
     }                                                                                                        \
@@ -108,8 +109,6 @@ __ANYWHERE int __hisinf(__Short _a) { return (float(_a) == INFINITY) - (float(_a
         return {__Short::__from_bits(_bits), __Short::__from_bits(_bits >> 16)};                             \
     }
 
-__UNARY(__habs, __habs2, float_absolute)
-__UNARY(__hneg, __hneg2, float_negate)
 __UNARY(hceil, h2ceil, ceil)
 __UNARY(hcos, h2cos, cos)
 __UNARY(hexp, h2exp, exp)
@@ -124,13 +123,14 @@ __UNARY(hrsqrt, h2rsqrt, rsqrt)
 __UNARY(hsin, h2sin, sin)
 __UNARY(hsqrt, h2sqrt, sqrt)
 __UNARY(htanh, h2tanh, tanh)
+__UNARY(htanh_approx, h2tanh_approx, tanh)
 __UNARY(htrunc, h2trunc, trunc)
-__BINARY(__hmax, __hmax2, float_maximum)
-__BINARY(__hmin, __hmin2, float_minimum)
-__OPERATOR(+, __hadd, __hadd2, float_add)
-__OPERATOR(-, __hsub, __hsub2, float_subtract)
-__OPERATOR(*, __hmul, __hmul2, float_multiply)
-__OPERATOR(/, __hdiv, __h2div, float_divide)
+__BINARY(__hmax, __hmax2, __maximum)
+__BINARY(__hmin, __hmin2, __minimum)
+__OPERATOR(+, __hadd, __hadd2, __sum)
+__OPERATOR(-, __hsub, __hsub2, __difference)
+__OPERATOR(*, __hmul, __hmul2, __product)
+__OPERATOR(/, __hdiv, __h2div, __quotient)
 __COMPARISON(==, eq)
 __COMPARISON(!=, ne)
 __COMPARISON(<, lt)
@@ -143,12 +143,14 @@ __SHUFFLE(__shfl_down_sync, unsigned)
 __SHUFFLE(__shfl_xor_sync, int)
 
 // clang-format off
-__ANYWHERE __Short __hfma(__Short _a, __Short _b, __Short _c) {
-    return __stagesim::__instruction<__Short::_Number>("fused_multiply_add", _a.__number(), _b.__number(), _c.__number());
-}
-__ANYWHERE __Pair __hfma2(__Pair _a, __Pair _b, __Pair _c) { return {__hfma(_a.x, _b.x, _c.x), __hfma(_a.y, _b.y, _c.y)}; }
+__ANYWHERE __Short __hfma(__Short _a, __Short _b, __Short _c) { return __Short::__fma<false>(_a, _b, _c); }
+__ANYWHERE __Pair __hfma2(__Pair _a, __Pair _b, __Pair _c) { return {__hfma(_a.x, _b.x, _c.x), __Short::__fma<true>(_a.y, _b.y, _c.y)}; }
 __ANYWHERE __Short hrcp(__Short _a) { return __Short(1) / _a; }
 __ANYWHERE __Pair h2rcp(__Pair _a) { return {hrcp(_a.x), hrcp(_a.y)}; }
+__ANYWHERE __Short __habs(__Short _a) { return _a.__absolute(); }
+__ANYWHERE __Pair __habs2(__Pair _a) { return {__habs(_a.x), __habs(_a.y)}; }
+__ANYWHERE __Short __hneg(__Short _a) { return _a.__negated(); }
+__ANYWHERE __Pair __hneg2(__Pair _a) { return {__hneg(_a.x), __hneg(_a.y)}; }
 __ANYWHERE __Short operator-(__Short _a) { return __hneg(_a); }
 __ANYWHERE __Pair operator-(__Pair _a) { return __hneg2(_a); }
 __ANYWHERE __Short& operator++(__Short& _a) { return _a += __Short(1); }
@@ -159,6 +161,16 @@ __ANYWHERE bool operator==(__Pair _a, __Pair _b) { return __hbeq2(_a, _b); }
 __ANYWHERE bool operator!=(__Pair _a, __Pair _b) { return _a.x != _b.x && _a.y != _b.y; }
 __ANYWHERE __Short __hfma_relu(__Short _a, __Short _b, __Short _c) { return __hmax(__hfma(_a, _b, _c), __Short(0)); }
 __ANYWHERE __Pair __hfma2_relu(__Pair _a, __Pair _b, __Pair _c) { return __hmax2(__hfma2(_a, _b, _c), {0, 0}); }
+__ANYWHERE __Short __saturated(__Short _a) { return __hmin(__hmax(_a, __Short(0)), __Short(1)); }
+__ANYWHERE __Pair __saturated(__Pair _a) { return __hmin2(__hmax2(_a, {0, 0}), {1, 1}); }
+__ANYWHERE __Short __hadd_sat(__Short _a, __Short _b) { return __saturated(_a + _b); }
+__ANYWHERE __Short __hsub_sat(__Short _a, __Short _b) { return __saturated(_a - _b); }
+__ANYWHERE __Short __hmul_sat(__Short _a, __Short _b) { return __saturated(_a * _b); }
+__ANYWHERE __Short __hfma_sat(__Short _a, __Short _b, __Short _c) { return __saturated(__hfma(_a, _b, _c)); }
+__ANYWHERE __Pair __hadd2_sat(__Pair _a, __Pair _b) { return __saturated(_a + _b); }
+__ANYWHERE __Pair __hsub2_sat(__Pair _a, __Pair _b) { return __saturated(_a - _b); }
+__ANYWHERE __Pair __hmul2_sat(__Pair _a, __Pair _b) { return __saturated(_a * _b); }
+__ANYWHERE __Pair __hfma2_sat(__Pair _a, __Pair _b, __Pair _c) { return __saturated(__hfma2(_a, _b, _c)); }
 // clang-format on
 
 #undef __BINARY
