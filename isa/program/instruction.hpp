@@ -69,6 +69,8 @@ enum class Marker : std::uint8_t {
     integer,
     multiply,
     floating,
+    /// A branch that is not taken.
+    branch,
     /// Reads a special register or an argument.
     query,
     /// A load from local memory in which no lane takes part.

@@ -34,8 +34,19 @@ CostClass double_class(const isa::Instruction& instruction) {
     case isa::Unit::routine:
         return CostClass::double_routine;
     default:
-        return CostClass::integer64;
+        return CostClass::logic64;
     }
+}
+
+CostClass conversion_class(const isa::Instruction& conversion) {
+    const Opcode opcode = conversion.opcode;
+    const bool is_from_integer = opcode == Opcode::signed_to_float || opcode == Opcode::unsigned_to_float;
+    if (is_from_integer && conversion.operands[0].type == isa::Type::i32 &&
+        involves(conversion, isa::Type::f32)) {
+        return CostClass::integer_to_float;
+    }
+    return opcode == Opcode::resize_float || opcode == Opcode::float_to_bfloat ? CostClass::half_convert
+                                                                               : CostClass::convert;
 }
 
 CostClass marker_class(isa::Marker marker) {
@@ -47,6 +58,7 @@ CostClass marker_class(isa::Marker marker) {
     case isa::Marker::query:
         return CostClass::query;
     case isa::Marker::integer:
+    case isa::Marker::branch:
     case isa::Marker::empty_local_load:
     case isa::Marker::clause:
         break;
@@ -76,17 +88,18 @@ CostClass cost_class(const isa::Instruction& instruction) {
     // A scaled add and a sign extension are one instruction even where they give 64 bits.
     const bool is_wide = involves(instruction, isa::Type::i64) && opcode != Opcode::element_address &&
                          opcode != Opcode::resize_signed;
-    const bool is_fast = instruction.attributes.is_approximate;
-    if (!is_wide && is_logic(instruction)) {
-        return CostClass::logic;
+    const bool is_half = involves(instruction, isa::Type::f16);
+    // Halves have no precise functions.
+    const bool is_fast = instruction.attributes.is_approximate || is_half;
+    if (is_logic(instruction)) {
+        return is_wide ? CostClass::logic64 : CostClass::logic;
     }
     switch (unit) {
     case isa::Unit::integer:
         return is_wide ? CostClass::integer64 : CostClass::integer;
     case isa::Unit::multiply:
-        if (!is_wide &&
-            (opcode == Opcode::multiply_high_signed || opcode == Opcode::multiply_high_unsigned)) {
-            return CostClass::multiply_high;
+        if (opcode == Opcode::multiply_high_signed || opcode == Opcode::multiply_high_unsigned) {
+            return is_wide ? CostClass::multiply_high64 : CostClass::multiply_high;
         }
         return is_wide ? CostClass::multiply64 : CostClass::multiply;
     case isa::Unit::divide:
@@ -95,9 +108,10 @@ CostClass cost_class(const isa::Instruction& instruction) {
         }
         return is_wide ? CostClass::divide64 : CostClass::divide;
     case isa::Unit::floating:
-        return CostClass::floating;
+        return is_half || isa::has_trait(opcode, isa::Trait::short_float) ? CostClass::half
+                                                                          : CostClass::floating;
     case isa::Unit::convert:
-        return CostClass::convert;
+        return conversion_class(instruction);
     case isa::Unit::special:
         return opcode == Opcode::sqrt && !is_fast ? CostClass::square_root : CostClass::special;
     case isa::Unit::routine:
@@ -117,6 +131,11 @@ CostClass cost_class(const isa::Instruction& instruction) {
         break;
     }
     return CostClass::integer;
+}
+
+CostClass narrowed_class(const isa::Instruction& instruction) {
+    return isa::info(instruction.opcode).unit == isa::Unit::multiply ? CostClass::multiply_high
+                                                                     : CostClass::logic;
 }
 
 } // namespace stagesim::sim::devices

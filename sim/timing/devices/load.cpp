@@ -162,6 +162,18 @@ void inherit_price(Device& device, CostClass part, CostClass whole) {
     }
 }
 
+/// The compiler knows some of the hardware too.
+void tell_lowering(Device& device) {
+    lowering::LoweringOptions& options = device.lowering;
+    options.local_is_global = device.local_in_global_memory;
+    options.schedulers = device.issue_schedulers;
+    options.wavefront_width = device.chip_wavefront_width;
+    options.scheduler_registers =
+        device.residency_registers / device.issue_schedulers / device.chip_wavefront_width;
+    options.item_registers = device.residency_item_registers;
+    options.register_granule = device.residency_register_granule;
+}
+
 class DeviceReader {
 public:
     void read_file(const DeviceText& file, unsigned depth) {
@@ -219,9 +231,10 @@ public:
             throw Error(fmt::format("{}: {}", path, error.what()));
         }
         fit_copy_passes(device_);
-        inherit_price(device_, CostClass::logic, CostClass::integer);
-        inherit_price(device_, CostClass::multiply_high, CostClass::multiply);
-        device_.lowering.local_is_global = device_.local_in_global_memory;
+        for (const auto& [part, whole] : special_cases) {
+            inherit_price(device_, part, whole);
+        }
+        tell_lowering(device_);
         return device_;
     }
 

@@ -1,10 +1,10 @@
 #include "sim/timing/lowering/lower.hpp"
 
 #include "isa/passes/passes.hpp"
-#include "sim/timing/lowering/analysis/register_pressure.hpp"
+#include "sim/timing/lowering/issue/issue.hpp"
 #include "sim/timing/lowering/optimizer/passes.hpp"
 #include "sim/timing/lowering/optimizer/simplify.hpp"
-#include "sim/timing/lowering/target/issue.hpp"
+#include "sim/timing/lowering/registers/registers.hpp"
 #include "sim/timing/lowering/target/passes.hpp"
 
 #include <stagesim/error.hpp>
@@ -31,6 +31,8 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"item_copies_to_loads", lowering::item_copies_to_loads},
     {"rotate_loops", lowering::rotate_loops},
     {"unroll_loops", lowering::unroll_loops},
+    {"index_small_arrays", lowering::index_small_arrays},
+    {"recognize_idioms", lowering::recognize_idioms},
     {"divide_by_constants", lowering::divide_by_constants},
     {"expand_divisions", lowering::expand_divisions},
     {"split_vectors", lowering::split_vectors},
@@ -50,6 +52,7 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"schedule", lowering::schedule},
     {"scale_subnormals", lowering::scale_subnormals},
     {"aggregate_atomics", lowering::aggregate_atomics},
+    {"add_reconvergence", lowering::add_reconvergence},
     {"add_set_up", lowering::add_set_up},
     {"place_wait_acks", lowering::place_wait_acks},
     {"form_clauses", lowering::form_clauses},
@@ -68,9 +71,13 @@ Lowered lower(const isa::Program& program, const LoweringOptions& options) {
         pass->run(lowered.program, options);
     }
     const lowering::Aliasing aliasing(lowered.program, options);
-    lowered.registers =
-        lowering::RegisterPressure(lowered.program, aliasing).peak + options.reserved_registers;
+    const unsigned needed =
+        RegisterPressure(lowered.program, aliasing, options).peak + options.reserved_registers;
+    lowered.registers = std::min(needed, register_limit(lowered.program, options));
     isa::passes::coalesce_registers(lowered.program);
+    if (needed > lowered.registers) {
+        lowered.spills = spill_registers(lowered.program, needed - lowered.registers);
+    }
     lowered.issue = lowering::classify_issue(lowered.program, options);
     return lowered;
 }

@@ -21,6 +21,8 @@ struct LoweringOptions {
     unsigned partial_unroll_size = 0;
     /// The longest arm of a branch that becomes guarded instructions.
     unsigned guarded_arm_size = 0;
+    /// The same, where the branch would otherwise hold back a load from global memory.
+    unsigned guarded_load_arm_size = 0;
     /// Whether any instruction may have a guard. Otherwise only arithmetic is moved out of branches, using
     /// selects.
     bool guards_memory = true;
@@ -33,6 +35,10 @@ struct LoweringOptions {
     bool has_scaled_add = true;
     /// Whether one instruction adds or combines three values, as NVIDIA's IADD3 and LOP3 do.
     bool has_three_input_operations = false;
+    /// Whether one instruction takes the minimum or maximum of a sum, as Hopper's VIADDMNMX does.
+    bool has_fused_extremes = false;
+    /// Whether integers that all lanes share have registers of their own, as from Turing on.
+    bool has_uniform_registers = false;
 
     /// The scheduler starts loads early while no more than this many 32-bit registers are live.
     unsigned scheduling_registers = 32;
@@ -43,6 +49,13 @@ struct LoweringOptions {
     unsigned alu_clause_size = 128;
     unsigned fetch_clause_size = 16;
 
+    /// These repeat the device's [residency], with the registers counted for one lane of one scheduler.
+    /// With no `scheduler_registers`, registers set no limit.
+    unsigned scheduler_registers = 0;
+    unsigned schedulers = 1;
+    unsigned wavefront_width = 32;
+    unsigned item_registers = 255;
+    unsigned register_granule = 1;
     /// Local memory is a part of global memory, so the two share a path and their acknowledgements.
     bool local_is_global = false;
     /// Set for `Acks::manual`: the kernel's own `wait_ack` instructions are the only ones.

@@ -79,6 +79,9 @@ Action fence_action(const isa::Instruction& fence) {
 }
 
 Action marker_action(isa::Marker marker, const devices::Device& device) {
+    if (marker == isa::Marker::branch) {
+        return Action::branch;
+    }
     if (marker == isa::Marker::empty_local_load) {
         return Action::local_access;
     }

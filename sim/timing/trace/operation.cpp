@@ -1,5 +1,7 @@
 #include "sim/timing/trace/operation.hpp"
 
+#include "sim/timing/devices/routines.hpp"
+
 namespace stagesim::sim::trace {
 namespace {
 
@@ -155,7 +157,9 @@ std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots
 TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue,
                       const devices::Device& device) {
     TimedOperation operation{&instruction, action_of(instruction, device)};
-    const devices::Cost& cost = device.cost(devices::cost_class(instruction));
+    const bool is_narrowed = issue == lowering::Issue::narrowed;
+    const devices::Cost cost = is_narrowed ? device.cost(devices::narrowed_class(instruction))
+                                           : devices::cost_of(device, instruction);
     operation.latency = cost.latency;
     operation.issue_cycles = device.issue_cycles;
     if (operation.action == Action::arithmetic) {
@@ -171,7 +175,7 @@ TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue
         operation.action = Action::fold;
     } else if (issue == lowering::Issue::bundled && operation.action == Action::arithmetic) {
         operation.action = Action::bundle;
-    } else if (issue != lowering::Issue::alone) {
+    } else if (issue != lowering::Issue::alone && !is_narrowed) {
         operation.issue_cycles = 0;
     }
     return operation;

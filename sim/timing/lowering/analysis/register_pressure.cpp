@@ -2,6 +2,7 @@
 
 #include "isa/analysis/control_flow.hpp"
 #include "isa/analysis/definitions.hpp"
+#include "sim/timing/lowering/analysis/uniformity.hpp"
 #include "sim/timing/lowering/vocabulary.hpp"
 
 #include <algorithm>
@@ -10,23 +11,72 @@
 namespace stagesim::sim::lowering {
 namespace {
 
-int words_of(const Value& value, const Instruction& writer, const Aliasing& aliasing) {
-    if (value.type == Type::predicate || is_constant_operand(writer)) {
-        return 0;
+constexpr unsigned word_bytes = 4;
+
+/// How many of a work-item's registers each value takes.
+class WordCounter {
+public:
+    WordCounter(const Program& program, const Definitions& definitions, const Aliasing& aliasing,
+                const LoweringOptions& options)
+        : definitions_(definitions), aliasing_(aliasing), options_(options), uniformity_(program) {}
+
+    int words_of(const Value& value, const Instruction& writer) const {
+        const bool has_own_registers = options_.has_uniform_registers && !is_float(value.type) &&
+                                       writer.opcode != Opcode::load && uniformity_.is_uniform(value);
+        if (value.type == Type::predicate || is_constant_operand(writer) || has_own_registers ||
+            shares_word(value, true)) {
+            return 0;
+        }
+        const bool is_short_pointer = value.type == Type::pointer && aliasing_.is_narrow(value);
+        return size_of(value.type) > word_bytes && !is_short_pointer ? 2 : 1;
     }
-    const bool is_short_pointer = value.type == Type::pointer && aliasing.is_narrow(value);
-    return bits_of(value.type) > 32 && !is_short_pointer ? 2 : 1;
-}
+
+private:
+    /// Whether the value is a byte or a half that lies in one register with a lower one.
+    bool shares_word(const Value& value, bool may_pass_merge) const {
+        const Instruction* writer = definitions_.writer(value);
+        if (size_of(value.type) >= word_bytes || writer == nullptr) {
+            return false;
+        }
+        const Value& source = writer->operands.empty() ? value : writer->operands[0];
+        switch (writer->opcode) {
+        case Opcode::load:
+            return (std::ranges::find(writer->results, value) - writer->results.begin()) *
+                       size_of(value.type) % word_bytes !=
+                   0;
+        case Opcode::bitcast:
+            return shares_word(source, may_pass_merge);
+        case Opcode::resize_unsigned:
+            return definitions_.writer(source, Opcode::shift_right_unsigned) != nullptr ||
+                   (definitions_.writer(source) != nullptr &&
+                    definitions_.writer(source)->attributes.is_paired);
+        case Opcode::move:
+            return may_pass_merge && std::ranges::any_of(definitions_.writers(source), [&](Site site) {
+                       const Instruction& filling = definitions_.at(site);
+                       return filling.opcode == Opcode::move && shares_word(filling.operands[0], false);
+                   });
+        default:
+            return writer->attributes.is_paired;
+        }
+    }
+
+    const Definitions& definitions_;
+    const Aliasing& aliasing_;
+    const LoweringOptions& options_;
+    const Uniformity uniformity_;
+};
 
 } // namespace
 
-RegisterPressure::RegisterPressure(const Program& program, const Aliasing& aliasing)
+RegisterPressure::RegisterPressure(const Program& program, const Aliasing& aliasing,
+                                   const LoweringOptions& options)
     : block_start{0}, words(program.registers.size()), end(program.registers.size()) {
     for (const Block& block : program.blocks) {
         block_start.push_back(block_start.back() + block.instructions.size());
     }
     const ControlFlow flow(program);
     const Definitions definitions(program);
+    const WordCounter counter(program, definitions, aliasing, options);
     live_after.resize(block_start.back() + 1);
     for (RegisterId id = 0; id < program.registers.size(); ++id) {
         const Value value{Value::Kind::in_register, program.registers[id].type, id};
@@ -46,7 +96,7 @@ RegisterPressure::RegisterPressure(const Program& program, const Aliasing& alias
                 end[id] = std::max(end[id], block_start[flow.order[flow.loops[*loop].end - 1] + 1]);
             }
         }
-        words[id] = words_of(value, *writer, aliasing);
+        words[id] = counter.words_of(value, *writer);
         live_after[start] += words[id];
         live_after[end[id]] -= words[id];
     }

@@ -7,7 +7,7 @@ namespace stagesim::sim::lowering {
 /// How many 32-bit registers are live at each place, taking a value to be live from its writer to its last
 /// reader in the listing, and throughout a loop that reads it without writing it.
 struct RegisterPressure {
-    RegisterPressure(const Program& program, const Aliasing& aliasing);
+    RegisterPressure(const Program& program, const Aliasing& aliasing, const LoweringOptions& options);
 
     /// For each block, the position of its first instruction in the listing.
     std::vector<std::uint32_t> block_start;

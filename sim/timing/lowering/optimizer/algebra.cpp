@@ -285,7 +285,8 @@ Expression Expression::of(const Instruction& instruction) {
                           .space = attributes.space,
                           .dimension = attributes.dimension,
                           .rounding = attributes.rounding,
-                          .is_approximate = attributes.is_approximate};
+                          .is_approximate = attributes.is_approximate,
+                          .is_paired = attributes.is_paired};
     std::ranges::copy(instruction.operands, expression.operands.begin());
     return expression;
 }
@@ -294,7 +295,11 @@ Instruction Expression::instruction(Value result) const {
     return {opcode,
             {result},
             {operands.begin(), operands.begin() + arity},
-            {.space = space, .dimension = dimension, .rounding = rounding, .is_approximate = is_approximate}};
+            {.space = space,
+             .dimension = dimension,
+             .rounding = rounding,
+             .is_approximate = is_approximate,
+             .is_paired = is_paired}};
 }
 
 std::optional<Value> apply_algebra(Expression& expression, ExpressionPool& pool) {
@@ -306,6 +311,10 @@ std::optional<Value> apply_algebra(Expression& expression, ExpressionPool& pool)
     const bool commutes = is_associative(opcode) || opcode == Opcode::equal || opcode == Opcode::not_equal;
     if (commutes && (a.is_immediate() || (!b.is_immediate() && b < a))) {
         std::swap(a, b);
+    }
+    // The rules would not carry these two attributes over to what they make.
+    if (expression.is_paired || (has_trait(opcode, Trait::rounds) && is_directed(expression.rounding))) {
+        return std::nullopt;
     }
     return Rewriter(expression, pool).apply();
 }

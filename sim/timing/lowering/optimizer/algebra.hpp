@@ -17,6 +17,7 @@ struct Expression {
     std::uint8_t dimension = 0;
     Rounding rounding = Rounding::standard;
     bool is_approximate = false;
+    bool is_paired = false;
 
     static Expression of(const Instruction& instruction);
     Instruction instruction(Value result) const;

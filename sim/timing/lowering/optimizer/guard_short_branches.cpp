@@ -62,6 +62,20 @@ private:
         return unit != Unit::move && unit != Unit::control && !(is_scaling && options_.has_scaled_add);
     }
 
+    bool loads_from_global_memory(BlockId id) const {
+        return std::ranges::any_of(program_.blocks[id].instructions, [](const Instruction& each) {
+            return is_plain_load(each) && each.attributes.space == Space::global;
+        });
+    }
+
+    /// ptxas guards a longer arm where that lets a load start early: one of the arm's own, or one behind it.
+    unsigned longest_arm(BlockId id) const {
+        const std::vector<BlockId>& next = program_.blocks[id].successors;
+        const bool frees_load = guards_memory_ && (loads_from_global_memory(id) ||
+                                                   (next.size() == 1 && loads_from_global_memory(next[0])));
+        return std::max(options_.guarded_arm_size, frees_load ? options_.guarded_load_arm_size : 0);
+    }
+
     bool is_short_arm(BlockId id) const {
         const std::vector<Instruction>& instructions = program_.blocks[id].instructions;
         return flow_.predecessors[id].size() == 1 &&
@@ -69,7 +83,7 @@ private:
                                    [&](const Instruction& each) { return can_be_guarded(each); }) &&
                std::ranges::count_if(instructions, [&](const Instruction& each) {
                    return takes_slot(each);
-               }) <= options_.guarded_arm_size;
+               }) <= longest_arm(id);
     }
 
     /// Moves all but the terminator of the arm on that side into the head. Returns the arm's condition.

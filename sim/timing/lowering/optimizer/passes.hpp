@@ -10,6 +10,12 @@ namespace stagesim::sim::lowering {
 /// Keeps a private array in registers if all its indices are constants.
 void promote_private_arrays(Program& program, const LoweringOptions& options);
 
+/// Keeps a small private array in registers although its indices vary, by a select for each element.
+void index_small_arrays(Program& program, const LoweringOptions& options);
+
+/// Makes one instruction of the shifts that rotate a word, or that join two halves.
+void recognize_idioms(Program& program, const LoweringOptions& options);
+
 /// Moves a loop's test from its top to its bottom, with a copy in front of the loop.
 void rotate_loops(Program& program, const LoweringOptions& options);
 

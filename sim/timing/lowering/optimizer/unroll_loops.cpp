@@ -15,6 +15,8 @@ constexpr unsigned most_unrolling_rounds = 12;
 constexpr std::uint64_t largest_factor = 1024;
 /// With `largest_factor`, this keeps the distance that one pass covers within 31 bits.
 constexpr std::int64_t largest_step = 1 << 20;
+/// A loop may grow this many times as large if unrolling it can put an array into registers, as in nvcc.
+constexpr unsigned private_array_bonus = 3;
 /// The increment and the comparison, which unrolling removes.
 constexpr std::uint64_t counting_instructions = 2;
 
@@ -88,7 +90,12 @@ private:
                                          std::ranges::all_of(instruction.operands, [&](const Value& operand) {
                                              return loops_.is_invariant(plan.loop, operand);
                                          });
-            return unit != Unit::move && unit != Unit::control && !will_be_hoisted;
+            // Once the array is in registers, the addresses of its elements are gone.
+            const Value* const pointer = instruction.operands.empty() ? nullptr : instruction.operands.data();
+            const Array* const array = pointer == nullptr ? nullptr : array_named_by(program_, *pointer);
+            const bool is_private_address = array != nullptr && array->space == Space::private_memory;
+            return unit != Unit::move && unit != Unit::control && !will_be_hoisted && !is_private_address &&
+                   !instruction.attributes.is_paired;
         });
         return std::max(size, counting_instructions + 1) - counting_instructions;
     }
@@ -115,7 +122,16 @@ private:
         if (pragma != Block::unroll_unspecified) {
             return pragma >= *trips;
         }
-        return *trips * (body_size(plan) + growth_of_inner_loops(plan.loop)) <= options_.full_unroll_size;
+        const unsigned limit =
+            options_.full_unroll_size * (indexes_private_array(plan) ? private_array_bonus : 1);
+        return *trips * (body_size(plan) + growth_of_inner_loops(plan.loop)) <= limit;
+    }
+
+    bool indexes_private_array(const Plan& plan) const {
+        return count(plan, [&](const Instruction& instruction) {
+                   return is_access(instruction) && instruction.attributes.space == Space::private_memory &&
+                          !loops_.is_invariant(plan.loop, instruction.operands[0]);
+               }) > 0;
     }
 
     bool choose_partial(Plan& plan, Stage stage) const {

@@ -1,5 +1,4 @@
 #include "sim/timing/lowering/analysis/dependences.hpp"
-#include "sim/timing/lowering/target/issue.hpp"
 #include "sim/timing/lowering/target/passes.hpp"
 
 #include <algorithm>
@@ -84,12 +83,13 @@ void mark_clauses(Program& program, BlockId block, const LoweringOptions& option
         const bool needs_fetched =
             std::ranges::find_first_of(instruction.operands, fetched) != instruction.operands.end();
         if (kind != Clause::none && (kind != open || is_full || needs_fetched)) {
-            Instruction marker = clause_marker(clause_names[static_cast<unsigned>(kind)]);
+            Instruction start =
+                marker(Marker::clause, std::string(clause_names[static_cast<unsigned>(kind)]) + " clause");
             // Only further independent fetches go ahead while a fetch clause is under way.
             if (kind != Clause::fetch || needs_fetched) {
-                marker.operands.swap(fetched);
+                start.operands.swap(fetched);
             }
-            emitter.append(std::move(marker));
+            emitter.append(std::move(start));
             size = 0;
         }
         if (kind == Clause::fetch) {

@@ -8,7 +8,7 @@ namespace {
 bool has_slow_path(const Instruction& instruction) {
     const Unit unit = info(instruction.opcode).unit;
     if ((unit != Unit::divide && unit != Unit::special && unit != Unit::routine) ||
-        instruction.attributes.is_approximate) {
+        instruction.attributes.is_approximate || instruction.results[0].type == Type::f16) {
         return false;
     }
     const Type type = instruction.results[0].type;
@@ -38,7 +38,7 @@ bool has_slow_path(const Instruction& instruction) {
 void isolate_routines(Program& program, const LoweringOptions& /*options*/) {
     rewrite_program(program, [&](const Instruction& instruction, Emitter& emitter) {
         emitter.append(instruction);
-        if (has_slow_path(instruction)) {
+        if (has_slow_path(instruction) && !instruction.attributes.is_paired) {
             emitter.append(
                 marker(Marker::integer, "rejoin after a function's rare path", instruction.results));
         }

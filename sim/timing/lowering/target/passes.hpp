@@ -44,6 +44,9 @@ void scale_subnormals(Program& program, const LoweringOptions& options);
 /// Adds markers for the instructions with which nvcc combines a warp's atomic adds into one.
 void aggregate_atomics(Program& program, const LoweringOptions& options);
 
+/// Adds markers for the instructions with which lanes that took different ways wait for each other.
+void add_reconvergence(Program& program, const LoweringOptions& options);
+
 /// Adds markers for the instructions with which nvcc prepares a kernel's arguments, arrays and copies.
 void add_set_up(Program& program, const LoweringOptions& options);
 

@@ -11,8 +11,8 @@ bool needs_scaling(const Instruction& instruction) {
     switch (instruction.opcode) {
     case Opcode::rsqrt:
     case Opcode::exp2:
-    case Opcode::log2:
         return true;
+    case Opcode::log2:
     case Opcode::exp:
     case Opcode::exp10:
     case Opcode::log:

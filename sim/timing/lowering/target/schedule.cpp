@@ -1,5 +1,5 @@
 #include "sim/timing/lowering/analysis/dependences.hpp"
-#include "sim/timing/lowering/analysis/register_pressure.hpp"
+#include "sim/timing/lowering/registers/registers.hpp"
 #include "sim/timing/lowering/target/passes.hpp"
 
 #include <algorithm>
@@ -20,9 +20,6 @@ constexpr int access_slots = 3;
 constexpr unsigned most_passed_fences = 1;
 /// How many earlier accesses are searched for the one that an access follows.
 constexpr std::size_t most_compared_accesses = 16;
-/// A kernel that needs more than `scheduling_registers` anyway may grow by 1 / register_slack, rounded up to
-/// a multiple of register_slack.
-constexpr int register_slack = 8;
 
 int assumed_latency(const Instruction& instruction, const LoweringOptions& options) {
     switch (info(instruction.opcode).unit) {
@@ -51,15 +48,6 @@ unsigned fence_weight(const Instruction& instruction) {
         return most_passed_fences + 1;
     }
     return orders_memory(instruction) && instruction.opcode != Opcode::copy_async ? 1 : 0;
-}
-
-/// The registers that values may use, in a kernel that needs `needed` of them in source order.
-int register_budget(int needed, const LoweringOptions& options) {
-    const auto usual = static_cast<int>(options.scheduling_registers);
-    const auto reserved = static_cast<int>(options.reserved_registers);
-    const int roomy =
-        (needed + needed / register_slack + reserved + register_slack - 1) / register_slack * register_slack;
-    return (needed + reserved <= usual ? usual : roomy) - reserved;
 }
 
 /// List scheduling by critical path. An instruction moves up only if its results fit the register budget at
@@ -283,8 +271,15 @@ private:
 
 void schedule(Program& program, const LoweringOptions& options) {
     const Aliasing aliasing(program, options, Aliasing::View::back_end);
-    const RegisterPressure pressure(program, aliasing);
-    const int budget = register_budget(pressure.peak, options);
+    const int dbg = RegisterPressure(program, aliasing, options).peak;
+    delay_definitions(program, aliasing, options);
+    const RegisterPressure pressure(program, aliasing, options);
+    if (getenv("DBG")) {
+        fprintf(stderr, "NEED %d %d\n", dbg, pressure.peak);
+    }
+    const auto reserved = static_cast<int>(options.reserved_registers);
+    const int budget =
+        static_cast<int>(register_budget(pressure.peak + reserved, program, options)) - reserved;
     std::vector<int> readers_left(program.registers.size());
     for (BlockId id = 0; id < program.blocks.size(); ++id) {
         const std::span<Instruction> body = body_of(program.blocks[id]);

@@ -29,7 +29,10 @@ struct __nv_bfloat16 {
 #define __COMPUTE(_opcode, ...) __compute<_is_upper>(#_opcode, #_opcode " paired", __VA_ARGS__)
 #define __FUNCTION template <bool _is_upper> static __ANYWHERE __nv_bfloat16
     __FUNCTION __rounded(float _a) { return __COMPUTE(float_to_bfloat, __float_as_uint(_a)); }
-    __FUNCTION __fma(__nv_bfloat16 _a, __nv_bfloat16 _b, __nv_bfloat16 _c) { return __COMPUTE(bfloat_fma, _a.bits, _b.bits, _c.bits); }
+    __FUNCTION __fma(__nv_bfloat16 _a, __nv_bfloat16 _b, __nv_bfloat16 _c) {
+        __stagesim::__needs(__stagesim::__ampere, "__hfma on bfloat16");
+        return __COMPUTE(bfloat_fma, _a.bits, _b.bits, _c.bits);
+    }
     __FUNCTION __sum(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_fma, _a.bits, __one, _b.bits); }
     __FUNCTION __difference(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_fma, _b.bits, __sign | __one, _a.bits); }
     /// Adding minus zero changes no product, not even the sign of a zero.

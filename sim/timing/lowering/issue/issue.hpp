@@ -5,9 +5,6 @@
 
 namespace stagesim::sim::lowering {
 
-/// The marker that starts a clause of this kind.
-Instruction clause_marker(std::string_view kind);
-
 /// How each instruction of a finished program is issued, by position in isa::flatten.
 std::vector<Issue> classify_issue(const Program& program, const LoweringOptions& options);
 
