@@ -171,7 +171,8 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                                       .delays_acknowledgements =
                                           looks_for_races && options.acks == Acks::manual,
                                       .work_cap = request.work_cap,
-                                      .observer = request.observer};
+                                      .observer = request.observer,
+                                      .pacing = request.pacing};
     CheckerFactory listeners(launch, options, request, setup);
     DispatchResult dispatched = dispatch(launch, options, configuration, listeners);
 

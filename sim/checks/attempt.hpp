@@ -9,6 +9,7 @@ struct Request {
     /// The linear numbers of the work-groups to run; empty to run them all.
     std::span<const std::uint64_t> groups;
     Observer* observer = nullptr;
+    Pacing pacing;
 
     // The members below are for trials, which test what would happen after a change.
     /// For each instruction, the fence flags that the checks ignore if it is a barrier.

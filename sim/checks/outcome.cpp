@@ -17,11 +17,12 @@ Outcome to_outcome(const CheckedLaunch& launch, const Results& results) {
 
 Outcome observe_launch(const Executable& executable, const launch::Invocation& invocation,
                        const ExecutionOptions& options, std::span<const std::uint64_t> groups,
-                       Observer& observer) {
+                       Observer& observer, const Pacing& pacing) {
     launch::validate(executable.program, invocation, options.limits);
     const CheckedLaunch launch(executable, invocation);
-    return to_outcome(launch, attempt(launch, options, {.groups = groups, .observer = &observer},
-                                      {.wavefront_width = options.lanes()}));
+    return to_outcome(launch,
+                      attempt(launch, options, {.groups = groups, .observer = &observer, .pacing = pacing},
+                              {.wavefront_width = options.lanes()}));
 }
 
 } // namespace stagesim::sim::checks

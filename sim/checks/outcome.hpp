@@ -2,6 +2,7 @@
 
 #include "sim/checks/reach.hpp"
 #include "sim/machine/observer.hpp"
+#include "sim/machine/pacing.hpp"
 
 #include <stagesim/finding.hpp>
 
@@ -34,6 +35,6 @@ Outcome to_outcome(const CheckedLaunch& launch, const Results& results);
 /// races. The memory keeps what they wrote: hold a memory::Rollback to undo that.
 Outcome observe_launch(const decoding::Executable& executable, const launch::Invocation& invocation,
                        const machine::ExecutionOptions& options, std::span<const std::uint64_t> groups,
-                       machine::Observer& observer);
+                       machine::Observer& observer, const machine::Pacing& pacing = {});
 
 } // namespace stagesim::sim::checks

@@ -64,6 +64,9 @@ DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& opti
     if (configuration.observer != nullptr) {
         configuration.observer->on_launch_start();
     }
+    if (configuration.pacing.driver) {
+        return dispatch_by_driver(running);
+    }
     const bool is_sequential = configuration.is_sequential || configuration.observer != nullptr;
     return is_sequential ? dispatch_in_sequence(running) : dispatch_in_parallel(running);
 }

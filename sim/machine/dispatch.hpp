@@ -2,6 +2,7 @@
 
 #include "sim/machine/listener.hpp"
 #include "sim/machine/observer.hpp"
+#include "sim/machine/pacing.hpp"
 
 namespace stagesim::sim::machine {
 
@@ -24,6 +25,7 @@ struct Configuration {
     std::uint64_t work_cap = ~std::uint64_t{0};
     /// An observer makes the launch sequential.
     Observer* observer = nullptr;
+    Pacing pacing;
 };
 
 /// The printed output and the instruction counts of some work-groups.

@@ -10,7 +10,7 @@
 namespace stagesim::sim::machine {
 
 struct GroupStarted {};
-/// The work-group waits for another work-group, so its fiber is suspended.
+/// The work-group waits for another work-group or for its turn, so its fiber is suspended.
 struct GroupSuspended {};
 struct GroupResumed {};
 struct GroupFinished {};

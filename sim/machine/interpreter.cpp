@@ -5,7 +5,7 @@
 namespace stagesim::sim::machine {
 namespace {
 
-/// Runs one wavefront until all its lanes are parked.
+/// Runs one wavefront until all its lanes are parked, or it is held.
 class Interpreter {
 public:
     Interpreter(WorkGroup& group, Wavefront& wavefront)
@@ -14,8 +14,11 @@ public:
 
     void run() {
         while (group_.can_run(wavefront_) && !group_.has_halted()) {
-            const Batch batch = wavefront_.ready.back();
+            Batch batch = wavefront_.ready.back();
             wavefront_.ready.pop_back();
+            if (std::exchange(wavefront_.hold.is_at_access, false)) [[unlikely]] {
+                make_held_access(batch);
+            }
             run_batch(batch);
         }
         account();
@@ -62,6 +65,24 @@ private:
         }
     }
 
+    /// Whether the lanes stop before this operation, as Pacing::held_accesses asks.
+    bool holds_before(const Decoded& operation, Batch batch) {
+        const std::vector<bool>& held = group_.configuration.pacing.held_accesses;
+        if (operation.action != Action::access || held.empty() || !held[operation.index] ||
+            unguarded(operation, batch.lanes) == 0) {
+            return false;
+        }
+        wavefront_.ready.push_back(batch);
+        wavefront_.hold.is_at_access = true;
+        group_.hold(wavefront_);
+        return true;
+    }
+
+    void make_held_access(Batch& batch) {
+        const Decoded& operation = operations_[batch.position++];
+        execute_access(group_, wavefront_, operation, unguarded(operation, batch.lanes));
+    }
+
     void compute(const Decoded& operation, LaneMask lanes) {
         operation.loop(registers_.write(operation.result), registers_.read(operation.inputs[0]),
                        registers_.read(operation.inputs[1]), registers_.read(operation.inputs[2]),
@@ -96,6 +117,9 @@ private:
             ++executed_;
             if (is_observed_ || wavefront_.taints.any()) [[unlikely]] {
                 observe_and_track_taints(operation, batch.lanes);
+                if (holds_before(operation, batch)) {
+                    return;
+                }
             }
             switch (operation.action) {
             case Action::compute_and_blend:
@@ -139,6 +163,11 @@ private:
                 work_ = work_ * lanes_to_cover(batch.lanes) / (2 * chunk_lanes);
                 account();
                 if (!pass_latch(group_, wavefront_, operation, batch)) {
+                    return;
+                }
+                if (wavefront_.work >= wavefront_.hold.turn_end) [[unlikely]] {
+                    wavefront_.make_ready({operation.targets[0], batch.lanes});
+                    group_.hold(wavefront_);
                     return;
                 }
                 go_to(batch, operation.targets[0]);

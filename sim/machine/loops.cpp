@@ -27,6 +27,7 @@ void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsi
     probe.batch = batch;
     probe.has_passed_other_latch = false;
     probe.changes = group.progress.changes;
+    probe.changes_by_others = 0;
     probe.registers.assign(wavefront.registers.lasting().begin(), wavefront.registers.lasting().end());
 }
 
@@ -64,10 +65,11 @@ std::optional<Spin> spin_if_come_round(const WorkGroup& group, Wavefront& wavefr
     }
     // Lanes can leave a loop and come back to it only through the latch of a loop around it.
     const DecodedLoop& repeated = probe.has_passed_other_latch ? outermost : loop;
-    if (probe.changes == group.progress.changes &&
+    if (probe.is_quiet(group.progress.changes) &&
         (are_unchanged(group, wavefront, repeated.effective_slots) ||
          std::ranges::equal(probe.registers, wavefront.registers.lasting()))) {
-        return Spin{batch, group.progress.changes};
+        // If others changed anything in the meantime, the lanes are woken to look again.
+        return Spin{batch, probe.changes};
     }
     return std::nullopt;
 }
@@ -114,7 +116,7 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
         (probes_early && std::has_single_bit(wavefront.loop_passes))) {
         start_probe(group, wavefront, batch, long_probe);
     } else if (is_polling && was_quiet &&
-               (wavefront.probe.passes_left == 0 || wavefront.probe.changes != group.progress.changes)) {
+               (wavefront.probe.passes_left == 0 || !wavefront.probe.is_quiet(group.progress.changes))) {
         start_probe(group, wavefront, batch, short_probe);
     }
     count_pass(group, wavefront, *latch.enclosing_loop, batch.lanes);

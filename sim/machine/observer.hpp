@@ -31,7 +31,7 @@ protected:
 /// Sees every instruction and every event of a launch, alongside the listeners. Each wavefront's steps come
 /// in program order. Lanes that diverged come as separate steps, and lanes that wait for each other at a
 /// barrier or a shuffle come as one step. Work-groups run in turn on one thread, and interleave only if one
-/// waits for a later group.
+/// waits for a later group, or under a Pacing.
 class Observer {
 public:
     virtual ~Observer() = default;

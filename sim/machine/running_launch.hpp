@@ -47,8 +47,9 @@ private:
     std::uint64_t group_step_ = 1;
 };
 
-// The two ways to run the work-groups.
+// The ways to run the work-groups.
 DispatchResult dispatch_in_parallel(RunningLaunch& running);
 DispatchResult dispatch_in_sequence(RunningLaunch& running);
+DispatchResult dispatch_by_driver(RunningLaunch& running);
 
 } // namespace stagesim::sim::machine

@@ -1,50 +1,27 @@
-#include "sim/machine/fiber.hpp"
-#include "sim/machine/work_group.hpp"
+#include "sim/machine/resident_group.hpp"
 
 // Dispatch for work-groups that may communicate. Each runs as a fiber, one after the other. Several are
-// resident at once only while some wait.
+// resident at once only while some wait, or if a Pacing has them take turns.
 namespace stagesim::sim::machine {
 namespace {
 
 /// As many wavefronts as a large GPU keeps resident, so that a wait for a later work-group succeeds as it
 /// would there.
 constexpr std::uint64_t most_resident_wavefronts = 8448;
-
-/// A work-group on its fiber. Both are used again for a later work-group.
-class ResidentGroup {
-public:
-    explicit ResidentGroup(RunningLaunch& running) : group(running), fiber_([this] { run(); }) {}
-
-    /// Runs the work-group until it waits for another work-group, or ends.
-    void resume() { fiber_.resume(); }
-
-    WorkGroup group;
-    /// Why the work-group is suspended in mid-kernel, if it is.
-    std::optional<WorkGroup::Pause> pause;
-    bool has_finished = false;
-
-private:
-    void run() {
-        has_finished = group.run([this](WorkGroup::Pause reason) {
-            pause = reason;
-            return fiber_.suspend();
-        });
-        pause.reset();
-    }
-
-    /// Declared last so that it is destroyed first: a suspended kernel must unwind while `group` still
-    /// exists.
-    Fiber fiber_;
-};
+/// Work-groups stop taking turns once they have together done this many times the limit on instructions, so
+/// that an endless loop reaches that limit in one group and not in all.
+constexpr std::uint64_t limits_in_turns = 8;
 
 class SequentialDispatch {
 public:
-    explicit SequentialDispatch(RunningLaunch& running) : running_(running) {}
+    explicit SequentialDispatch(RunningLaunch& running)
+        : running_(running), pacing_(running.configuration.pacing), turn_work_(pacing_.turn_work) {}
 
     DispatchResult run() {
         while (!is_ended_ && (next_place_ < running_.group_count() || !resident_.empty())) {
-            const bool has_admitted = admit();
-            if (!run_round() && !has_admitted) {
+            // No more work-groups are admitted while some are held, so that round proves nothing.
+            const bool may_go_on = admit() || is_any_held_;
+            if (!run_round() && !may_go_on) {
                 resident_.front()->group.tell(Deadlock{});
                 is_ended_ = true;
             }
@@ -57,24 +34,35 @@ public:
     }
 
 private:
-    /// Starts more work-groups, doubling their number each time that a round leaves them all waiting.
+    /// Starts more work-groups, and returns whether there were any.
     bool admit() {
-        const std::size_t before = resident_.size();
-        const std::size_t wanted = std::max<std::size_t>(has_finished_one_ ? before + 1 : 2 * before, 1);
-        // Admit no more groups after much work with none finished, or a deadlock would take too long to
-        // report.
         std::uint64_t work = 0;
         for (const auto& resident : resident_) {
             work += resident->group.progress.work;
         }
-        if (!has_finished_one_ && work > running_.options.limits.instructions_per_wavefront / 2) {
-            return false;
+        if (work / limits_in_turns > running_.options.limits.instructions_per_wavefront) {
+            turn_work_ = Pacing::endless_turn;
         }
+        const std::size_t before = resident_.size();
+        const std::size_t wanted = wanted_residents(work);
         while (resident_.size() < wanted && next_place_ < running_.group_count() && has_room()) {
-            resident_.push_back(spare_ ? std::move(spare_) : std::make_unique<ResidentGroup>(running_));
+            resident_.push_back(take_spare(spares_, running_));
             resident_.back()->group.begin(next_place_++);
         }
         return resident_.size() > before;
+    }
+
+    /// The number doubles each time that a round leaves all work-groups waiting for each other.
+    std::size_t wanted_residents(std::uint64_t work) const {
+        if (is_any_held_ || resident_.size() < pacing_.resident_groups) {
+            return pacing_.resident_groups;
+        }
+        if (has_finished_one_) {
+            return resident_.size() + 1;
+        }
+        // Admit no more groups after much work with none finished, or a deadlock would take too long to
+        // report.
+        return work > running_.options.limits.instructions_per_wavefront / 2 ? 0 : 2 * resident_.size();
     }
 
     bool has_room() const {
@@ -86,11 +74,12 @@ private:
     bool run_round() {
         bool has_moved = false;
         has_finished_one_ = false;
+        is_any_held_ = false;
         for (std::size_t position = 0; position < resident_.size() && !is_ended_; ++position) {
             ResidentGroup& resident = *resident_[position];
             // Other work-groups may have changed the memory that this group polls.
             const std::uint64_t changes = ++resident.group.progress.changes;
-            resident.resume();
+            give_turn(resident);
             // The oldest work-group gets half the time, so that an endless loop soon reaches its limit.
             for (std::size_t turn = 1;
                  position == 0 && resident.pause == WorkGroup::Pause::polling && turn < resident_.size();
@@ -105,6 +94,16 @@ private:
         return has_moved;
     }
 
+    void give_turn(ResidentGroup& resident) {
+        if (resident.pause) {
+            for (Wavefront& wavefront : resident.group.wavefronts) {
+                resident.group.release(wavefront, turn_work_);
+            }
+        }
+        resident.resume();
+        is_any_held_ = is_any_held_ || resident.pause == WorkGroup::Pause::held;
+    }
+
     void conclude(std::unique_ptr<ResidentGroup>& resident) {
         const bool has_ended = !resident->pause;
         is_ended_ = (has_ended && !resident->has_finished) || !running_.wants(0) ||
@@ -114,7 +113,7 @@ private:
         }
         resident->group.take_results().deliver(result_.totals);
         running_.note_done(1);
-        spare_ = std::move(resident);
+        spares_.push_back(std::move(resident));
         has_finished_one_ = true;
         if (!is_ended_ && running_.ends_after(++finished_)) {
             result_.groups_run = finished_;
@@ -123,11 +122,14 @@ private:
     }
 
     RunningLaunch& running_;
+    const Pacing& pacing_;
+    std::uint64_t turn_work_;
     DispatchResult result_;
     std::uint64_t next_place_ = 0;
     std::uint64_t finished_ = 0;
     std::vector<std::unique_ptr<ResidentGroup>> resident_;
-    std::unique_ptr<ResidentGroup> spare_;
+    std::vector<std::unique_ptr<ResidentGroup>> spares_;
+    bool is_any_held_ = false;
     bool has_finished_one_ = false;
     bool is_ended_ = false;
 };

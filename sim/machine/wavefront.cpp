@@ -20,7 +20,7 @@ Wavefront::Wavefront(const RunningLaunch& running, std::uint32_t number)
     }
 }
 
-void Wavefront::reset() {
+void Wavefront::reset(std::uint64_t turn_work) {
     registers.clear();
     taints.clear();
     live = existing;
@@ -31,6 +31,7 @@ void Wavefront::reset() {
     yielded.clear();
     std::ranges::fill(pass_counts, PassCount{});
     probe.passes_left = 0;
+    hold = {.turn_end = turn_work};
     changes_at_last_latch = loop_passes = polling_passes = work = 0;
 }
 

@@ -32,9 +32,27 @@ struct SpinProbe {
     unsigned passes_left = 0;
     Batch batch;
     std::uint64_t changes = 0;
+    /// The changes that other wavefronts have made since then, while this one was held.
+    std::uint64_t changes_by_others = 0;
     std::vector<std::byte> registers;
     /// Whether any lanes have passed another loop's latch since the snapshot.
     bool has_passed_other_latch = false;
+
+    /// Whether the wavefront itself has changed nothing since the snapshot.
+    bool is_quiet(std::uint64_t present_changes) const {
+        return changes + changes_by_others == present_changes;
+    }
+};
+
+/// A held wavefront stands still as a whole, so its lanes go on in the same order as without the hold.
+struct Hold {
+    bool is_on = false;
+    /// The last of the ready batches stands at an access that the observer has already seen.
+    bool is_at_access = false;
+    /// The value of Progress::changes when the hold began.
+    std::uint64_t changes = 0;
+    /// The wavefront's work at which its turn is over.
+    std::uint64_t turn_end = 0;
 };
 
 /// A loop's iteration count. Lanes gather at the loop's latch, so one count nearly always serves them all.
@@ -49,7 +67,7 @@ struct PassCount {
 struct Wavefront {
     Wavefront(const RunningLaunch& running, std::uint32_t number);
 
-    void reset();
+    void reset(std::uint64_t turn_work);
     /// Merges the lanes with any that are ready at the same position.
     void make_ready(Batch batch);
 
@@ -83,6 +101,7 @@ struct Wavefront {
     /// For each loop, the passes made since it was last entered.
     std::vector<PassCount> pass_counts;
     SpinProbe probe;
+    Hold hold;
     std::uint64_t changes_at_last_latch = 0;
     std::uint64_t loop_passes = 0;
     std::uint64_t polling_passes = 0;

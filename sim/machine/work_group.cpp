@@ -53,7 +53,7 @@ void WorkGroup::begin(std::uint64_t place) {
     number_ = running_.group_at(place);
     id_ = launch::coordinates(number_, launch.range.groups());
     for (Wavefront& wavefront : wavefronts) {
-        wavefront.reset();
+        wavefront.reset(configuration.pacing.turn_work);
     }
     memory.reset();
     if (!stored_taints.empty()) {
@@ -109,7 +109,7 @@ bool WorkGroup::wake_spinning_lanes() {
     bool has_woken = false;
     for (Wavefront& wavefront : wavefronts) {
         const auto wakes = [&](const Spin& spin) {
-            return spin.changes != progress.changes && !spin.is_endless;
+            return spin.changes != progress.changes && !spin.is_endless && !wavefront.hold.is_on;
         };
         for (const Spin& spin : wavefront.spinning) {
             if (wakes(spin)) {
@@ -124,6 +124,9 @@ bool WorkGroup::wake_spinning_lanes() {
 bool WorkGroup::wake_yielded_lanes() {
     bool has_woken = false;
     for (Wavefront& wavefront : wavefronts) {
+        if (wavefront.hold.is_on) {
+            continue;
+        }
         for (const Batch& batch : wavefront.yielded) {
             wavefront.make_ready(batch);
             has_woken = true;
@@ -148,7 +151,10 @@ WorkGroup::Pause WorkGroup::run_wavefronts() {
             break;
         }
     }
-    return Pause::blocked;
+    const auto is_held = [](const Wavefront& wavefront) {
+        return wavefront.hold.is_on;
+    };
+    return std::ranges::any_of(wavefronts, is_held) ? Pause::held : Pause::blocked;
 }
 
 bool WorkGroup::could_be_freed_by_others() const {
@@ -181,6 +187,24 @@ bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
     group_copies.finish();
     tell(GroupFinished{});
     return true;
+}
+
+void WorkGroup::release(Wavefront& wavefront, std::uint64_t turn_work) const {
+    wavefront.hold.turn_end = wavefront.work + turn_work;
+    if (!std::exchange(wavefront.hold.is_on, false)) {
+        return;
+    }
+    // Whether lanes spin is judged by their own passes, or lanes that wait for a lock would never make way
+    // for the lane of their wavefront that holds it.
+    const std::uint64_t changes_by_others = progress.changes - wavefront.hold.changes;
+    wavefront.probe.changes_by_others += changes_by_others;
+    wavefront.changes_at_last_latch += changes_by_others;
+}
+
+void WorkGroup::poll_again(Wavefront& wavefront) {
+    for (const Spin& spin : std::exchange(wavefront.spinning, {})) {
+        wake(*this, wavefront, spin.batch);
+    }
 }
 
 void WorkGroup::continue_after_signal(Wavefront& wavefront, Batch batch) const {

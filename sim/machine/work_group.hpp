@@ -38,6 +38,8 @@ public:
         polling,
         /// No lane can move until global memory changes.
         blocked,
+        /// A wavefront is held (see Pacing), and no other can move.
+        held,
     };
 
     struct Results {
@@ -56,6 +58,10 @@ public:
     /// Runs the work-group, and returns whether it finished. In mid-kernel it may call `wait`, which returns
     /// true once other groups have had their turn, or false to abandon this group.
     bool run(const std::function<bool(Pause)>& wait);
+    /// Lets a wavefront, held or not, go on for this much work, once the work-group is resumed.
+    void release(Wavefront& wavefront, std::uint64_t turn_work) const;
+    /// Readies the wavefront's spinning lanes for another pass.
+    void poll_again(Wavefront& wavefront);
     /// Returns and clears the results gathered since the last call.
     Results take_results();
     bool is_asked_to_stop() const { return listener_->wants_stop; }
@@ -81,6 +87,10 @@ public:
     void charge(Wavefront& wavefront, LaneMask lanes, unsigned weight_per_lane) {
         charge(wavefront, std::uint64_t{weight_per_lane} * std::popcount(lanes));
     }
+    void hold(Wavefront& wavefront) const {
+        wavefront.hold.is_on = true;
+        wavefront.hold.changes = progress.changes;
+    }
     /// Continues lanes that have just signalled others; see Configuration::yields_after_signals.
     void continue_after_signal(Wavefront& wavefront, Batch batch) const;
     /// Called at a loop's latch. Halts the work-group if it is past a limit or no longer needed, and returns
@@ -88,9 +98,9 @@ public:
     bool halt_if_due(const Wavefront& wavefront, Batch batch);
     /// Whether the wavefront has ready lanes that the device would let run.
     bool can_run(const Wavefront& wavefront) const {
-        const bool is_held =
+        const bool is_in_lockstep =
             options.runs_in_lockstep && !(wavefront.spinning.empty() && wavefront.yielded.empty());
-        return !wavefront.ready.empty() && !is_held;
+        return !wavefront.ready.empty() && !is_in_lockstep && !wavefront.hold.is_on;
     }
     bool has_halted() const { return has_halted_; }
     /// A random number that depends only on the schedule's seed and the work-group, never on the thread.

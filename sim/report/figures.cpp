@@ -123,6 +123,7 @@ std::vector<Figure> launch_figures(const Report& report) {
     row("Busy", utilization_text(profile.utilization));
     row("Copies", copies_text(profile.copies));
     row("Sampled", sampling_text(profile.sampling));
+    row("Caution", profile.sampling.caveat);
     row("Model", fmt::format("{}. {}", name_of(profile.validation), profile.validation_note));
     return figures;
 }

@@ -130,7 +130,8 @@ Json sampling_json(const Sampling& sampling) {
     return {{"sampled", sampling.is_sampled()},
             {"timed_groups", sampling.timed_groups},
             {"total_groups", sampling.total_groups},
-            {"truncated", sampling.is_truncated}};
+            {"truncated", sampling.is_truncated},
+            {"caveat", sampling.caveat.empty() ? Json() : Json(sampling.caveat)}};
 }
 
 Json profile_json(const Profile& profile) {

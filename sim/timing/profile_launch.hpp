@@ -12,7 +12,8 @@ namespace stagesim::sim::timing {
 struct ProfileOptions {
     /// Time every work-group, however large the launch.
     bool times_all_groups = false;
-    /// About how many wavefront instructions are timed before a launch is sampled.
+    /// About how many wavefront instructions are timed before a launch is sampled. The limits on a census and
+    /// on a timing that needs every group are multiples of it.
     std::uint64_t sample_instructions = 500'000;
     /// The most intervals in Profile::timeline; 0 for no timeline.
     std::size_t timeline_intervals = 0;

@@ -191,8 +191,11 @@ struct Acknowledgements {
 struct Sampling {
     std::uint64_t timed_groups = 0;
     std::uint64_t total_groups = 0;
-    /// A work-group ran so long that only its beginning was timed.
+    /// A work-group ran so long that only parts of it were timed.
     bool is_truncated = false;
+    /// Why the time may be far from that of the whole launch, in a sentence; empty if the sample vouches for
+    /// it.
+    std::string caveat;
 
     bool is_sampled() const { return timed_groups < total_groups || is_truncated; }
     bool operator==(const Sampling&) const = default;

@@ -9,42 +9,57 @@ constexpr Cycle longest_run_ahead = 4096;
 
 } // namespace
 
-Chip::Chip(const trace::TimedLaunch& launch, const ChipShare& share, trace::Ledger& ledger,
-           const Monitor* monitor)
-    : device_(launch.device), share_(share), monitor_(monitor),
-      memory_(device_, share, launch.timed.needs_slow_path),
-      place_count_(std::size_t{share.compute_units} * launch.unit_groups), free_times_(share.compute_units),
-      events_(2 * std::bit_ceil(share.compute_units)) {
-    for (unsigned unit = 0; unit < share.compute_units; ++unit) {
-        units_.emplace_back(launch, memory_, ledger, unit == 0 && ledger.timeline_room != 0);
+unsigned busy_units(const trace::TimedLaunch& launch) {
+    return std::min<std::uint64_t>(launch.device.chip_compute_units,
+                                   launch.invocation.launch.groups().count());
+}
+
+std::size_t place_count(const trace::TimedLaunch& launch) {
+    return std::size_t{busy_units(launch)} * launch.unit_groups;
+}
+
+Chip::Chip(const trace::TimedLaunch& launch, MemorySystem& memory, const Options& options)
+    : device_(launch.device), options_(options), memory_(memory),
+      timeline_{.room = options.timeline_intervals}, place_count_(place_count(launch)),
+      free_times_(busy_units(launch)), events_(2 * std::bit_ceil(free_times_.size())) {
+    for (unsigned unit = 0; unit < free_times_.size(); ++unit) {
+        units_.emplace_back(launch, memory_, signals_, options.source,
+                            unit == 0 && timeline_.room != 0 ? &timeline_ : nullptr);
     }
     for (; next_order_ < place_count_; ++next_order_) {
-        add_place({0, next_order_, static_cast<unsigned>(next_order_ % share.compute_units)});
+        add_place({0, next_order_, static_cast<unsigned>(next_order_ % units_.size()), next_order_});
     }
 }
 
-void Chip::submit(trace::GroupTrace group) {
-    const auto start_time = [&] {
-        return std::max({places_.top().free_at, static_cast<Cycle>(dispatcher_.free_at()), now_});
-    };
-    while (places_.empty() || events_[1].time < start_time()) {
-        if (is_stopped()) {
-            return;
+bool Chip::is_stopped() const {
+    return (options_.monitor != nullptr && options_.monitor->stop_requested) ||
+           (options_.source != nullptr && options_.source->has_stopped());
+}
+
+Cycle Chip::start_time() const {
+    return std::max({places_.top().free_at, static_cast<Cycle>(dispatcher_.free_at()), now_});
+}
+
+bool Chip::wait_for_place() {
+    while (!is_stopped()) {
+        if (!places_.empty() && events_[1].time >= start_time()) {
+            return true;
         }
         handle_next_event();
     }
+    return false;
+}
+
+void Chip::start(trace::GroupTrace group) {
     const Place place = places_.top();
     now_ = start_time();
     places_.pop();
     free_times_[place.unit].erase(free_times_[place.unit].begin());
     dispatcher_.book(static_cast<double>(now_),
                      std::max(device_.launch_group_interval, static_cast<double>(group.wavefronts.size()) *
-                                                                 device_.launch_dispatch_interval) /
-                         share_.bandwidth);
-    const Start before = starts_.empty() ? Start{} : starts_.back();
-    starts_.push_back({now_, before.work_started + group.work, before.work_ended + place.work});
-    work_left_out_ = group.work_left_out;
-    units_[place.unit].start(std::move(group), now_);
+                                                                 device_.launch_dispatch_interval));
+    groups_.push_back({group.group, place.number, now_});
+    units_[place.unit].start(std::move(group), groups_.size() - 1, now_);
     note_progress(place.unit);
 }
 
@@ -72,11 +87,13 @@ void Chip::add_place(const Place& place) {
 }
 
 void Chip::note_progress(unsigned unit) {
-    for (const ComputeUnit::EndedGroup& group : std::span(ended_).subspan(noted_ends_)) {
-        add_place({group.time + device_.launch_group_latency, next_order_++, unit, group.work});
-        last_end_ = std::max(last_end_, group.time);
+    for (const ComputeUnit::EndedGroup& ended : ended_) {
+        GroupRun& group = groups_[ended.record];
+        group.end = ended.time;
+        add_place({group.end + device_.launch_group_latency, next_order_++, unit, group.place});
+        last_end_ = std::max(last_end_, group.end);
     }
-    noted_ends_ = ended_.size();
+    ended_.clear();
     std::size_t node = events_.size() / 2 + unit;
     events_[node] = {units_[unit].next_event(), unit};
     for (node /= 2; node > 0; node /= 2) {
@@ -84,41 +101,14 @@ void Chip::note_progress(unsigned unit) {
     }
 }
 
-double Chip::steady_cycles_per_work() const {
-    // Measure over whole rounds of work-groups, so that groups in lockstep cause no error. Skip the first,
-    // cold round.
-    const std::size_t rounds = starts_.empty() ? 0 : (starts_.size() - 1) / place_count_;
-    if (rounds < 2) {
-        return 0;
-    }
-    const Start& first = starts_[starts_.size() - 1 - (rounds - 1) * place_count_];
-    const Start& last = starts_.back();
-    // The groups that are running count as half done.
-    const auto progress = [](const Start& start) {
-        return static_cast<double>(start.work_started + start.work_ended) / 2;
-    };
-    return static_cast<double>(last.time - first.time) / std::max(progress(last) - progress(first), 1.0);
-}
-
-double Chip::end_of_all_work() const {
-    const double rate = steady_cycles_per_work();
-    double end = std::max(
-        memory_.quiet_at() > static_cast<double>(last_end_) ? memory_.quiet_at() + rate * work_left_out_ : 0,
-        1.0);
-    // Untimed work that comes after a long group runs alongside that group, and does not delay it.
-    for (const ComputeUnit::EndedGroup& group : ended_) {
-        end = std::max(end, static_cast<double>(group.time) + rate * group.work_left_out);
-    }
-    return end;
-}
-
 ChipRun Chip::finish() {
     has_all_groups_ = true;
     while (places_.size() < place_count_ && !is_stopped()) {
         handle_next_event();
     }
-    const double timed_cycles = std::max({static_cast<double>(last_end_), memory_.quiet_at(), 1.0});
-    ChipRun run{end_of_all_work()};
+    ChipRun run{.cycles = std::max({static_cast<double>(last_end_), memory_.quiet_at(), 1.0}),
+                .groups = std::move(groups_),
+                .timeline = std::move(timeline_.timeline)};
     run.dram_read_bytes = memory_.read_bytes();
     run.dram_written_bytes = memory_.written_bytes();
 
@@ -138,7 +128,7 @@ ChipRun Chip::finish() {
                        {"dram", memory_.dram_busy_cycles()},
                        {"dispatch", dispatcher_.busy_cycles()}};
     for (Utilization& part : run.utilization) {
-        part.share = std::min(part.share / timed_cycles, 1.0);
+        part.share = std::min(part.share / run.cycles, 1.0);
     }
     std::ranges::sort(run.utilization, std::greater{}, &Utilization::share);
     return run;

@@ -10,30 +10,55 @@
 
 namespace stagesim::sim::model {
 
-/// The result of running the timed work-groups on the timed compute units.
+/// When and where one work-group was resident.
+struct GroupRun {
+    std::uint64_t group = 0;
+    /// The chip's places are numbered from 0, and each holds one work-group at a time.
+    std::size_t place = 0;
+    Cycle start = 0;
+    Cycle end = 0;
+};
+
+/// The result of running work-groups on a chip.
 struct ChipRun {
-    /// The duration, including the work that the sample left out, which is extrapolated at the steady-state
-    /// rate.
+    /// Until the last work-group has ended and the last write has completed.
     double cycles = 0;
     /// The mean number of resident wavefronts on a compute unit while it is active.
     double mean_resident_wavefronts = 0;
     double dram_read_bytes = 0;
     double dram_written_bytes = 0;
     std::vector<Utilization> utilization;
+    /// In the order of their starts.
+    std::vector<GroupRun> groups;
+    Timeline timeline;
 };
+
+/// The compute units that get a work-group.
+unsigned busy_units(const trace::TimedLaunch& launch);
+/// How many work-groups those units hold at once.
+std::size_t place_count(const trace::TimedLaunch& launch);
 
 /// Hands work-groups to compute units as places come free, and runs the units in the order of time. It jumps
 /// from one event to the next.
 class Chip {
 public:
-    Chip(const trace::TimedLaunch& launch, const ChipShare& share, trace::Ledger& ledger,
-         const Monitor* monitor);
+    struct Options {
+        /// Continues the traces that are not complete.
+        trace::TraceSource* source = nullptr;
+        /// The most intervals in ChipRun::timeline.
+        std::size_t timeline_intervals = 0;
+        const Monitor* monitor = nullptr;
+    };
 
-    /// Queues a work-group, and advances the simulation until that group has started.
-    void submit(trace::GroupTrace group);
+    Chip(const trace::TimedLaunch& launch, MemorySystem& memory, const Options& options);
+
+    /// Advances the simulation until another work-group can start. Returns false if it was stopped.
+    bool wait_for_place();
+    /// Starts a work-group in the place that was waited for.
+    void start(trace::GroupTrace group);
     ChipRun finish();
-    /// After a stop request, `submit` and `finish` return at once, and their times are meaningless.
-    bool is_stopped() const { return monitor_ != nullptr && monitor_->stop_requested; }
+    /// Once the monitor or the source has stopped the run, its times are meaningless.
+    bool is_stopped() const;
 
 private:
     /// Room for one resident work-group on a compute unit.
@@ -41,15 +66,9 @@ private:
         Cycle free_at = 0;
         std::uint64_t order = 0;
         unsigned unit = 0;
-        /// GroupTrace::work of the group that last occupied this place.
-        std::uint64_t work = 0;
+        std::size_t number = 0;
 
         auto operator<=>(const Place&) const = default;
-    };
-    struct Start {
-        Cycle time = 0;
-        std::uint64_t work_started = 0;
-        std::uint64_t work_ended = 0;
     };
     struct Event {
         Cycle time = never;
@@ -59,14 +78,14 @@ private:
     void handle_next_event();
     void add_place(const Place& place);
     void note_progress(unsigned unit);
-    /// The cycles that one unit of work took in the steady state; 0 if the run had no steady state.
-    double steady_cycles_per_work() const;
-    double end_of_all_work() const;
+    /// When the next work-group can start in the first free place.
+    Cycle start_time() const;
 
     const devices::Device& device_;
-    const ChipShare& share_;
-    const Monitor* monitor_;
-    MemorySystem memory_;
+    Options options_;
+    MemorySystem& memory_;
+    Signals signals_;
+    TimelineRecord timeline_;
     std::deque<ComputeUnit> units_;
     std::size_t place_count_;
     std::priority_queue<Place, std::vector<Place>, std::greater<>> places_;
@@ -77,11 +96,8 @@ private:
     /// earliest.
     std::vector<Event> events_;
     Server dispatcher_;
-    std::vector<Start> starts_;
+    std::vector<GroupRun> groups_;
     std::vector<ComputeUnit::EndedGroup> ended_;
-    /// How many of the groups in `ended_` have given back their places.
-    std::size_t noted_ends_ = 0;
-    double work_left_out_ = 0;
     std::uint64_t next_order_ = 0;
     bool has_all_groups_ = false;
     Cycle now_ = 0;

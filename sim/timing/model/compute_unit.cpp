@@ -58,33 +58,29 @@ std::uint64_t resident_local_bytes(const trace::TimedLaunch& launch) {
 
 } // namespace
 
-ComputeUnit::ComputeUnit(const trace::TimedLaunch& launch, MemorySystem& memory, trace::Ledger& ledger,
-                         bool writes_timeline)
-    : launch_(launch), device_(launch.device), ledger_(ledger),
+ComputeUnit::ComputeUnit(const trace::TimedLaunch& launch, MemorySystem& memory, Signals& signals,
+                         trace::TraceSource* source, TimelineRecord* timeline)
+    : launch_(launch), device_(launch.device), signals_(signals), source_(source), timeline_(timeline),
       path_(device_, memory, resident_local_bytes(launch)),
       schedulers_(device_.issue_schedulers, Scheduler(device_)),
-      takes_turns_(device_.issue_order == "oldest_group"), writes_timeline_(writes_timeline) {}
+      takes_turns_(device_.issue_order == "oldest_group") {}
 
-void ComputeUnit::start(trace::GroupTrace trace, Cycle now) {
+void ComputeUnit::start(trace::GroupTrace trace, std::size_t record, Cycle now) {
     now_ = now;
     if (groups_.empty()) {
         active_until_ = std::max(active_until_, now);
     }
     warm_at_ = warm_at_.value_or(now + device_.launch_cold_start);
     ResidentGroup& group = groups_.emplace_back(std::move(trace));
-    group.weight = group.trace.weight * group.trace.stretch;
+    group.record = record;
     group.running = group.trace.wavefronts.size();
     group.wavefronts.resize(group.running);
     for (std::uint32_t number = 0; number < group.wavefronts.size(); ++number) {
-        const trace::WavefrontTrace& steps = group.trace.wavefronts[number];
         ResidentWavefront& wavefront = group.wavefronts[number];
         wavefront.group = &group;
         wavefront.number = number;
         wavefront.scheduler = next_scheduler_++ % schedulers_.size();
-        wavefront.step = steps.steps.data();
-        wavefront.last_step = wavefront.step + steps.steps.size();
-        wavefront.requests = steps.requests.data();
-        wavefront.effects = steps.effects.data();
+        wavefront.follow(group.trace.wavefronts[number]);
         wavefront.scoreboard.resize(launch_.timed.scoreboard_slots);
         wavefront.start =
             static_cast<Cycle>(launcher_.book(static_cast<double>(now), device_.launch_wavefront_interval));
@@ -96,6 +92,7 @@ void ComputeUnit::start(trace::GroupTrace trace, Cycle now) {
         scheduler.wavefronts.push_back(&wavefront);
         prepare(wavefront);
     }
+    feed_starved(group, trace::no_instruction);
 }
 
 Cycle ComputeUnit::next_event() const {
@@ -179,8 +176,8 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     book_stalls(wavefront);
 
     const Cycle end = now + operation.issue_cycles;
-    ledger_.accounts[step.index].issued += wavefront.group->weight * operation.issue_cycles;
-    if (writes_timeline_ && end > now) {
+    wavefront.group->account(step.index).issued += operation.issue_cycles;
+    if (timeline_ != nullptr && end > now) {
         draw(wavefront, {static_cast<std::uint64_t>(now), static_cast<std::uint64_t>(end), step.index});
     }
     scheduler.busy_until = end;
@@ -188,6 +185,7 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     wavefront.scheduler_issued = scheduler.issued;
     wavefront.explained = end;
     wavefront.last_issue = now;
+    wavefront.last_index = step.index;
     wavefront.ready = never;
     if (operation.issue_cycles != 0) {
         wavefront.hold = {now + device_.issue_wavefront_interval, step.index};
@@ -199,10 +197,13 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     }
     ++wavefront.step;
     prepare(wavefront);
+    if (wavefront.group->has_advanced) [[unlikely]] {
+        feed_starved(*wavefront.group, wavefront.last_index);
+    }
 }
 
 void ComputeUnit::prepare(ResidentWavefront& wavefront) {
-    for (; !wavefront.has_ended(); ++wavefront.step) {
+    for (; wavefront.step != wavefront.last_step || fetch_steps(wavefront); ++wavefront.step) {
         const trace::TraceStep& step = *wavefront.step;
         const trace::TimedOperation& operation = launch_.timed.operations[step.index];
         const Wait operand = latest_operand(wavefront, operation);
@@ -246,19 +247,18 @@ void ComputeUnit::prepare(ResidentWavefront& wavefront) {
         scheduler.next_event = std::min(scheduler.next_event, possible);
         return;
     }
-    retire(wavefront);
 }
 
 void ComputeUnit::retire(ResidentWavefront& wavefront) {
     ResidentGroup& group = *wavefront.group;
     if (device_.global_drain_latency != 0 && wavefront.last_write.cause != trace::no_instruction) {
-        wavefront.stall(wavefront.last_step[-1].index, wavefront.last_write.cause, Stall::wait_ack,
+        wavefront.stall(wavefront.last_index, wavefront.last_write.cause, Stall::wait_ack,
                         wavefront.last_write.until + device_.global_drain_latency);
     }
     book_stalls(wavefront);
     const Cycle end = wavefront.explained;
     resident_cycles_ += end - wavefront.start;
-    ledger_.resident_cycles += group.weight * static_cast<double>(end - wavefront.start);
+    group.trace.ledger->resident_cycles += static_cast<double>(end - wavefront.start);
     std::erase(schedulers_[wavefront.scheduler].wavefronts, &wavefront);
     group.end = std::max(group.end, end);
     group.running -= 1;
@@ -274,7 +274,7 @@ void ComputeUnit::retire(ResidentWavefront& wavefront) {
 void ComputeUnit::collect_ended(std::vector<EndedGroup>& ended) {
     for (const ResidentGroup& group : groups_) {
         if (group.running == 0) {
-            ended.push_back({group.end, group.trace.work, group.trace.work_left_out});
+            ended.push_back({group.end, group.record});
             active_cycles_ += std::max<Cycle>(group.end - active_until_, 0);
             active_until_ = std::max(active_until_, group.end);
         }
@@ -301,8 +301,8 @@ void ComputeUnit::book_stalls(ResidentWavefront& wavefront) {
 
     auto time = static_cast<std::uint64_t>(wavefront.explained - turn - rest);
     for (const ResidentWavefront::Stalled& stall : wavefront.stalls) {
-        trace::Account& account = ledger_.accounts[stall.index];
-        const double cycles = wavefront.group->weight * static_cast<double>(stall.cycles);
+        trace::Account& account = wavefront.group->account(stall.index);
+        const auto cycles = static_cast<double>(stall.cycles);
         const auto reason = static_cast<unsigned>(stall.reason);
         account.stalls[reason] += cycles;
         account.exposed[reason] += stall.reason == Stall::not_selected ? 0 : cycles * exposed;
@@ -313,7 +313,7 @@ void ComputeUnit::book_stalls(ResidentWavefront& wavefront) {
             wavefront.longest = {stall.cause == trace::no_instruction ? stall.index : stall.cause,
                                  stall.cause, stall.reason, stall.cycles};
         }
-        if (writes_timeline_) {
+        if (timeline_ != nullptr) {
             draw(wavefront, {time, time + stall.cycles, stall.index, stall.reason});
             time += stall.cycles;
         }
@@ -322,10 +322,10 @@ void ComputeUnit::book_stalls(ResidentWavefront& wavefront) {
 }
 
 void ComputeUnit::draw(ResidentWavefront& wavefront, const Timeline::Interval& interval) {
-    Timeline& timeline = ledger_.timeline;
-    if (ledger_.timeline_room == 0) {
+    Timeline& timeline = timeline_->timeline;
+    if (timeline_->room == 0) {
         timeline.is_truncated = true;
-        writes_timeline_ = false;
+        timeline_ = nullptr;
         return;
     }
     if (wavefront.timeline_row == trace::no_instruction) {
@@ -337,7 +337,7 @@ void ComputeUnit::draw(ResidentWavefront& wavefront, const Timeline::Interval& i
         intervals.back().end = interval.end;
     } else {
         intervals.push_back(interval);
-        --ledger_.timeline_room;
+        --timeline_->room;
     }
 }
 

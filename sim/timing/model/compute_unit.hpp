@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/timing/model/memory_path.hpp"
+#include "sim/timing/model/signals.hpp"
 #include "sim/timing/model/wavefront.hpp"
 #include "sim/timing/trace/trace_builder.hpp"
 
@@ -8,27 +9,35 @@
 
 namespace stagesim::sim::model {
 
-/// One SIMD or multiprocessor, which replays the traces of its resident work-groups.
-/// compute_unit.cpp schedules and keeps the accounts, steps.cpp gives each action its time, and
-/// synchronization.cpp has the barriers and the waits for copies.
+/// A timeline in the making.
+struct TimelineRecord {
+    Timeline timeline;
+    /// How many more entries it takes.
+    std::size_t room = 0;
+};
+
+/// One SIMD or multiprocessor, which follows the traces of its resident work-groups.
+/// compute_unit.cpp schedules and keeps the accounts, stretches.cpp asks for more steps, steps.cpp gives each
+/// action its time, and synchronization.cpp has the barriers and the waits for copies.
 class ComputeUnit {
 public:
     struct EndedGroup {
         Cycle time = 0;
-        std::uint64_t work = 0;
-        double work_left_out = 0;
+        std::size_t record = 0;
     };
 
-    ComputeUnit(const trace::TimedLaunch& launch, MemorySystem& memory, trace::Ledger& ledger,
-                bool writes_timeline);
+    /// `source` is null if all traces are complete, and `timeline` if this unit is not drawn.
+    ComputeUnit(const trace::TimedLaunch& launch, MemorySystem& memory, Signals& signals,
+                trace::TraceSource* source, TimelineRecord* timeline);
 
-    void start(trace::GroupTrace trace, Cycle now);
+    /// `record` comes back when the work-group ends.
+    void start(trace::GroupTrace trace, std::size_t record, Cycle now);
     /// When a wavefront may next issue.
     Cycle next_event() const;
     /// Issues on every scheduler that can, and appends the work-groups that end. It then runs ahead of the
     /// other units, up to `limit`, until a work-group ends or a step needs the shared memory system.
     void advance(Cycle now, Cycle limit, std::vector<EndedGroup>& ended);
-    /// Releases wavefronts that would wait for ever, because a trace was cut short or the kernel misuses a
+    /// Releases wavefronts that would wait for ever, because a trace has gaps or the kernel misuses a
     /// barrier.
     void release_stuck(Cycle now, std::vector<EndedGroup>& ended);
 
@@ -72,6 +81,12 @@ private:
     void draw(ResidentWavefront& wavefront, const Timeline::Interval& interval);
     void collect_ended(std::vector<EndedGroup>& ended);
 
+    // stretches.cpp
+    /// Gets the wavefront's next stretch of steps. Returns false if it has ended, or has to wait for them.
+    bool fetch_steps(ResidentWavefront& wavefront);
+    /// Continues the wavefronts that waited for steps. `cause` is the instruction that has let them go on.
+    void feed_starved(ResidentGroup& group, std::uint32_t cause);
+
     // steps.cpp
     Wait latest_operand(const ResidentWavefront& wavefront, const trace::TimedOperation& operation) const;
     void pass_through(ResidentWavefront& wavefront, const trace::TimedOperation& operation,
@@ -80,6 +95,9 @@ private:
     Wait perform(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     Wait perform_local(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     Wait perform_global(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
+    /// For a volatile or atomic access that would be done at `done`: returns when its result is ready.
+    Cycle exchange_signals(const trace::TraceStep& step, std::span<const trace::Request> requests,
+                           Cycle done);
     void enqueue(ResidentWavefront& wavefront, const AccessTimes& times, Cycle now);
 
     // synchronization.cpp
@@ -101,7 +119,9 @@ private:
 
     const trace::TimedLaunch& launch_;
     const devices::Device& device_;
-    trace::Ledger& ledger_;
+    Signals& signals_;
+    trace::TraceSource* source_;
+    TimelineRecord* timeline_;
     MemoryPath path_;
     std::vector<Scheduler> schedulers_;
     std::list<ResidentGroup> groups_;
@@ -110,7 +130,6 @@ private:
     Server launcher_;
     Server barrier_unit_;
     bool takes_turns_;
-    bool writes_timeline_;
     bool has_ended_groups_ = false;
     std::uint32_t next_scheduler_ = 0;
     /// The time of the event that is being handled.

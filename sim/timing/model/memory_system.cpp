@@ -8,15 +8,8 @@ namespace {
 
 /// Large enough that two busy lines seldom hash to the same atomic unit.
 constexpr std::size_t atomic_unit_count = 4096;
-/// A line that an untimed group fetches may still be on its way, the more likely the fewer groups share it.
-/// These give the share of DRAM's latency that remains, fitted by comparing sampled and whole launches of
-/// stencils.
-constexpr double wait_for_neighbours = 1.3;
-constexpr double most_left_to_wait = 0.4;
-/// In a sampled launch, this many requests can queue at a channel without waiting; see use_channel.
-constexpr double absorbed_requests = 4;
 
-enum class HashUse : std::uint8_t { distance, fetcher, delay, count };
+enum class HashUse : std::uint8_t { distance = 0, delay = 2, count };
 
 /// A number from 0 to 1 that depends on the line alone.
 double line_fraction(std::uint64_t line, HashUse purpose) {
@@ -26,16 +19,12 @@ double line_fraction(std::uint64_t line, HashUse purpose) {
            two_to_the_32;
 }
 
-std::uint64_t share_in_lines(unsigned bytes, const devices::Device& device, const ChipShare& share) {
-    return static_cast<std::uint64_t>(std::ceil(bytes * share.capacity / device.global_line_bytes));
-}
-
 } // namespace
 
-MemorySystem::MemorySystem(const devices::Device& device, const ChipShare& share, bool uses_slow_path)
-    : device_(device), share_(share), shape_(device), l2_(share_in_lines(device.l2_bytes, device, share)),
-      most_dirty_lines_(share_in_lines(device.l2_dirty_bytes, device, share)),
-      channels_(device.dram_channels), atomic_units_(atomic_unit_count),
+MemorySystem::MemorySystem(const devices::Device& device, bool uses_slow_path)
+    : device_(device), shape_(device), l2_(device.l2_bytes / device.global_line_bytes),
+      most_dirty_lines_(device.l2_dirty_bytes / device.global_line_bytes), channels_(device.dram_channels),
+      atomic_units_(atomic_unit_count),
       byte_cycles_(device.dram_channels * device.chip_clock_mhz / (device.dram_gigabytes_per_second * 1e3)),
       slow_word_cycles_(uses_slow_path ? device.global_slow_path_cycles : 0) {}
 
@@ -45,28 +34,34 @@ double MemorySystem::read(const trace::Request& request, Departure time, bool is
     }
     const double cycles =
         std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
-    const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles / share_.bandwidth));
-    l2_load_.add(time.booked, cycles / share_.bandwidth);
+    const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles));
+    l2_load_.add(time.booked, cycles);
     return fill(request, time.booked, served) + device_.l2_loaded_latency * l2_load_.congestion();
 }
 
+double MemorySystem::distance_of(std::uint64_t line) const {
+    return device_.l2_latency_spread * (2 * line_fraction(line, HashUse::distance) - 1);
+}
+
+double MemorySystem::hit(std::uint64_t line, double served) const {
+    return served + device_.l2_latency + distance_of(line);
+}
+
 double MemorySystem::fill(const trace::Request& request, double now, double served) {
-    const double distance =
-        device_.l2_latency_spread * (2 * line_fraction(request.line, HashUse::distance) - 1);
-    const double hit = served + device_.l2_latency + distance;
-    if (is_fetched_by_others(request.line)) {
-        const double fetched = share_of(request.line).fetched;
-        const double left = std::min(wait_for_neighbours * fetched * fetched, most_left_to_wait);
-        return hit + left * (static_cast<double>(device_.dram_latency) - device_.l2_latency);
-    }
     double written_back = 0;
     Cache::Line& line = allocate(request.line, now, written_back);
     if (const std::uint32_t missing = request.sectors & ~(line.valid | line.dirty); missing != 0) {
         line.valid |= shape_.whole_bursts(missing);
-        line.filled =
-            static_cast<Cycle>(read_dram({request.line, missing, request.bytes}, now, served) + distance);
+        line.filled = static_cast<Cycle>(read_dram({request.line, missing, request.bytes}, now, served) +
+                                         distance_of(request.line));
+    } else if (static_cast<double>(line.filled) > served + device_.dram_latency) {
+        // The request that brings the line may leave its unit after this one, which would then have fetched
+        // it.
+        const double own_fetch = std::max(served, channel_of(request.line).free_at()) + device_.dram_latency +
+                                 device_.dram_loaded_latency;
+        return std::min(static_cast<double>(line.filled), own_fetch);
     }
-    return std::max(hit, static_cast<double>(line.filled));
+    return std::max(hit(request.line, served), static_cast<double>(line.filled));
 }
 
 double MemorySystem::write(const trace::Request& request, Departure time) {
@@ -76,17 +71,21 @@ double MemorySystem::write(const trace::Request& request, Departure time) {
         quiet_at_ = std::max(quiet_at_, channel_of(request.line).free_at());
     } else {
         taken = std::max(taken, book_write(write_packet_bytes(request), time.booked));
-        if (!is_fetched_by_others(request.line)) {
-            Cache::Line& line = allocate(request.line, time.booked, taken);
-            if (line.dirty == 0 && most_dirty_lines_ != 0) {
-                dirty_lines_.push(request.line);
-                taken = std::max(taken, clean_oldest(time.booked));
-            }
-            line.dirty |= request.sectors;
-            line.written_bytes += request.bytes;
-        }
+        taken = std::max(taken, keep_write(request, time.booked));
     }
     quiet_at_ = std::max(quiet_at_, taken);
+    return taken;
+}
+
+double MemorySystem::keep_write(const trace::Request& request, double now) {
+    double taken = now;
+    Cache::Line& line = allocate(request.line, now, taken);
+    if (line.dirty == 0 && most_dirty_lines_ != 0) {
+        dirty_lines_.push(request.line);
+        taken = std::max(taken, clean_oldest(now));
+    }
+    line.dirty |= request.sectors;
+    line.written_bytes += request.bytes;
     return taken;
 }
 
@@ -94,7 +93,7 @@ double MemorySystem::atomic(const trace::Request& request, Departure time, doubl
     Server& unit =
         atomic_units_[scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) %
                       atomic_unit_count];
-    unit.book(time.booked, request.rounds * round_cycles * share_of(request.line).crowding);
+    unit.book(time.booked, request.rounds * round_cycles);
     const double served =
         std::max({time.leaves, unit.free_at(), book_write(shape_.bytes_of(request.sectors), time.booked)});
     quiet_at_ = std::max(quiet_at_, served);
@@ -111,18 +110,7 @@ unsigned MemorySystem::write_packet_bytes(const trace::Request& request) const {
 
 double MemorySystem::book_write(unsigned bytes, double now) {
     const double cycles = std::max(device_.l2_write_request_cycles, bytes / device_.l2_write_bytes_per_cycle);
-    return l2_writes_.book(now, cycles / share_.bandwidth);
-}
-
-const ChipShare::Array& MemorySystem::share_of(std::uint64_t line) const {
-    static constexpr ChipShare::Array all;
-    const isa::ArrayId array = shape_.array_of(line);
-    return array < share_.arrays.size() ? share_.arrays[array] : all;
-}
-
-bool MemorySystem::is_fetched_by_others(std::uint64_t line) const {
-    const double fetched = share_of(line).fetched;
-    return fetched < 1 && line_fraction(line, HashUse::fetcher) >= fetched;
+    return l2_writes_.book(now, cycles);
 }
 
 Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& written_back) {
@@ -173,8 +161,7 @@ double MemorySystem::channel_cycles(const trace::Request& request, Direction dir
     const double efficiency =
         direction == Direction::read ? device_.dram_read_efficiency : device_.dram_write_efficiency;
     const double words = static_cast<double>(request.bytes) / sizeof(std::uint32_t);
-    return (bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_) /
-           share_.bandwidth;
+    return bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_;
 }
 
 double MemorySystem::use_channel(const trace::Request& request, double now, Direction direction) {
@@ -182,10 +169,7 @@ double MemorySystem::use_channel(const trace::Request& request, double now, Dire
         shape_.bytes_of(shape_.whole_bursts(request.sectors));
     const double cycles = channel_cycles(request, direction);
     dram_load_.add(now, cycles / device_.dram_channels);
-    // A sample has less bandwidth, so each request takes longer and chance collisions cost more than in the
-    // whole launch. Forgive a short queue to make up for that.
-    return std::max(now, channel_of(request.line).book(now, cycles) -
-                             absorbed_requests * cycles * (1 - share_.bandwidth));
+    return channel_of(request.line).book(now, cycles);
 }
 
 double MemorySystem::read_dram(const trace::Request& request, double now, double ready) {

@@ -8,24 +8,6 @@
 
 namespace stagesim::sim::model {
 
-/// The share of the chip's resources that the timed work-groups get when they are a sample of the launch.
-struct ChipShare {
-    /// How the timed groups' use of one array relates to the other groups'.
-    struct Array {
-        /// The share of the timed groups' cache misses that they must fetch. Untimed groups bring in the
-        /// other lines.
-        double fetched = 1;
-        /// The whole launch's accesses to a line, divided by the timed groups' accesses to it.
-        double crowding = 1;
-    };
-
-    unsigned compute_units = 1;
-    double bandwidth = 1;
-    double capacity = 1;
-    /// One entry for each array; empty if every work-group is timed.
-    std::vector<Array> arrays;
-};
-
 /// The arithmetic of lines, sectors and DRAM bursts.
 struct LineShape {
     explicit LineShape(const devices::Device& device)
@@ -59,14 +41,15 @@ public:
         double leaves = 0;
     };
 
-    MemorySystem(const devices::Device& device, const ChipShare& share, bool uses_slow_path);
+    MemorySystem(const devices::Device& device, bool uses_slow_path);
+    virtual ~MemorySystem() = default;
 
     /// Returns when the data can be used.
     double read(const trace::Request& request, Departure time, bool is_cached);
     /// Returns when the write is accepted.
     double write(const trace::Request& request, Departure time);
     /// Returns when the old values can be used.
-    double atomic(const trace::Request& request, Departure time, double round_cycles);
+    virtual double atomic(const trace::Request& request, Departure time, double round_cycles);
 
     /// The bytes that a write sends to the second-level cache, including any byte mask.
     unsigned write_packet_bytes(const trace::Request& request) const;
@@ -79,28 +62,34 @@ public:
     /// The busy cycles of the busiest DRAM channel.
     double dram_busy_cycles() const;
 
-private:
+protected:
     enum class Direction : std::uint8_t { read, write };
 
-    const ChipShare::Array& share_of(std::uint64_t line) const;
-    bool is_fetched_by_others(std::uint64_t line) const;
+    /// Returns when data that the cache serves at `served` can be used. What it lacks comes from DRAM.
+    virtual double fill(const trace::Request& request, double now, double served);
+    /// Returns when such data can be used if the cache has it.
+    double hit(std::uint64_t line, double served) const;
+    /// Puts a write into the cache, and returns when there was room for it.
+    virtual double keep_write(const trace::Request& request, double now);
+    /// Returns when the channel starts to serve the request.
+    virtual double use_channel(const trace::Request& request, double now, Direction direction);
+    double channel_cycles(const trace::Request& request, Direction direction) const;
+
+private:
+    /// How much further from the compute units than the mean this line's part of the cache lies, in cycles.
+    double distance_of(std::uint64_t line) const;
     /// Finds the line in the cache, and writes back the one that it replaces.
     Cache::Line& allocate(std::uint64_t line, double now, double& written_back);
     /// Returns when DRAM accepts the write-back.
     double write_back(const Cache::Line& line, double now);
     /// Makes room for one more dirty line, and returns when that room is free.
     double clean_oldest(double now);
-    double fill(const trace::Request& request, double now, double served);
     double book_write(unsigned bytes, double now);
     Server& channel_of(std::uint64_t line);
-    /// Returns when the channel starts to serve the request.
-    double use_channel(const trace::Request& request, double now, Direction direction);
-    double channel_cycles(const trace::Request& request, Direction direction) const;
     /// Returns when DRAM answers a read that reaches its channel at `ready`.
     double read_dram(const trace::Request& request, double now, double ready);
 
     const devices::Device& device_;
-    const ChipShare& share_;
     LineShape shape_;
     Cache l2_;
     /// The dirty lines, oldest first; kept only if the device limits their number.

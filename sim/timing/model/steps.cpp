@@ -46,7 +46,11 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const trace::TimedOperat
         break;
     }
     case trace::Action::branch: {
-        const bool is_taken = &step + 1 != wavefront.last_step && (&step + 1)->index != step.index + 1;
+        // A stretch that ends with a branch and has a sequel stops at the end of a loop's pass, or at a
+        // barrier.
+        const bool is_taken = &step + 1 == wavefront.last_step
+                                  ? !wavefront.group->trace.wavefronts[wavefront.number].is_last
+                                  : (&step + 1)->index != step.index + 1;
         const unsigned latency = is_taken ? device_.issue_taken_branch_latency : device_.issue_branch_latency;
         wavefront.hold.keep_later({now + latency, step.index, Stall::control});
         break;
@@ -183,8 +187,28 @@ Wait ComputeUnit::perform_global(ResidentWavefront& wavefront, const trace::Time
         times = path_.load(step, requests, now, step.action == trace::Action::cached_load);
         times.done = wavefront.last_load = std::max(wavefront.last_load, times.done);
     }
+    if (operation.instruction->opcode == isa::Opcode::atomic ||
+        operation.instruction->attributes.is_volatile) {
+        times.done = exchange_signals(step, requests, times.done);
+    }
     enqueue(wavefront, times, now);
     return {times.done, step.index, Stall::global_memory};
+}
+
+Cycle ComputeUnit::exchange_signals(const trace::TraceStep& step, std::span<const trace::Request> requests,
+                                    Cycle done) {
+    if (step.action == trace::Action::store) {
+        // The write goes half of its acknowledgement's way, and the read's answer half of a hit's.
+        signals_.write(requests, done + (device_.global_ack_latency + device_.l2_latency) / 2);
+    } else if (step.action == trace::Action::global_atomic) {
+        const Cycle after_writes = std::max(done, signals_.readable_at(requests));
+        signals_.write(requests, done - device_.global_atomic_latency);
+        return after_writes;
+    } else if (step.action == trace::Action::uncached_load) {
+        // To be fresh, the read goes as far as an atomic does.
+        return std::max(done + device_.global_atomic_latency, signals_.readable_at(requests));
+    }
+    return done;
 }
 
 } // namespace stagesim::sim::model

@@ -31,18 +31,18 @@ std::optional<Wait> ComputeUnit::condition(ResidentWavefront& wavefront) {
 void ComputeUnit::note_wait(const ResidentWavefront& wavefront, CopyInFlight& copy) {
     if (!std::exchange(copy.was_waited_for, true)) {
         const Cycle waited = std::clamp<Cycle>(copy.done - wavefront.explained, 0, copy.done - copy.start);
-        ledger_.accounts[copy.index].waited_for += wavefront.group->weight * static_cast<double>(waited);
+        wavefront.group->account(copy.index).waited_for += static_cast<double>(waited);
     }
 }
 
 CopyInFlight ComputeUnit::note_copy(const ResidentWavefront& wavefront, Cycle now, const AccessTimes& times) {
     const std::uint32_t index = wavefront.step->index;
-    ledger_.accounts[index].in_flight += wavefront.group->weight * static_cast<double>(times.done - now);
-    if (writes_timeline_ && ledger_.timeline_room != 0) {
-        --ledger_.timeline_room;
-        ledger_.timeline.copies.push_back({wavefront.group->trace.group, wavefront.number, index,
-                                           static_cast<std::uint64_t>(now),
-                                           static_cast<std::uint64_t>(times.done)});
+    wavefront.group->account(index).in_flight += static_cast<double>(times.done - now);
+    if (timeline_ != nullptr && timeline_->room != 0) {
+        --timeline_->room;
+        timeline_->timeline.copies.push_back({wavefront.group->trace.group, wavefront.number, index,
+                                              static_cast<std::uint64_t>(now),
+                                              static_cast<std::uint64_t>(times.done)});
     }
     return {index, now, times.dequeued, times.done};
 }
@@ -234,6 +234,8 @@ void ComputeUnit::release_stuck(Cycle now, std::vector<EndedGroup>& ended) {
             ++wavefront->step;
             prepare(*wavefront);
         }
+        group.has_advanced = true;
+        feed_starved(group, trace::no_instruction);
     }
     collect_ended(ended);
 }

@@ -88,6 +88,7 @@ struct ResidentWavefront {
 
     Cycle start = 0;
     Cycle last_issue = 0;
+    std::uint32_t last_index = 0;
     /// Every cycle before this one has been attributed to an issue or to a stall reason.
     Cycle explained = 0;
     std::vector<Stalled> stalls;
@@ -111,7 +112,12 @@ struct ResidentWavefront {
     CommitGroups item_copies;
     CommitGroups bulk_copies;
 
-    bool has_ended() const { return step == last_step; }
+    void follow(const trace::WavefrontTrace& trace) {
+        step = trace.steps.data();
+        last_step = step + trace.steps.size();
+        requests = trace.requests.data();
+        effects = trace.effects.data();
+    }
     /// Attributes the cycles not yet explained, up to the wait's end, to a stall of the instruction at
     /// `index`.
     void stall(std::uint32_t index, const Wait& wait) {
@@ -152,8 +158,8 @@ struct Mbarrier {
 
 struct ResidentGroup {
     trace::GroupTrace trace;
-    /// The factor by which the group's cycles are multiplied in the totals.
-    double weight = 1;
+    /// The position of the group's record in ChipRun::groups.
+    std::size_t record = 0;
     std::vector<ResidentWavefront> wavefronts;
     std::uint32_t running = 0;
     Cycle end = 0;
@@ -162,6 +168,12 @@ struct ResidentGroup {
     std::vector<CopyInFlight> group_copies;
     /// The wavefronts that wait for an mbarrier's phase to complete, or for a work-group copy to start.
     std::vector<ResidentWavefront*> parked;
+    /// The wavefronts whose next steps are not known until another wavefront has got further.
+    std::vector<ResidentWavefront*> starved;
+    /// A wavefront has asked for more steps, which may have brought some for the starved ones.
+    bool has_advanced = false;
+
+    trace::Account& account(std::uint32_t index) const { return trace.ledger->accounts[index]; }
 };
 
 } // namespace stagesim::sim::model

@@ -1,22 +1,37 @@
 #pragma once
 
-#include "isa/program/program.hpp"
-#include "sim/machine/observer.hpp"
+#include "sim/machine/pacing.hpp"
+#include "sim/timing/sampling/variation.hpp"
+#include "sim/timing/trace/trace_builder.hpp"
 
 namespace stagesim::sim::sampling {
 
-/// Whether some work-groups may run much longer than others: the program has a loop, and a branch that
-/// depends on the group's position or on memory.
-bool may_have_uneven_groups(const isa::Program& program);
+/// What running every work-group shows, which costs much less than timing them.
+struct Census {
+    enum class End : std::uint8_t { finished, too_long, failed };
 
-/// Counts the steps of every work-group, which costs much less than timing them.
-class Census final : public machine::Observer {
-public:
-    explicit Census(std::uint64_t groups) : steps(groups) {}
+    End end = End::failed;
+    /// For each work-group its steps, plus the lines and the bank conflicts of its accesses.
+    std::vector<double> lengths;
+    /// The launch is cut into slices of this many work-groups.
+    std::uint64_t slice_groups = 1;
+    /// For each array as trace::Placement numbers them, and each slice, the bytes that the second-level cache
+    /// misses. It is empty unless the array is accessed indirectly, where a sample says little about its
+    /// reuse.
+    std::vector<std::vector<double>> missed_bytes;
 
-    void on_step(const machine::Step& step) override { steps[step.group] += 1; }
-
-    std::vector<double> steps;
+    double total_length() const { return std::reduce(lengths.begin(), lengths.end()); }
 };
+
+struct CensusOptions {
+    const Variation& variation;
+    machine::Pacing pacing;
+    /// The census gives up once the lengths add up to this.
+    double most_length = std::numeric_limits<double>::infinity();
+};
+
+/// Runs the launch with no checks, and leaves the memory as it was.
+Census take_census(const decoding::Executable& executable, const trace::TimedLaunch& launch,
+                   const machine::ExecutionOptions& execution, const CensusOptions& options);
 
 } // namespace stagesim::sim::sampling

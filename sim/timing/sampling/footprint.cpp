@@ -1,6 +1,9 @@
 #include "sim/timing/sampling/footprint.hpp"
 
+#include "sim/timing/model/memory_system.hpp"
+
 #include <cmath>
+#include <unordered_map>
 #include <utility>
 
 namespace stagesim::sim::sampling {
@@ -8,6 +11,12 @@ namespace {
 
 /// A window needs this many groups to estimate the address range that its part of the launch covers.
 constexpr std::size_t least_window_groups = 8;
+/// Two wavefronts are in step if they have made the same number of requests, give or take this many or this
+/// share of all theirs.
+constexpr std::size_t requests_in_step = 64;
+constexpr double share_in_step = 0.1;
+/// One in this many lines is enough to tell whether they are.
+constexpr std::uint64_t watched_lines = 8;
 
 /// The cache misses of some work-groups in one array, in a cache that no other groups use.
 struct Misses {
@@ -68,13 +77,13 @@ double survival(double caches) {
 
 /// The misses of each traced group in each array.
 std::vector<std::vector<Misses>> count_misses(const trace::TimedLaunch& launch,
-                                              std::span<const trace::GroupTrace> traces, double lines) {
+                                              std::span<const RecordedGroup> groups, double lines) {
     const model::LineShape shape(launch.device);
     model::Cache cache(static_cast<std::uint64_t>(lines) + 1);
     std::vector<std::vector<Misses>> misses;
-    for (const trace::GroupTrace& group : traces) {
+    for (const RecordedGroup& group : groups) {
         std::vector<Misses>& arrays = misses.emplace_back(launch.space.arrays().size());
-        for (const trace::WavefrontTrace& wavefront : group.wavefronts) {
+        for (const trace::WavefrontTrace& wavefront : group.trace.wavefronts) {
             for (const trace::Request& request : wavefront.requests) {
                 if (const isa::ArrayId array = shape.array_of(request.line); array < arrays.size()) {
                     model::Cache::Line evicted;
@@ -95,16 +104,85 @@ std::vector<std::vector<Misses>> count_misses(const trace::TimedLaunch& launch,
     return misses;
 }
 
+/// Footprint::Array::in_step of each array, from the groups of the first round.
+std::vector<double> shares_in_step(const trace::TimedLaunch& launch, std::span<const RecordedGroup> groups) {
+    struct FirstUse {
+        const RecordedGroup* group = nullptr;
+        std::size_t position = 0;
+    };
+    const model::LineShape shape(launch.device);
+    std::unordered_map<std::uint64_t, FirstUse> first_uses;
+    // Groups are taken to be in step until they show otherwise.
+    std::vector<double> shared(launch.space.arrays().size(), 1);
+    std::vector<double> in_step = shared;
+    for (const RecordedGroup& group : groups) {
+        for (const trace::WavefrontTrace& wavefront : group.trace.wavefronts) {
+            const std::size_t count = wavefront.requests.size();
+            const auto tolerance = std::max(
+                requests_in_step, static_cast<std::size_t>(share_in_step * static_cast<double>(count)));
+            for (std::size_t position = 0; position < count; ++position) {
+                const std::uint64_t line = wavefront.requests[position].line;
+                const isa::ArrayId array = shape.array_of(line);
+                if (array >= shared.size() || model::scramble(line) % watched_lines != 0) {
+                    continue;
+                }
+                const FirstUse& first =
+                    first_uses.try_emplace(line, FirstUse{&group, position}).first->second;
+                if (first.group != &group) {
+                    shared[array] += 1;
+                    in_step[array] +=
+                        std::max(position, first.position) - std::min(position, first.position) <= tolerance
+                            ? 1
+                            : 0;
+                }
+            }
+        }
+    }
+    std::ranges::transform(in_step, shared, in_step.begin(), std::divides{});
+    return in_step;
+}
+
+/// For each slice, the launch's misses in one array as a share of the sample's, both for the same length.
+std::vector<double> fetched_by_census(const Census& census, std::size_t array,
+                                      std::span<const RecordedGroup> groups,
+                                      const std::vector<std::vector<Misses>>& misses) {
+    struct Slice {
+        double length = 0;
+        double sampled_length = 0;
+        double sampled_bytes = 0;
+    };
+    std::vector<Slice> slices(census.missed_bytes[array].size());
+    for (std::uint64_t group = 0; group < census.lengths.size(); ++group) {
+        slices[group / census.slice_groups].length += census.lengths[group];
+    }
+    for (std::size_t position = 0; position < groups.size(); ++position) {
+        const std::uint64_t group = groups[position].trace.group;
+        slices[group / census.slice_groups].sampled_length +=
+            census.lengths[group] / groups[position].stretch;
+        slices[group / census.slice_groups].sampled_bytes += misses[position][array].bytes;
+    }
+    std::vector<double> fetched;
+    for (const Slice& slice : slices) {
+        const double due =
+            census.missed_bytes[array][fetched.size()] * slice.sampled_length / std::max(slice.length, 1.0);
+        fetched.push_back(due < slice.sampled_bytes ? due / slice.sampled_bytes : 1);
+    }
+    return fetched;
+}
+
 } // namespace
 
-model::ChipShare share_of_chip(const trace::TimedLaunch& launch, const Sample& sample,
-                               std::span<const trace::GroupTrace> traces) {
+Footprint footprint_of(const trace::TimedLaunch& launch, const Sample& sample,
+                       std::span<const RecordedGroup> groups, const Census* census) {
+    if (groups.size() == launch.invocation.launch.groups().count()) {
+        return {};
+    }
     const model::LineShape shape(launch.device);
     const std::size_t arrays = launch.space.arrays().size();
     const double sampled =
-        static_cast<double>(traces.size()) / static_cast<double>(launch.invocation.launch.groups().count());
+        static_cast<double>(groups.size()) / static_cast<double>(launch.invocation.launch.groups().count());
     const double cache_lines = std::max(static_cast<double>(launch.device.l2_bytes) / shape.line_bytes, 1.0);
-    const std::vector<std::vector<Misses>> misses = count_misses(launch, traces, cache_lines * sampled);
+    const std::vector<std::vector<Misses>> misses = count_misses(launch, groups, cache_lines * sampled);
 
     // Within a window of the launch that fits the cache, each line is fetched once.
     std::vector<Misses> whole(arrays);
@@ -133,8 +211,11 @@ model::ChipShare share_of_chip(const trace::TimedLaunch& launch, const Sample& s
     }
 
     // An array that the windows cover several times is swept, and may survive from one sweep to the next.
-    model::ChipShare share{sample.compute_units, sample.share, 1,
-                           std::vector<model::ChipShare::Array>(arrays)};
+    Footprint footprint{.slice_groups = census == nullptr ? 1 : census->slice_groups,
+                        .arrays = std::vector<Footprint::Array>(arrays)};
+    const std::size_t first_round = std::size_t{sample.compute_units} * launch.unit_groups;
+    const std::vector<double> in_step =
+        shares_in_step(launch, groups.first(std::min(first_round, groups.size())));
     double own_lines = 0;
     double fetched_lines = 0;
     for (std::size_t array = 0; array < arrays; ++array) {
@@ -144,13 +225,17 @@ model::ChipShare share_of_chip(const trace::TimedLaunch& launch, const Sample& s
         const Volume once = scaled_up(whole[array], sampled, shape);
         const double sweeps = std::max(windowed[array].lines / once.lines, 1.0);
         const double fetches = 1 + (sweeps - 1) * (1 - survival(all_lines / sweeps / cache_lines));
-        share.arrays[array] = {std::min(once.bytes * fetches * sampled / whole[array].bytes, 1.0),
-                               std::clamp(whole[array].lines / sampled / once.lines, 1.0, 1 / sample.share)};
-        own_lines += share.arrays[array].fetched * whole[array].lines;
+        const double fetched = std::min(once.bytes * fetches * sampled / whole[array].bytes, 1.0);
+        const bool is_indirect = census != nullptr && !census->missed_bytes[array].empty();
+        footprint.arrays[array] = {
+            is_indirect ? fetched_by_census(*census, array, groups, misses) : std::vector{fetched},
+            std::clamp(whole[array].lines / sampled / once.lines, 1.0, 1 / sample.share), in_step[array],
+            is_indirect};
+        own_lines += fetched * whole[array].lines;
         fetched_lines += once.lines * fetches;
     }
-    share.capacity = fetched_lines == 0 ? sampled : std::min(own_lines / fetched_lines, 1.0);
-    return share;
+    footprint.capacity = fetched_lines == 0 ? sampled : std::min(own_lines / fetched_lines, 1.0);
+    return footprint;
 }
 
 } // namespace stagesim::sim::sampling

@@ -1,8 +1,10 @@
 #include "sim/timing/sampling/sampling.hpp"
 
+#include "sim/timing/model/chip.hpp"
+#include "sim/timing/sampling/by_length.hpp"
+#include "sim/timing/sampling/spread.hpp"
+
 #include <cmath>
-#include <numbers>
-#include <set>
 
 namespace stagesim::sim::sampling {
 namespace {
@@ -13,23 +15,13 @@ constexpr std::uint64_t least_rounds = 8;
 constexpr std::uint64_t preferred_rounds = 32;
 /// More units than this add no accuracy, so any remaining budget goes to more rounds.
 constexpr std::uint64_t most_sampled_units = 24;
+/// A long group may use all the bandwidth that its own unit can take, so it needs the share of several units.
+constexpr std::uint64_t least_units_if_uneven = 8;
 /// An edge class whose work differs from the interior's by less than this share is sampled with the interior.
 constexpr double distinct_edge = 0.03;
 
 std::uint64_t divide_up(std::uint64_t value, std::uint64_t divisor) {
     return (value + divisor - 1) / divisor;
-}
-
-/// The n-th of `count` sample positions below `population`. One run of positions comes from each of equal
-/// strata, offset by the golden ratio so that the sample does not line up with any period of the launch.
-std::uint64_t spread(std::uint64_t n, std::uint64_t count, std::uint64_t population, std::uint64_t run) {
-    const double stride = static_cast<double>(population) / static_cast<double>(count);
-    const std::uint64_t stratum = n / run;
-    const std::uint64_t first = stratum * run;
-    const double slack = (stride - 1) * static_cast<double>(std::min(run, count - first)) + 1;
-    const double jitter = std::fmod(0.5 + static_cast<double>(stratum) * std::numbers::phi, 1.0);
-    const auto start = static_cast<std::uint64_t>(static_cast<double>(first) * stride + jitter * slack);
-    return std::min(start + n % run, population - 1);
 }
 
 /// Keeps the edges that differ from the interior, those that matter most first.
@@ -82,40 +74,6 @@ std::map<std::uint64_t, double> pick_groups(const Extent& groups, const std::vec
     }
     for (std::uint64_t n = 0; n < picks; ++n) {
         weights[chosen[n * chosen.size() / picks]] = static_cast<double>(others) / static_cast<double>(picks);
-    }
-    return weights;
-}
-
-double mean_of(std::span<const double> values) {
-    return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-/// Samples each band of similar lengths separately, and weights the picks to stand for all the band's steps.
-std::map<std::uint64_t, double> pick_by_length(std::span<const double> lengths, std::uint64_t count,
-                                               std::uint64_t run) {
-    const double mean = mean_of(lengths);
-    std::map<long, std::vector<std::uint64_t>> bands;
-    for (std::uint64_t group = 0; group < lengths.size(); ++group) {
-        bands[std::lround(std::log2(lengths[group] / mean))].push_back(group);
-    }
-    std::map<std::uint64_t, double> weights;
-    for (const auto& [doublings, members] : bands) {
-        const std::uint64_t picks =
-            std::max<std::uint64_t>((members.size() * count + lengths.size() / 2) / lengths.size(), 1);
-        std::set<std::uint64_t> chosen;
-        for (std::uint64_t n = 0; n < picks; ++n) {
-            // Always pick the last of the long groups, since it may decide when the launch ends.
-            const bool takes_last = doublings > 0 && n + 1 == picks;
-            chosen.insert(takes_last ? members.back() : members[spread(n, picks, members.size(), run)]);
-        }
-        const auto add_length = [&](double sum, std::uint64_t group) {
-            return sum + lengths[group];
-        };
-        const double weight = std::accumulate(members.begin(), members.end(), 0.0, add_length) /
-                              std::accumulate(chosen.begin(), chosen.end(), 0.0, add_length);
-        for (const std::uint64_t group : chosen) {
-            weights[group] = weight;
-        }
     }
     return weights;
 }
@@ -185,9 +143,11 @@ std::optional<Sample> choose_sample(const trace::TimedLaunch& launch, std::vecto
     const std::uint64_t all_units = std::min<std::uint64_t>(launch.device.chip_compute_units, total);
     const std::uint64_t unit_groups =
         std::min(divide_up(total, all_units), least_rounds * launch.unit_groups);
-    const std::uint64_t units = std::clamp<std::uint64_t>(
-        affordable / std::min(divide_up(total, all_units), preferred_rounds * launch.unit_groups), 1,
-        std::min(all_units, most_sampled_units));
+    const std::uint64_t affordable_units =
+        affordable / std::min(divide_up(total, all_units), preferred_rounds * launch.unit_groups);
+    const std::uint64_t units =
+        std::min({std::max(affordable_units, are_uneven(lengths) ? least_units_if_uneven : 1), all_units,
+                  most_sampled_units});
     const std::uint64_t their_groups = divide_up(total * units, all_units);
     // Only whole rounds are left out, so that the last one is as full as the launch's.
     const std::uint64_t round = units * launch.unit_groups;
@@ -197,13 +157,28 @@ std::optional<Sample> choose_sample(const trace::TimedLaunch& launch, std::vecto
         return std::nullopt;
     }
 
-    keep_distinct_edges(classes, count / 2);
     // Where the address picks the channel, it matters that neighbouring groups run at the same time.
     const std::uint64_t run =
         launch.device.dram_channels > 1 ? std::clamp<std::uint64_t>(count / least_rounds, 1, round) : 1;
-    return Sample{
-        static_cast<unsigned>(units), static_cast<double>(their_groups) / static_cast<double>(total),
-        lengths.empty() ? pick_groups(groups, classes, count, run) : pick_by_length(lengths, count, run)};
+    Sample sample{static_cast<unsigned>(units),
+                  static_cast<double>(their_groups) / static_cast<double>(total)};
+    if (lengths.empty()) {
+        keep_distinct_edges(classes, count / 2);
+        sample.weights = pick_groups(groups, classes, count, run);
+    } else if (total <= model::place_count(launch) && are_uneven(lengths)) {
+        sample.weights = pick_whole_units(lengths, units, all_units);
+    } else {
+        sample.weights = pick_by_length(lengths, count, run, model::place_count(launch));
+    }
+    return sample;
+}
+
+Sample whole_launch(const trace::TimedLaunch& launch) {
+    Sample sample{model::busy_units(launch)};
+    for (std::uint64_t group = 0; group < launch.invocation.launch.groups().count(); ++group) {
+        sample.weights[group] = 1;
+    }
+    return sample;
 }
 
 } // namespace stagesim::sim::sampling

@@ -8,7 +8,7 @@ namespace stagesim::sim::sampling {
 struct EdgeClass {
     Extent first{0, 0, 0};
     Extent size;
-    /// GroupTrace::work of the group in the middle of the class.
+    /// RecordedGroup::work of the group in the middle of the class.
     double work = 0;
 
     /// The linear number of the group at this position within the class.
@@ -31,11 +31,14 @@ struct Sample {
 };
 
 /// Chooses a sample of about `budget` work, or nothing if the whole launch has little more. `lengths` has the
-/// steps of every group, or is empty if they were not counted.
+/// length of every group, or is empty if they were not counted.
 std::optional<Sample> choose_sample(const trace::TimedLaunch& launch, std::vector<EdgeClass> classes,
                                     std::span<const double> lengths, double budget);
 
-/// GroupTrace::work of a group, on average.
+/// The sample that has every work-group of the launch.
+Sample whole_launch(const trace::TimedLaunch& launch);
+
+/// RecordedGroup::work of a group, on average.
 double mean_work(std::span<const EdgeClass> classes);
 
 } // namespace stagesim::sim::sampling

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/timing/trace/access_rules.hpp"
+#include "sim/timing/trace/ledger.hpp"
 #include "sim/timing/trace/operation.hpp"
 
 namespace stagesim::sim::trace {
@@ -47,23 +48,39 @@ struct Effect {
     std::int64_t bytes = 0;
 };
 
+/// A stretch of a wavefront's steps.
 struct WavefrontTrace {
     std::vector<TraceStep> steps;
     std::vector<Request> requests;
     std::vector<Effect> effects;
+    /// The wavefront ends with this stretch. If not, a TraceSource has the next.
+    bool is_last = true;
+
+    void clear() {
+        steps.clear();
+        requests.clear();
+        effects.clear();
+    }
 };
 
 struct GroupTrace {
     std::uint64_t group = 0;
-    /// How many of the launch's work-groups this one stands for.
-    double weight = 1;
+    /// Where the group's cycles are booked.
+    Ledger* ledger = nullptr;
     std::vector<WavefrontTrace> wavefronts;
-    /// The number of steps and requests, which measures both the group's length and the cost of timing it.
-    std::uint64_t work = 0;
-    /// The work of the untimed groups that would have run on the sampled units before this group.
-    double work_left_out = 0;
-    /// The steps that the group executed divided by the steps kept; above 1 if the trace was truncated.
-    double stretch = 1;
+};
+
+/// Makes a wavefront's steps as the model needs them.
+class TraceSource {
+public:
+    virtual ~TraceSource() = default;
+
+    /// Called as soon as the wavefront has issued all its steps, so an access at their end is made at that
+    /// time. Replaces them with the next stretch. Returns false, leaving them, if the wavefront waits for
+    /// another of its group.
+    virtual bool continue_trace(std::uint64_t group, std::uint32_t wavefront, WavefrontTrace& trace) = 0;
+    /// The launch will not finish, so no more steps come.
+    virtual bool has_stopped() const = 0;
 };
 
 } // namespace stagesim::sim::trace

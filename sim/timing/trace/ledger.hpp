@@ -8,7 +8,7 @@ namespace stagesim::sim::trace {
 
 inline constexpr std::uint32_t no_instruction = ~std::uint32_t{0};
 
-/// The running sums of one instruction. They are weighted, since a timed group may stand for many.
+/// The running sums of one instruction.
 struct Account {
     struct Cause {
         std::uint32_t index = 0;
@@ -43,6 +43,9 @@ struct Account {
         }
         causes.push_back({cause, reason, cycles});
     }
+
+    /// Adds another account this many times.
+    void add(const Account& other, double times);
 };
 
 struct Ledger {
@@ -52,9 +55,9 @@ struct Ledger {
     std::vector<Account> accounts;
     /// All wavefront-cycles, counted from each wavefront's start and end, independently of the accounts.
     double resident_cycles = 0;
-    Timeline timeline;
-    /// How many more entries the timeline takes.
-    std::size_t timeline_room = 0;
+
+    /// Adds another ledger this many times.
+    void add(const Ledger& other, double times);
 };
 
 } // namespace stagesim::sim::trace

@@ -13,6 +13,8 @@ public:
 
     /// Turns the launch's addresses into the device's.
     void apply(std::span<Request> requests) const;
+    /// The array number in the device's addresses of the array at this position of the AddressSpace.
+    isa::ArrayId place_of(isa::ArrayId position) const { return places_[position]; }
 
 private:
     const launch::AddressSpace& space_;

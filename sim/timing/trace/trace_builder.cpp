@@ -6,8 +6,8 @@
 namespace stagesim::sim::trace {
 namespace {
 
-/// A work-group with more steps than this has only its beginning timed.
-constexpr std::size_t most_group_steps = 4'000'000;
+/// More steps than this after a failed test of an mbarrier are work, and not a loop that polls.
+constexpr std::size_t longest_poll = 256;
 /// A store can merge with the previous store only if it follows within this many steps.
 constexpr std::size_t combining_steps = 6;
 
@@ -41,11 +41,9 @@ bool only_counts(const TimedOperation& atomic) {
 
 } // namespace
 
-TraceBuilder::TraceBuilder(const TimedLaunch& launch, Ledger& ledger, WeightOf weight_of, Sink sink)
-    : launch_(launch), ledger_(ledger), weight_of_(std::move(weight_of)), sink_(std::move(sink)),
-      banks_(launch.device), coalescing_(launch.device),
-      placement_(launch.program, launch.space, launch.device.global_line_bytes),
-      most_steps_(most_group_steps / launch.group_wavefronts) {
+TraceBuilder::TraceBuilder(const TimedLaunch& launch, LedgerOf ledger_of, Windows windows)
+    : launch_(launch), ledger_of_(std::move(ledger_of)), windows_(windows), banks_(launch.device),
+      coalescing_(launch.device), placement_(launch.program, launch.space, launch.device.global_line_bytes) {
     constexpr std::uint32_t widest_access = 16;
     std::uint64_t local_end = 0;
     for (isa::ArrayId array = 0; array < launch.program.arrays.size(); ++array) {
@@ -58,34 +56,52 @@ TraceBuilder::TraceBuilder(const TimedLaunch& launch, Ledger& ledger, WeightOf w
 }
 
 TraceBuilder::OpenGroup& TraceBuilder::open(std::uint64_t group) {
-    if (current_ == nullptr || current_->trace.group != group) {
-        current_ = &groups_[group];
-        if (current_->progress.empty()) {
-            current_->trace = {group, weight_of_(group),
-                               std::vector<WavefrontTrace>(launch_.group_wavefronts)};
+    if (current_ == nullptr || current_number_ != group) {
+        const auto [entry, is_new] = groups_.try_emplace(group);
+        current_ = &entry->second;
+        current_number_ = group;
+        current_->ledger = is_new ? ledger_of_(group) : current_->ledger;
+        if (is_new && current_->ledger != nullptr) {
+            current_->wavefronts.resize(launch_.group_wavefronts);
             current_->progress.resize(launch_.group_wavefronts);
         }
     }
     return *current_;
 }
 
+WavefrontTrace& TraceBuilder::trace_for(OpenGroup& group, const machine::Step& step) {
+    if (windows_.period == 1) {
+        return group.wavefronts[step.wavefront];
+    }
+    Progress& progress = group.progress[step.wavefront];
+    if (isa::family_of(step.instruction->opcode) == isa::Family::group_function) {
+        progress.position = std::ranges::max_element(group.progress, {}, &Progress::position)->position;
+    } else {
+        ++progress.position;
+    }
+    const bool was_in_window = std::exchange(progress.is_in_window, windows_.contain(progress.position));
+    if (!was_in_window || !progress.is_in_window) {
+        progress.open_begin = progress.open_end = 0;
+    }
+    if (progress.is_in_window) {
+        return group.wavefronts[step.wavefront];
+    }
+    ++group.skipped_steps;
+    skipped_.clear();
+    return skipped_;
+}
+
 void TraceBuilder::on_step(const machine::Step& step) {
     OpenGroup& group = open(step.group);
-    const TimedOperation& operation = launch_.timed.operations[step.index];
-    Account& account = ledger_.accounts[step.index];
-    account.executed += group.trace.weight;
-    account.active_lanes += group.trace.weight * std::popcount(step.lanes);
-
-    WavefrontTrace* trace = &group.trace.wavefronts[step.wavefront];
-    if (trace->steps.size() >= most_steps_) {
-        trace = &overflow_;
-        overflow_.steps.clear();
-        overflow_.requests.clear();
-        overflow_.effects.clear();
-        group.progress[step.wavefront].open_begin = group.progress[step.wavefront].open_end = 0;
-        ++group.dropped_steps;
+    if (group.ledger == nullptr) {
+        return;
     }
-    Entry entry{step, operation, group, *trace, account, {step.index, operation.action}};
+    const TimedOperation& operation = launch_.timed.operations[step.index];
+    Account& account = group.ledger->accounts[step.index];
+    account.executed += 1;
+    account.active_lanes += std::popcount(step.lanes);
+
+    Entry entry{step, operation, group, trace_for(group, step), account, {step.index, operation.action}};
     if (depends_on_operands(operation.action)) {
         if (operation.action == Action::mbarrier_wait && step.lanes != 0) {
             return; // on_outcome records the tests that pass
@@ -93,22 +109,22 @@ void TraceBuilder::on_step(const machine::Step& step) {
         group.progress[step.wavefront].failed_poll.reset();
         describe(entry);
     }
-    trace->steps.push_back(entry.record);
+    entry.trace.steps.push_back(entry.record);
 }
 
 void TraceBuilder::on_outcome(const machine::Step& step, std::uint64_t outcome) {
     OpenGroup& group = open(step.group);
-    Progress& progress = group.progress[step.wavefront];
-    WavefrontTrace& trace = group.trace.wavefronts[step.wavefront];
-    if (trace.steps.size() >= most_steps_ || step.lanes == 0) {
+    if (group.ledger == nullptr || !group.progress[step.wavefront].is_in_window || step.lanes == 0) {
         return;
     }
+    Progress& progress = group.progress[step.wavefront];
+    WavefrontTrace& trace = group.wavefronts[step.wavefront];
     if (step.instruction->opcode == isa::Opcode::group_copy) {
         progress.events.emplace_back(outcome, progress.group_copies++);
         return;
     }
     // How often a poll fails depends on the executor's schedule. The model waits once instead.
-    if (progress.failed_poll) {
+    if (progress.failed_poll && trace.steps.size() - *progress.failed_poll <= longest_poll) {
         trace.steps.resize(*progress.failed_poll);
     }
     if (outcome == 0) {
@@ -125,26 +141,40 @@ void TraceBuilder::on_outcome(const machine::Step& step, std::uint64_t outcome) 
 }
 
 void TraceBuilder::on_event(std::uint64_t group, const machine::Event& event) {
-    if (std::holds_alternative<machine::GroupFinished>(event)) {
-        close(group);
+    if (std::holds_alternative<machine::GroupFinished>(event) && open(group).ledger == nullptr) {
+        forget(group);
     }
 }
 
-void TraceBuilder::close(std::uint64_t group) {
-    OpenGroup& ended = open(group);
-    std::uint64_t steps = 0;
-    for (WavefrontTrace& wavefront : ended.trace.wavefronts) {
-        placement_.apply(wavefront.requests);
-        steps += wavefront.steps.size();
-        ended.trace.work += wavefront.steps.size() + wavefront.requests.size();
+bool TraceBuilder::take_steps(std::uint64_t group, std::uint32_t wavefront, bool has_ended,
+                              WavefrontTrace& trace) {
+    OpenGroup& opened = open(group);
+    Progress& progress = opened.progress[wavefront];
+    WavefrontTrace& own = opened.wavefronts[wavefront];
+    // The steps after a failed test stay here, since the next test may take them back.
+    if (has_ended || own.steps.size() - progress.failed_poll.value_or(0) > longest_poll) {
+        progress.failed_poll.reset();
     }
-    if (ended.dropped_steps != 0) {
-        ended.trace.stretch += static_cast<double>(ended.dropped_steps) / static_cast<double>(steps);
+    const std::size_t taken = progress.failed_poll.value_or(own.steps.size());
+    if (taken == 0) {
+        return false;
     }
-    GroupTrace trace = std::move(ended.trace);
+    std::swap(trace, own);
+    own.clear();
+    own.steps.assign(trace.steps.begin() + static_cast<std::ptrdiff_t>(taken), trace.steps.end());
+    trace.steps.resize(taken);
+    trace.is_last = has_ended;
+    placement_.apply(trace.requests);
+    if (progress.failed_poll) {
+        progress.failed_poll = 0;
+    }
+    progress.open_begin = progress.open_end = 0;
+    return true;
+}
+
+void TraceBuilder::forget(std::uint64_t group) {
     groups_.erase(group);
     current_ = nullptr;
-    sink_(std::move(trace));
 }
 
 void TraceBuilder::describe(Entry& entry) {
@@ -287,8 +317,8 @@ void TraceBuilder::describe_local_access(Entry& entry, const LaneAccess& access)
     entry.record.action = repeats > 1 ? Action::retried_atomic : Action::local_access;
     entry.record.passes = passes.count * repeats;
     entry.record.count = (passes.count - passes.ideal) * repeats;
-    entry.account.local_passes += entry.group.trace.weight * entry.record.passes;
-    entry.account.ideal_local_passes += entry.group.trace.weight * passes.ideal * repeats;
+    entry.account.local_passes += entry.record.passes;
+    entry.account.ideal_local_passes += passes.ideal * repeats;
 }
 
 void TraceBuilder::describe_global_access(Entry& entry, const LaneAccess& access,
@@ -351,10 +381,9 @@ void TraceBuilder::add_requests(Entry& entry, const LaneAccess& access, bool is_
     const Transactions transactions = coalesce(coalescing_, access, entry.trace.requests);
     entry.record.count = entry.trace.requests.size() - before;
     if (is_counted) {
-        const double weight = entry.group.trace.weight;
-        entry.account.global_transactions += weight * transactions.count;
-        entry.account.ideal_global_transactions += weight * transactions.ideal;
-        entry.account.global_bytes += weight * std::popcount(access.lanes) * access.bytes;
+        entry.account.global_transactions += transactions.count;
+        entry.account.ideal_global_transactions += transactions.ideal;
+        entry.account.global_bytes += std::popcount(access.lanes) * access.bytes;
     }
 }
 

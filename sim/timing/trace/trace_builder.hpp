@@ -21,16 +21,37 @@ struct TimedLaunch {
     unsigned group_wavefronts = 1;
     /// Work-groups that fit on one compute unit.
     unsigned unit_groups = 1;
+
+    /// The same launch on a device with the same kind of compute unit.
+    TimedLaunch on(const devices::Device& other) const {
+        return {program, timed, invocation, space, other, group_wavefronts, unit_groups};
+    }
+};
+
+/// The parts of a wavefront that are traced: one window of `steps` in every `period`.
+struct Windows {
+    std::uint64_t steps = 1;
+    std::uint64_t period = 1;
+
+    bool contain(std::uint64_t position) const { return period == 1 || position / steps % period == 0; }
 };
 
 /// Turns the executor's steps into a trace for each work-group, and counts instructions, passes and
 /// transactions on the way. traced_copies.cpp has the copies and the mbarriers.
 class TraceBuilder final : public machine::Observer {
 public:
-    using WeightOf = std::function<double(std::uint64_t group)>;
-    using Sink = std::function<void(GroupTrace)>;
+    /// Gives the ledger of a work-group, or null if the group is not to be traced.
+    using LedgerOf = std::function<Ledger*(std::uint64_t group)>;
 
-    TraceBuilder(const TimedLaunch& launch, Ledger& ledger, WeightOf weight_of, Sink sink);
+    TraceBuilder(const TimedLaunch& launch, LedgerOf ledger_of, Windows windows = {});
+
+    /// Replaces `trace` with the wavefront's steps since the last call. Returns false, leaving it, if there
+    /// are none.
+    bool take_steps(std::uint64_t group, std::uint32_t wavefront, bool has_ended, WavefrontTrace& trace);
+    /// How many of the group's steps lay outside the windows. They are counted in its ledger all the same.
+    std::uint64_t skipped_steps(std::uint64_t group) { return open(group).skipped_steps; }
+    /// Drops what is kept of a work-group whose last steps were taken.
+    void forget(std::uint64_t group);
 
     void on_step(const machine::Step& step) override;
     void on_outcome(const machine::Step& step, std::uint64_t outcome) override;
@@ -39,6 +60,9 @@ public:
 private:
     /// What is remembered of a wavefront between its steps.
     struct Progress {
+        /// The steps so far. A barrier sets it to the group's highest, so that all keep or skip that barrier.
+        std::uint64_t position = 0;
+        bool is_in_window = true;
         std::uint32_t group_copies = 0;
         /// The events not yet waited for, oldest first, each with the number of a copy that uses it.
         std::vector<std::pair<std::uint64_t, std::uint32_t>> events;
@@ -50,9 +74,10 @@ private:
         std::size_t open_end = 0;
     };
     struct OpenGroup {
-        GroupTrace trace;
+        Ledger* ledger = nullptr;
+        std::vector<WavefrontTrace> wavefronts;
         std::vector<Progress> progress;
-        std::uint64_t dropped_steps = 0;
+        std::uint64_t skipped_steps = 0;
     };
     /// One step, with the places where its record goes.
     struct Entry {
@@ -67,8 +92,9 @@ private:
 
     static unsigned first_lane(const machine::Step& step) { return std::countr_zero(step.lanes); }
 
-    void close(std::uint64_t group);
     OpenGroup& open(std::uint64_t group);
+    /// Counts the step, and returns the trace that takes it.
+    WavefrontTrace& trace_for(OpenGroup& group, const machine::Step& step);
     void describe(Entry& entry);
     void describe_access(Entry& entry);
     void describe_local_access(Entry& entry, const LaneAccess& access);
@@ -87,19 +113,18 @@ private:
     LaneAccess placed(const machine::Step& step, const LaneAccess& access, Addresses& storage) const;
 
     const TimedLaunch& launch_;
-    Ledger& ledger_;
-    WeightOf weight_of_;
-    Sink sink_;
+    LedgerOf ledger_of_;
+    Windows windows_;
     BankRules banks_;
     CoalescingRules coalescing_;
     Placement placement_;
     /// For each local array, its offset in the work-group's local memory.
     std::vector<std::uint64_t> local_offsets_;
-    std::size_t most_steps_;
     std::map<std::uint64_t, OpenGroup> groups_;
     OpenGroup* current_ = nullptr;
-    /// Receives the steps past `most_steps_`, which are discarded.
-    WavefrontTrace overflow_;
+    std::uint64_t current_number_ = 0;
+    /// Receives the steps outside the windows, which are discarded.
+    WavefrontTrace skipped_;
 };
 
 } // namespace stagesim::sim::trace

@@ -30,8 +30,8 @@ void TraceBuilder::describe_item_copy(Entry& entry) {
     // The bytes pass through the banks as they lie in the cache, and again as they lie in local memory.
     const Passes written = bank_passes(banks_, destination, BankUse::store);
     entry.record.passes = std::max(written.count, bank_passes(banks_, source, BankUse::store).count);
-    entry.account.local_passes += entry.group.trace.weight * entry.record.passes;
-    entry.account.ideal_local_passes += entry.group.trace.weight * written.ideal;
+    entry.account.local_passes += entry.record.passes;
+    entry.account.ideal_local_passes += written.ideal;
     add_requests(entry, source, true);
 }
 
@@ -44,7 +44,7 @@ void TraceBuilder::add_engine_copy(Entry& entry, Effect copy, const StridedRange
     copy.count = entry.trace.requests.size() - before;
     entry.trace.effects.push_back(copy);
     entry.record.count += 1;
-    entry.account.global_bytes += entry.group.trace.weight * static_cast<double>(copy.bytes);
+    entry.account.global_bytes += static_cast<double>(copy.bytes);
 }
 
 void TraceBuilder::describe_group_copy(Entry& entry) {

@@ -54,6 +54,15 @@ TEST_CASE("any bytes in users' text give 80 columns without control codes, and v
     }
 }
 
+TEST_CASE("a sample's caveat is in the text and in the JSON") {
+    Report report = sample_profile();
+    CHECK_THAT(to_text(report), !ContainsSubstring("Caution"));
+    report.profile->sampling.caveat = "Long groups may be missed.";
+    CHECK_THAT(to_text(report), ContainsSubstring("Caution     Long groups may be missed."));
+    CHECK(sim::report::Json::parse(to_json(report))["profile"]["sampling"]["caveat"] ==
+          "Long groups may be missed.");
+}
+
 TEST_CASE("wide characters take two columns") {
     CHECK(sim::report::fitted("核函数", 8) == "核函数  ");
     CHECK(sim::report::fitted("核函数核函数", 8) == "核函... ");
