@@ -41,6 +41,19 @@ std::string resources_text(const Occupancy& occupancy) {
     return text;
 }
 
+std::string private_memory_text(const Profile& profile) {
+    std::string text;
+    for (const PrivateMemory& part : profile.private_memory) {
+        text +=
+            part.array.empty()
+                ? fmt::format("about {} an item are spilled to memory: more values are live than {} hold\n",
+                              counted(part.bytes, "byte"), counted(profile.occupancy.registers, "register"))
+                : fmt::format("line {}: {}, {} an item, lies in memory: not all its indices are constants\n",
+                              part.line, part.array, counted(part.bytes, "byte"));
+    }
+    return text;
+}
+
 std::string bandwidth_text(const Bandwidth& bandwidth) {
     constexpr double giga = 1e9;
     const double peak = bandwidth.peak_bytes_per_second;
@@ -106,6 +119,7 @@ std::vector<Figure> launch_figures(const Report& report) {
     const Counters& total = profile.total;
     row("Launch", launch_text(report.launch, report.is_cuda));
     row("Resources", resources_text(profile.occupancy));
+    row("Private", private_memory_text(profile));
     row("Occupancy", occupancy_text(profile.occupancy));
     row("Wavefronts", stalls_text(profile));
     row("Lanes",
@@ -124,6 +138,7 @@ std::vector<Figure> launch_figures(const Report& report) {
     row("Copies", copies_text(profile.copies));
     row("Sampled", sampling_text(profile.sampling));
     row("Caution", profile.sampling.caveat);
+    row("Range", fmt::format("{}, from the errors measured on {}", range_text(profile), profile.range.basis));
     row("Model", fmt::format("{}. {}", name_of(profile.validation), profile.validation_note));
     return figures;
 }

@@ -134,9 +134,32 @@ Json sampling_json(const Sampling& sampling) {
             {"caveat", sampling.caveat.empty() ? Json() : Json(sampling.caveat)}};
 }
 
+Json range_json(const Profile& profile) {
+    const TimeRange& range = profile.range;
+    const auto cycles = static_cast<double>(profile.cycles);
+    return {{"low_cycles", std::llround(range.low * cycles)},
+            {"high_cycles", std::llround(range.high * cycles)},
+            {"low_seconds", range.low * profile.seconds},
+            {"high_seconds", range.high * profile.seconds},
+            {"basis", range.basis},
+            {"tie_margin", range.tie_margin}};
+}
+
+Json private_memory_json(const PrivateMemory& part) {
+    if (part.array.empty()) {
+        return {{"kind", "spills"}, {"bytes", part.bytes}};
+    }
+    return {{"kind", "array"},
+            {"bytes", part.bytes},
+            {"array", part.array},
+            {"file", part.file},
+            {"line", part.line}};
+}
+
 Json profile_json(const Profile& profile) {
     return {{"cycles", profile.cycles},
             {"seconds", profile.seconds},
+            {"range", range_json(profile)},
             {"overhead_cycles", profile.overhead_cycles},
             {"resident_cycles", profile.resident_cycles},
             {"main_cause", main_cause_json(main_cause(profile))},
@@ -146,6 +169,7 @@ Json profile_json(const Profile& profile) {
             {"transaction_bytes", profile.transaction_bytes},
             {"lane_use", profile.lane_use},
             {"occupancy", occupancy_json(profile.occupancy)},
+            {"private_memory", json_array(profile.private_memory, private_memory_json)},
             {"bandwidth", bandwidth_json(profile.bandwidth)},
             {"utilization", json_array(profile.utilization, utilization_json)},
             {"copies", json_array(profile.copies, copy_json)},
@@ -184,6 +208,8 @@ Json launch_summary_json(const LaunchSummary& summary) {
         json.update({{"profiled", summary.profiled},
                      {"cycles", summary.cycles},
                      {"seconds", summary.seconds},
+                     {"low_seconds", summary.low_seconds},
+                     {"high_seconds", summary.high_seconds},
                      {"acks", summary.acks}});
     }
     return json;

@@ -33,8 +33,8 @@ void write_row(Terminal& out, std::string_view label, std::string_view text) {
 
 void write_time(Terminal& out, const Profile& profile) {
     constexpr double notable_share = 0.25;
-    std::string text =
-        fmt::format("{} ({})", duration_text(profile.seconds), counted(profile.cycles, "cycle"));
+    std::string text = fmt::format("{} ({}), likely {}", duration_text(profile.seconds),
+                                   counted(profile.cycles, "cycle"), range_text(profile));
     if (const double share = share_of(profile.overhead_cycles, profile.cycles); share > notable_share) {
         text += fmt::format(", {} of it launch overhead", percent(share));
     }
@@ -82,7 +82,8 @@ void write_launches(Terminal& out, const Report& report) {
                                        launch_text(summary.launch, summary.is_cuda));
         if (summary.profiled > 0) {
             text += fmt::format(
-                ", {}{}", duration_text(summary.seconds),
+                ", {} (likely {}){}", duration_text(summary.seconds),
+                range_text(summary.low_seconds, summary.high_seconds),
                 summary.profiled < summary.count ? fmt::format(" for {} of them", summary.profiled) : "");
         }
         if (summary.acks > 0) {

@@ -44,6 +44,14 @@ std::string listed(const std::vector<std::string>& items) {
     return fmt::format("{} and {}", fmt::join(std::span(items).first(items.size() - 1), ", "), items.back());
 }
 
+std::string range_text(double low_seconds, double high_seconds) {
+    return fmt::format("{} to {}", duration_text(low_seconds), duration_text(high_seconds));
+}
+
+std::string range_text(const Profile& profile) {
+    return range_text(profile.range.low * profile.seconds, profile.range.high * profile.seconds);
+}
+
 std::string duration_text(double seconds) {
     constexpr std::array<std::string_view, 4> units{" ns", " us", " ms", " s"};
     return with_unit(seconds * 1e9, units);

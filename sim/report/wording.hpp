@@ -17,6 +17,9 @@ std::string counted(std::uint64_t number, std::string_view noun);
 std::string listed(const std::vector<std::string>& items);
 /// "24.1 us"
 std::string duration_text(double seconds);
+/// "12.1 us to 15.0 us"
+std::string range_text(double low_seconds, double high_seconds);
+std::string range_text(const Profile& profile);
 /// "61%", for a share from 0 to 1.
 std::string percent(double share);
 /// `part / whole`, or 0 if `whole` is 0.

@@ -61,6 +61,8 @@ void add_summary(Report& session, const Report& launch) {
         ++summary->profiled;
         summary->cycles += launch.profile->cycles;
         summary->seconds += launch.profile->seconds;
+        summary->low_seconds += launch.profile->range.low * launch.profile->seconds;
+        summary->high_seconds += launch.profile->range.high * launch.profile->seconds;
         summary->acks += launch.profile->acks.executed();
     }
 }

@@ -4,6 +4,7 @@
 #include "sim/timing/model/occupancy.hpp"
 #include "sim/timing/summary.hpp"
 #include "sim/timing/time_launch.hpp"
+#include "sim/timing/time_range.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -63,6 +64,8 @@ Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& i
         profile.timeline = std::move(timing.run.timeline);
         fill_times(device, timing.run, profile);
         summarize(as_written, lowered.program, device, timing.ledger, profile);
+        profile.private_memory = private_memory_of(lowered);
+        profile.range = time_range(profile);
         profile.lowered.emplace(lowered.program);
     }
     return profile;

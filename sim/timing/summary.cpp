@@ -1,8 +1,10 @@
 #include "sim/timing/summary.hpp"
 
+#include "sim/findings/location.hpp"
 #include "sim/timing/explanations.hpp"
 
 #include <cmath>
+#include <set>
 
 namespace stagesim::sim::timing {
 namespace {
@@ -125,6 +127,31 @@ void summarize(const isa::Program& as_written, const isa::Program& lowered, cons
     profile.lane_use = static_cast<double>(profile.total.active_lanes) / static_cast<double>(lanes);
     profile.copies = copies_by_line(as_written, ledger, profile);
     explain_acks(as_written, lowered, device, profile);
+}
+
+std::vector<PrivateMemory> private_memory_of(const lowering::Lowered& lowered) {
+    const isa::Program& program = lowered.program;
+    std::set<const isa::Array*> named;
+    for (const isa::Instruction* const instruction : isa::flatten(program)) {
+        for (const isa::Value& operand : instruction->operands) {
+            named.insert(isa::array_named_by(program, operand));
+        }
+    }
+    std::vector<PrivateMemory> parts;
+    for (isa::ArrayId id = 0; id < program.arrays.size(); ++id) {
+        const isa::Array& array = program.arrays[id];
+        if (array.space != isa::Space::private_memory || !named.contains(&array)) {
+            continue;
+        }
+        if (id == lowered.spills) {
+            parts.push_back({.bytes = array.bytes});
+        } else {
+            const FindingLocation place = findings::quote(program, array.location, {});
+            parts.push_back(
+                {array.name.empty() ? "a temporary" : array.name, array.bytes, place.file, place.line});
+        }
+    }
+    return parts;
 }
 
 } // namespace stagesim::sim::timing

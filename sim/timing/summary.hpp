@@ -9,4 +9,7 @@ namespace stagesim::sim::timing {
 void summarize(const isa::Program& as_written, const isa::Program& lowered, const devices::Device& device,
                const trace::Ledger& ledger, Profile& profile);
 
+/// The private arrays that the lowered program still accesses, and its spills.
+std::vector<PrivateMemory> private_memory_of(const lowering::Lowered& lowered);
+
 } // namespace stagesim::sim::timing

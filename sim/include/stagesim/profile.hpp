@@ -209,6 +209,32 @@ constexpr std::string_view name_of(Validation validation) {
     return names[static_cast<unsigned>(validation)];
 }
 
+/// Where the time on a real card is likely to lie: nine in ten measured kernels of this kind did.
+struct TimeRange {
+    /// The ends of the range, as multiples of the predicted time.
+    double low = 1;
+    double high = 1;
+    /// The kind of kernel whose errors these are, as in "kernels that are bound by memory bandwidth".
+    std::string basis;
+    /// The model cannot tell this time from another that differs by less than this share.
+    double tie_margin = 0;
+
+    bool operator==(const TimeRange&) const = default;
+};
+
+/// Private data that is not in registers, and so lies behind the caches, in the device's memory.
+struct PrivateMemory {
+    /// The array; empty for the registers that were spilled.
+    std::string array;
+    /// Of one work-item.
+    std::uint64_t bytes = 0;
+    /// Where the array is declared.
+    std::string file;
+    unsigned line = 0;
+
+    bool operator==(const PrivateMemory&) const = default;
+};
+
 /// The beginning of the launch on one compute unit, in cycles from its first work-group's start.
 struct Timeline {
     struct Interval {
@@ -267,6 +293,7 @@ struct Profile {
     std::uint64_t cycles = 0;
     std::uint64_t overhead_cycles = 0;
     double seconds = 0;
+    TimeRange range;
     /// All wavefront-cycles: `total.issued` plus `total.stalls`, apart from rounding in a sampled launch.
     std::uint64_t resident_cycles = 0;
     Counters total;
@@ -275,6 +302,7 @@ struct Profile {
     std::vector<InstructionProfile> instructions;
 
     Occupancy occupancy;
+    std::vector<PrivateMemory> private_memory;
     Bandwidth bandwidth;
     /// The utilization of each resource, busiest first.
     std::vector<Utilization> utilization;

@@ -31,6 +31,9 @@ struct LaunchSummary {
     bool is_cuda = false;
     /// The `wait_ack`s that the profiled launches executed.
     std::uint64_t acks = 0;
+    /// The ends of the range around `seconds`; see TimeRange.
+    double low_seconds = 0;
+    double high_seconds = 0;
 
     bool operator==(const LaunchSummary&) const = default;
 };

@@ -145,6 +145,7 @@ report::Json figures_json(const Report& report) {
         return report::Json{{"file", line.file}, {"line", line.line}};
     };
     return {{"time", report::duration_text(profile.seconds)},
+            {"range", report::range_text(profile)},
             {"cycles", profile.cycles},
             {"overheadCycles", profile.overhead_cycles},
             {"residentCycles", profile.resident_cycles},

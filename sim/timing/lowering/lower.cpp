@@ -52,6 +52,7 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"schedule", lowering::schedule},
     {"scale_subnormals", lowering::scale_subnormals},
     {"aggregate_atomics", lowering::aggregate_atomics},
+    {"keep_exits_in_loops", lowering::keep_exits_in_loops},
     {"add_reconvergence", lowering::add_reconvergence},
     {"add_set_up", lowering::add_set_up},
     {"place_wait_acks", lowering::place_wait_acks},
@@ -73,9 +74,9 @@ Lowered lower(const isa::Program& program, const LoweringOptions& options) {
     const lowering::Aliasing aliasing(lowered.program, options);
     const unsigned needed =
         RegisterPressure(lowered.program, aliasing, options).peak + options.reserved_registers;
-    lowered.registers = std::min(needed, register_limit(lowered.program, options));
+    lowered.registers = std::min(needed, register_budget(needed, lowered.program, options));
     isa::passes::coalesce_registers(lowered.program);
-    if (needed > lowered.registers) {
+    if (needed > register_limit(lowered.program, options) + 1) {
         lowered.spills = spill_registers(lowered.program, needed - lowered.registers);
     }
     lowered.issue = lowering::classify_issue(lowered.program, options);

@@ -62,6 +62,7 @@ ComputeUnit::ComputeUnit(const trace::TimedLaunch& launch, MemorySystem& memory,
                          trace::TraceSource* source, TimelineRecord* timeline)
     : launch_(launch), device_(launch.device), signals_(signals), source_(source), timeline_(timeline),
       path_(device_, memory, resident_local_bytes(launch)),
+      instruction_cache_(device_, launch.timed.code_lines),
       schedulers_(device_.issue_schedulers, Scheduler(device_)),
       takes_turns_(device_.issue_order == "oldest_group") {}
 
@@ -220,6 +221,9 @@ void ComputeUnit::prepare(ResidentWavefront& wavefront) {
         }
         wavefront.resource = resource_of(step.action, operation);
         wavefront.stall(step.index, wavefront.hold);
+        if (operation.last_code_line != wavefront.code_line && instruction_cache_.exists()) {
+            fetch_code(wavefront, operation);
+        }
         if (is_queue(wavefront.resource) && step.action != trace::Action::read_id) {
             wavefront.stall(step.index, trace::no_instruction, Stall::dependency,
                             wavefront.next_memory_issue);

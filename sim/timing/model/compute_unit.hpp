@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/timing/model/instruction_cache.hpp"
 #include "sim/timing/model/memory_path.hpp"
 #include "sim/timing/model/signals.hpp"
 #include "sim/timing/model/wavefront.hpp"
@@ -89,6 +90,8 @@ private:
 
     // steps.cpp
     Wait latest_operand(const ResidentWavefront& wavefront, const trace::TimedOperation& operation) const;
+    /// Makes the wavefront wait for the lines of code that hold its next step.
+    void fetch_code(ResidentWavefront& wavefront, const trace::TimedOperation& operation);
     void pass_through(ResidentWavefront& wavefront, const trace::TimedOperation& operation,
                       const Wait& operand);
     /// Carries out the wavefront's next step, and returns when its results will be ready.
@@ -123,6 +126,7 @@ private:
     trace::TraceSource* source_;
     TimelineRecord* timeline_;
     MemoryPath path_;
+    InstructionCache instruction_cache_;
     std::vector<Scheduler> schedulers_;
     std::list<ResidentGroup> groups_;
     /// Scratch space in which select() lists the ready wavefronts.

@@ -47,6 +47,11 @@ AccessTimes MemoryPath::through_banks(Cycle now, double cycles, unsigned latency
             whole(conflict_share_ * static_cast<double>(start - now))};
 }
 
+AccessTimes MemoryPath::match(Cycle now, unsigned values) {
+    const Cycle start = whole(matcher_.book(static_cast<double>(now), values * device_.local_match_cycles));
+    return {start, start, whole(matcher_.free_at()) + device_.local_shuffle_latency};
+}
+
 AccessTimes MemoryPath::read_id(Cycle now, Cycle ahead, unsigned latency) {
     const Cycle start = std::max(
         ahead, whole(constant_cache_.book(static_cast<double>(now), device_.constant_address_cycles)));

@@ -45,6 +45,8 @@ public:
     /// Times an operation other than a local access, such as a shuffle, that passes the banks without
     /// conflicts.
     AccessTimes through_banks(Cycle now, double cycles, unsigned latency);
+    /// Times an operation that visits each of the lanes' distinct values in turn.
+    AccessTimes match(Cycle now, unsigned values);
     void hold_banks(Cycle now, double cycles) { banks_.book(static_cast<double>(now), cycles); }
     /// Times the read of an id. It leaves the queue after the entry `ahead` of it, and uses only the constant
     /// cache.
@@ -78,6 +80,7 @@ private:
     Server banks_;
     Server global_path_;
     Server constant_cache_;
+    Server matcher_;
     Pipeline local_pipeline_;
     Pipeline global_pipeline_;
     /// The two directions of the port.

@@ -8,6 +8,8 @@ namespace {
 
 /// Large enough that two busy lines seldom hash to the same atomic unit.
 constexpr std::size_t atomic_unit_count = 4096;
+/// About as many as DRAM has banks.
+constexpr std::size_t open_page_count = 4096;
 
 enum class HashUse : std::uint8_t { distance = 0, delay = 2, count };
 
@@ -24,7 +26,7 @@ double line_fraction(std::uint64_t line, HashUse purpose) {
 MemorySystem::MemorySystem(const devices::Device& device, bool uses_slow_path)
     : device_(device), shape_(device), l2_(device.l2_bytes / device.global_line_bytes),
       most_dirty_lines_(device.l2_dirty_bytes / device.global_line_bytes), channels_(device.dram_channels),
-      atomic_units_(atomic_unit_count),
+      atomic_units_(atomic_unit_count), slices_(device.l2_slices), open_pages_(open_page_count),
       byte_cycles_(device.dram_channels * device.chip_clock_mhz / (device.dram_gigabytes_per_second * 1e3)),
       slow_word_cycles_(uses_slow_path ? device.global_slow_path_cycles : 0) {}
 
@@ -90,9 +92,9 @@ double MemorySystem::keep_write(const trace::Request& request, double now) {
 }
 
 double MemorySystem::atomic(const trace::Request& request, Departure time, double round_cycles) {
-    Server& unit =
-        atomic_units_[scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) %
-                      atomic_unit_count];
+    const std::uint64_t place =
+        scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) % atomic_unit_count;
+    Server& unit = atomic_units_[place];
     unit.book(time.booked, request.rounds * round_cycles);
     const double served =
         std::max({time.leaves, unit.free_at(), book_write(shape_.bytes_of(request.sectors), time.booked)});
@@ -100,7 +102,28 @@ double MemorySystem::atomic(const trace::Request& request, Departure time, doubl
     if (!l2_.exists() || device_.l1_read_only) {
         return read_dram(request, time.booked, served);
     }
-    return fill(request, time.booked, served);
+    const double read_before = read_bytes_;
+    const double done = fill(request, time.booked, served);
+    if (!slices_.empty()) {
+        Slice& slice = slices_[place % slices_.size()];
+        if (slice.busiest == nullptr || unit.free_at() > slice.busiest->free_at()) {
+            slice.last_held = slice.busiest == &unit ? slice.last_held : 0;
+            slice.busiest = &unit;
+        }
+        if (read_bytes_ != read_before) {
+            hold_up(slice, time.booked);
+        }
+    }
+    return done;
+}
+
+void MemorySystem::hold_up(Slice& slice, double now) const {
+    Server& unit = *slice.busiest;
+    if (unit.free_at() > now + device_.l2_atomic_window &&
+        unit.busy_cycles() >= slice.last_held + device_.l2_atomic_window) {
+        unit.block_until(unit.free_at() + device_.l2_atomic_miss_cycles);
+        slice.last_held = unit.busy_cycles();
+    }
 }
 
 unsigned MemorySystem::write_packet_bytes(const trace::Request& request) const {
@@ -164,10 +187,18 @@ double MemorySystem::channel_cycles(const trace::Request& request, Direction dir
     return bytes * byte_cycles_ / efficiency + device_.dram_request_cycles + words * slow_word_cycles_;
 }
 
+bool MemorySystem::keeps_page_open(std::uint64_t line) {
+    const std::uint64_t page = line * shape_.line_bytes / device_.dram_page_bytes;
+    return std::exchange(open_pages_[scramble(page) % open_page_count], page) == page;
+}
+
 double MemorySystem::use_channel(const trace::Request& request, double now, Direction direction) {
     (direction == Direction::read ? read_bytes_ : written_bytes_) +=
         shape_.bytes_of(shape_.whole_bursts(request.sectors));
-    const double cycles = channel_cycles(request, direction);
+    double cycles = channel_cycles(request, direction);
+    if (device_.dram_page_cycles > cycles && !keeps_page_open(request.line)) {
+        cycles = device_.dram_page_cycles;
+    }
     dram_load_.add(now, cycles / device_.dram_channels);
     return channel_of(request.line).book(now, cycles);
 }

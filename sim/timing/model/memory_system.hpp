@@ -76,6 +76,12 @@ protected:
     double channel_cycles(const trace::Request& request, Direction direction) const;
 
 private:
+    /// A slice's atomic unit with the longest queue, and its busy cycles when a miss last held it up.
+    struct Slice {
+        Server* busiest = nullptr;
+        double last_held = 0;
+    };
+
     /// How much further from the compute units than the mean this line's part of the cache lies, in cycles.
     double distance_of(std::uint64_t line) const;
     /// Finds the line in the cache, and writes back the one that it replaces.
@@ -84,6 +90,10 @@ private:
     double write_back(const Cache::Line& line, double now);
     /// Makes room for one more dirty line, and returns when that room is free.
     double clean_oldest(double now);
+    /// A slice does its atomics in order, so one that waits for DRAM holds up a busy counter beside it.
+    void hold_up(Slice& slice, double now) const;
+    /// Opens the line's page of DRAM, and returns whether it was open already.
+    bool keeps_page_open(std::uint64_t line);
     double book_write(unsigned bytes, double now);
     Server& channel_of(std::uint64_t line);
     /// Returns when DRAM answers a read that reaches its channel at `ready`.
@@ -101,6 +111,9 @@ private:
     Server write_backs_;
     std::vector<Server> channels_;
     std::vector<Server> atomic_units_;
+    std::vector<Slice> slices_;
+    /// The pages of DRAM that were opened last, each in the place that its number picks.
+    std::vector<std::uint64_t> open_pages_;
     /// A channel's cycles for a byte at the peak rate, and for a word on the slow path.
     double byte_cycles_;
     double slow_word_cycles_;

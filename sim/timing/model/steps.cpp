@@ -17,6 +17,20 @@ Wait ComputeUnit::latest_operand(const ResidentWavefront& wavefront,
     return latest;
 }
 
+void ComputeUnit::fetch_code(ResidentWavefront& wavefront, const trace::TimedOperation& operation) {
+    // The next line is fetched while the wavefront runs the one before it.
+    const bool was_foreseen = operation.first_code_line - wavefront.code_line <= 1;
+    const Cycle asked = was_foreseen ? wavefront.code_line_entered : wavefront.explained;
+    Cycle arrived = 0;
+    for (std::uint32_t line = operation.first_code_line; line <= operation.last_code_line; ++line) {
+        arrived = std::max(arrived, instruction_cache_.fetch(line, asked));
+    }
+    wavefront.stall(wavefront.step->index, trace::no_instruction, Stall::control,
+                    arrived - operation.issue_cycles);
+    wavefront.code_line = operation.last_code_line;
+    wavefront.code_line_entered = wavefront.explained - device_.issue_wavefront_interval;
+}
+
 void ComputeUnit::pass_through(ResidentWavefront& wavefront, const trace::TimedOperation& operation,
                                const Wait& operand) {
     const trace::TraceStep& step = *wavefront.step;
@@ -138,6 +152,8 @@ Wait ComputeUnit::perform_local(ResidentWavefront& wavefront, const trace::Timed
         times = path_.read_id(now, schedulers_[wavefront.scheduler].local_tail, operation.latency);
     } else if (step.action == trace::Action::read_argument) {
         times = path_.read_id(now, now, operation.latency);
+    } else if (step.action == trace::Action::shuffle && step.count != 0) {
+        times = path_.match(now, step.count);
     } else if (step.action == trace::Action::shuffle) {
         times = path_.through_banks(now, step.passes * device_.local_shuffle_cycles,
                                     step.passes * device_.local_shuffle_latency);

@@ -89,6 +89,9 @@ struct ResidentWavefront {
     Cycle start = 0;
     Cycle last_issue = 0;
     std::uint32_t last_index = 0;
+    /// The line of code that the wavefront is in, and when it got there.
+    std::uint32_t code_line = 0;
+    Cycle code_line_entered = 0;
     /// Every cycle before this one has been attributed to an issue or to a stall reason.
     Cycle explained = 0;
     std::vector<Stalled> stalls;

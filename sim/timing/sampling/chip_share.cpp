@@ -32,12 +32,14 @@ devices::Device share_of_device(const devices::Device& device, const Sample& sam
     }
     for (double Device::* const interval :
          {&Device::launch_group_interval, &Device::launch_dispatch_interval, &Device::l2_request_cycles,
-          &Device::l2_write_request_cycles, &Device::dram_request_cycles, &Device::global_slow_path_cycles}) {
+          &Device::l2_write_request_cycles, &Device::dram_request_cycles, &Device::dram_page_cycles,
+          &Device::global_slow_path_cycles}) {
         smaller.*interval /= sample.share;
     }
     for (unsigned Device::* const size : {&Device::l2_bytes, &Device::l2_dirty_bytes}) {
         smaller.*size = share_in_whole_lines(device.*size, footprint.capacity, device.global_line_bytes);
     }
+    smaller.l2_slices = static_cast<unsigned>(std::ceil(device.l2_slices * sample.share));
     return smaller;
 }
 

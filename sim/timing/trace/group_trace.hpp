@@ -17,6 +17,7 @@ struct TraceStep {
     /// The meaning depends on the action:
     /// - Local access: the extra passes that bank conflicts cause.
     /// - Global access: how many of the wavefront's `requests` belong to this step.
+    /// - Shuffle: the turns of the unit that matches values, or 0 if it goes through the banks.
     /// - Barrier: how many wavefronts take part, or 0 for all.
     /// - Wait for commit groups: how many groups may stay pending.
     /// - Engine copy, wait for one, or mbarrier: how many of the wavefront's `effects` belong to this step.

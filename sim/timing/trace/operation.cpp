@@ -154,6 +154,11 @@ std::uint32_t guard_operands(std::span<TimedOperation> loop, std::uint32_t slots
     return slots;
 }
 
+devices::Pipe pipe_of(const devices::Cost& cost) {
+    return static_cast<devices::Pipe>(std::ranges::find(devices::pipe_names, cost.pipe) -
+                                      devices::pipe_names.begin());
+}
+
 TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue,
                       const devices::Device& device) {
     TimedOperation operation{&instruction, action_of(instruction, device)};
@@ -163,8 +168,7 @@ TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue
     operation.latency = cost.latency;
     operation.issue_cycles = device.issue_cycles;
     if (operation.action == Action::arithmetic) {
-        operation.pipe = static_cast<devices::Pipe>(std::ranges::find(devices::pipe_names, cost.pipe) -
-                                                    devices::pipe_names.begin());
+        operation.pipe = pipe_of(cost);
         operation.issue_cycles *= cost.instructions;
         operation.busy = cost.busy;
     }
@@ -179,6 +183,43 @@ TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue
         operation.issue_cycles = 0;
     }
     return operation;
+}
+
+/// Gives each of a block's integer additions, left shifts and moves to the pipe that has had less to do so
+/// far.
+void balance_additions(std::span<TimedOperation> block, const devices::Device& device) {
+    const devices::Pipe multiplier = pipe_of(device.cost(devices::CostClass::multiply));
+    std::array<double, devices::pipe_names.size()> load{};
+    std::vector<TimedOperation*> movable;
+    for (TimedOperation& operation : block) {
+        const devices::CostClass kind = devices::cost_class(*operation.instruction);
+        if (operation.action != Action::arithmetic) {
+            continue;
+        }
+        if (kind == devices::CostClass::integer || kind == devices::CostClass::move ||
+            kind == devices::CostClass::integer64) {
+            movable.push_back(&operation);
+        } else {
+            load[static_cast<unsigned>(operation.pipe)] += operation.busy;
+        }
+    }
+    double& own_load = load[static_cast<unsigned>(devices::Pipe::integer)];
+    double& multiplier_load = load[static_cast<unsigned>(multiplier)];
+    double movable_load = 0;
+    for (const TimedOperation* operation : movable) {
+        movable_load += operation->busy;
+    }
+    // The moved ones are spread evenly, so that both pipes have work throughout the block.
+    const double share =
+        std::clamp((own_load + movable_load - multiplier_load) / 2 / std::max(movable_load, 1.0), 0.0, 1.0);
+    double due = 0.5;
+    for (TimedOperation* operation : movable) {
+        due += share;
+        if (due >= 1) {
+            due -= 1;
+            operation->pipe = multiplier;
+        }
+    }
 }
 
 } // namespace
@@ -196,6 +237,13 @@ TimedProgram::TimedProgram(const lowering::Lowered& lowered, const devices::Devi
                 operation.action = Action::fold;
             }
             assign_slots(operation, slots, index);
+            const unsigned length =
+                takes_no_slot(operation.action) ? 0 : operation.issue_cycles / device.issue_cycles;
+            operation.first_code_line = machine_instructions * device.instructions_bytes / code_line_bytes;
+            operation.last_code_line = (machine_instructions + std::max(length, 1U) - 1) *
+                                       device.instructions_bytes / code_line_bytes;
+            code_lines = operation.last_code_line + 1;
+            machine_instructions += length;
             needs_slow_path = needs_slow_path || takes_slow_path(instruction);
             operations.push_back(std::move(operation));
         }
@@ -207,6 +255,9 @@ TimedProgram::TimedProgram(const lowering::Lowered& lowered, const devices::Devi
         if (device.issue_reads_operands_late && std::ranges::count(block.successors, id) != 0) {
             scoreboard_slots = guard_operands(std::span(operations).subspan(first, block.instructions.size()),
                                               scoreboard_slots);
+        }
+        if (device.issue_balances_additions) {
+            balance_additions(std::span(operations).subspan(first, block.instructions.size()), device);
         }
         first += block.instructions.size();
     }

@@ -8,6 +8,9 @@
 
 namespace stagesim::sim::trace {
 
+/// Instructions are fetched this many bytes at a time.
+inline constexpr unsigned code_line_bytes = 128;
+
 /// An instruction of the lowered program, with what the model needs at hand.
 struct TimedOperation {
     static constexpr std::uint32_t no_slot = ~std::uint32_t{0};
@@ -19,6 +22,9 @@ struct TimedOperation {
     unsigned issue_cycles = 1;
     unsigned latency = 1;
     double busy = 0;
+    /// The lines of the code in which its first and its last machine instruction lie.
+    std::uint32_t first_code_line = 0;
+    std::uint32_t last_code_line = 0;
 
     // The scoreboard slots of the operands and the results. A result that nothing reads has no slot.
     boost::container::small_vector<std::uint32_t, 3> operands;
@@ -35,6 +41,8 @@ struct TimedProgram {
     /// One operation for each instruction, indexed by position in isa::flatten.
     std::vector<TimedOperation> operations;
     std::uint32_t scoreboard_slots = 0;
+    std::uint64_t machine_instructions = 0;
+    std::uint32_t code_lines = 1;
     /// The program has atomics or sub-word stores on global memory, which some devices send down a slower
     /// path.
     bool needs_slow_path = false;

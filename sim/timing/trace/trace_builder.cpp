@@ -1,5 +1,7 @@
 #include "sim/timing/trace/trace_builder.hpp"
 
+#include <boost/container/flat_set.hpp>
+
 #include <bit>
 #include <utility>
 
@@ -10,6 +12,8 @@ namespace {
 constexpr std::size_t longest_poll = 256;
 /// A store can merge with the previous store only if it follows within this many steps.
 constexpr std::size_t combining_steps = 6;
+
+constexpr std::size_t most_lanes_matched = 64;
 
 std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
@@ -31,6 +35,24 @@ isa::Opcode access_kind(const isa::Instruction& access) {
         return isa::Opcode::store;
     }
     return access.opcode;
+}
+
+void describe_cross_lane(const machine::Step& step, const devices::Device& device, TraceStep& record) {
+    const isa::Instruction& instruction = *step.instruction;
+    // A scan or a reduction takes a shuffle for each halving of the wavefront.
+    record.passes = isa::has_trait(instruction.opcode, isa::Trait::combines)
+                        ? std::countr_zero(device.chip_wavefront_width)
+                        : 1;
+    if (instruction.opcode == isa::Opcode::wavefront_reduce && device.local_reduces_integers &&
+        instruction.results[0].type == isa::Type::i32) {
+        record.count = 1;
+    } else if (instruction.opcode == isa::Opcode::match_any && device.local_match_cycles != 0) {
+        boost::container::small_flat_set<std::uint64_t, most_lanes_matched> values;
+        for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+            values.insert(step.operand(1, std::countr_zero(rest)));
+        }
+        record.count = values.size();
+    }
 }
 
 bool only_counts(const TimedOperation& atomic) {
@@ -191,9 +213,7 @@ void TraceBuilder::describe(Entry& entry) {
     }
     switch (entry.record.action) {
     case Action::shuffle:
-        // A scan or a reduction takes a shuffle for each halving of the wavefront.
-        entry.record.passes =
-            isa::has_trait(instruction.opcode, isa::Trait::combines) ? std::countr_zero(width) : 1;
+        describe_cross_lane(step, launch_.device, entry.record);
         break;
     case Action::barrier:
     case Action::barrier_arrive:
@@ -280,7 +300,9 @@ void TraceBuilder::describe_access(Entry& entry) {
         return;
     }
     const launch::BoundArray* const array = launch_.space.find(step.addresses[first_lane(step)]);
-    const isa::Space space = array == nullptr ? isa::Space::global : array->space;
+    const bool is_global =
+        array == nullptr || (array->space == isa::Space::constant && array->declaration->is_read_as_global);
+    const isa::Space space = is_global ? isa::Space::global : array->space;
     Addresses storage; // NOLINT: only the active lanes' places are read
     if (space == isa::Space::constant) {
         std::size_t count = 0;

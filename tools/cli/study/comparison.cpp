@@ -34,6 +34,27 @@ std::optional<bool> has_same_output(const Measurement& a, const Measurement& b) 
     return a.output.empty() || b.output.empty() ? std::nullopt : std::optional(a.output == b.output);
 }
 
+bool counts(const Variant& variant) {
+    return variant.measurement.status == Measurement::Status::clean && !variant.is_outvoted;
+}
+
+/// Null if no variant counts.
+const Variant* fastest_of(const std::vector<Variant>& variants) {
+    const Variant* fastest = nullptr;
+    for (const Variant& variant : variants) {
+        if (counts(variant) &&
+            (fastest == nullptr || variant.measurement.seconds < fastest->measurement.seconds)) {
+            fastest = &variant;
+        }
+    }
+    return fastest;
+}
+
+bool is_tied_with(const Variant* fastest, const Variant& variant) {
+    return fastest != nullptr && fastest != &variant && counts(variant) &&
+           are_tied(variant.measurement, fastest->measurement);
+}
+
 /// Takes as much of a name as fits in a cell, if possible up to where its words part.
 std::string take_cell(std::string_view& name) {
     std::size_t size = name.size();
@@ -88,15 +109,7 @@ private:
     }
 
     void write_answer() {
-        const Variant* fastest = nullptr;
-        for (const Variant& variant : variants_) {
-            const bool counts =
-                variant.measurement.status == Measurement::Status::clean && !variant.is_outvoted;
-            if (counts &&
-                (fastest == nullptr || variant.measurement.seconds < fastest->measurement.seconds)) {
-                fastest = &variant;
-            }
-        }
+        const Variant* const fastest = fastest_of(variants_);
         if (fastest == nullptr) {
             out_.wrap(std::ranges::any_of(variants_, &Variant::is_outvoted)
                           ? "None is called the fastest: none without errors has the output that most have. "
@@ -107,11 +120,22 @@ private:
         }
         std::string text =
             fmt::format("{}, {}", name(*fastest), sim::report::duration_text(fastest->measurement.seconds));
-        if (fastest != &variants_.front() && baseline_.is_timed) {
+        if (fastest != &variants_.front() && baseline_.is_timed &&
+            !is_tied_with(fastest, variants_.front())) {
             text += fmt::format(", {:.2f} times as fast as {}",
                                 baseline_.seconds / fastest->measurement.seconds, name(variants_.front()));
         }
         out_.write("Fastest: ", sim::report::Ink::strong).wrap(text + ".");
+        std::vector<std::string> tied;
+        for (const Variant& variant : variants_) {
+            if (is_tied_with(fastest, variant)) {
+                tied.push_back(name(variant));
+            }
+        }
+        if (!tied.empty()) {
+            out_.write("Tied: ", sim::report::Ink::strong)
+                .wrap(sim::report::listed(tied) + ", too close for the model to tell from the fastest.");
+        }
         write_agreement();
     }
 
@@ -231,6 +255,13 @@ private:
             return with_change(measurement, sim::report::duration_text(measurement.seconds),
                                measurement.seconds, baseline_.seconds);
         });
+        for (const auto& [label, end] :
+             {std::pair("  likely from", &TimeRange::low), std::pair("  to", &TimeRange::high)}) {
+            timed_row(label, [end = end](const Measurement& measurement) {
+                return sim::report::duration_text(measurement.range.value_or(TimeRange{}).*end *
+                                                  measurement.seconds);
+            });
+        }
         count_row("cycles", &Measurement::cycles);
         timed_row("main cause", std::mem_fn(&Measurement::main_cause));
         timed_row("occupancy",
@@ -278,7 +309,12 @@ std::string comparison_json(const std::vector<Variant>& variants) {
         sim::report::Json row{{"file", variant.file}, {"kernel", variant.kernel}, {"device", variant.device}};
         row["same_output"] = is_same ? sim::report::Json(*is_same) : sim::report::Json();
         row["outvoted"] = variant.is_outvoted;
+        row["tied_with_fastest"] = is_tied_with(fastest_of(variants), variant);
         row.update(sim::report::Json(variant.measurement));
+        if (const std::optional<TimeRange>& range = variant.measurement.range) {
+            row["low_seconds"] = range->low * variant.measurement.seconds;
+            row["high_seconds"] = range->high * variant.measurement.seconds;
+        }
         if (!variant.measurement.ack_explanation.empty()) {
             row["ack_explanation"] = variant.measurement.ack_explanation;
         }

@@ -2,6 +2,7 @@
 
 #include "sim/inputs/recipe.hpp"
 #include "sim/report/summary.hpp"
+#include "sim/report/wording.hpp"
 #include "sim/session/simulate.hpp"
 #include "tools/cli/study/digest.hpp"
 #include "tools/support/console/console.hpp"
@@ -68,6 +69,7 @@ void take_profile(Measurement& measurement, const Profile& profile) {
     measurement.is_timed = true;
     measurement.cycles = profile.cycles;
     measurement.seconds = profile.seconds;
+    measurement.range = profile.range;
     measurement.main_cause = sim::report::main_cause(profile).name();
     measurement.occupancy = profile.occupancy.achieved;
     measurement.instructions = profile.total.executed;
@@ -80,6 +82,19 @@ void take_profile(Measurement& measurement, const Profile& profile) {
 }
 
 } // namespace
+
+bool are_tied(const Measurement& one, const Measurement& other) {
+    const double margin =
+        std::max(one.range.value_or(TimeRange{}).tie_margin, other.range.value_or(TimeRange{}).tie_margin);
+    return std::max(one.seconds, other.seconds) <= (1 + margin) * std::min(one.seconds, other.seconds);
+}
+
+std::string range_text(const Measurement& measurement) {
+    const std::optional<TimeRange>& range = measurement.range;
+    return range
+               ? sim::report::range_text(range->low * measurement.seconds, range->high * measurement.seconds)
+               : "";
+}
 
 std::optional<Measurement> measure(const request::Request& request, const request::LoadedKernel& loaded,
                                    const Launch& launch, const std::string& label) {

@@ -25,6 +25,8 @@ struct Measurement {
     bool is_timed = false;
     std::uint64_t cycles = 0;
     double seconds = 0;
+    /// A results file may lack it, and keeps no `basis`.
+    std::optional<TimeRange> range;
     std::string main_cause;
     double occupancy = 0;
     std::uint64_t instructions = 0;
@@ -36,6 +38,12 @@ struct Measurement {
     Stalls stalls;
     bool is_sampled = false;
 };
+
+/// Whether the model cannot tell which of two timed runs is faster.
+bool are_tied(const Measurement& one, const Measurement& other);
+
+/// "12.1 us to 15.0 us"; empty if the range is unknown.
+std::string range_text(const Measurement& measurement);
 
 /// Checks and profiles. Returns nothing after Ctrl-C, and throws an Error for bad inputs.
 std::optional<Measurement> measure(const request::Request& request, const request::LoadedKernel& loaded,

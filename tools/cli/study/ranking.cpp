@@ -89,10 +89,21 @@ Ranking rank(const SweepResults& results, bool accepts_any_output) {
     if (!accepts_any_output) {
         ranking.outvoted = outvoted_points(results);
     }
+    std::vector<std::uint64_t> counting;
     for (const auto& [point, measurement] : results.measurements) {
-        if (measurement.status == Measurement::Status::clean && !ranking.outvoted.contains(point) &&
-            (!ranking.best || measurement.seconds < results.measurements.at(*ranking.best).seconds)) {
-            ranking.best = point;
+        if (measurement.status == Measurement::Status::clean && !ranking.outvoted.contains(point)) {
+            counting.push_back(point);
+        }
+    }
+    if (counting.empty()) {
+        return ranking;
+    }
+    const std::uint64_t best = std::ranges::min(
+        counting, {}, [&](std::uint64_t point) { return results.measurements.at(point).seconds; });
+    ranking.best = best;
+    for (const std::uint64_t point : counting) {
+        if (point != best && are_tied(results.measurements.at(point), results.measurements.at(best))) {
+            ranking.tied.insert(point);
         }
     }
     return ranking;

@@ -12,6 +12,8 @@ struct Ranking {
     std::set<std::uint64_t> outvoted;
     /// The first of the fastest clean points that are not outvoted.
     std::optional<std::uint64_t> best;
+    /// The other such points that the model cannot tell from the best.
+    std::set<std::uint64_t> tied;
 };
 
 /// With `accepts_any_output` there is no vote.

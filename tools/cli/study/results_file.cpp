@@ -66,6 +66,11 @@ void read_point(const sim::report::Json& row, std::uint64_t point, SweepResults&
         measurement.sketch = parse_sketch(row.at("sketch"));
     }
     measurement.problem = row.value("problem", "");
+    if (row.contains("range")) {
+        const sim::report::Json& range = row.at("range");
+        measurement.range = {
+            .low = range.at("low"), .high = range.at("high"), .tie_margin = range.at("tie_margin")};
+    }
     if (row.contains("inputs")) {
         results.inputs[point] = {row.at("inputs").at("kernel"), row.at("inputs").at("files")};
     }
@@ -151,6 +156,9 @@ void ResultsFile::append(std::uint64_t point, const Measurement& measurement, co
         row["sketch"] = sketch_json(*measurement.sketch);
     }
     row["problem"] = measurement.problem;
+    if (const std::optional<TimeRange>& range = measurement.range) {
+        row["range"] = {{"low", range->low}, {"high", range->high}, {"tie_margin", range->tie_margin}};
+    }
     row["inputs"] = {{"kernel", inputs.kernel}, {"files", inputs.files}};
     write_line(sim::report::json_text(row, one_line));
 }

@@ -32,7 +32,7 @@ std::string sweep_csv(const SweepResults& results, const Ranking& ranking) {
     for (const auto& [name, value] : csv_fields({})) {
         heading.push_back(name);
     }
-    heading.emplace_back("outvoted");
+    heading.insert(heading.end(), {"outvoted", "tied", "low_seconds", "high_seconds"});
     std::string text = sim::report::csv_line(heading);
     for (const auto& [point, measurement] : results.measurements) {
         std::vector<std::string> cells = results.values_at(point);
@@ -41,6 +41,12 @@ std::string sweep_csv(const SweepResults& results, const Ranking& ranking) {
             cells.push_back(value);
         }
         cells.emplace_back(ranking.outvoted.contains(point) ? "true" : "false");
+        cells.emplace_back(ranking.tied.contains(point) ? "true" : "false");
+        for (const auto end : {&TimeRange::low, &TimeRange::high}) {
+            cells.push_back(measurement.range
+                                ? sim::report::Json(*measurement.range.*end * measurement.seconds).dump()
+                                : "");
+        }
         text += sim::report::csv_line(cells);
     }
     return text;

@@ -45,8 +45,15 @@ void write_best(sim::report::Terminal& out, const SweepResults& results, const R
     }
     if (best) {
         out.write("Best: ", sim::report::Ink::strong);
-        out.wrap(fmt::format("{}, {}.", results.label(*best),
-                             sim::report::duration_text(results.measurements.at(*best).seconds)));
+        const Measurement& measurement = results.measurements.at(*best);
+        out.wrap(fmt::format("{}, {}{}.", results.label(*best),
+                             sim::report::duration_text(measurement.seconds),
+                             measurement.range ? ", likely " + range_text(measurement) : ""));
+        if (!ranking.tied.empty()) {
+            out.write("Tied: ", sim::report::Ink::strong)
+                .wrap(fmt::format("{} marked =, too close for the model to tell from the best.",
+                                  sim::report::counted(ranking.tied.size(), "point")));
+        }
     } else if (!ranking.outvoted.empty()) {
         out.wrap("No point is best: none without errors has the output that most have.",
                  sim::report::Ink::red);
@@ -93,7 +100,8 @@ std::string sweep_table(const SweepResults& results, const Ranking& ranking, boo
     out.end_line();
     for (const auto& [point, measurement] : results.measurements) {
         const sim::report::Ink ink = point == best ? sim::report::Ink::green : sim::report::Ink::plain;
-        out.write(point == best ? "* " : "  ", ink);
+        const std::string_view mark = ranking.tied.contains(point) ? "= " : "  ";
+        out.write(point == best ? "* " : mark, ink);
         if (widths.empty()) {
             out.wrap(results.label(point), ink);
             out.write("  ");

@@ -46,10 +46,11 @@ function verdictCard() {
         element("p.faint", remark), report.refusal && element("p", `No profile: ${report.refusal}`));
 }
 
-function timeCard({ time, cycles, overheadCycles, validation }) {
+function timeCard({ time, range, cycles, overheadCycles, validation }) {
     const overhead = overheadCycles > cycles / 4 && `, ${percent(overheadCycles / cycles)} of it launch overhead`;
     return card("Predicted time", element("div.figure", time.replace("us", "\u00b5s")),
         element("p", counted(cycles, "cycle"), overhead),
+        element("p", `Likely ${range.replaceAll("us", "\u00b5s")}.`),
         element("p.faint", "Based on ", link(validationWords[validation], () => showView("figures")), "."));
 }
 

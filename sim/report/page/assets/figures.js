@@ -4,6 +4,7 @@
 
 const figureMeanings = {
     Resources: "What a work-group holds while it runs. The more it holds, the fewer fit on a compute unit.",
+    Private: "Registers cost nothing to use. What does not fit them is loaded and stored like global memory.",
     Occupancy: "The share of a compute unit's wavefront slots in use. While one wavefront waits, the others can run.",
     Wavefronts: "How the wavefronts spend their cycles, whether or not others hide their waits.",
     Lanes: "Lanes are off where a branch parts them, or where the work-group does not fill a wavefront.",
@@ -13,6 +14,7 @@ const figureMeanings = {
     Bandwidth: "Traffic to and from the device's memory, behind any cache.",
     Busy: "The share of the time that each part of the device works. One near 100% sets the speed.",
     Copies: "A copy is free only for as long as other work goes on beside it.",
+    Range: "Where the time on a real card is likely to lie, as nine in ten measured kernels of this kind did.",
     Model: "How far this device's model has been held against a real card.",
 };
 

@@ -7,11 +7,27 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace stagesim::sim::lowering {
 namespace {
 
 constexpr unsigned word_bytes = 4;
+constexpr std::size_t fewest_relatives = 4;
+/// A value is computed again only if it would otherwise be held for this many instructions.
+constexpr std::uint32_t shortest_repeated_life = 64;
+
+/// The registers that a function of the library holds while it runs.
+int working_registers(const Instruction& instruction) {
+    constexpr int for_doubles = 16;
+    constexpr int for_floats = 6;
+    const Unit unit = info(instruction.opcode).unit;
+    if ((unit != Unit::routine && unit != Unit::divide && instruction.opcode != Opcode::sqrt) ||
+        instruction.attributes.is_approximate) {
+        return 0;
+    }
+    return size_of(instruction.results[0].type) > word_bytes ? for_doubles : for_floats;
+}
 
 /// How many of a work-item's registers each value takes.
 class WordCounter {
@@ -29,6 +45,18 @@ public:
         }
         const bool is_short_pointer = value.type == Type::pointer && aliasing_.is_narrow(value);
         return size_of(value.type) > word_bytes && !is_short_pointer ? 2 : 1;
+    }
+
+    /// Whether a compiler that is short of registers would compute the value again rather than keep it: it is
+    /// an index or an address that lies a fixed distance from a value with several such relatives.
+    bool is_cheap_to_repeat(const Instruction& writer) const {
+        const Opcode opcode = writer.opcode;
+        const bool is_step = opcode == Opcode::add || opcode == Opcode::multiply_add ||
+                             opcode == Opcode::element_address || opcode == Opcode::bit_or ||
+                             opcode == Opcode::bit_xor;
+        std::vector<Value> varying = writer.operands;
+        std::erase_if(varying, [&](const Value& operand) { return uniformity_.is_uniform(operand); });
+        return is_step && varying.size() == 1 && definitions_.readers(varying[0]).size() >= fewest_relatives;
     }
 
 private:
@@ -78,6 +106,7 @@ RegisterPressure::RegisterPressure(const Program& program, const Aliasing& alias
     const Definitions definitions(program);
     const WordCounter counter(program, definitions, aliasing, options);
     live_after.resize(block_start.back() + 1);
+    std::vector<std::pair<RegisterId, std::uint32_t>> repeatable;
     for (RegisterId id = 0; id < program.registers.size(); ++id) {
         const Value value{Value::Kind::in_register, program.registers[id].type, id};
         // A merge register is not counted: it shares a hardware register with the values that pass through
@@ -99,8 +128,21 @@ RegisterPressure::RegisterPressure(const Program& program, const Aliasing& alias
         words[id] = counter.words_of(value, *writer);
         live_after[start] += words[id];
         live_after[end[id]] -= words[id];
+        live_after[start] += working_registers(*writer);
+        live_after[start + 1] -= working_registers(*writer);
+        if (end[id] - start >= shortest_repeated_life && counter.is_cheap_to_repeat(*writer)) {
+            repeatable.emplace_back(id, start);
+        }
     }
-    std::partial_sum(live_after.begin(), live_after.end(), live_after.begin());
+    std::vector<int> changes = live_after;
+    std::partial_sum(changes.begin(), changes.end(), live_after.begin());
+    if (std::ranges::max(live_after) + options.reserved_registers > options.scheduling_registers) {
+        for (const auto& [id, start] : repeatable) {
+            changes[start] -= words[id];
+            changes[end[id]] += std::exchange(words[id], 0);
+        }
+        std::partial_sum(changes.begin(), changes.end(), live_after.begin());
+    }
     peak = std::ranges::max(live_after);
 }
 

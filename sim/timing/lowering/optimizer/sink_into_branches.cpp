@@ -5,12 +5,15 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace stagesim::sim::lowering {
 namespace {
 
 /// Each round moves instructions down past one branch.
 constexpr unsigned most_sinking_rounds = 3;
+/// nvcc leaves a computation in place if moving it would hold many registers.
+constexpr std::size_t most_values_left_behind = 16;
 
 class Sinker {
 public:
@@ -75,6 +78,31 @@ private:
                 }
             }
         }
+        for (const BlockId arm : program_.blocks[block].successors) {
+            if (values_left_behind(block, arm) > most_values_left_behind) {
+                for (const Instruction& instruction : code) {
+                    if (destination_of(instruction) == arm) {
+                        destination_[instruction.results[0].id()].reset();
+                    }
+                }
+            }
+        }
+    }
+
+    /// How many of the block's values would have to stay in registers for what moves into the arm.
+    std::size_t values_left_behind(BlockId block, BlockId arm) const {
+        std::set<Value> values;
+        for (const Instruction& instruction : program_.blocks[block].instructions) {
+            for (const Value& operand : instruction.operands) {
+                const Instruction* writer = definitions_.writer(operand);
+                if (destination_of(instruction) == arm && writer != nullptr &&
+                    writer->opcode != Opcode::move && definitions_.writers(operand).front().block == block &&
+                    destination_of(*writer) != arm) {
+                    values.insert(operand);
+                }
+            }
+        }
+        return values.size();
     }
 
     Program& program_;

@@ -20,6 +20,23 @@ constexpr unsigned private_array_bonus = 3;
 /// The increment and the comparison, which unrolling removes.
 constexpr std::uint64_t counting_instructions = 2;
 
+/// nvcc inlines its library before it unrolls. A function adds about this much, and a long one that much
+/// more.
+constexpr std::uint64_t short_routine_size = 12;
+constexpr std::uint64_t long_routine_size = 60;
+
+bool is_routine(const Instruction& instruction) {
+    return info(instruction.opcode).unit == Unit::routine && !instruction.attributes.is_approximate;
+}
+
+/// The sine and its kin count as long for their inlined path for large arguments.
+bool is_long_routine(const Instruction& instruction) {
+    constexpr std::array periodic{Opcode::sin, Opcode::cos, Opcode::tan, Opcode::sinpi, Opcode::cospi};
+    return is_routine(instruction) &&
+           (has_trait(instruction.opcode, Trait::long_routine) || instruction.results[0].type == Type::f64 ||
+            std::ranges::count(periodic, instruction.opcode) != 0);
+}
+
 struct Plan {
     enum class Kind : std::uint8_t {
         /// The copies replace the loop.
@@ -97,7 +114,9 @@ private:
             return unit != Unit::move && unit != Unit::control && !will_be_hoisted && !is_private_address &&
                    !instruction.attributes.is_paired;
         });
-        return std::max(size, counting_instructions + 1) - counting_instructions;
+        const std::uint64_t inlined =
+            short_routine_size * count(plan, is_routine) + long_routine_size * count(plan, is_long_routine);
+        return std::max(size + inlined, counting_instructions + 1) - counting_instructions;
     }
 
     /// The instructions that the counted loops inside `outer` will add when they are partly unrolled.

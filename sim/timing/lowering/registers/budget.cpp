@@ -7,6 +7,8 @@ namespace {
 
 /// ptxas raises a lower limit to this.
 constexpr unsigned least_limit = 24;
+/// ptxas finds a way to do with this many fewer where that gains occupancy.
+constexpr unsigned squeezed_registers = 1;
 
 std::uint64_t divided_rounding_up(std::uint64_t value, std::uint64_t divisor) {
     return (value + divisor - 1) / divisor;

@@ -44,6 +44,10 @@ void scale_subnormals(Program& program, const LoweringOptions& options);
 /// Adds markers for the instructions with which nvcc combines a warp's atomic adds into one.
 void aggregate_atomics(Program& program, const LoweringOptions& options);
 
+/// Makes the code between `if (found) {` and its `break` run in each pass in which lanes take it, as it does
+/// on a card. The machine would otherwise gather those lanes, and run it once.
+void keep_exits_in_loops(Program& program, const LoweringOptions& options);
+
 /// Adds markers for the instructions with which lanes that took different ways wait for each other.
 void add_reconvergence(Program& program, const LoweringOptions& options);
 

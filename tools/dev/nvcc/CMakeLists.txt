@@ -1,0 +1,5 @@
+if(NOT STAGESIM_IMPORTER)
+    return()
+endif()
+stagesim_module(nvcc USES importer process timing)
+add_subdirectory(program)
