@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/timing/lowering/lower.hpp"
 #include "sim/timing/trace/ledger.hpp"
 #include "sim/timing/trace/operation.hpp"
 

@@ -74,9 +74,9 @@ Lowered lower(const isa::Program& program, const LoweringOptions& options) {
     const lowering::Aliasing aliasing(lowered.program, options);
     const unsigned needed =
         RegisterPressure(lowered.program, aliasing, options).peak + options.reserved_registers;
-    lowered.registers = std::min(needed, register_budget(needed, lowered.program, options));
+    lowered.registers = registers_taken(needed, lowered.program, options);
     isa::passes::coalesce_registers(lowered.program);
-    if (needed > register_limit(lowered.program, options) + 1) {
+    if (needed > lowered.registers + 1) {
         lowered.spills = spill_registers(lowered.program, needed - lowered.registers);
     }
     lowered.issue = lowering::classify_issue(lowered.program, options);

@@ -127,6 +127,11 @@ AccessTimes MemoryPath::load(const trace::TraceStep& step, std::span<const trace
     return global_times(now, start, done);
 }
 
+unsigned MemoryPath::packet_bytes(const trace::Request& request, bool is_private) const {
+    const unsigned bytes = shape_.bytes_of(request.sectors);
+    return bytes + (request.bytes < bytes || is_private ? device_.global_partial_write_bytes : 0);
+}
+
 double MemoryPath::send_write(unsigned bytes, double now, double start) {
     const double cycles =
         std::max(device_.global_request_cycles, bytes / device_.global_write_bytes_per_cycle);
@@ -143,9 +148,8 @@ AccessTimes MemoryPath::store(const trace::TraceStep& step, std::span<const trac
             Cache::Line evicted;
             l1_.touch(request.line, evicted).valid |= request.sectors;
         }
-        taken = std::max(
-            taken,
-            memory_.write(request, {booked, send_write(memory_.write_packet_bytes(request), booked, start)}));
+        const unsigned bytes = packet_bytes(request, step.action == trace::Action::private_store);
+        taken = std::max(taken, memory_.write(request, bytes, {booked, send_write(bytes, booked, start)}));
     }
     global_path_.block_until(taken - device_.global_write_backlog);
     return global_times(now, start, taken);
@@ -180,7 +184,8 @@ AccessTimes MemoryPath::engine_copy(const trace::Effect& copy, std::span<const t
             booked, engine_.book(booked, shape_.bytes_of(request.sectors) / device_.copy_bytes_per_cycle)};
         done = std::max(done, copy.kind == trace::Effect::Kind::read_copy
                                   ? memory_.read(request, time, true)
-                                  : memory_.write(request, time) + device_.global_ack_latency);
+                                  : memory_.write(request, packet_bytes(request, false), time) +
+                                        device_.global_ack_latency);
     }
     const AccessTimes times{whole(engine_.free_at()), now, whole(done) + device_.copy_latency};
     for (std::int64_t command = 0; command < commands; ++command) {

@@ -71,6 +71,8 @@ private:
     /// Returns when the access starts.
     double enter_global_path(const trace::TraceStep& step, Cycle now);
     AccessTimes global_times(Cycle now, double start, double done);
+    /// The bytes that a write sends to the second-level cache, including any byte mask.
+    unsigned packet_bytes(const trace::Request& request, bool is_private) const;
     double send_write(unsigned bytes, double now, double start);
 
     const devices::Device& device_;

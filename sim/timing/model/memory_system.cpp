@@ -38,7 +38,8 @@ double MemorySystem::read(const trace::Request& request, Departure time, bool is
         std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
     const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles));
     l2_load_.add(time.booked, cycles);
-    return fill(request, time.booked, served) + device_.l2_loaded_latency * l2_load_.congestion();
+    return fill(request, time.booked, served, Fetch::bursts) +
+           device_.l2_loaded_latency * l2_load_.congestion();
 }
 
 double MemorySystem::distance_of(std::uint64_t line) const {
@@ -49,12 +50,18 @@ double MemorySystem::hit(std::uint64_t line, double served) const {
     return served + device_.l2_latency + distance_of(line);
 }
 
-double MemorySystem::fill(const trace::Request& request, double now, double served) {
+double MemorySystem::fill(const trace::Request& request, double now, double served, Fetch fetch) {
     double written_back = 0;
     Cache::Line& line = allocate(request.line, now, written_back);
     if (const std::uint32_t missing = request.sectors & ~(line.valid | line.dirty); missing != 0) {
-        line.valid |= shape_.whole_bursts(missing);
-        line.filled = static_cast<Cycle>(read_dram({request.line, missing, request.bytes}, now, served) +
+        const std::uint32_t fetched = fetch == Fetch::bursts ? shape_.whole_bursts(missing) : missing;
+        line.valid |= fetched;
+        const unsigned bytes = shape_.bytes_of(fetched);
+        const double has_room = device_.l2_fills_are_writes
+                                    ? l2_writes_.book(now, bytes / device_.l2_write_bytes_per_cycle)
+                                    : now;
+        const double arrived = read_dram({request.line, missing, request.bytes}, now, served);
+        line.filled = static_cast<Cycle>(std::max(arrived, has_room + device_.dram_latency) +
                                          distance_of(request.line));
     } else if (static_cast<double>(line.filled) > served + device_.dram_latency) {
         // The request that brings the line may leave its unit after this one, which would then have fetched
@@ -66,13 +73,13 @@ double MemorySystem::fill(const trace::Request& request, double now, double serv
     return std::max(hit(request.line, served), static_cast<double>(line.filled));
 }
 
-double MemorySystem::write(const trace::Request& request, Departure time) {
+double MemorySystem::write(const trace::Request& request, unsigned packet_bytes, Departure time) {
     double taken = time.leaves;
     if (!l2_.exists() || device_.l1_read_only) {
         taken = std::max(taken, use_channel(request, time.booked, Direction::write));
         quiet_at_ = std::max(quiet_at_, channel_of(request.line).free_at());
     } else {
-        taken = std::max(taken, book_write(write_packet_bytes(request), time.booked));
+        taken = std::max(taken, book_write(packet_bytes, time.booked));
         taken = std::max(taken, keep_write(request, time.booked));
     }
     quiet_at_ = std::max(quiet_at_, taken);
@@ -103,7 +110,7 @@ double MemorySystem::atomic(const trace::Request& request, Departure time, doubl
         return read_dram(request, time.booked, served);
     }
     const double read_before = read_bytes_;
-    const double done = fill(request, time.booked, served);
+    const double done = fill(request, time.booked, served, Fetch::sectors);
     if (!slices_.empty()) {
         Slice& slice = slices_[place % slices_.size()];
         if (slice.busiest == nullptr || unit.free_at() > slice.busiest->free_at()) {
@@ -124,11 +131,6 @@ void MemorySystem::hold_up(Slice& slice, double now) const {
         unit.block_until(unit.free_at() + device_.l2_atomic_miss_cycles);
         slice.last_held = unit.busy_cycles();
     }
-}
-
-unsigned MemorySystem::write_packet_bytes(const trace::Request& request) const {
-    const unsigned bytes = shape_.bytes_of(request.sectors);
-    return bytes + (request.bytes < bytes ? device_.global_partial_write_bytes : 0);
 }
 
 double MemorySystem::book_write(unsigned bytes, double now) {

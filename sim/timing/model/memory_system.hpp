@@ -47,12 +47,9 @@ public:
     /// Returns when the data can be used.
     double read(const trace::Request& request, Departure time, bool is_cached);
     /// Returns when the write is accepted.
-    double write(const trace::Request& request, Departure time);
+    double write(const trace::Request& request, unsigned packet_bytes, Departure time);
     /// Returns when the old values can be used.
     virtual double atomic(const trace::Request& request, Departure time, double round_cycles);
-
-    /// The bytes that a write sends to the second-level cache, including any byte mask.
-    unsigned write_packet_bytes(const trace::Request& request) const;
 
     /// When the last write has completed.
     double quiet_at() const { return quiet_at_; }
@@ -64,9 +61,11 @@ public:
 
 protected:
     enum class Direction : std::uint8_t { read, write };
+    /// A load that misses brings whole bursts into the cache, and an atomic only its own sectors.
+    enum class Fetch : std::uint8_t { bursts, sectors };
 
     /// Returns when data that the cache serves at `served` can be used. What it lacks comes from DRAM.
-    virtual double fill(const trace::Request& request, double now, double served);
+    virtual double fill(const trace::Request& request, double now, double served, Fetch fetch);
     /// Returns when such data can be used if the cache has it.
     double hit(std::uint64_t line, double served) const;
     /// Puts a write into the cache, and returns when there was room for it.

@@ -75,9 +75,9 @@ double SampledMemory::atomic(const trace::Request& request, Departure time, doub
     return MemorySystem::atomic(request, time, round_cycles * array_of(request.line).crowding);
 }
 
-double SampledMemory::fill(const trace::Request& request, double now, double served) {
+double SampledMemory::fill(const trace::Request& request, double now, double served, Fetch fetch) {
     if (!is_fetched_by_others(request.line)) {
-        return MemorySystem::fill(request, now, served);
+        return MemorySystem::fill(request, now, served, fetch);
     }
     const double there = hit(request.line, served);
     const double miss_cycles = static_cast<double>(smaller_device_.dram_latency) - smaller_device_.l2_latency;

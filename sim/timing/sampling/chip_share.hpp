@@ -24,7 +24,7 @@ public:
     double atomic(const trace::Request& request, Departure time, double round_cycles) override;
 
 private:
-    double fill(const trace::Request& request, double now, double served) override;
+    double fill(const trace::Request& request, double now, double served, Fetch fetch) override;
     double keep_write(const trace::Request& request, double now) override;
     double use_channel(const trace::Request& request, double now, Direction direction) override;
 

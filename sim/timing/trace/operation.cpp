@@ -2,6 +2,8 @@
 
 #include "sim/timing/devices/routines.hpp"
 
+#include <set>
+
 namespace stagesim::sim::trace {
 namespace {
 
@@ -191,13 +193,22 @@ void balance_additions(std::span<TimedOperation> block, const devices::Device& d
     const devices::Pipe multiplier = pipe_of(device.cost(devices::CostClass::multiply));
     std::array<double, devices::pipe_names.size()> load{};
     std::vector<TimedOperation*> movable;
+    // An addition that has a shift or another addition folded into it is beyond the multiplier.
+    std::set<isa::Value> folded_in;
     for (TimedOperation& operation : block) {
+        const isa::Instruction& instruction = *operation.instruction;
+        if (operation.action == Action::fold &&
+            isa::family_of(instruction.opcode) == isa::Family::arithmetic) {
+            folded_in.insert(instruction.results[0]);
+        }
+        const bool is_plain = std::ranges::none_of(
+            instruction.operands, [&](const isa::Value& each) { return folded_in.contains(each); });
         const devices::CostClass kind = devices::cost_class(*operation.instruction);
         if (operation.action != Action::arithmetic) {
             continue;
         }
-        if (kind == devices::CostClass::integer || kind == devices::CostClass::move ||
-            kind == devices::CostClass::integer64) {
+        if (is_plain && (kind == devices::CostClass::integer || kind == devices::CostClass::move ||
+                         kind == devices::CostClass::integer64)) {
             movable.push_back(&operation);
         } else {
             load[static_cast<unsigned>(operation.pipe)] += operation.busy;

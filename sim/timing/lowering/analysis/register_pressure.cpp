@@ -51,6 +51,10 @@ public:
     /// an index or an address that lies a fixed distance from a value with several such relatives.
     bool is_cheap_to_repeat(const Instruction& writer) const {
         const Opcode opcode = writer.opcode;
+        // Two floats that came from one packed pair are held as that pair.
+        if (opcode == Opcode::resize_float && shares_word(writer.operands[0], true)) {
+            return true;
+        }
         const bool is_step = opcode == Opcode::add || opcode == Opcode::multiply_add ||
                              opcode == Opcode::element_address || opcode == Opcode::bit_or ||
                              opcode == Opcode::bit_xor;

@@ -7,8 +7,8 @@ namespace {
 
 /// ptxas raises a lower limit to this.
 constexpr unsigned least_limit = 24;
-/// ptxas finds a way to do with this many fewer where that gains occupancy.
-constexpr unsigned squeezed_registers = 1;
+/// ptxas gives up occupancy rather than schedule with fewer registers to spare than this.
+constexpr unsigned spare_registers = 2;
 
 std::uint64_t divided_rounding_up(std::uint64_t value, std::uint64_t divisor) {
     return (value + divisor - 1) / divisor;
@@ -18,6 +18,12 @@ std::uint64_t divided_rounding_up(std::uint64_t value, std::uint64_t divisor) {
 unsigned registers_for(std::uint64_t wavefronts, const LoweringOptions& options) {
     const std::uint64_t each = options.scheduler_registers / std::max<std::uint64_t>(wavefronts, 1);
     return each / options.register_granule * options.register_granule;
+}
+
+unsigned most_at_same_occupancy(unsigned registers, const LoweringOptions& options) {
+    const std::uint64_t rounded =
+        divided_rounding_up(std::max(registers, 1U), options.register_granule) * options.register_granule;
+    return std::max(registers, registers_for(options.scheduler_registers / rounded, options));
 }
 
 } // namespace
@@ -41,13 +47,15 @@ unsigned register_budget(unsigned needed, const Program& program, const Lowering
     if (program.resident_groups_wanted != 0 || program.register_limit != 0) {
         return limit;
     }
-    unsigned budget = options.scheduling_registers;
-    if (needed > budget) {
-        const std::uint64_t rounded =
-            divided_rounding_up(needed, options.register_granule) * options.register_granule;
-        budget = std::max(needed, registers_for(options.scheduler_registers / rounded, options));
-    }
-    return std::min(budget, limit);
+    const unsigned wanted = needed + spare_registers;
+    return std::min(wanted <= options.scheduling_registers ? options.scheduling_registers
+                                                           : most_at_same_occupancy(wanted, options),
+                    limit);
+}
+
+unsigned registers_taken(unsigned live, const Program& program, const LoweringOptions& options) {
+    // Our count can be one too high where the scheduler has filled its budget.
+    return std::min({live, most_at_same_occupancy(live - 1, options), register_limit(program, options)});
 }
 
 } // namespace stagesim::sim::lowering

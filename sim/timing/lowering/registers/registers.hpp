@@ -13,6 +13,9 @@ unsigned register_limit(const Program& program, const LoweringOptions& options);
 /// occupancy beyond what those need.
 unsigned register_budget(unsigned needed, const Program& program, const LoweringOptions& options);
 
+/// What a kernel takes whose scheduled code has so many live at once. Any more are spilled.
+unsigned registers_taken(unsigned live, const Program& program, const LoweringOptions& options);
+
 /// Moves loads and the computations that feed them down to their first use, in each block where that saves
 /// registers which would cost occupancy.
 void delay_definitions(Program& program, const Aliasing& aliasing, const LoweringOptions& options);
