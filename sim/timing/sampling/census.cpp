@@ -17,7 +17,7 @@ class CensusTaker final : public machine::ListenerFactory {
 public:
     CensusTaker(const trace::TimedLaunch& launch, const CensusOptions& options)
         : launch_(launch), options_(options), shape_(launch.device), banks_(launch.device),
-          placement_(launch.program, launch.space, shape_.line_bytes),
+          coalescing_(launch.device), placement_(launch.program, launch.space, shape_.line_bytes),
           line_shift_(std::countr_zero(shape_.line_bytes)),
           sector_shift_(std::countr_zero(shape_.sector_bytes)),
           l2_(std::ranges::count(options.variation.is_indirect, true) == 0
@@ -89,6 +89,9 @@ private:
                 memory::is_atomic(access.use) ? trace::BankUse::atomic : trace::BankUse::store);
             return passes.count - passes.ideal;
         }
+        if (memory::is_atomic(access.use)) {
+            count_atomics(access);
+        }
         if (access.is_dense && !l2_.exists()) {
             return ((access.hull.end - 1) >> line_shift_) - (access.hull.begin >> line_shift_) + 1;
         }
@@ -108,6 +111,20 @@ private:
         return requests;
     }
 
+    std::uint64_t first_line_of(const memory::Access& access) {
+        return isa::base_address(placement_.place_of(access.array)) >> line_shift_;
+    }
+
+    void count_atomics(const memory::Access& access) {
+        requests_.clear();
+        trace::coalesce(coalescing_,
+                        {{access.offsets, launch_.device.chip_wavefront_width}, access.lanes, access.bytes},
+                        requests_);
+        for (const trace::Request& request : requests_) {
+            census_.atomic_rounds[first_line_of(access) + request.line] += request.rounds;
+        }
+    }
+
     /// The request's line is counted from the start of the array.
     void look_up(const memory::Access& access, const trace::Request& request, std::uint64_t group) {
         if (request.sectors == 0 || !l2_.exists()) {
@@ -116,8 +133,7 @@ private:
         const isa::ArrayId array = placement_.place_of(access.array);
         is_indirect_[array] = is_indirect_[array] || options_.variation.is_indirect[access.instruction];
         model::Cache::Line evicted;
-        model::Cache::Line& line =
-            l2_.touch((isa::base_address(array) >> line_shift_) + request.line, evicted);
+        model::Cache::Line& line = l2_.touch(first_line_of(access) + request.line, evicted);
         if (const std::uint32_t missing = request.sectors & ~line.valid; missing != 0) {
             const std::uint32_t fetched = shape_.whole_bursts(missing);
             census_.missed_bytes[array][group / census_.slice_groups] += shape_.bytes_of(fetched);
@@ -129,6 +145,8 @@ private:
     const CensusOptions& options_;
     model::LineShape shape_;
     trace::BankRules banks_;
+    trace::CoalescingRules coalescing_;
+    std::vector<trace::Request> requests_;
     trace::Placement placement_;
     unsigned line_shift_;
     unsigned sector_shift_;

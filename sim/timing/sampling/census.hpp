@@ -4,6 +4,8 @@
 #include "sim/timing/sampling/variation.hpp"
 #include "sim/timing/trace/trace_builder.hpp"
 
+#include <unordered_map>
+
 namespace stagesim::sim::sampling {
 
 /// What running every work-group shows, which costs much less than timing them.
@@ -19,6 +21,8 @@ struct Census {
     /// misses. It is empty unless the array is accessed indirectly, where a sample says little about its
     /// reuse.
     std::vector<std::vector<double>> missed_bytes;
+    /// For each line of global memory that atomics touch, the sum of their trace::Request::rounds.
+    std::unordered_map<std::uint64_t, double> atomic_rounds;
 
     double total_length() const { return std::reduce(lengths.begin(), lengths.end()); }
 };

@@ -72,7 +72,10 @@ bool SampledMemory::is_fetched_by_others(std::uint64_t line) const {
 }
 
 double SampledMemory::atomic(const trace::Request& request, Departure time, double round_cycles) {
-    return MemorySystem::atomic(request, time, round_cycles * array_of(request.line).crowding);
+    const auto counted = footprint_.crowding_of_line.find(request.line);
+    const double crowding =
+        counted != footprint_.crowding_of_line.end() ? counted->second : array_of(request.line).crowding;
+    return MemorySystem::atomic(request, time, round_cycles * crowding);
 }
 
 double SampledMemory::fill(const trace::Request& request, double now, double served, Fetch fetch) {

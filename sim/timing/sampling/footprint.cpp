@@ -170,6 +170,33 @@ std::vector<double> fetched_by_census(const Census& census, std::size_t array,
     return fetched;
 }
 
+/// Makes each line's atomics take the same share of the sample's time as they take of the whole launch's.
+std::unordered_map<std::uint64_t, double> crowding_by_census(const Census& census, const Sample& sample,
+                                                             std::span<const RecordedGroup> groups) {
+    std::unordered_map<std::uint64_t, double> crowding;
+    if (census.atomic_rounds.empty()) {
+        return crowding;
+    }
+    std::unordered_map<std::uint64_t, double> sampled_rounds;
+    double sampled_length = 0;
+    for (const RecordedGroup& group : groups) {
+        sampled_length += census.lengths[group.trace.group];
+        for (const trace::WavefrontTrace& wavefront : group.trace.wavefronts) {
+            for (const trace::Request& request : wavefront.requests) {
+                if (census.atomic_rounds.contains(request.line)) {
+                    sampled_rounds[request.line] += request.rounds * group.stretch;
+                }
+            }
+        }
+    }
+    const double share_of_time = sampled_length / census.total_length() / sample.share;
+    for (const auto& [line, rounds] : sampled_rounds) {
+        const double all_rounds = census.atomic_rounds.at(line);
+        crowding[line] = all_rounds > rounds ? all_rounds * share_of_time / rounds : 1;
+    }
+    return crowding;
+}
+
 } // namespace
 
 Footprint footprint_of(const trace::TimedLaunch& launch, const Sample& sample,
@@ -233,6 +260,9 @@ Footprint footprint_of(const trace::TimedLaunch& launch, const Sample& sample,
             is_indirect};
         own_lines += fetched * whole[array].lines;
         fetched_lines += once.lines * fetches;
+    }
+    if (census != nullptr) {
+        footprint.crowding_of_line = crowding_by_census(*census, sample, groups);
     }
     footprint.capacity = fetched_lines == 0 ? sampled : std::min(own_lines / fetched_lines, 1.0);
     return footprint;

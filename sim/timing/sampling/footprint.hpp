@@ -25,6 +25,8 @@ struct Footprint {
     std::uint64_t slice_groups = 1;
     /// One entry for each array; empty if every work-group is timed.
     std::vector<Array> arrays;
+    /// Array::crowding for each line that the census saw atomics on. A few hot lines can set a launch's time.
+    std::unordered_map<std::uint64_t, double> crowding_of_line;
 };
 
 /// The groups that are not timed bring lines into the shared cache too. How many is taken from the census

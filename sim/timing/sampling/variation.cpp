@@ -42,6 +42,21 @@ DataFlow::Set reshaped_by_position(const DataFlow& flow) {
     });
 }
 
+/// The instructions that may compute from a hash, which is taken to be a product with a large constant.
+DataFlow::Set scattered_by_hash(const DataFlow& flow) {
+    return flow.users_of([](const isa::Instruction& instruction) {
+        const auto is_large = [](const isa::Value& operand) {
+            constexpr std::uint32_t least_factor = 1U << 20;
+            const auto low = static_cast<std::uint32_t>(operand.bits);
+            return operand.is_immediate() && low % 2 == 1 && std::min(low, -low) >= least_factor;
+        };
+        const bool multiplies =
+            instruction.opcode == isa::Opcode::multiply || instruction.opcode == isa::Opcode::multiply_add;
+        return multiplies && !isa::is_float(instruction.results[0].type) &&
+               (is_large(instruction.operands[0]) || is_large(instruction.operands[1]));
+    });
+}
+
 } // namespace
 
 Variation::Variation(const isa::Program& program)
@@ -50,6 +65,7 @@ Variation::Variation(const isa::Program& program)
     const DataFlow::Set by_position = flow.users_of(reads_position);
     const DataFlow::Set by_memory = flow.users_of(reads_memory);
     const DataFlow::Set reshaped = reshaped_by_position(flow);
+    const DataFlow::Set hashed = scattered_by_hash(flow);
     for (const isa::Value& condition : flow.conditions()) {
         branches_on_position = branches_on_position || flow.comes_from(condition, by_position);
         branches_on_memory = branches_on_memory || flow.comes_from(condition, by_memory);
@@ -64,8 +80,13 @@ Variation::Variation(const isa::Program& program)
         };
         const bool is_uneven_copy = isa::info(instruction->opcode).unit == isa::Unit::copy &&
                                     std::ranges::any_of(instruction->operands, is_varying_size);
-        is_irregular.push_back(has_address_from(by_memory) || has_address_from(reshaped) || is_uneven_copy);
-        is_indirect.push_back(has_address_from(by_memory) && trace::may_leave_group(*instruction));
+        const bool is_scattered = has_address_from(by_memory) || has_address_from(hashed);
+        // Which groups meet on an address decides how long their atomics queue.
+        const bool may_meet_others = instruction->opcode == isa::Opcode::atomic &&
+                                     trace::may_leave_group(*instruction) && has_address_from(by_position);
+        is_irregular.push_back(is_scattered || has_address_from(reshaped) || is_uneven_copy ||
+                               may_meet_others);
+        is_indirect.push_back(is_scattered && trace::may_leave_group(*instruction));
     }
 }
 

@@ -18,7 +18,7 @@ struct Variation {
     /// groups.
     std::vector<bool> is_irregular;
     /// For each instruction, whether it is an access to global memory at addresses that were read from
-    /// memory.
+    /// memory or hashed.
     std::vector<bool> is_indirect;
 };
 

@@ -271,12 +271,8 @@ private:
 
 void schedule(Program& program, const LoweringOptions& options) {
     const Aliasing aliasing(program, options, Aliasing::View::back_end);
-    const int dbg = RegisterPressure(program, aliasing, options).peak;
     delay_definitions(program, aliasing, options);
     const RegisterPressure pressure(program, aliasing, options);
-    if (getenv("DBG")) {
-        fprintf(stderr, "NEED %d %d\n", dbg, pressure.peak);
-    }
     const auto reserved = static_cast<int>(options.reserved_registers);
     const int budget =
         static_cast<int>(register_budget(pressure.peak + reserved, program, options)) - reserved;
