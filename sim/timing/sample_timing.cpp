@@ -6,6 +6,12 @@
 #include <ranges>
 
 namespace stagesim::sim::timing {
+namespace {
+
+/// Atomics matter if they may keep one unit busy for this share of the time.
+constexpr double notable_queue = 0.1;
+
+} // namespace
 
 RecordedSample::RecordedSample(const LaunchRunner& runner, sampling::Sample sample, Tracing tracing)
     : runner_(runner), sample_(std::move(sample)), tracing_(std::move(tracing)),
@@ -46,6 +52,10 @@ Timing RecordedSample::time(const sampling::Census* census) {
     }
     if (timing.outcome.finished) {
         sampling::extrapolate(timing.run, groups_, sample_, share);
+        const double unit_lines = std::max(device.global_atomic_unit_bytes / device.global_line_bytes, 1U);
+        const double round_cycles = std::max(device.global_atomic_cycles, device.global_float_atomic_cycles);
+        has_doubtful_atomics_ =
+            footprint.partly_shared_rounds * unit_lines * round_cycles > notable_queue * timing.run.cycles;
     }
     return timing;
 }

@@ -25,6 +25,8 @@ public:
     /// Times the sample on its share of the chip, and scales that up. The traces are used up. `census` may be
     /// null.
     Timing time(const sampling::Census* census);
+    /// After `time`: atomics that some of the groups share take so long that the sample cannot be trusted.
+    bool has_doubtful_atomics() const { return has_doubtful_atomics_; }
 
 private:
     std::vector<std::uint64_t> group_numbers() const;
@@ -40,6 +42,7 @@ private:
     sampling::WeightedLedgers ledgers_;
     checks::Outcome outcome_;
     std::vector<sampling::RecordedGroup> groups_;
+    bool has_doubtful_atomics_ = false;
 };
 
 } // namespace stagesim::sim::timing

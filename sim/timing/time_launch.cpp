@@ -159,7 +159,11 @@ private:
                 break;
             }
             if (size == larger_sample || sampling_error(recorded.groups()) <= tolerated_sampling_error) {
-                return time(recorded, caveat);
+                Timing timing = time(recorded, caveat);
+                if (recorded.has_doubtful_atomics() && work <= largest_timing * budget_) {
+                    break;
+                }
+                return timing;
             }
         }
         return std::nullopt;
@@ -238,6 +242,9 @@ private:
             timing.sampling.caveat =
                 with_remedy("Groups run so long that only evenly spaced parts of them were "
                             "timed. A short, costly phase between those may be missed.");
+        } else if (recorded.has_doubtful_atomics()) {
+            timing.sampling.caveat =
+                with_remedy("Some groups queue at each other's atomics, which a sample can only guess at.");
         }
         return timing;
     }

@@ -176,13 +176,15 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     wavefront.stall(step.index, trace::no_instruction, Stall::not_selected, now);
     book_stalls(wavefront);
 
-    const Cycle end = now + operation.issue_cycles;
-    wavefront.group->account(step.index).issued += operation.issue_cycles;
+    const unsigned slow_path = operation.checks_operands ? step.count : 0;
+    const unsigned issue_cycles = operation.issue_cycles + slow_path * device_.issue_cycles;
+    const Cycle end = now + issue_cycles;
+    wavefront.group->account(step.index).issued += issue_cycles;
     if (timeline_ != nullptr && end > now) {
         draw(wavefront, {static_cast<std::uint64_t>(now), static_cast<std::uint64_t>(end), step.index});
     }
     scheduler.busy_until = end;
-    scheduler.issued += operation.issue_cycles;
+    scheduler.issued += issue_cycles;
     wavefront.scheduler_issued = scheduler.issued;
     wavefront.explained = end;
     wavefront.last_issue = now;
@@ -192,7 +194,9 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
         wavefront.hold = {now + device_.issue_wavefront_interval, step.index};
     }
 
-    const Wait result = perform(wavefront, operation, now);
+    Wait result = perform(wavefront, operation, now);
+    // The slow path is one chain of simple instructions.
+    result.until += slow_path * device_.cost(devices::CostClass::integer).latency;
     for (const std::uint32_t slot : operation.results) {
         wavefront.scoreboard[slot].keep_later(result);
     }

@@ -1,5 +1,6 @@
 #include "sim/timing/model/memory_system.hpp"
 
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -57,9 +58,7 @@ double MemorySystem::fill(const trace::Request& request, double now, double serv
         const std::uint32_t fetched = fetch == Fetch::bursts ? shape_.whole_bursts(missing) : missing;
         line.valid |= fetched;
         const unsigned bytes = shape_.bytes_of(fetched);
-        const double has_room = device_.l2_fills_are_writes
-                                    ? l2_writes_.book(now, bytes / device_.l2_write_bytes_per_cycle)
-                                    : now;
+        const double has_room = book_storing(bytes, now);
         const double arrived = read_dram({request.line, missing, request.bytes}, now, served);
         line.filled = static_cast<Cycle>(std::max(arrived, has_room + device_.dram_latency) +
                                          distance_of(request.line));
@@ -79,7 +78,7 @@ double MemorySystem::write(const trace::Request& request, unsigned packet_bytes,
         taken = std::max(taken, use_channel(request, time.booked, Direction::write));
         quiet_at_ = std::max(quiet_at_, channel_of(request.line).free_at());
     } else {
-        taken = std::max(taken, book_write(packet_bytes, time.booked));
+        taken = std::max(taken, book_write(request, packet_bytes, time.booked));
         taken = std::max(taken, keep_write(request, time.booked));
     }
     quiet_at_ = std::max(quiet_at_, taken);
@@ -102,9 +101,11 @@ double MemorySystem::atomic(const trace::Request& request, Departure time, doubl
     const std::uint64_t place =
         scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) % atomic_unit_count;
     Server& unit = atomic_units_[place];
-    unit.book(time.booked, request.rounds * round_cycles);
-    const double served =
-        std::max({time.leaves, unit.free_at(), book_write(shape_.bytes_of(request.sectors), time.booked)});
+    const bool has_collisions = request.rounds > std::popcount(request.sectors);
+    const double further_round = has_collisions ? 1 : device_.global_atomic_next_sector;
+    unit.book(time.booked, (1 + (request.rounds - 1) * further_round) * round_cycles);
+    const double served = std::max(
+        {time.leaves, unit.free_at(), book_write(request, shape_.bytes_of(request.sectors), time.booked)});
     quiet_at_ = std::max(quiet_at_, served);
     if (!l2_.exists() || device_.l1_read_only) {
         return read_dram(request, time.booked, served);
@@ -133,9 +134,15 @@ void MemorySystem::hold_up(Slice& slice, double now) const {
     }
 }
 
-double MemorySystem::book_write(unsigned bytes, double now) {
-    const double cycles = std::max(device_.l2_write_request_cycles, bytes / device_.l2_write_bytes_per_cycle);
-    return l2_writes_.book(now, cycles);
+double MemorySystem::book_write(const trace::Request& request, unsigned packet_bytes, double now) {
+    const double cycles =
+        std::max(device_.l2_write_request_cycles, packet_bytes / device_.l2_write_bytes_per_cycle);
+    return std::max(l2_writes_.book(now, cycles), book_storing(shape_.bytes_of(request.sectors), now));
+}
+
+double MemorySystem::book_storing(unsigned bytes, double now) {
+    return device_.l2_fills_are_writes ? l2_storage_.book(now, bytes / device_.l2_write_bytes_per_cycle)
+                                       : now;
 }
 
 Cache::Line& MemorySystem::allocate(std::uint64_t line, double now, double& written_back) {

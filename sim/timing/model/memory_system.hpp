@@ -55,7 +55,9 @@ public:
     double quiet_at() const { return quiet_at_; }
     double read_bytes() const { return read_bytes_; }
     double written_bytes() const { return written_bytes_; }
-    double l2_busy_cycles() const { return std::max(l2_reads_.busy_cycles(), l2_writes_.busy_cycles()); }
+    double l2_busy_cycles() const {
+        return std::max({l2_reads_.busy_cycles(), l2_writes_.busy_cycles(), l2_storage_.busy_cycles()});
+    }
     /// The busy cycles of the busiest DRAM channel.
     double dram_busy_cycles() const;
 
@@ -93,7 +95,8 @@ private:
     void hold_up(Slice& slice, double now) const;
     /// Opens the line's page of DRAM, and returns whether it was open already.
     bool keeps_page_open(std::uint64_t line);
-    double book_write(unsigned bytes, double now);
+    double book_write(const trace::Request& request, unsigned packet_bytes, double now);
+    double book_storing(unsigned bytes, double now);
     Server& channel_of(std::uint64_t line);
     /// Returns when DRAM answers a read that reaches its channel at `ready`.
     double read_dram(const trace::Request& request, double now, double ready);
@@ -106,6 +109,8 @@ private:
     std::uint64_t most_dirty_lines_;
     Server l2_reads_;
     Server l2_writes_;
+    /// Takes the data of writes and of fills, without the byte masks that travel with the writes.
+    Server l2_storage_;
     /// DRAM as the write-backs see it: they are buffered, and so do not wait for reads.
     Server write_backs_;
     std::vector<Server> channels_;

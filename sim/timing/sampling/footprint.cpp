@@ -17,6 +17,8 @@ constexpr std::size_t requests_in_step = 64;
 constexpr double share_in_step = 0.1;
 /// One in this many lines is enough to tell whether they are.
 constexpr std::uint64_t watched_lines = 8;
+/// A line is widely shared if the other compute units use it at least this often for each use by a timed one.
+constexpr double widely_shared = 0.5;
 
 /// The cache misses of some work-groups in one array, in a cache that no other groups use.
 struct Misses {
@@ -263,6 +265,12 @@ Footprint footprint_of(const trace::TimedLaunch& launch, const Sample& sample,
     }
     if (census != nullptr) {
         footprint.crowding_of_line = crowding_by_census(*census, sample, groups);
+        for (const auto& [line, rounds] : census->atomic_rounds) {
+            const auto seen = footprint.crowding_of_line.find(line);
+            if (seen == footprint.crowding_of_line.end() || seen->second * sample.share < widely_shared) {
+                footprint.partly_shared_rounds = std::max(footprint.partly_shared_rounds, rounds);
+            }
+        }
     }
     footprint.capacity = fetched_lines == 0 ? sampled : std::min(own_lines / fetched_lines, 1.0);
     return footprint;

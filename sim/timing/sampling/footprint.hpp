@@ -27,6 +27,9 @@ struct Footprint {
     std::vector<Array> arrays;
     /// Array::crowding for each line that the census saw atomics on. A few hot lines can set a launch's time.
     std::unordered_map<std::uint64_t, double> crowding_of_line;
+    /// The most rounds of atomics on a line that only some of the groups share. A sample misjudges how
+    /// far the queues at such lines overlap.
+    double partly_shared_rounds = 0;
 };
 
 /// The groups that are not timed bring lines into the shared cache too. How many is taken from the census

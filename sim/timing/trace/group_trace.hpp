@@ -15,6 +15,7 @@ struct TraceStep {
     /// The passes through the banks of local memory or of the first-level cache.
     std::uint16_t passes = 0;
     /// The meaning depends on the action:
+    /// - Arithmetic: the further instructions of a slow path that some lane takes.
     /// - Local access: the extra passes that bank conflicts cause.
     /// - Global access: how many of the wavefront's `requests` belong to this step.
     /// - Shuffle: the turns of the unit that matches values, or 0 if it goes through the banks.

@@ -161,6 +161,11 @@ devices::Pipe pipe_of(const devices::Cost& cost) {
                                       devices::pipe_names.begin());
 }
 
+bool is_precise_quotient(const isa::Instruction& instruction) {
+    return (instruction.opcode == isa::Opcode::float_divide || instruction.opcode == isa::Opcode::sqrt) &&
+           !instruction.attributes.is_approximate && instruction.results[0].type != isa::Type::f16;
+}
+
 TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue,
                       const devices::Device& device) {
     TimedOperation operation{&instruction, action_of(instruction, device)};
@@ -173,6 +178,7 @@ TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue
         operation.pipe = pipe_of(cost);
         operation.issue_cycles *= cost.instructions;
         operation.busy = cost.busy;
+        operation.checks_operands = device.issue_special_operands != 0 && is_precise_quotient(instruction);
     }
     const bool has_effects = depends_on_operands(operation.action) && instruction.opcode != isa::Opcode::load;
     if (issue == lowering::Issue::clause) {

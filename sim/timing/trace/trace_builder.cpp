@@ -3,6 +3,7 @@
 #include <boost/container/flat_set.hpp>
 
 #include <bit>
+#include <cmath>
 #include <utility>
 
 namespace stagesim::sim::trace {
@@ -53,6 +54,20 @@ void describe_cross_lane(const machine::Step& step, const devices::Device& devic
         }
         record.count = values.size();
     }
+}
+
+bool has_special_operand(const machine::Step& step) {
+    const bool is_double = step.instruction->results[0].type == isa::Type::f64;
+    for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
+        for (unsigned operand = 0; operand < step.instruction->operands.size(); ++operand) {
+            const std::uint64_t bits = step.operand(operand, std::countr_zero(rest));
+            if (is_double ? !std::isnormal(std::bit_cast<double>(bits))
+                          : !std::isnormal(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 bool only_counts(const TimedOperation& atomic) {
@@ -130,6 +145,8 @@ void TraceBuilder::on_step(const machine::Step& step) {
         }
         group.progress[step.wavefront].failed_poll.reset();
         describe(entry);
+    } else if (operation.checks_operands && has_special_operand(step)) {
+        entry.record.count = launch_.device.issue_special_operands;
     }
     entry.trace.steps.push_back(entry.record);
 }

@@ -1,4 +1,5 @@
 #include "isa/analysis/control_flow.hpp"
+#include "isa/analysis/definitions.hpp"
 #include "sim/timing/lowering/optimizer/passes.hpp"
 #include "sim/timing/lowering/optimizer/simplify.hpp"
 
@@ -48,9 +49,49 @@ void rotate(Program& program, const Rotation& rotation) {
     }
 }
 
+/// Whether the block does nothing but copy values and leave the loop by one of them.
+bool only_decides_exit(const Program& program, const ControlFlow& flow, const Loop& loop, BlockId id) {
+    const Block& block = program.blocks[id];
+    const auto moves = std::ranges::count(block.instructions, Opcode::move, &Instruction::opcode);
+    return flow.contains(loop, id) && id != loop.header && moves + 1 == std::ssize(block.instructions) &&
+           std::ranges::any_of(block.successors, [&](BlockId next) { return !flow.contains(loop, next); });
+}
+
+/// In `while (i < 8 && b)`, lets the first test leave the loop by itself, so that the passes can be counted.
+void separate_bounds(Program& program) {
+    const ControlFlow flow(program);
+    const Definitions definitions(program);
+    // The block before the shared test, on the path that skips `b`, and that test.
+    std::vector<std::pair<BlockId, BlockId>> shortcuts;
+    for (const Loop& loop : flow.loops) {
+        const Block& header = program.blocks[loop.header];
+        const Instruction* bound = header.successors.size() == 2
+                                       ? definitions.writer(header.instructions.back().operands[0])
+                                       : nullptr;
+        if (bound == nullptr || !has_trait(bound->opcode, Trait::tests_order) ||
+            std::ranges::none_of(bound->operands, &Value::is_immediate)) {
+            continue;
+        }
+        const BlockId skip = header.successors[1];
+        const bool passes_on = flow.contains(loop, skip) && program.blocks[skip].successors.size() == 1;
+        const BlockId test = passes_on ? program.blocks[skip].successors[0] : skip;
+        if (flow.predecessors[test].size() > 1 && only_decides_exit(program, flow, loop, test)) {
+            shortcuts.emplace_back(passes_on ? skip : loop.header, test);
+        }
+    }
+    for (const auto& [before, test] : shortcuts) {
+        program.blocks.push_back(Block(program.blocks[test]));
+        retarget(program.blocks[before], test, program.blocks.size() - 1);
+    }
+    if (!shortcuts.empty()) {
+        simplify(program);
+    }
+}
+
 } // namespace
 
 void rotate_loops(Program& program, const LoweringOptions& /*options*/) {
+    separate_bounds(program);
     const ControlFlow flow(program);
     std::vector<Rotation> rotations;
     for (const Loop& loop : flow.loops) {

@@ -20,6 +20,10 @@ constexpr int access_slots = 3;
 constexpr unsigned most_passed_fences = 1;
 /// How many earlier accesses are searched for the one that an access follows.
 constexpr std::size_t most_compared_accesses = 16;
+/// A kernel this close to its budget gets the next larger one, if that makes its loops this many times as
+/// fast.
+constexpr unsigned room_for_loads = 5;
+constexpr double worthwhile_gain = 1.5;
 
 int assumed_latency(const Instruction& instruction, const LoweringOptions& options) {
     switch (info(instruction.opcode).unit) {
@@ -83,6 +87,8 @@ public:
         }
         return positions;
     }
+    /// After `order`: how long the block takes.
+    std::int64_t cycles() const { return now_; }
 
 private:
     struct Node {
@@ -267,21 +273,49 @@ private:
     std::int64_t now_ = 0;
 };
 
+/// The order of each block, within one budget of registers.
+struct Schedule {
+    std::vector<std::vector<std::uint32_t>> orders;
+    /// What one pass of every loop takes, by the assumed latencies.
+    std::int64_t loop_cycles = 0;
+};
+
+Schedule schedule_within(int budget, Program& program, const Aliasing& aliasing,
+                         const RegisterPressure& pressure, const LoweringOptions& options) {
+    const ControlFlow flow(program);
+    std::vector<int> readers_left(program.registers.size());
+    Schedule result;
+    for (BlockId id = 0; id < program.blocks.size(); ++id) {
+        const std::span<Instruction> body = body_of(program.blocks[id]);
+        const std::uint32_t start =
+            pressure.block_start[id] + (body.data() - program.blocks[id].instructions.data());
+        BlockScheduler scheduler(body, start, aliasing, pressure, options, readers_left);
+        result.orders.push_back(scheduler.order(budget));
+        result.loop_cycles += flow.innermost_loop[id] ? scheduler.cycles() : 0;
+    }
+    return result;
+}
+
 } // namespace
 
 void schedule(Program& program, const LoweringOptions& options) {
     const Aliasing aliasing(program, options, Aliasing::View::back_end);
     delay_definitions(program, aliasing, options);
     const RegisterPressure pressure(program, aliasing, options);
-    const auto reserved = static_cast<int>(options.reserved_registers);
-    const int budget =
-        static_cast<int>(register_budget(pressure.peak + reserved, program, options)) - reserved;
-    std::vector<int> readers_left(program.registers.size());
+    const auto budget_with = [&](unsigned further) {
+        const unsigned needed = pressure.peak + options.reserved_registers + further;
+        return static_cast<int>(register_budget(needed, program, options) - options.reserved_registers);
+    };
+    Schedule chosen = schedule_within(budget_with(0), program, aliasing, pressure, options);
+    if (const int larger = budget_with(room_for_loads); larger > budget_with(0)) {
+        Schedule roomy = schedule_within(larger, program, aliasing, pressure, options);
+        if (static_cast<double>(chosen.loop_cycles) >
+            worthwhile_gain * static_cast<double>(roomy.loop_cycles)) {
+            chosen = std::move(roomy);
+        }
+    }
     for (BlockId id = 0; id < program.blocks.size(); ++id) {
-        const std::span<Instruction> body = body_of(program.blocks[id]);
-        const std::uint32_t start =
-            pressure.block_start[id] + (body.data() - program.blocks[id].instructions.data());
-        reorder(body, BlockScheduler(body, start, aliasing, pressure, options, readers_left).order(budget));
+        reorder(body_of(program.blocks[id]), chosen.orders[id]);
     }
 }
 
