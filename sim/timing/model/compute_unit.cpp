@@ -183,7 +183,10 @@ void ComputeUnit::issue(ResidentWavefront& wavefront, Cycle now) {
     if (timeline_ != nullptr && end > now) {
         draw(wavefront, {static_cast<std::uint64_t>(now), static_cast<std::uint64_t>(end), step.index});
     }
-    scheduler.busy_until = end;
+    scheduler.register_conflicts += operation.register_conflicts;
+    const auto lost = static_cast<Cycle>(scheduler.register_conflicts);
+    scheduler.register_conflicts -= static_cast<double>(lost);
+    scheduler.busy_until = end + lost;
     scheduler.issued += issue_cycles;
     wavefront.scheduler_issued = scheduler.issued;
     wavefront.explained = end;

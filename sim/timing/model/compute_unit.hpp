@@ -60,6 +60,8 @@ private:
         std::vector<ResidentWavefront*> wavefronts;
         Cycle next_event = never;
         Cycle busy_until = 0;
+        /// The part of a cycle that conflicts in the register file have cost, and that is still to be lost.
+        double register_conflicts = 0;
         Cycle issued = 0;
         std::array<Cycle, static_cast<unsigned>(Resource::none) + 1> free{};
         std::array<Server, devices::pipe_names.size()> pipes;

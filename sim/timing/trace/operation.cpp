@@ -239,6 +239,30 @@ void balance_additions(std::span<TimedOperation> block, const devices::Device& d
     }
 }
 
+/// Registers are not allocated, so each instruction is charged the mean conflicts of those that read as many.
+void charge_register_conflicts(std::span<TimedOperation> block, const devices::Device& device) {
+    std::span<const isa::Value> kept;
+    for (TimedOperation& operation : block) {
+        if (operation.action != Action::arithmetic) {
+            continue;
+        }
+        const std::vector<isa::Value>& operands = operation.instruction->operands;
+        std::set<isa::Value> fetched;
+        for (std::size_t place = 0; place < operands.size(); ++place) {
+            const isa::Value& operand = operands[place];
+            const bool is_reused = place < kept.size() && kept[place] == operand;
+            if (operand.is_register() && operand.type != isa::Type::predicate && !is_reused) {
+                fetched.insert(operand);
+            }
+        }
+        if (fetched.size() > 1) {
+            operation.register_conflicts = fetched.size() == 2 ? device.issue_two_register_conflicts
+                                                               : device.issue_three_register_conflicts;
+        }
+        kept = operands;
+    }
+}
+
 } // namespace
 
 TimedProgram::TimedProgram(const lowering::Lowered& lowered, const devices::Device& device) {
@@ -276,6 +300,7 @@ TimedProgram::TimedProgram(const lowering::Lowered& lowered, const devices::Devi
         if (device.issue_balances_additions) {
             balance_additions(std::span(operations).subspan(first, block.instructions.size()), device);
         }
+        charge_register_conflicts(std::span(operations).subspan(first, block.instructions.size()), device);
         first += block.instructions.size();
     }
 }

@@ -22,6 +22,8 @@ struct TimedOperation {
     unsigned issue_cycles = 1;
     unsigned latency = 1;
     double busy = 0;
+    /// The mean cycles for which conflicts in the register file hold the scheduler after it.
+    double register_conflicts = 0;
     /// It branches to a slow path for special operands; see the device's `issue.special_operands`.
     bool checks_operands = false;
     /// The lines of the code in which its first and its last machine instruction lie.

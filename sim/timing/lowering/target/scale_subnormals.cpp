@@ -1,12 +1,14 @@
 #include "sim/timing/lowering/target/passes.hpp"
 
+#include <set>
+
 namespace stagesim::sim::lowering {
 namespace {
 
 /// As in nvcc's code for sm_90: a test, a guarded scaling of the operand, and one of the result.
 constexpr unsigned scaling_instructions = 3;
 
-bool needs_scaling(const Instruction& instruction) {
+bool needs_scaling(const Instruction& instruction, const std::set<Value>& integers) {
     const bool is_fast = instruction.attributes.is_approximate;
     switch (instruction.opcode) {
     case Opcode::rsqrt:
@@ -20,7 +22,7 @@ bool needs_scaling(const Instruction& instruction) {
         return is_fast;
     case Opcode::float_divide:
         // The reciprocal that `expand_divisions` emits is of an integer, which is never subnormal.
-        return is_fast && instruction.operands[0] != Value::f32(1);
+        return is_fast && !integers.contains(instruction.operands[1]);
     default:
         return false;
     }
@@ -29,8 +31,12 @@ bool needs_scaling(const Instruction& instruction) {
 } // namespace
 
 void scale_subnormals(Program& program, const LoweringOptions& /*options*/) {
+    std::set<Value> integers;
     rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
-        if (needs_scaling(instruction) && instruction.results[0].type == Type::f32) {
+        if (instruction.opcode == Opcode::unsigned_to_float) {
+            integers.insert(instruction.results[0]);
+        }
+        if (needs_scaling(instruction, integers) && instruction.results[0].type == Type::f32) {
             for (unsigned count = 0; count < scaling_instructions; ++count) {
                 emitter.append(
                     marker(Marker::floating, "scale a subnormal number", {instruction.operands.back()}));
