@@ -38,15 +38,15 @@ struct Kind {
 /// The first row that fits holds. docs/reference/accuracy.md says how the figures were measured.
 constexpr auto kinds = std::to_array<Kind>({
     {"keep private data in memory",
-     [](const Profile& profile) { return often_executes(profile, {"ld.private", "st.private"}); }, 0.6, 1.45,
+     [](const Profile& profile) { return often_executes(profile, {"ld.private", "st.private"}); }, 0.55, 1.45,
      0.1},
     {"rely on global atomics",
      [](const Profile& profile) { return often_executes(profile, {"atomic.global"}); }, 0.75, 1.45, 0.1},
     {"are bound by memory bandwidth",
-     [](const Profile& profile) { return is_bound_by(profile, {"dram", "l2"}); }, 0.85, 1.2, 0.05},
+     [](const Profile& profile) { return is_bound_by(profile, {"dram", "l2"}); }, 0.8, 1.3, 0.05},
     {"keep the compute units busy",
-     [](const Profile& profile) { return is_bound_by(profile, {"issue", "load_store", "dispatch"}); }, 0.88,
-     1.25, 0.05},
+     [](const Profile& profile) { return is_bound_by(profile, {"issue", "load_store", "dispatch"}); }, 0.85,
+     1.3, 0.05},
     {"mostly wait for latencies", [](const Profile& /*profile*/) { return true; }, 0.8, 1.3, 0.05},
 });
 

@@ -12,7 +12,8 @@ Cycle whole(double time) {
 
 std::uint64_t l1_lines(const devices::Device& device, std::uint64_t local_bytes) {
     const std::uint64_t taken = device.l1_shares_local_memory ? local_bytes : 0;
-    return (device.l1_bytes - std::min<std::uint64_t>(device.l1_bytes, taken)) / device.global_line_bytes;
+    const auto left = static_cast<double>(device.l1_bytes - std::min<std::uint64_t>(device.l1_bytes, taken));
+    return static_cast<std::uint64_t>(left * device.l1_usable_share) / device.global_line_bytes;
 }
 
 } // namespace

@@ -248,14 +248,16 @@ void charge_register_conflicts(std::span<TimedOperation> block, const devices::D
         }
         const std::vector<isa::Value>& operands = operation.instruction->operands;
         std::set<isa::Value> fetched;
+        bool reuses = false;
         for (std::size_t place = 0; place < operands.size(); ++place) {
             const isa::Value& operand = operands[place];
-            const bool is_reused = place < kept.size() && kept[place] == operand;
-            if (operand.is_register() && operand.type != isa::Type::predicate && !is_reused) {
+            if (operand.is_register() && operand.type != isa::Type::predicate) {
                 fetched.insert(operand);
+                reuses = reuses || (place < kept.size() && kept[place] == operand);
             }
         }
-        if (fetched.size() > 1) {
+        // With one operand still at hand, the compiler finds different banks for the others.
+        if (fetched.size() > 1 && !reuses) {
             operation.register_conflicts = fetched.size() == 2 ? device.issue_two_register_conflicts
                                                                : device.issue_three_register_conflicts;
         }

@@ -91,7 +91,18 @@ std::vector<RegisterId> choose_spills(const Program& program, unsigned excess) {
     std::ranges::stable_sort(candidates, {}, [&](RegisterId id) {
         return variables[id].accesses / (variables[id].last - variables[id].first);
     });
-    const int wanted = std::ranges::max(live) - static_cast<int>(spilled_for_each_excess * excess);
+    // A variable that no loop uses is never reloaded in one, so spilling it frees all its registers.
+    const auto peak = static_cast<std::uint32_t>(std::ranges::max_element(live) - live.begin());
+    int idle = 0;
+    for (const RegisterId id : candidates) {
+        const Variable& variable = variables[id];
+        const bool is_idle =
+            variable.accesses < passes_of_a_loop && variable.first <= peak && peak < variable.last;
+        idle += is_idle ? words_of(program.registers[id].type) : 0;
+    }
+    const int busy = std::max(static_cast<int>(excess) - idle, 0);
+    const int wanted =
+        live[peak] - static_cast<int>(excess) - static_cast<int>((spilled_for_each_excess - 1) * busy);
     std::vector<RegisterId> chosen;
     for (const RegisterId id : candidates) {
         const std::span stretch(live.begin() + variables[id].first, live.begin() + variables[id].last);
@@ -130,8 +141,13 @@ public:
             }
             for (const Value& result : instruction.results) {
                 if (is_spilled(result)) {
-                    last_touched_[result.id()] = position;
-                    in_front[position + 1].push_back(access(Opcode::store, result, instruction.location));
+                    // Storing a loaded value at once would keep the next load from starting.
+                    const std::uint32_t delay = is_access(instruction) ? reload_distance : 0;
+                    const std::uint32_t place =
+                        std::min<std::uint32_t>(position + 1 + delay, in_front.size() - 1);
+                    std::uint32_t& touched = last_touched_[result.id()];
+                    touched = std::max(touched, place - 1);
+                    in_front[place].push_back(access(Opcode::store, result, instruction.location));
                 }
             }
         }
@@ -149,7 +165,8 @@ private:
     /// Notes a use, and tells whether the variable is still in its register from the last one.
     bool is_at_hand(const Value& value, std::uint32_t position) {
         const auto [entry, is_first] = last_touched_.try_emplace(value.id(), position);
-        return !is_first && position - std::exchange(entry->second, position) <= reload_distance;
+        const std::uint32_t touched = std::exchange(entry->second, std::max(entry->second, position));
+        return !is_first && position <= touched + reload_distance;
     }
 
     Instruction access(Opcode opcode, const Value& variable, LocationId location) const {

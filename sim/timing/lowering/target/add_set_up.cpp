@@ -38,7 +38,7 @@ public:
                 if (!is_speculable(instruction.opcode)) {
                     is_in_run_of_copies = instruction.opcode == Opcode::copy_async;
                 }
-                if (steps_wide_pointer(instruction, program_.blocks[block])) {
+                if (steps_wide_pointer(instruction, program_.blocks[block]) || indexes_bytes(instruction)) {
                     emitter.append(marker(Marker::integer, "add a 64-bit address's carry"));
                 }
                 emitter.append(std::move(instruction));
@@ -78,6 +78,12 @@ private:
         return std::any_of(
             last, std::find_if_not(last, block.instructions.rend(), is_move),
             [&](const Instruction& move) { return move.operands[0] == instruction.results[0]; });
+    }
+
+    /// An index that needs no scaling is added in two halves too.
+    bool indexes_bytes(const Instruction& instruction) const {
+        return instruction.opcode == Opcode::element_address && instruction.operands[1].is_register() &&
+               instruction.operands[2].bits == 1 && !aliasing_.is_narrow(instruction.operands[0]);
     }
 
     BlockId outside_loops(BlockId block) const {
