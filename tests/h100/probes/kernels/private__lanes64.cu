@@ -1,0 +1,13 @@
+// Updates a private array of 64 words at indices that differ among the lanes.
+// launch: --kernel private_array --grid 528 --block 256 --arg out=zeros:135168 --arg zero=0
+
+extern "C" __global__ void private_array(float* out, unsigned zero) {
+  unsigned i = blockIdx.x * 256 + threadIdx.x;
+  float words[64] = {};
+#pragma unroll 1
+  for (unsigned step = 0; step < 16; step++) {
+#pragma unroll
+    for (unsigned k = 0; k < 4; k++) words[(k + step + i * 7) % 64] += step;
+  }
+  out[i] = words[zero];
+}
