@@ -3,6 +3,7 @@
 #include "isa/program/builder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -50,6 +51,11 @@ constexpr Operator operators[] = {
 /// The suffixes of CUDA's intrinsics, indexed by Rounding.
 constexpr std::array cuda_roundings{"rz", "rn", "rz", "ru", "rd"};
 
+/// The functions that have a fast form in both languages, and those that have one only in OpenCL C.
+constexpr std::array fast_functions{Opcode::sin, Opcode::cos,  Opcode::tan,   Opcode::exp, Opcode::exp10,
+                                    Opcode::log, Opcode::log2, Opcode::log10, Opcode::pow};
+constexpr std::array fast_opencl_functions{Opcode::sqrt, Opcode::rsqrt, Opcode::exp2};
+
 /// OpenCL's functions of integers. CUDA gets them from a snippet, for every width.
 constexpr std::pair<Opcode, std::string_view> integer_functions[] = {
     {Opcode::multiply_high_signed, "mul_hi"},
@@ -72,7 +78,8 @@ constexpr bool is_all_arithmetic_spelled() {
     for (std::size_t row = 0; row < opcode_table.size(); ++row) {
         const auto opcode = static_cast<Opcode>(row);
         const bool needs_spelling = family_of(opcode) == Family::arithmetic &&
-                                    !takes_floats(info(opcode).domain) && !has_trait(opcode, Trait::packed) && opcode != Opcode::multiply_add;
+                                    !takes_floats(info(opcode).domain) && !has_trait(opcode, Trait::packed) &&
+                                    opcode != Opcode::multiply_add;
         if (needs_spelling && std::ranges::count(operators, opcode, &Operator::opcode) == 0 &&
             std::ranges::count(integer_functions, opcode, &std::pair<Opcode, std::string_view>::first) == 0) {
             return false;
@@ -179,12 +186,18 @@ Term directed_function(Writer& writer, const Instruction& instruction, const Ter
     }
     const bool is_double = operands[0].type.type == Type::f64;
     const std::string_view mnemonic = info(instruction.opcode).mnemonic;
-    std::string name = fmt::format("{}{}", is_double ? 'd' : 'f', mnemonic.substr(mnemonic.starts_with('f') ? 1 : 0));
+    std::string name =
+        fmt::format("{}{}", is_double ? 'd' : 'f', mnemonic.substr(mnemonic.starts_with('f') ? 1 : 0));
     if (instruction.opcode == Opcode::fused_multiply_add) {
         name = is_double ? "fma" : "fmaf";
     }
     const std::string_view suffix = cuda_roundings[static_cast<unsigned>(instruction.attributes.rounding)];
     return call(fmt::format("__{}_{}", name, suffix), operands, operands[0].type);
+}
+
+bool has_fast_form(const Syntax& syntax, Opcode opcode) {
+    return std::ranges::count(fast_functions, opcode) != 0 ||
+           (!syntax.is_cuda() && std::ranges::count(fast_opencl_functions, opcode) != 0);
 }
 
 Term float_function(Syntax& syntax, const Instruction& instruction, Terms operands) {
@@ -204,10 +217,9 @@ Term float_function(Syntax& syntax, const Instruction& instruction, Terms operan
     if (instruction.opcode == Opcode::ldexp) {
         operands[1] = syntax.cast(operands[1], {Type::i32});
     }
-    if (instruction.attributes.is_approximate && computed.type == Type::f32) {
-        const bool has_cuda_form = name != "sqrt" && name != "rsqrt" && name != "exp2";
-        name = syntax.is_cuda() ? (has_cuda_form ? "__" : "") + name
-                                : "native_" + (name == "pow" ? "powr" : name);
+    if (instruction.attributes.is_approximate && computed.type == Type::f32 &&
+        has_fast_form(syntax, instruction.opcode)) {
+        name = syntax.is_cuda() ? "__" + name : "native_" + (name == "pow" ? "powr" : name);
     }
     name += syntax.is_cuda() && computed.type == Type::f32 ? "f" : "";
     return syntax.cast(call(name, operands, computed), type);
@@ -231,7 +243,8 @@ Term arithmetic(Writer& writer, const Instruction& instruction, Terms operands) 
     if (is_directed(instruction.attributes.rounding)) {
         return directed_function(writer, instruction, operands);
     }
-    if (!syntax.is_cuda() && (opcode == Opcode::erfinv || opcode == Opcode::erfcinv || opcode == Opcode::normcdf)) {
+    if (!syntax.is_cuda() &&
+        (opcode == Opcode::erfinv || opcode == Opcode::erfcinv || opcode == Opcode::normcdf)) {
         writer.refuse(std::string(info(opcode).name));
     }
     if (opcode == Opcode::multiply_add) {

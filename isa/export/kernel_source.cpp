@@ -145,7 +145,8 @@ std::string heading(const Writer& writer) {
 
 /// CUDA takes a limit on registers or one on the block's size, but not both.
 std::string launch_bounds(const Program& program) {
-    const std::uint64_t items = program.required_group_size ? program.required_group_size->count() : program.group_size_limit;
+    const std::uint64_t items =
+        program.required_group_size ? program.required_group_size->count() : program.group_size_limit;
     if (program.register_limit != 0) {
         return fmt::format("__maxnreg__({}) ", program.register_limit);
     }
@@ -163,7 +164,8 @@ std::string kernel_attributes(const Writer& writer) {
     if (is_cuda) {
         attributes = launch_bounds(writer.program);
     } else if (size) {
-        attributes = fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x, size->y, size->z);
+        attributes =
+            fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x, size->y, size->z);
     }
     const unsigned lanes = writer.program.required_wavefront_width;
     if (lanes != 0 && !is_cuda) {

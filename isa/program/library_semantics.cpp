@@ -6,8 +6,25 @@
 namespace stagesim::isa::semantics {
 namespace {
 
-double slope_of_erf(double value) {
-    return 2 * std::numbers::inv_sqrtpi * std::exp(-value * value);
+/// Within this distance of 1, erfc has too few digits left to tell its small roots apart.
+constexpr double near_one = 0.5;
+
+template <class Real>
+Real slope_of_erf(Real value) {
+    return 2 * std::numbers::inv_sqrtpi_v<Real> * std::exp(-value * value);
+}
+
+/// Where erfc equals `tail`, which is at most 1. It is Newton's method on the logarithm of erfc, which is
+/// concave, so that it converges from above.
+template <class Real>
+Real root_of_erfc(Real tail) {
+    constexpr int steps = 8;
+    Real root = std::sqrt(-std::log(tail));
+    for (int step = 0; step < steps && tail > 0; ++step) {
+        const Real reached = std::erfc(root);
+        root += std::log(reached / tail) * reached / slope_of_erf(root);
+    }
+    return root;
 }
 
 } // namespace
@@ -35,21 +52,21 @@ double cosine_of_half_turns(double half_turns) {
     return sine_of_half_turns(0.5 - std::fabs(std::remainder(half_turns, 2.0)));
 }
 
-// Newton's method on the logarithm of erfc, which is concave, so that it converges from above.
 double inverse_erfc(double value) {
-    constexpr int steps = 8;
-    const double tail = std::fmin(value, 2 - value);
-    double root = std::sqrt(-std::log(tail));
-    for (int step = 0; step < steps && tail > 0; ++step) {
-        root += std::log(std::erfc(root) / tail) * std::erfc(root) / slope_of_erf(root);
+    // Below this, the first guess makes erfc underflow in a double.
+    constexpr double least_safe_tail = 1e-300;
+    if (std::fabs(1 - value) < near_one) {
+        return inverse_erf(1 - value);
     }
+    const double tail = std::fmin(value, 2 - value);
+    const double root = tail < least_safe_tail ? root_of_erfc<long double>(tail) : root_of_erfc(tail);
     return std::copysign(root, 1 - value);
 }
 
 // Near zero, 1 - value has lost digits, which one more step on erf itself restores.
 double inverse_erf(double value) {
-    const double root = std::copysign(inverse_erfc(1 - std::fabs(value)), value);
-    return std::fabs(value) < 0.5 ? root - (std::erf(root) - value) / slope_of_erf(root) : root;
+    const double root = std::copysign(root_of_erfc(1 - std::fabs(value)), value);
+    return std::fabs(value) < near_one ? root - (std::erf(root) - value) / slope_of_erf(root) : root;
 }
 
 } // namespace stagesim::isa::semantics

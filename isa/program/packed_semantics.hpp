@@ -38,8 +38,10 @@ constexpr std::uint32_t permuted_bytes(std::uint32_t low, std::uint32_t high, st
     std::uint32_t permuted = 0;
     for (unsigned index = 0; index < word_bytes; ++index) {
         const unsigned choice = selector >> (index * choice_bits);
-        const auto chosen = part_of<std::int8_t>((choice & word_bytes) == 0 ? low : high, choice % word_bytes);
-        const auto byte = static_cast<std::uint8_t>((choice & wants_sign) == 0 ? chosen : chosen >> (byte_bits - 1));
+        const auto chosen =
+            part_of<std::int8_t>((choice & word_bytes) == 0 ? low : high, choice % word_bytes);
+        const auto byte =
+            static_cast<std::uint8_t>((choice & wants_sign) == 0 ? chosen : chosen >> (byte_bits - 1));
         permuted |= std::uint32_t{byte} << (index * byte_bits);
     }
     return permuted;
@@ -90,13 +92,21 @@ inline std::uint32_t rounded_to_bfloat(std::uint32_t bits) {
     constexpr std::uint32_t not_a_number = 0x7fff;
     constexpr std::uint32_t below_half = (1U << (bits_dropped_by_bfloat - 1)) - 1;
     const std::uint32_t last_kept_bit = bits >> bits_dropped_by_bfloat & 1U;
-    return std::isnan(std::bit_cast<float>(bits)) ? not_a_number
-                                                  : (bits + below_half + last_kept_bit) >> bits_dropped_by_bfloat;
+    return std::isnan(std::bit_cast<float>(bits))
+               ? not_a_number
+               : (bits + below_half + last_kept_bit) >> bits_dropped_by_bfloat;
 }
 
+/// Rounds once. A sum that became a tie only by its rounding to a float is moved toward the exact one.
 inline std::uint32_t bfloat_multiply_add(std::uint32_t a, std::uint32_t b, std::uint32_t c) {
-    return rounded_to_bfloat(
-        std::bit_cast<std::uint32_t>(std::fma(bfloat_value(a), bfloat_value(b), bfloat_value(c))));
+    constexpr std::uint16_t tie = 1U << (bits_dropped_by_bfloat - 1);
+    const float sum = std::fma(bfloat_value(a), bfloat_value(b), bfloat_value(c));
+    const float lost = std::fma(bfloat_value(a), bfloat_value(b), -sum) + bfloat_value(c);
+    auto bits = std::bit_cast<std::uint32_t>(sum);
+    if (static_cast<std::uint16_t>(bits) == tie && lost != 0) {
+        bits += (lost < 0) == (sum < 0) ? 1 : -1;
+    }
+    return rounded_to_bfloat(bits);
 }
 
 /// As for floats, a NaN loses against any number.

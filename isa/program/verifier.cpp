@@ -93,9 +93,11 @@ void verify_signature(const Instruction& instruction) {
     if (opcode.domain != Domain::any) {
         require(is_float(instruction.operands[0].type) == (takes_floats(opcode.domain)),
                 "integer and float opcodes take only their own types");
-        require(!is_directed(instruction.attributes.rounding) ||
-                    (has_trait(instruction.opcode, Trait::rounds) && instruction.operands[0].type != Type::f16),
-                "only sums, products, quotients and roots of floats and doubles can be rounded in a chosen direction");
+        require(
+            !is_directed(instruction.attributes.rounding) ||
+                (has_trait(instruction.opcode, Trait::rounds) && instruction.operands[0].type != Type::f16),
+            "only sums, products, quotients and roots of floats and doubles can be rounded in a chosen "
+            "direction");
     }
 }
 

@@ -34,8 +34,8 @@ FIELDS(Extent, x, y, z)
 FIELDS(Launch, global, local, dynamic_local_bytes, dimensions)
 FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
-       is_volatile, bypasses_l1, is_approximate, is_paired, is_read_only, is_aggregated, fails_relaxed, is_aligned,
-       has_undefined_edge, must_not_complete, is_collective, marker, text)
+       is_volatile, bypasses_l1, is_approximate, is_paired, is_read_only, is_aggregated, fails_relaxed,
+       is_aligned, has_undefined_edge, must_not_complete, is_collective, marker, text)
 FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
 FIELDS(SourceFile, path, text)
@@ -44,7 +44,8 @@ FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
-       relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host, is_read_as_global)
+       relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host,
+       is_read_as_global)
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)

@@ -22,7 +22,13 @@ static uint sad_bytes(uint a, uint b, uint sum) { return dot4_unsigned(byte_dist
 #undef ADD_FOUR
 #define WIDENED(bits) as_float((uint)(bits) << 16)
 static uint float_to_bfloat(uint bits) { return isnan(as_float(bits)) ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16; }
-static ushort bfloat_fma(ushort a, ushort b, ushort c) { return float_to_bfloat(as_uint(fma(WIDENED(a), WIDENED(b), WIDENED(c)))); }
+static ushort bfloat_fma(ushort a, ushort b, ushort c) {
+    const float sum = fma(WIDENED(a), WIDENED(b), WIDENED(c));
+    const float lost = fma(WIDENED(a), WIDENED(b), -sum) + WIDENED(c);
+    // A sum that became a tie only by its rounding to a float is moved toward the exact one.
+    const bool is_false_tie = (as_uint(sum) & 0xffff) == 0x8000 && lost != 0;
+    return float_to_bfloat(as_uint(sum) + (!is_false_tie ? 0 : (lost < 0) == (sum < 0) ? 1 : -1));
+}
 static ushort bfloat_minimum(ushort a, ushort b) { return WIDENED(b) < WIDENED(a) || isnan(WIDENED(a)) ? b : a; }
 static ushort bfloat_maximum(ushort a, ushort b) { return WIDENED(b) > WIDENED(a) || isnan(WIDENED(a)) ? b : a; }
 #undef WIDENED

@@ -32,8 +32,9 @@ Components for_each_component(Recording& recording, isa::Opcode opcode, const Op
         }
         // Cards compute on two 16-bit floats at once.
         const bool is_short = type == isa::Type::f16 || isa::has_trait(opcode, isa::Trait::short_float);
-        attributes.is_paired = is_short && component % 2 == 1 &&
-                               (isa::info(opcode).unit == isa::Unit::floating || opcode == isa::Opcode::float_to_bfloat);
+        attributes.is_paired =
+            is_short && component % 2 == 1 &&
+            (isa::info(opcode).unit == isa::Unit::floating || opcode == isa::Opcode::float_to_bfloat);
         results.push_back(recording.emit(opcode, type, std::move(scalars), attributes));
     }
     return results;
@@ -181,8 +182,9 @@ Handle compute(std::string_view name, Inputs inputs, Where where, bool is_approx
         details.left_factor = operands[0];
         details.right_factor = operands[1];
     }
-    Components results =
-        for_each_component(operation.recording, opcode, operands, {.rounding = static_cast<isa::Rounding>(rounding), .is_approximate = is_approximate});
+    Components results = for_each_component(
+        operation.recording, opcode, operands,
+        {.rounding = static_cast<isa::Rounding>(rounding), .is_approximate = is_approximate});
     return operation.result(result_type(opcode, first.type), std::move(results), std::move(details));
 }
 

@@ -40,10 +40,12 @@ void compute_result(Translation& instruction, Opcode opcode, std::vector<Value> 
     Attributes attributes;
     if (is_float(type)) {
         if (has_trait(opcode, Trait::rounds) && type != Type::f16) {
-            attributes.rounding = instruction.take<Rounding>({{"rn", Rounding::nearest_even},
-                                                              {"rz", Rounding::toward_zero},
-                                                              {"rm", Rounding::down},
-                                                              {"rp", Rounding::up}}).value_or(Rounding::standard);
+            attributes.rounding = instruction
+                                      .take<Rounding>({{"rn", Rounding::nearest_even},
+                                                       {"rz", Rounding::toward_zero},
+                                                       {"rm", Rounding::down},
+                                                       {"rp", Rounding::up}})
+                                      .value_or(Rounding::standard);
         }
         instruction.skip({"rn", "ftz", "full"});
         attributes.is_approximate = instruction.take("approx");

@@ -100,10 +100,11 @@ void funnel_shift(Translation& instruction) {
     const Value low = instruction.source(1, Type::i32);
     const Value high = instruction.source(2, Type::i32);
     const Value count = instruction.source(3, Type::i32);
-    Value shifted =
-        instruction.compute(is_left ? Opcode::funnel_shift_left : Opcode::funnel_shift_right, {low, high, count});
+    Value shifted = instruction.compute(is_left ? Opcode::funnel_shift_left : Opcode::funnel_shift_right,
+                                        {low, high, count});
     if (!wraps) {
-        const Value is_short = instruction.compare(Opcode::less_unsigned, count, Value::i32(bits_of(Type::i32)));
+        const Value is_short =
+            instruction.compare(Opcode::less_unsigned, count, Value::i32(bits_of(Type::i32)));
         shifted = instruction.compute(Opcode::select, {is_short, shifted, is_left ? low : high});
     }
     instruction.write(instruction.operand(0), shifted);

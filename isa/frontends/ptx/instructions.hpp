@@ -29,8 +29,8 @@ RuleTable copy_rules();
 RuleTable synchronization_rules();
 RuleTable warp_rules();
 
-/// Translates arithmetic on `.f16x2`, `.bf16` or `.bf16x2`, or a conversion to or from them. Returns false, and
-/// does nothing, if the instruction has none of these types.
+/// Translates arithmetic on `.f16x2`, `.bf16` or `.bf16x2`, or a conversion to or from them. Returns false,
+/// and does nothing, if the instruction has none of these types.
 bool translate_short_floats(Translation& instruction);
 
 /// The value of a name such as "%tid.x", if stagesim has that register.

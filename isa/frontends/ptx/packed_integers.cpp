@@ -8,7 +8,8 @@ namespace {
 constexpr unsigned half_word_bits = 16;
 
 std::vector<Value> three_words(Translation& instruction) {
-    return {instruction.source(1, Type::i32), instruction.source(2, Type::i32), instruction.source(3, Type::i32)};
+    return {instruction.source(1, Type::i32), instruction.source(2, Type::i32),
+            instruction.source(3, Type::i32)};
 }
 
 /// Whether the next type is `.s32` rather than `.u32`.
@@ -41,17 +42,19 @@ void dot_product_of_four(Translation& instruction) {
 }
 
 void dot_product_of_two(Translation& instruction) {
-    const bool is_high = instruction.require(instruction.take<bool>({{"hi", true}, {"lo", false}}), ".lo or .hi");
+    const bool is_high =
+        instruction.require(instruction.take<bool>({{"hi", true}, {"lo", false}}), ".lo or .hi");
     const bool is_signed = take_signedness(instruction);
     if (take_signedness(instruction) != is_signed) {
         instruction.fail("is supported only with two types of the same sign");
     }
     std::vector<Value> operands = three_words(instruction);
     if (is_high) {
-        operands[1] = instruction.compute(Opcode::shift_right_unsigned, {operands[1], Value::i32(half_word_bits)});
+        operands[1] =
+            instruction.compute(Opcode::shift_right_unsigned, {operands[1], Value::i32(half_word_bits)});
     }
-    instruction.append(is_signed ? Opcode::dot2_signed : Opcode::dot2_unsigned, {instruction.result(0, Type::i32)},
-                       std::move(operands));
+    instruction.append(is_signed ? Opcode::dot2_signed : Opcode::dot2_unsigned,
+                       {instruction.result(0, Type::i32)}, std::move(operands));
 }
 
 void distances_of_bytes(Translation& instruction) {

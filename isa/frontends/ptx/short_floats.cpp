@@ -7,6 +7,8 @@ namespace stagesim::isa::ptx {
 namespace {
 
 constexpr unsigned half_bits = 16;
+constexpr Value short_zero = Value::immediate(Type::i16, 0);
+constexpr Value half_one = Value::immediate(Type::i16, 0x3c00);
 constexpr Value bfloat_one = Value::immediate(Type::i16, 0x3f80);
 constexpr Value bfloat_minus_one = Value::immediate(Type::i16, 0xbf80);
 constexpr Value bfloat_sign = Value::immediate(Type::i16, 0x8000);
@@ -36,7 +38,8 @@ constexpr auto short_operations = std::to_array<ShortOperation>({
 });
 
 std::optional<ShortType> take_short_type(Translation& instruction) {
-    return instruction.take<ShortType>({{"f16x2", {false, true}}, {"bf16", {true, false}}, {"bf16x2", {true, true}}});
+    return instruction.take<ShortType>(
+        {{"f16x2", {false, true}}, {"bf16", {true, false}}, {"bf16x2", {true, true}}});
 }
 
 /// Computes one half of the result. All values that go in and out are 16 bits.
@@ -57,15 +60,16 @@ public:
     }
 
     Value rounded(Value number) {
-        const Value result = type_.is_bfloat
-                                 ? emit(Opcode::float_to_bfloat, Type::i32, {instruction_.convert(number, Type::i32)})
-                                 : emit(Opcode::resize_float, Type::f16, {number});
+        const Value result = type_.is_bfloat ? emit(Opcode::float_to_bfloat, Type::i32,
+                                                    {instruction_.convert(number, Type::i32)})
+                                             : emit(Opcode::resize_float, Type::f16, {number});
         return instruction_.convert(result, Type::i16);
     }
 
     Value widened_bfloat(Value bits) {
         const Value word = instruction_.convert(bits, Type::i32);
-        return instruction_.convert(instruction_.compute(Opcode::shift_left, {word, Value::i32(half_bits)}), Type::f32);
+        return instruction_.convert(instruction_.compute(Opcode::shift_left, {word, Value::i32(half_bits)}),
+                                    Type::f32);
     }
 
     Value compute(Opcode opcode, std::vector<Value> operands) {
@@ -77,7 +81,26 @@ public:
         }
         const bool is_function = info(opcode).unit != Unit::floating;
         const Attributes attributes{.is_approximate = is_function, .is_paired = is_upper_ && !is_function};
-        return instruction_.convert(instruction_.emit(opcode, Type::f16, std::move(operands), attributes), Type::i16);
+        return instruction_.convert(instruction_.emit(opcode, Type::f16, std::move(operands), attributes),
+                                    Type::i16);
+    }
+
+    /// `.relu`, which keeps a NaN.
+    Value rectified(Value bits) {
+        if (type_.is_bfloat) {
+            // The NaN that bfloat16 arithmetic gives is a positive integer.
+            return emit(Opcode::maximum_signed, Type::i16, {bits, short_zero});
+        }
+        const Value number = instruction_.convert(bits, Type::f16);
+        const Value is_dropped =
+            instruction_.emit(Opcode::float_less_equal, Type::predicate,
+                              {number, Value::immediate(Type::f16, 0)}, {.is_paired = true});
+        return emit(Opcode::select, Type::i16, {is_dropped, short_zero, bits});
+    }
+
+    /// `.sat`, which turns a NaN into zero.
+    Value saturated(Value bits) {
+        return compute(Opcode::float_minimum, {compute(Opcode::float_maximum, {short_zero, bits}), half_one});
     }
 
 private:
@@ -107,7 +130,8 @@ private:
         case Opcode::float_absolute:
             return emit(Opcode::bit_and, Type::i16, {first, Value::immediate(Type::i16, ~bfloat_sign.bits)});
         default:
-            return rounded(instruction_.emit(opcode, Type::f32, {widened_bfloat(first)}, {.is_approximate = true}));
+            return rounded(
+                instruction_.emit(opcode, Type::f32, {widened_bfloat(first)}, {.is_approximate = true}));
         }
     }
 
@@ -116,32 +140,37 @@ private:
     bool is_upper_;
 };
 
-/// Writes what `compute(half, is_upper)` gives for each half, after any `.relu`.
+/// Writes what `compute(half, is_upper)` gives for each half, after any `.relu` or `.sat`.
 template <class Compute>
 void write_halves(Translation& instruction, ShortType type, Compute compute) {
     const bool drops_negatives = instruction.take("relu");
+    const bool saturates = !type.is_bfloat && instruction.take("sat");
     const auto half_of_result = [&](bool is_upper) {
         Half half(instruction, type, is_upper);
         const Value value = compute(half, is_upper);
-        return drops_negatives ? half.compute(Opcode::float_maximum, {value, Value::immediate(Type::i16, 0)}) : value;
+        if (saturates) {
+            return half.saturated(value);
+        }
+        return drops_negatives ? half.rectified(value) : value;
     };
     Value result = half_of_result(false);
     if (type.is_pair) {
         const Value lower = instruction.convert(result, Type::i32);
         const Value upper = instruction.convert(half_of_result(true), Type::i32);
-        result = instruction.compute(Opcode::bit_or,
-                                     {lower, instruction.compute(Opcode::shift_left, {upper, Value::i32(half_bits)})});
+        result = instruction.compute(
+            Opcode::bit_or, {lower, instruction.compute(Opcode::shift_left, {upper, Value::i32(half_bits)})});
     }
     instruction.write(instruction.operand(0), result);
 }
 
 void convert_short_floats(Translation& instruction, ShortType type) {
-    // Only the conversion that loses bits names its rounding.
-    const bool narrows = instruction.take("rn");
-    if (!instruction.take("f32") || (type.is_pair && !narrows)) {
+    // The result's type comes before the source's.
+    const bool widens = instruction.spelling().find("f32") < instruction.spelling().find("f16");
+    const bool is_to_nearest = instruction.take("rn");
+    if (!instruction.take("f32") || (widens ? type.is_pair : !is_to_nearest)) {
         instruction.fail("is supported only from .f32 with .rn, and from .bf16 to .f32");
     }
-    if (!narrows) {
+    if (widens) {
         Half half(instruction, type, false);
         instruction.write(instruction.operand(0), half.widened_bfloat(half.source(1)));
         return;
@@ -155,7 +184,8 @@ void convert_short_floats(Translation& instruction, ShortType type) {
 } // namespace
 
 bool translate_short_floats(Translation& instruction) {
-    const auto* const operation = std::ranges::find(short_operations, instruction.name(), &ShortOperation::name);
+    const auto* const operation =
+        std::ranges::find(short_operations, instruction.name(), &ShortOperation::name);
     const bool converts = instruction.name() == "cvt";
     const std::optional<ShortType> type =
         converts || operation != short_operations.end() ? take_short_type(instruction) : std::nullopt;

@@ -20,6 +20,7 @@ struct Addition {
 constexpr auto additions = std::to_array<Addition>({
     {"tanh", "", turing},
     {"ex2", "f16", turing},
+    {"ex2", "f16x2", turing},
     {"", "L2::64B", turing},
     {"", "L2::128B", turing},
 
@@ -31,6 +32,7 @@ constexpr auto additions = std::to_array<Addition>({
     {"max", "f16", ampere},
     {"min", "f16x2", ampere},
     {"max", "f16x2", ampere},
+    {"cvt", "f16x2", ampere},
     {"prefetch", "L2::evict_last", ampere},
     {"prefetch", "L2::evict_normal", ampere},
     {"", "NaN", ampere},
@@ -61,6 +63,13 @@ bool has_qualifier(const Mnemonic& mnemonic, std::string_view qualifier) {
     return (mnemonic.spelling + '.').find('.' + std::string(qualifier) + '.') != std::string::npos;
 }
 
+/// Ampere has the rest of the arithmetic on bfloat16.
+bool is_late_bfloat_arithmetic(const Mnemonic& mnemonic, std::string_view name) {
+    constexpr auto names = std::to_array<std::string_view>({"add", "sub", "mul", "ex2", "tanh"});
+    return std::ranges::count(names, name) != 0 &&
+           (has_qualifier(mnemonic, "bf16") || has_qualifier(mnemonic, "bf16x2"));
+}
+
 /// Before Hopper, an arrival has a count only if it may not complete the phase.
 bool is_counted_arrival(const Mnemonic& mnemonic) {
     return mnemonic.spelling.starts_with("mbarrier.arrive") && mnemonic.operands.size() > 2 &&
@@ -71,7 +80,7 @@ bool is_counted_arrival(const Mnemonic& mnemonic) {
 
 unsigned first_target(const Mnemonic& mnemonic) {
     const std::string name = mnemonic.spelling.substr(0, mnemonic.spelling.find('.'));
-    unsigned target = is_counted_arrival(mnemonic) ? hopper : 0;
+    unsigned target = is_counted_arrival(mnemonic) || is_late_bfloat_arithmetic(mnemonic, name) ? hopper : 0;
     for (const Addition& addition : additions) {
         if ((addition.name.empty() || addition.name == name) &&
             (addition.qualifier.empty() || has_qualifier(mnemonic, addition.qualifier))) {

@@ -16,8 +16,8 @@ namespace stagesim::isa::ptx {
 namespace {
 
 const Rule& rule_for(const Translation& instruction) {
-    for (const RuleTable rules : {arithmetic_rules(), bit_rules(), packed_rules(), move_rules(), memory_rules(), copy_rules(),
-                                  synchronization_rules(), warp_rules()}) {
+    for (const RuleTable rules : {arithmetic_rules(), bit_rules(), packed_rules(), move_rules(),
+                                  memory_rules(), copy_rules(), synchronization_rules(), warp_rules()}) {
         const auto rule = std::ranges::find(rules, instruction.name(), &Rule::name);
         if (rule != rules.end()) {
             return *rule;
@@ -45,7 +45,9 @@ public:
 
 private:
     void add(const Declaration& declaration) {
-        const std::optional<DataType> type = find_data_type(declaration.type);
+        // A pair of halves is kept as its 32 bits.
+        const std::optional<DataType> type =
+            declaration.type == "f16x2" ? DataType{Type::i32} : find_data_type(declaration.type);
         if (!type) {
             throw Error(
                 fmt::format("inline PTX: registers of type '.{}' are not supported", declaration.type));

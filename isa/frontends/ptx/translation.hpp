@@ -36,6 +36,7 @@ public:
     Translation(Builder& builder, Names& names, const Mnemonic& mnemonic);
 
     std::string_view name() const { return name_; }
+    std::string_view spelling() const { return mnemonic_.spelling; }
     void guard_by(Value predicate);
     void finish();
     /// Throws an Error whose message is the instruction's spelling followed by `reason`.

@@ -120,12 +120,9 @@ private:
                                                                     {"ru", Rounding::up},
                                                                     {"rd", Rounding::down}};
         static const std::map<std::string_view, bool Attributes::*> flags{
-            {"approximate", &Attributes::is_approximate},
-            {"paired", &Attributes::is_paired},
-            {"read_only", &Attributes::is_read_only},
-            {"bypasses_l1", &Attributes::bypasses_l1},
-            {"no_complete", &Attributes::must_not_complete},
-            {"collective", &Attributes::is_collective}};
+            {"approximate", &Attributes::is_approximate},    {"paired", &Attributes::is_paired},
+            {"read_only", &Attributes::is_read_only},        {"bypasses_l1", &Attributes::bypasses_l1},
+            {"no_complete", &Attributes::must_not_complete}, {"collective", &Attributes::is_collective}};
         if (name == "x" || name == "y" || name == "z") {
             attributes.dimension = name.front() - 'x';
         } else if (flags.contains(name)) {
@@ -147,7 +144,8 @@ private:
 
 /// Gives each operand the width that the opcode's signature asks for, where it asks for one.
 void fit_to_signature(ptx::Emitter& emitter, std::string_view signature, std::vector<Value>& operands) {
-    static const std::map<char, Type> fixed{{'p', Type::predicate}, {'h', Type::i16}, {'w', Type::i32}, {'l', Type::i64}};
+    static const std::map<char, Type> fixed{
+        {'p', Type::predicate}, {'h', Type::i16}, {'w', Type::i32}, {'l', Type::i64}};
     std::string letters(signature.substr(signature.find(':') + 1));
     std::erase_if(letters, [](char letter) { return letter == '?' || letter == '+'; });
     for (std::size_t position = 0; position < std::min(letters.size(), operands.size()); ++position) {

@@ -45,8 +45,8 @@ std::uint64_t register_limit_of(const llvm::Function& kernel) {
         };
         llvm::StringRef text;
         const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(arguments_field));
-        if (field(0) == &kernel && arguments != nullptr && llvm::getConstantStringInfo(field(text_field), text) &&
-            text == "__maxnreg__") {
+        if (field(0) == &kernel && arguments != nullptr &&
+            llvm::getConstantStringInfo(field(text_field), text) && text == "__maxnreg__") {
             return arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
         }
     }
@@ -65,7 +65,8 @@ void require_constants_to_fit(const compiler::Compilation& compilation, const la
     std::uint64_t bytes = 0;
     for (const llvm::GlobalVariable& variable : compilation.module->globals()) {
         const bool is_declared_constant =
-            !variable.isConstant() || compilation.symbols_declared_constant.contains(variable.getName().str());
+            !variable.isConstant() ||
+            compilation.symbols_declared_constant.contains(variable.getName().str());
         if (language.space(variable.getAddressSpace()) == Space::constant && is_declared_constant) {
             bytes += compilation.module->getDataLayout().getTypeAllocSize(variable.getValueType());
         }

@@ -131,8 +131,10 @@ void default_device(std::string_view device, detail::Where where = detail::Where
 void require_group_size(const Extent& size, detail::Where where = detail::Where::current());
 /// CUDA's `__launch_bounds__`: a launch with more work-items in a work-group is refused.
 void limit_group_size(std::uint64_t items, detail::Where where = detail::Where::current());
-/// The same, with a limit on the registers that lets a compute unit hold this many of the largest work-groups.
-void limit_group_size(std::uint64_t items, std::uint64_t resident_groups, detail::Where where = detail::Where::current());
+/// The same, with a limit on the registers that lets a compute unit hold this many of the largest
+/// work-groups.
+void limit_group_size(std::uint64_t items, std::uint64_t resident_groups,
+                      detail::Where where = detail::Where::current());
 /// CUDA's `__maxnreg__`: the most registers of a work-item. What does not fit is spilled.
 void limit_registers(std::uint64_t registers, detail::Where where = detail::Where::current());
 /// OpenCL's `intel_reqd_sub_group_size`: the kernel gets wavefronts of this many lanes, or the device refuses

@@ -15,7 +15,8 @@ auto function(std::string_view operation, Where where, V&&... values) {
         takes != Takes::integers || type_of<T>.is_integer(),
         "stagesim: this function takes integers. Write cast<int>(x), or bit_cast<int>(x) for the bits.");
     static_assert(takes != Takes::words || (type_of<T>.is_integer() && sizeof(Component<T>) == sizeof(int)),
-                  "stagesim: this function takes 32-bit integers. Write cast<uint>(x), or bit_cast<uint>(x) for the bits.");
+                  "stagesim: this function takes 32-bit integers. Write cast<uint>(x), or bit_cast<uint>(x) "
+                  "for the bits.");
     static_assert(takes != Takes::bfloats || std::is_same_v<Component<T>, unsigned short>,
                   "stagesim: this function takes bfloat16 numbers as ushort. Write to_bfloat(x).");
     static_assert(takes < Takes::floats || type_of<T>.is_float(),
@@ -97,7 +98,7 @@ STAGESIM_UNARY(reverse_bits, "reverse_bits", integers)
 STAGESIM_BINARY(mul_hi, "multiply_high", integers)
 STAGESIM_BINARY(rotate, "rotate_left", integers)
 
-// The parts of a word. `dot4`, `dot2` and `sad` read them as signed if the operands are.
+// The parts of a word. `dot4`, `dot2` and `sad` read them as signed unless an operand is unsigned.
 STAGESIM_TERNARY(funnel_shift_left, "funnel_shift_left", words)
 STAGESIM_TERNARY(funnel_shift_right, "funnel_shift_right", words)
 STAGESIM_TERNARY(permute_bytes, "permute_bytes", words)
@@ -162,50 +163,71 @@ auto isnan(A&& a, detail::Where where = detail::Where::current()) {
     return isunordered(std::forward<A>(a), 0, where);
 }
 
-/// Rounds a float to the nearest bfloat16, which is kept as its 16 bits.
+/// Rounds floats to the nearest bfloat16, which is kept as its 16 bits.
 template <detail::KernelValue V>
-Value<unsigned short> to_bfloat(V&& value, detail::Where where = detail::Where::current()) {
-    static_assert(std::is_same_v<detail::TypeOf<V>, float>, "stagesim: to_bfloat takes a float. Write cast<float>(x).");
-    return cast<unsigned short>(detail::function<detail::Takes::words>("float_to_bfloat", where,
-                                                                        bit_cast<unsigned>(std::forward<V>(value), where)),
-                                Rounding::standard, where);
+auto to_bfloat(V&& value, detail::Where where = detail::Where::current()) {
+    using T = detail::TypeOf<V>;
+    static_assert(std::is_same_v<detail::Component<T>, float>,
+                  "stagesim: to_bfloat takes floats. Write cast<float>(x).");
+    using Words = detail::VectorOf<unsigned, detail::components_of<T>>;
+    using Shorts = detail::VectorOf<unsigned short, detail::components_of<T>>;
+    return cast<Shorts>(detail::function<detail::Takes::words>(
+                            "float_to_bfloat", where, bit_cast<Words>(std::forward<V>(value), where)),
+                        Rounding::standard, where);
 }
 
 template <detail::KernelValue V>
-Value<float> from_bfloat(V&& bits, detail::Where where = detail::Where::current()) {
+auto from_bfloat(V&& bits, detail::Where where = detail::Where::current()) {
+    using T = detail::TypeOf<V>;
+    static_assert(std::is_same_v<detail::Component<T>, unsigned short>,
+                  "stagesim: from_bfloat takes bfloat16 numbers as ushort. Write cast<ushort>(bits).");
+    using Words = detail::VectorOf<unsigned, detail::components_of<T>>;
+    using Floats = detail::VectorOf<float, detail::components_of<T>>;
     constexpr unsigned dropped_bits = 16;
-    return bit_cast<float>(detail::function<detail::Takes::words>(
-        "shift_left", where, cast<unsigned>(std::forward<V>(bits), Rounding::standard, where), dropped_bits), where);
+    return bit_cast<Floats>(
+        detail::function<detail::Takes::words>(
+            "shift_left", where, cast<Words>(std::forward<V>(bits), Rounding::standard, where), dropped_bits),
+        where);
 }
 
 /// Arithmetic that rounds in a chosen direction and is never fused, as in `Rounded(Rounding::up).add(a, b)`.
 class Rounded {
 public:
-    explicit Rounded(Rounding rounding, detail::Where where = detail::Where::current())
-        : rounding_(rounding), where_(where) {}
+    explicit Rounded(Rounding rounding)
+        : rounding_(rounding == Rounding::standard ? Rounding::nearest_even : rounding) {}
 
-    // clang-format off
-    template <class A, class B> auto add(A&& a, B&& b) const { return apply("add", std::forward<A>(a), std::forward<B>(b)); }
-    template <class A, class B> auto subtract(A&& a, B&& b) const { return apply("subtract", std::forward<A>(a), std::forward<B>(b)); }
-    template <class A, class B> auto multiply(A&& a, B&& b) const { return apply("multiply", std::forward<A>(a), std::forward<B>(b)); }
-    template <class A, class B> auto divide(A&& a, B&& b) const { return apply("divide", std::forward<A>(a), std::forward<B>(b)); }
-    template <class A> auto sqrt(A&& a) const { return apply("sqrt", std::forward<A>(a)); }
-    // clang-format on
+#define STAGESIM_ROUNDED(name)                                                                               \
+    template <class A, class B>                                                                              \
+    auto name(A&& a, B&& b, detail::Where where = detail::Where::current()) const {                          \
+        return apply(#name, where, std::forward<A>(a), std::forward<B>(b));                                  \
+    }
+    STAGESIM_ROUNDED(add)
+    STAGESIM_ROUNDED(subtract)
+    STAGESIM_ROUNDED(multiply)
+    STAGESIM_ROUNDED(divide)
+#undef STAGESIM_ROUNDED
+
+    template <class A>
+    auto sqrt(A&& a, detail::Where where = detail::Where::current()) const {
+        return apply("sqrt", where, std::forward<A>(a));
+    }
+
     template <class A, class B, class C>
-    auto fma(A&& a, B&& b, C&& c) const {
-        return apply("multiply_add", std::forward<A>(a), std::forward<B>(b), std::forward<C>(c));
+    auto fma(A&& a, B&& b, C&& c, detail::Where where = detail::Where::current()) const {
+        return apply("multiply_add", where, std::forward<A>(a), std::forward<B>(b), std::forward<C>(c));
     }
 
 private:
     template <class... V>
-    auto apply(std::string_view operation, V&&... values) const {
+    auto apply(std::string_view operation, detail::Where where, V&&... values) const {
         using T = detail::Common<V...>;
-        static_assert(std::is_floating_point_v<detail::Component<T>>, "stagesim: Rounded takes floats or doubles.");
-        return Value<T>(detail::compute(operation, {detail::As<T>(std::forward<V>(values), where_)...}, where_, false, rounding_));
+        static_assert(std::is_floating_point_v<detail::Component<T>>,
+                      "stagesim: Rounded takes floats or doubles. Write cast<float>(x).");
+        return Value<T>(detail::compute(operation, {detail::As<T>(std::forward<V>(values), where)...}, where,
+                                        false, rounding_));
     }
 
     Rounding rounding_;
-    detail::Where where_;
 };
 
 /// A vector's components, added from first to last.

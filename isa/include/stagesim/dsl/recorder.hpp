@@ -68,7 +68,8 @@ void perform(std::string_view opcode, Inputs inputs, Where where, const Options&
 void poll(std::string_view opcode, Inputs inputs, Where where, const Options& options);
 
 // Arithmetic, component by component. The operands' type picks the signed, unsigned or float opcode.
-Handle compute(std::string_view operation, Inputs inputs, Where where, bool is_approximate = false, Rounding rounding = Rounding::standard);
+Handle compute(std::string_view operation, Inputs inputs, Where where, bool is_approximate = false,
+               Rounding rounding = Rounding::standard);
 /// `left > right` or `left >= right`, given as "less" or "less_equal".
 Handle compare_reversed(std::string_view operation, const Input& left, const Input& right);
 /// Combines a vector's components from first to last.

@@ -8,7 +8,7 @@ struct __nv_bfloat16 {
 
     __nv_bfloat16() = default;
     template <class _Type, class = __stagesim::__only_if<__is_arithmetic(_Type)>>
-    __ANYWHERE __nv_bfloat16(_Type _value) : bits(__rounded<false>(static_cast<float>(_value)).bits) {}
+    __ANYWHERE __nv_bfloat16(_Type _value) : bits(__rounded<false>(__as_float(_value)).bits) {}
 
     __ANYWHERE operator float() const { return __uint_as_float(unsigned{bits} << __dropped_bits); }
 
@@ -40,6 +40,8 @@ struct __nv_bfloat16 {
     __FUNCTION __minimum(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_minimum, _a.bits, _b.bits); }
     __FUNCTION __maximum(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __COMPUTE(bfloat_maximum, _a.bits, _b.bits); }
     __FUNCTION __quotient(__nv_bfloat16 _a, __nv_bfloat16 _b) { return __rounded<_is_upper>(__fdividef(_a, _b)); }
+    /// The NaN that arithmetic gives is a positive integer, and so is kept.
+    __FUNCTION __rectified(__nv_bfloat16 _a) { return __COMPUTE(maximum_signed, _a.bits, short(0)); }
 #undef __COMPUTE
 #undef __FUNCTION
     __ANYWHERE __nv_bfloat16 __absolute() const { return __from_bits(bits & ~__sign); }
@@ -52,6 +54,17 @@ private:
     static constexpr unsigned __dropped_bits = 16;
     static constexpr unsigned __sign = 0x8000;
     static constexpr unsigned __one = 0x3f80;
+
+    /// A double that loses bits is cut and made odd, so that the second rounding cannot take it for a tie.
+    template <class _Type>
+    static __ANYWHERE float __as_float(_Type _value) {
+        if constexpr (__is_same(_Type, double)) {
+            const float _cut = __double2float_rz(_value);
+            return __uint_as_float(__float_as_uint(_cut) | (_cut != _value));
+        } else {
+            return static_cast<float>(_value);
+        }
+    }
 };
 
 #define __Short __nv_bfloat16

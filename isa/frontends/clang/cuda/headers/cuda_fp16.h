@@ -46,6 +46,9 @@ struct __half {
     template <bool _is_upper> static __ANYWHERE __half __minimum(__half _a, __half _b) { return __COMPUTE(float_minimum, _a.value, _b.value); }
     template <bool _is_upper> static __ANYWHERE __half __maximum(__half _a, __half _b) { return __COMPUTE(float_maximum, _a.value, _b.value); }
     template <bool _is_upper> static __ANYWHERE __half __fma(__half _a, __half _b, __half _c) { return __COMPUTE(fused_multiply_add, _a.value, _b.value, _c.value); }
+    template <bool _is_upper> static __ANYWHERE __half __rectified(__half _a) {
+        return __COMPUTE(select, __stagesim::__instruction<bool>("float_less_equal paired", _a.value, _Float16(0)), _Float16(0), _a.value);
+    }
 #undef __COMPUTE
     template <bool> static __ANYWHERE __half __quotient(__half _a, __half _b) { return __stagesim::__instruction<_Float16>("float_divide", _a.value, _b.value); }
     __ANYWHERE __half __absolute() const { return __stagesim::__instruction<_Float16>("float_absolute", value); }

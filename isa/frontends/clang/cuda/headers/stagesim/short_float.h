@@ -159,10 +159,14 @@ __ANYWHERE __Short operator++(__Short& _a, int) { const __Short _before = _a; ++
 __ANYWHERE __Short operator--(__Short& _a, int) { const __Short _before = _a; --_a; return _before; }
 __ANYWHERE bool operator==(__Pair _a, __Pair _b) { return __hbeq2(_a, _b); }
 __ANYWHERE bool operator!=(__Pair _a, __Pair _b) { return _a.x != _b.x && _a.y != _b.y; }
-__ANYWHERE __Short __hfma_relu(__Short _a, __Short _b, __Short _c) { return __hmax(__hfma(_a, _b, _c), __Short(0)); }
-__ANYWHERE __Pair __hfma2_relu(__Pair _a, __Pair _b, __Pair _c) { return __hmax2(__hfma2(_a, _b, _c), {0, 0}); }
-__ANYWHERE __Short __saturated(__Short _a) { return __hmin(__hmax(_a, __Short(0)), __Short(1)); }
-__ANYWHERE __Pair __saturated(__Pair _a) { return __hmin2(__hmax2(_a, {0, 0}), {1, 1}); }
+__ANYWHERE __Short __hfma_relu(__Short _a, __Short _b, __Short _c) { return __Short::__rectified<false>(__hfma(_a, _b, _c)); }
+__ANYWHERE __Pair __hfma2_relu(__Pair _a, __Pair _b, __Pair _c) {
+    const __Pair _sums = __hfma2(_a, _b, _c);
+    return {__Short::__rectified<false>(_sums.x), __Short::__rectified<true>(_sums.y)};
+}
+// The zero comes first, so that it also wins against minus zero.
+__ANYWHERE __Short __saturated(__Short _a) { return __hmin(__hmax(__Short(0), _a), __Short(1)); }
+__ANYWHERE __Pair __saturated(__Pair _a) { return __hmin2(__hmax2({0, 0}, _a), {1, 1}); }
 __ANYWHERE __Short __hadd_sat(__Short _a, __Short _b) { return __saturated(_a + _b); }
 __ANYWHERE __Short __hsub_sat(__Short _a, __Short _b) { return __saturated(_a - _b); }
 __ANYWHERE __Short __hmul_sat(__Short _a, __Short _b) { return __saturated(_a * _b); }
