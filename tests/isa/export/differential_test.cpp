@@ -1,6 +1,7 @@
 #include "tests/isa/export/random_kernel.hpp"
 #include "tests/isa/export/random_launch.hpp"
 #include "tests/isa/export/support.hpp"
+#include "tests/isa/frontends/dsl/spellings.hpp"
 #include "tests/support/catch.hpp"
 #include "tools/support/process/process.hpp"
 #include "tools/support/process/temporary_directory.hpp"
@@ -8,6 +9,7 @@
 #include <stagesim/stagesim.hpp>
 
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <random>
 
@@ -71,6 +73,30 @@ TEST_CASE("random kernels give the same bytes on PoCL") {
     const Buffers results = on_stagesim(kernel, inputs);
     CHECK((results != inputs));
     CHECK((on_pocl(source, inputs) == results));
+}
+
+TEST_CASE("exported packed and rounded functions agree with their definitions") {
+    using namespace stagesim::test::spellings;
+    const Reach reach = GENERATE(Reach::cuda, Reach::imported_opencl, Reach::any_opencl);
+    const std::vector<Spelling> all = spellings(reach);
+    // The runner for PoCL knows this name and these buffers.
+    const stagesim::Kernel kernel = record(
+        "random_kernel", "in, out, real_out, counters",
+        [&](Global<ulong> in, Global<ulong> out, Global<int>, Global<int>) { compute_all(all, in, out); });
+    using stagesim::isa::exporting::Language;
+    const Language language = reach == Reach::cuda ? Language::cuda : Language::opencl;
+
+    const std::vector<Bits> operands = all_operands();
+    std::vector<Bits> results(all.size() * sample_count);
+    Buffers buffers = initial_buffers(0);
+    buffers["in"].resize(2 * operands.size());
+    buffers["out"].resize(2 * results.size());
+    std::memcpy(buffers["in"].data(), operands.data(), std::span(operands).size_bytes());
+    buffers = reach == Reach::any_opencl ? on_pocl(export_kernel(kernel.program(), language), buffers)
+                                         : on_stagesim(imported_back(kernel, language), buffers);
+    std::memcpy(results.data(), buffers["out"].data(), std::span(results).size_bytes());
+    CAPTURE(reach);
+    check_all(all, results);
 }
 
 TEST_CASE("random kernels give the same bytes when imported back") {

@@ -91,18 +91,52 @@ __kernel void smooth(__global const float* in, __global float* out, int n, __loc
 
 TEST_CASE("every part of the language is exported as source that compiles") {
     using namespace everything;
-    for (const Kernel& kernel :
-         std::vector<Kernel>{integers, floats, vectors, control, memories, collectives, copies}) {
+    for (const Kernel& kernel : std::vector<Kernel>{integers, floats, packed, special_floats, vectors,
+                                                    control, memories, collectives, copies}) {
         INFO(export_kernel(kernel.program(), Language::cuda));
         CHECK_NOTHROW(imported_back(kernel, Language::cuda));
     }
-    for (const Kernel& kernel : std::vector<Kernel>{integers, floats, vectors, control}) {
+    for (const Kernel& kernel : std::vector<Kernel>{integers, floats, packed, vectors, control}) {
         INFO(export_kernel(kernel.program(), Language::opencl));
         CHECK_NOTHROW(imported_back(kernel, Language::opencl));
     }
     CHECK_THROWS_WITH(imported_back(copies, Language::opencl), ContainsSubstring("everything.cpp:") &&
                                                                    ContainsSubstring("copy_async") &&
                                                                    ContainsSubstring("the language cuda"));
+}
+
+TEST_CASE("what only CUDA computes is refused for OpenCL C") {
+    const Kernel rounds = record("k", "a", [](Global<float> a) { a[0] = Rounded(Rounding::up).sqrt(a[0]); });
+    const Kernel inverts = record("k", "a", [](Global<float> a) { a[0] = erfinv(a[0]); });
+    CHECK_THROWS_WITH(imported_back(rounds, Language::opencl), ContainsSubstring("a chosen direction"));
+    CHECK_THROWS_WITH(imported_back(inverts, Language::opencl),
+                      ContainsSubstring("erfinv cannot be exported"));
+}
+
+TEST_CASE("an approximate function without a fast form is exported in its plain one") {
+    const Kernel kernel = stagesim::import_kernel("k.cu", {.text = R"(
+        #include <cuda_bf16.h>
+        __global__ void k(int* a) {
+            const nv_bfloat16 x = a[threadIdx.x] / 4.f;
+            a[threadIdx.x] = float(hceil(x)) + 10 * float(hrint(x)) + 100 * float(htanh(x)) + float(hexp2(x));
+        })"});
+    check_round_trip(kernel, Language::opencl);
+    check_round_trip(kernel, Language::cuda);
+}
+
+TEST_CASE("launch bounds and a limit on registers are exported to CUDA") {
+    const Kernel bounded = imported_back(record("k", "", [] { limit_group_size(128, 6); }), Language::cuda);
+    CHECK(bounded.program().group_size_limit == 128);
+    CHECK(bounded.program().resident_groups_wanted == 6);
+
+    // nvcc refuses a kernel that has both.
+    const auto with_both = [] {
+        limit_group_size(128);
+        limit_registers(40);
+    };
+    const Kernel limited = imported_back(record("k", "", with_both), Language::cuda);
+    CHECK(limited.program().register_limit == 40);
+    CHECK(limited.program().group_size_limit == 0);
 }
 
 TEST_CASE("functions across lanes and groups mean the same in both languages") {

@@ -14,12 +14,15 @@ STAGESIM_KERNEL(sample, Global<float4> out, Value<int> n) {
     default_launch({.global = {64, 2}, .local = {32}, .dynamic_local_bytes = 8});
     default_argument("n", "3");
     require_group_size({32});
+    limit_group_size(64, 2);
+    limit_registers(40);
     use_cuda_rules();
     Constant<float> weights("weights", {1, -2});
     unroll(2);
     For(i, 0, n) {
         out[i].y() += weights[i & 1];
     }
+    out[0].x() = Rounded(Rounding::up).sqrt(cast<float>(to_bfloat(out[0]).y()));
     print("done\n");
 }
 

@@ -119,14 +119,22 @@ private:
     void add_arithmetic() {
         const auto opcode = static_cast<Opcode>(below(static_cast<unsigned>(Opcode::move)));
         const isa::OpcodeInfo& info = isa::info(opcode);
-        const Type type = info.domain >= isa::Domain::floating ? one_of(float_types) : one_of(integer_types);
+        Type type = info.domain >= isa::Domain::floating ? one_of(float_types) : one_of(integer_types);
+        if (isa::has_trait(opcode, isa::Trait::packed)) {
+            type = info.signature[0] == 'h' ? Type::i16 : Type::i32;
+        }
+        isa::Attributes attributes;
+        if (isa::has_trait(opcode, isa::Trait::rounds) && type != Type::f16) {
+            using enum isa::Rounding;
+            attributes.rounding = one_of(std::array{standard, standard, nearest_even, toward_zero, up, down});
+        }
         std::vector<Value> operands(info.signature.size() - 2);
         std::ranges::generate(operands, [&] { return operand(type); });
         if (info.unit == isa::Unit::divide && isa::is_integer(type) && !divides_by_zero_) {
             operands[1] =
                 builder_.emit(Opcode::maximum_unsigned, type, {operands[1], Value::immediate(type, 1)});
         }
-        keep(builder_.emit(opcode, info.signature[0] == 'p' ? Type::predicate : type, operands));
+        keep(builder_.emit(opcode, info.signature[0] == 'p' ? Type::predicate : type, operands, attributes));
     }
 
     void add_conversion() {

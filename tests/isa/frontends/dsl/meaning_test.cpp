@@ -1,3 +1,4 @@
+#include "tests/isa/frontends/dsl/spellings.hpp"
 #include "tests/support/catch.hpp"
 
 #include <stagesim/dsl.hpp>
@@ -70,6 +71,25 @@ TEST_CASE("a fused product is rounded once") {
         a[3] -= x * x;
     });
     CHECK(results == std::vector<float>{near_one, 0x1p-11F + 0x1p-24F, 0x1p-11F, -0x1p-11F - 0x1p-24F});
+}
+
+TEST_CASE("packed and rounded functions agree with their definitions") {
+    using namespace stagesim::test::spellings;
+    const std::vector<Spelling> all = spellings();
+    std::vector<Bits> buffer = all_operands();
+    const int operands = static_cast<int>(buffer.size());
+    buffer.resize(operands + all.size() * sample_count);
+    buffer = after(buffer, 64, [&](Global<ulong> a) { compute_all(all, a, a + operands); });
+    check_all(all, std::span(buffer).subspan(operands));
+}
+
+TEST_CASE("rounded arithmetic has the line of its call") {
+    const Rounded up(Rounding::up);
+    const int next_line = __LINE__ + 1;
+    const stagesim::Kernel kernel = record("k", "x", [&](Value<float> x) { up.sqrt(x); });
+    const std::string listing = kernel.listing();
+    const std::size_t root = listing.find("sqrt");
+    CHECK(listing.substr(root, listing.find('\n', root) - root).ends_with(" " + std::to_string(next_line)));
 }
 
 TEST_CASE("a copy of a variable is independent of it") {

@@ -98,6 +98,19 @@ TEST_CASE("Operands and qualifiers reach the instruction") {
     }
 }
 
+TEST_CASE("Arithmetic on 16-bit floats needs the card that ptxas asks for") {
+    const auto [text, capability] = GENERATE(table<std::string, unsigned>({
+        {"ex2.approx.f16x2 r0, r1;", 75},
+        {"cvt.rn.f16x2.f32 r0, f0, f1;", 80},
+        {"fma.rn.bf16x2 r0, r1, r2, r3;", 80},
+        {"add.bf16 r0, r1, r2;", 90},
+        {"mul.rn.bf16x2 r0, r1, r2;", 90},
+        {"tanh.approx.bf16 r0, r1;", 90},
+    }));
+    CAPTURE(text);
+    CHECK(Snippet(text).program.requirements.at(0).compute_capability == capability);
+}
+
 TEST_CASE("What is malformed or unsupported is refused by name") {
     const auto [text, message] = GENERATE(table<std::string, std::string>({
         {"wgmma.fence.sync.aligned;", "'wgmma.fence.sync.aligned' is not supported"},
@@ -106,8 +119,13 @@ TEST_CASE("What is malformed or unsupported is refused by name") {
         {"cp.async.cg.shared.global [r0], [a0], 4;", "a constant 16 bytes"},
         {"cp.async.ca.global.shared [a0], [r0], 4;", "to .shared from .global"},
         {"barrier.cluster.arrive;", "no clusters"},
-        {"add.rz.f32 f0, f1, f2;", "the qualifier '.rz'"},
-        {"add.bf16x2 r0, r1, r2;", "lacks a type"},
+        {"add.rz.f16 r0, r1, r2;", "the qualifier '.rz'"},
+        {"fma.rz.bf16x2 r0, r1, r2, r3;", "the qualifier '.rz'"},
+        {"add.s16x2 r0, r1, r2;", "lacks a type"},
+        {"cvt.bf16.f32 r0, f0;", "only from .f32 with .rn"},
+        {"cvt.rz.f16x2.f32 r0, f0, f1;", "only from .f32 with .rn"},
+        {"dp2a.lo.s32.u32 r0, r1, r2, r3;", "the same sign"},
+        {"vabsdiff4.u32.s32.s32 r0, r1, r2, r3;", "only as .u32.u32.u32"},
         {"add.u32 r0, r1;", "too few operands"},
         {"add.u32 r0, r1, r2, r3;", "too many operands"},
         {"add.u32 5, r1, r2;", "writes to"},

@@ -1,3 +1,3 @@
 if(STAGESIM_IMPORTER)
-    stagesim_test(cuda USES importer)
+    stagesim_test(cuda USES importer session)
 endif()

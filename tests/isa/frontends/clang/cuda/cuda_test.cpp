@@ -6,6 +6,7 @@
 #include <stagesim/import.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace stagesim::isa {
 namespace {
@@ -112,12 +113,29 @@ TEST_CASE("Host code may use parts of the runtime that are not declared, but no 
     CHECK_THROWS_WITH(with_host_code("misspelt();"), ContainsSubstring("kernel.cu:3"));
 }
 
+TEST_CASE("Each kernel of a file keeps its own launch bounds and limit on registers") {
+    const std::string text = R"(
+        __global__ void __launch_bounds__(128, 6) bounded() {}
+        __global__ void __maxnreg__(40) limited();
+        __global__ void limited() {}
+        template <int N> __global__ void __maxnreg__(2 * N) sized() {}
+        __global__ __attribute__((annotate("another", 7))) void plain() {})";
+    using Limits = std::array<std::uint64_t, 3>;
+    const auto limits_of = [&](const std::string& kernel) {
+        const Program program = import_cuda(text, {.kernel = kernel});
+        return Limits{program.group_size_limit, program.resident_groups_wanted, program.register_limit};
+    };
+    CHECK(limits_of("bounded") == Limits{128, 6, 0});
+    CHECK(limits_of("limited") == Limits{0, 0, 40});
+    CHECK(limits_of("sized<32>") == Limits{0, 0, 64});
+    CHECK(limits_of("plain") == Limits{0, 0, 0});
+}
+
 TEST_CASE("What is not supported is refused by name and line, in the kernel that uses it") {
     const auto [statement, name] = GENERATE(table<std::string, std::string>({
         {"cooperative_groups::this_grid().sync();", "grid_group::sync"},
         {"*p = clock64();", "clock64"},
         {"*p = tex2D<float4>(cudaTextureObject_t{}, 0, 0).x;", "tex2D"},
-        {"*p = __fma_rz(*p, 1, 1);", "__fma_rz"},
         {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
     }));
     const std::string text = "#include <cooperative_groups.h>\n__global__ void bad(int* p) {\n" + statement +

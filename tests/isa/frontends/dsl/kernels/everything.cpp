@@ -53,11 +53,27 @@ STAGESIM_KERNEL(floats, Global<float> f, Global<double> d, Global<half> h, Globa
     f[0] = exp(x) + exp2(x) + exp10(x) + expm1(x) + log(x) + log2(x) + log10(x) + log1p(x) + logb(x);
     f[0] = sin(x) + cos(x) + tan(x) + asin(x) + acos(x) + atan(x) + atan2(x, 2) + pow(x, 3) + native_sin(x);
     f[0] = sinh(x) + cosh(x) + tanh(x) + asinh(x) + acosh(x) + atanh(x) + erf(x) + erfc(x) + tgamma(x);
-    f[0] = lgamma(x) + fmod(x, 2) + remainder(x, 2) + ldexp(x, a[0]);
+    f[0] = lgamma(x) + fmod(x, 2) + remainder(x, 2) + ldexp(x, a[0]) + sinpi(x) + cospi(x);
     a[0] =
         (x < 1) + (x <= 1) + (x == 1) + (x != 1) + isnan(x) + cast<int>(x, Rounding::up) + bit_cast<int>(x);
     d[0] = d[1] * x + cast<uint>(x) + a[1];
     h[0] = cast<half>(x) * h[1] + 0.1F;
+}
+
+STAGESIM_KERNEL(packed, Global<int> a, Global<uint> u, Global<ushort2> b, Global<float2> f) {
+    u[0] = funnel_shift_left(u[0], u[1], 3) + funnel_shift_right(u[0], u[1], u[2]);
+    u[0] = dot4(u[0], u[1], u[2]) + dot2(u[0], u[1], 0) + sad(u[0], u[1], 0) + sad_bytes(u[0], u[1], u[2]);
+    a[0] = dot4(a[0], a[1], a[2]) + dot2(a[0], a[1], 0) + sad(a[0], a[1], 0) + dot4_mixed(a[0], a[1], a[2]);
+    u[0] = byte_distances(u[0], u[1]) + permute_bytes(u[0], 0, u[1]);
+    f[0] = from_bfloat(bfloat_fma(to_bfloat(f[0]), bfloat_min(b[0], b[1]), bfloat_max(b[0], b[1])));
+}
+
+/// OpenCL C has none of these.
+STAGESIM_KERNEL(special_floats, Global<float> f, Global<double> d) {
+    const Rounded up(Rounding::up);
+    f[0] =
+        up.add(up.subtract(f[0], 1), up.multiply(f[1], f[2])) + erfinv(f[0]) + erfcinv(f[1]) + normcdf(f[2]);
+    d[0] = up.fma(up.divide(d[0], d[1]), up.sqrt(d[2]), 1);
 }
 
 STAGESIM_KERNEL(vectors, Global<float4> v, Global<float> f, Global<Particle> particles, Value<float2> pair) {

@@ -27,6 +27,9 @@ void misuses(Global<int> a, Global<const float> in, Global<float4> v, Global<dou
     copy_async(s, s);             // says: 4, 8 or 16 bytes
     Local<bool> flags("f", 2);    // says: Use uchar or int
     record("k", "n", [](int) {}); // says: Value<int> n
+    dot4(s[0], s[1], s[2]);       // says: 32-bit integers
+    bfloat_min(a[0], a[1]);       // says: to_bfloat(x)
+    from_bfloat(in[0]);           // says: cast<ushort>(bits)
     int table[4] = {};
     a[0] = table[i];            // says: Private<T>
     a[in[0]] = 0;               // says: a[cast<int>(x)]
