@@ -33,12 +33,13 @@ void write_row(Terminal& out, std::string_view label, std::string_view text) {
 
 void write_time(Terminal& out, const Profile& profile) {
     constexpr double notable_share = 0.25;
-    std::string text = fmt::format("{} ({}), likely {}", duration_text(profile.seconds),
-                                   counted(profile.cycles, "cycle"), range_text(profile));
+    std::string text =
+        fmt::format("{} ({})", duration_text(profile.seconds), counted(profile.cycles, "cycle"));
     if (const double share = share_of(profile.overhead_cycles, profile.cycles); share > notable_share) {
         text += fmt::format(", {} of it launch overhead", percent(share));
     }
     write_row(out, "Time", text);
+    write_row(out, "Likely", range_text(profile));
 }
 
 std::string idle_time_text(Stall reason, double share) {

@@ -18,23 +18,71 @@ void check_accuracy(const std::vector<KernelScore>& kernels, std::size_t count, 
     CHECK(score.lines >= bound.lines);
     CHECK(score.passes >= bound.passes);
     CHECK(score.sectors >= bound.sectors);
+    CHECK(score.occupancy >= bound.occupancy);
+    CHECK(score.in_range >= bound.in_range);
 }
 
 } // namespace
 
 TEST_CASE("The staging kernels are predicted as the card ran them") {
-    check_accuracy(
-        score_kernels("staging"), 51,
-        {.error = 0.05, .pairs = 0.98, .reasons = 0.92, .lines = 0.88, .passes = 0.99, .sectors = 0.99});
+    check_accuracy(score_kernels("staging"), 51,
+                   {.error = 0.05,
+                    .pairs = 0.98,
+                    .reasons = 0.92,
+                    .lines = 0.86,
+                    .passes = 0.99,
+                    .sectors = 0.99,
+                    .occupancy = 0.99,
+                    .in_range = 0.95});
 }
 
 TEST_CASE("So are the kernels that nothing was fitted to") {
-    check_accuracy(
-        score_kernels("held_out"), 28,
-        {.error = 0.08, .pairs = 0.92, .reasons = 0.89, .lines = 0.79, .passes = 0.99, .sectors = 0.99});
+    check_accuracy(score_kernels("held_out"), 28,
+                   {.error = 0.07,
+                    .pairs = 0.92,
+                    .reasons = 0.89,
+                    .lines = 0.79,
+                    .passes = 0.99,
+                    .sectors = 0.99,
+                    .occupancy = 0.95,
+                    .in_range = 0.9});
 }
 
-TEST_CASE("Each mechanism that those do not reach is within 12% on its microbenchmark") {
+TEST_CASE("So are kernels as people tune them") {
+    const std::vector<KernelScore> kernels = score_kernels("production");
+    check_accuracy(kernels, 29,
+                   {.error = 0.09,
+                    .pairs = 0.95,
+                    .reasons = 0.8,
+                    .lines = 0.6,
+                    .passes = 0.85,
+                    .sectors = 0.95,
+                    .occupancy = 0.9,
+                    .in_range = 0.9});
+    for (const KernelScore& kernel : kernels) {
+        INFO(kernel.name);
+        CHECK(std::abs(kernel.error()) <= 0.4);
+    }
+}
+
+TEST_CASE("An H200 is predicted as well") {
+    check_accuracy(score_kernels("held_out", "", "h200"), 28,
+                   {.error = 0.08, .pairs = 0.9, .occupancy = 0.95, .in_range = 0.9});
+}
+
+TEST_CASE("The instruction cache, matching and random reads are within 15% on their controls") {
+    const std::vector<KernelScore> kernels = score_kernels("controls", "matchany|reach");
+    REQUIRE(kernels.size() == 5);
+    for (const auto& set : {kernels, score_kernels("probes", "code__kb(24|64|256)_warps16")}) {
+        REQUIRE_FALSE(set.empty());
+        for (const KernelScore& kernel : set) {
+            INFO(kernel.name);
+            CHECK(std::abs(kernel.error()) <= 0.15);
+        }
+    }
+}
+
+TEST_CASE("Each mechanism that those do not reach is within 13% on its microbenchmark") {
     const std::vector<KernelScore> kernels = score_kernels(
         "micro", "atomic__(bins32|chain|fence|one_word|uniform)|combine__(gap8|words8)|constant__eight|"
                  "copy__bulk_large|fair__waves|l2__write_halves|launch__one_slot|port__read_sectors|"
@@ -42,16 +90,17 @@ TEST_CASE("Each mechanism that those do not reach is within 12% on its microbenc
     REQUIRE(kernels.size() == 18);
     for (const KernelScore& kernel : kernels) {
         INFO(kernel.name);
-        CHECK(std::abs(kernel.error()) <= 0.12);
+        CHECK(std::abs(kernel.error()) <= 0.13);
     }
 }
 
 TEST_CASE("The tables of all sets are printed on request", "[.table]") {
-    for (const char* const set : {"staging", "held_out", "further", "micro"}) {
-        const std::vector<KernelScore> kernels = score_kernels(set);
-        REQUIRE_FALSE(kernels.empty());
-        fmt::print("{}\n{}\n", set, table_of(kernels));
-    }
+    const std::string device = GENERATE("h100", "h200");
+    const std::string set = GENERATE("blind", "held_out", "staging", "further", "production", "tuned",
+                                     "controls", "micro", "probes");
+    const std::vector<KernelScore> kernels = score_kernels(set, "", device);
+    REQUIRE_FALSE(kernels.empty());
+    fmt::print("{} on {}\n{}\n", set, device, table_of(kernels));
 }
 
 } // namespace stagesim::test

@@ -15,6 +15,8 @@ namespace {
 /// Variants that are closer than this on the card are not ranked.
 constexpr double distinct_ratio = 1.1;
 constexpr double count_tolerance = 0.02;
+/// The readings are rounded.
+constexpr double occupancy_tolerance = 0.005;
 
 using Distribution = std::map<std::string, double>;
 
@@ -63,9 +65,10 @@ double overlap(const Distribution& ours, Distribution theirs) {
     return common;
 }
 
-Profile profile_of(const std::string& path) {
+Profile profile_of(const std::string& path, const std::string& device) {
     const auto launches = test_support::texts_after(sim::inputs::read_text(path), "// launch:");
-    tools::request::Request request = test_support::request_for(path, launches.begin()->second);
+    tools::request::Request request =
+        test_support::request_for(path, launches.begin()->second + " --device " + device);
     request.options.advises = false;
     const tools::request::LoadedKernel loaded = tools::request::load_kernel(request);
     const sim::inputs::Inputs inputs =
@@ -75,6 +78,16 @@ Profile profile_of(const std::string& path) {
 }
 
 KernelScore compare(const std::string& name, const Profile& profile, const nlohmann::json& measured) {
+    const double cycles = measured.at("cycles");
+    const auto predicted = static_cast<double>(profile.cycles);
+    KernelScore score{name, cycles, predicted};
+    score.occupancy_agrees =
+        std::abs(profile.occupancy.theoretical - measured.at("occupancy_theoretical").get<double>()) <
+        occupancy_tolerance;
+    score.is_in_range = profile.range.low * predicted <= cycles && cycles <= profile.range.high * predicted;
+    if (!measured.contains("lines")) {
+        return score;
+    }
     StallShares ours;
     for (const InstructionProfile& row : profile.instructions) {
         for (const Stall reason : stall_reasons) {
@@ -93,13 +106,11 @@ KernelScore compare(const std::string& name, const Profile& profile, const nlohm
         const double wanted = measured.at(field);
         return std::abs(static_cast<double>(count) - wanted) <= count_tolerance * wanted;
     };
-    return {name,
-            measured.at("cycles"),
-            static_cast<double>(profile.cycles),
-            overlap(ours.by_reason, theirs.by_reason),
-            overlap(ours.by_line, theirs.by_line),
-            agrees(profile.total.local_passes, "shared_wavefronts"),
-            agrees(profile.total.global_transactions, "global_sectors")};
+    score.reasons = overlap(ours.by_reason, theirs.by_reason);
+    score.lines = overlap(ours.by_line, theirs.by_line);
+    score.passes_agree = agrees(profile.total.local_passes, "shared_wavefronts");
+    score.sectors_agree = agrees(profile.total.global_transactions, "global_sectors");
+    return score;
 }
 
 std::string family_of(const KernelScore& kernel) {
@@ -123,14 +134,16 @@ double share_of_pairs_in_order(std::span<const KernelScore> kernels) {
 
 } // namespace
 
-std::vector<KernelScore> score_kernels(const std::string& set, const std::string& names) {
+std::vector<KernelScore> score_kernels(const std::string& set, const std::string& names,
+                                       const std::string& device) {
     const std::string folder = "tests/h100/" + set;
-    const nlohmann::json readings = nlohmann::json::parse(std::ifstream(folder + "/measured.json"));
+    const std::string file = device == "h100" ? "/measured.json" : "/measured_" + device + ".json";
+    const nlohmann::json readings = nlohmann::json::parse(std::ifstream(folder + file));
     const std::regex wanted(names);
     std::vector<KernelScore> scores;
     for (const auto& kernel : readings.at("kernels").items()) {
         if (std::regex_search(kernel.key(), wanted)) {
-            const Profile profile = profile_of(fmt::format("{}/kernels/{}.cu", folder, kernel.key()));
+            const Profile profile = profile_of(fmt::format("{}/kernels/{}.cu", folder, kernel.key()), device);
             scores.push_back(compare(kernel.key(), profile, kernel.value()));
         }
     }
@@ -146,23 +159,35 @@ SetScore summarize(std::span<const KernelScore> kernels) {
         score.lines += each * kernel.lines;
         score.passes += kernel.passes_agree ? each : 0;
         score.sectors += kernel.sectors_agree ? each : 0;
+        score.occupancy += kernel.occupancy_agrees ? each : 0;
+        score.in_range += kernel.is_in_range ? each : 0;
     }
     return score;
 }
 
 std::string table_of(std::span<const KernelScore> kernels) {
+    const SetScore all = summarize(kernels);
+    const bool has_lines = all.reasons != 0;
     std::string table = "kernel                      measured predicted   error reasons lines\n";
     for (const KernelScore& kernel : kernels) {
-        table += fmt::format(
-            "{:26} {:9.0f} {:9.0f} {:+6.1f}% {:6.0f}% {:4.0f}%{}{}\n", kernel.name, kernel.measured_cycles,
-            kernel.predicted_cycles, 100 * kernel.error(), 100 * kernel.reasons, 100 * kernel.lines,
-            kernel.passes_agree ? "" : " passes off", kernel.sectors_agree ? "" : " sectors off");
+        table += fmt::format("{:26} {:9.0f} {:9.0f} {:+6.1f}%", kernel.name, kernel.measured_cycles,
+                             kernel.predicted_cycles, 100 * kernel.error());
+        if (has_lines) {
+            table += fmt::format(" {:6.0f}% {:4.0f}%{}{}", 100 * kernel.reasons, 100 * kernel.lines,
+                                 kernel.passes_agree ? "" : " passes off",
+                                 kernel.sectors_agree ? "" : " sectors off");
+        }
+        table += fmt::format("{}{}\n", kernel.occupancy_agrees ? "" : " occupancy off",
+                             kernel.is_in_range ? "" : " out of range");
     }
-    const SetScore all = summarize(kernels);
-    return table + fmt::format("{} kernels: error {:.1f}%, pairs {:.1f}%, reasons {:.1f}%, lines {:.1f}%, "
-                               "passes {:.1f}%, sectors {:.1f}%\n",
-                               kernels.size(), 100 * all.error, 100 * all.pairs, 100 * all.reasons,
-                               100 * all.lines, 100 * all.passes, 100 * all.sectors);
+    table += fmt::format("{} kernels: error {:.1f}%, in range {:.1f}%, pairs {:.1f}%, occupancy {:.1f}%",
+                         kernels.size(), 100 * all.error, 100 * all.in_range, 100 * all.pairs,
+                         100 * all.occupancy);
+    if (has_lines) {
+        table += fmt::format(", reasons {:.1f}%, lines {:.1f}%, passes {:.1f}%, sectors {:.1f}%",
+                             100 * all.reasons, 100 * all.lines, 100 * all.passes, 100 * all.sectors);
+    }
+    return table + "\n";
 }
 
 } // namespace stagesim::test

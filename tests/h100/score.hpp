@@ -18,6 +18,8 @@ struct KernelScore {
     double lines = 0;
     bool passes_agree = false;
     bool sectors_agree = false;
+    bool occupancy_agrees = false;
+    bool is_in_range = false;
 
     double error() const { return predicted_cycles / measured_cycles - 1; }
 };
@@ -30,10 +32,14 @@ struct SetScore {
     double lines = 0;
     double passes = 0;
     double sectors = 0;
+    double occupancy = 0;
+    double in_range = 0;
 };
 
-/// Profiles those kernels of a folder in tests/h100 whose names match the regular expression.
-std::vector<KernelScore> score_kernels(const std::string& set, const std::string& names = "");
+/// Profiles those kernels of a folder in tests/h100 whose names match the regular expression. Readings
+/// without lines, such as all those of `h200`, give only cycles and occupancy.
+std::vector<KernelScore> score_kernels(const std::string& set, const std::string& names = "",
+                                       const std::string& device = "h100");
 
 SetScore summarize(std::span<const KernelScore> kernels);
 

@@ -15,8 +15,7 @@ enum class Issue : std::uint8_t {
     /// and no time: its result is ready when its operands are.
     folded,
     /// Along with another instruction: in its VLIW bundle, or as the upper half of its packed pair. It takes
-    /// no
-    /// slot, and has its usual latency.
+    /// no slot, and has its usual latency.
     bundled,
     /// As one 32-bit instruction although it has 64 bits, like the product of two extended words.
     narrowed,

@@ -135,7 +135,7 @@ TEST_CASE_METHOD(Workspace, "bad input ends with status 2, its cause and its rem
         {check + "spin.cl", "unexpected argument 'spin.cl'"},
         {check + "--grid 2", "--global and --grid"},
         {check + "--kernel mirrro", "mirror"},
-        {check + "--device h200", "h100"},
+        {check + "--device h900", "h100"},
         {check + "--device broken.toml", "broken.toml"},
         {check + "--device g80 -DSTRIDE=64", "local memory"},
         {check + "--set chip.speed=1", "chip.speed"},
@@ -156,7 +156,7 @@ TEST_CASE_METHOD(Workspace, "bad input ends with status 2, its cause and its rem
         {check + "--json mirror.cl", "already uses it"},
         {check + "--json same --sarif ./same", "already uses it"},
         {check + "> /dev/full", "standard output"},
-        {"devices h200", "rv730"},
+        {"devices h900", "rv730"},
     }));
     const auto result = shell("stagesim " + words);
     CHECK(result.status == 2);

@@ -49,7 +49,7 @@ TEST_CASE_METHOD(Workspace, "only a point whose output is the most common can be
     const std::string sweep = "stagesim sweep row_sums.cl" + rows;
     const auto result = shell(sweep + "--vary-define STEP=8,16,48 --csv points.csv");
     CHECK_THAT(result.output, StartsWith("Best: STEP=") && !ContainsSubstring("Best: STEP=48"));
-    CHECK(shell("grep -c '^48,false,clean,.*,true$' points.csv").output == "1\n");
+    CHECK(shell("grep -c '^48,false,clean,.*,true,false,[^,]*,[^,]*$' points.csv").output == "1\n");
 
     const auto tie = shell(sweep + "--vary-define STEP=16,48");
     CHECK(tie.status == 0);
@@ -145,7 +145,19 @@ TEST_CASE_METHOD(Workspace, "results that do not say what each point read still 
     shell(R"(sed -i 's/,"sketch":.*/}/' points.jsonl)");
     const auto resumed = shell(sweep);
     CHECK_THAT(resumed.errors, !ContainsSubstring("[1/2]") && ContainsSubstring("[2/2]"));
-    CHECK(resumed.output == table);
+    // Such a file has no range for the first line to show.
+    CHECK(resumed.output.substr(resumed.output.find('\n')) == table.substr(table.find('\n')));
+}
+
+TEST_CASE_METHOD(Workspace, "variants that the model cannot tell apart are tied, and the others are not") {
+    const std::string launch = " --global 128 --local 64 --arg bias=0 ";
+    CHECK_THAT(shell("stagesim sweep mirror.cl" + launch + "--vary-set dram.latency=700,701,7000").output,
+               ContainsSubstring("Tied: 1 point") && ContainsSubstring("= 701") &&
+                   ContainsSubstring("  7000"));
+    write("twin.cl", read("mirror.cl"));
+    CHECK_THAT(shell("stagesim compare mirror.cl twin.cl" + launch).output, ContainsSubstring("Tied: "));
+    CHECK_THAT(shell("stagesim compare mirror.cl --device h100,g80" + launch).output,
+               ContainsSubstring("likely from") && !ContainsSubstring("Tied"));
 }
 
 TEST_CASE_METHOD(Workspace, "group sizes keep the amount of work, and a launch can follow a macro") {

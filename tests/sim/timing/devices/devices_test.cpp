@@ -11,7 +11,7 @@ devices::Device extended(const std::string& fields) {
 } // namespace
 
 TEST_CASE("Every figure of a built-in device has a source or is marked as an estimate") {
-    CHECK(devices::builtin_device_names().size() == 10);
+    CHECK(devices::builtin_device_names().size() == 11);
     for (const std::string& name : devices::builtin_device_names()) {
         const devices::Device device = devices::load_device(name);
         CHECK(device.name == name);
@@ -100,8 +100,8 @@ TEST_CASE("The copy hardware decides how copies are lowered") {
 }
 
 TEST_CASE("A mistake in a device is refused by name") {
-    CHECK_THROWS_WITH(devices::load_device("h200"),
-                      ContainsSubstring("unknown device 'h200'") && ContainsSubstring("h100"));
+    CHECK_THROWS_WITH(devices::load_device("h900"),
+                      ContainsSubstring("unknown device 'h900'") && ContainsSubstring("h100"));
     CHECK_THROWS_WITH(extended("local.bnaks = 16"),
                       ContainsSubstring("mine.toml:3") && ContainsSubstring("nearest is 'local.banks'"));
     CHECK_THROWS_WITH(extended("local.banks = 12"), ContainsSubstring("local.banks must be a power of two"));

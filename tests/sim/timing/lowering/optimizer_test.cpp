@@ -35,8 +35,8 @@ TEST_CASE("constants fold, equal expressions are shared, and dead code goes") {
 TEST_CASE("a private array lives in registers unless an index varies") {
     const bool varies = GENERATE(false, true);
     const Listing listing(kernel_of([&](auto in, auto out, auto i, auto /*n*/) {
-                              Private<int> own("own", 4);
-                              For(k, 0, 4) {
+                              Private<int> own("own", 40);
+                              For(k, 0, 40) {
                                   own[k] = in[4 * i + k];
                               }
                               pointer_cast<uchar>(own)[5] = 9;
@@ -44,6 +44,31 @@ TEST_CASE("a private array lives in registers unless an index varies") {
                           }),
                           "h100");
     CHECK(listing.widths(Opcode::store, isa::Space::private_memory).empty() == !varies);
+}
+
+TEST_CASE("a tiny array stays in registers whatever its indices") {
+    const Listing listing(kernel_of([](auto in, auto out, auto i, auto n) {
+                              Private<int> own("own", 4);
+                              For(k, 0, 4) {
+                                  own[k] = in[4 * i + k];
+                              }
+                              own[n % 4] = i;
+                              out[i] = own[i % 4];
+                          }),
+                          "h100");
+    CHECK(listing.widths(Opcode::store, isa::Space::private_memory).empty());
+    CHECK(listing.widths(Opcode::load, isa::Space::private_memory).empty());
+}
+
+TEST_CASE("two shifts that make a rotation are one instruction") {
+    const int distance = GENERATE(1, 7, 31);
+    const Listing listing(kernel_of([&](auto in, auto out, auto i, auto /*n*/) {
+                              const Value<uint> word = cast<uint>(in[i]);
+                              out[i] = cast<int>(word << distance | word >> (32 - distance));
+                          }),
+                          "h100");
+    CHECK(listing.count(Opcode::bit_or) == 0);
+    CHECK(listing.count(Opcode::rotate_left) + listing.count(Opcode::funnel_shift_left) == 1);
 }
 
 TEST_CASE("division by a constant is exact without a divide instruction") {
@@ -268,7 +293,7 @@ TEST_CASE("a short branch becomes guards, and a long one stays") {
             .count(Opcode::branch);
     };
     CHECK(branches(4, "h100") == 0);
-    CHECK(branches(12, "h100") == 1);
+    CHECK(branches(24, "h100") == 1);
     CHECK(branches(4, "cypress") == 1);
 }
 
