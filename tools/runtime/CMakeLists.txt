@@ -1,0 +1,5 @@
+if(NOT STAGESIM_IMPORTER)
+    return()
+endif()
+find_package(nlohmann_json 3.11 REQUIRED)
+stagesim_add_folders()

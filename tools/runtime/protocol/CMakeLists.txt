@@ -1,0 +1,2 @@
+stagesim_module(protocol)
+target_link_libraries(stagesim_protocol PUBLIC nlohmann_json::nlohmann_json)
