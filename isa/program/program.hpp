@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/program/image.hpp"
 #include "isa/program/instruction.hpp"
 
 #include <stagesim/launch.hpp>
@@ -93,6 +94,10 @@ struct Parameter {
     /// For a struct or a vector, what follows its name to give each of `element.fields`: ".size.x",
     /// ".taps[2]". Empty if the fields cannot be given one by one.
     std::vector<std::string> field_paths;
+    /// Set for an image. Its kind is `buffer`, and its array holds the texels.
+    std::optional<ImageType> image{};
+    /// A `sampler_t`, which is a scalar of 32 bits: see make_sampler.
+    bool is_sampler = false;
 
     bool operator==(const Parameter&) const = default;
 };
@@ -214,6 +219,10 @@ struct Program {
     std::uint64_t register_limit = 0;
     /// Each of the user's files that the compiler read, even one that only defines macros.
     std::vector<std::string> files_read;
+    /// Whether the global size need not be a multiple of the local size, as in OpenCL C 2.0 and later.
+    bool allows_uneven_groups = false;
+    /// The kernel synchronises its whole grid, so all its work-groups must be resident at once.
+    bool needs_cooperative_launch = false;
 
     Value add_register(Type type, std::string register_name = {});
 

@@ -12,7 +12,7 @@
 namespace stagesim::isa::serialization {
 namespace {
 
-constexpr unsigned format_version = 2;
+constexpr unsigned format_version = 3;
 constexpr unsigned digit_bits = 7;
 constexpr unsigned more_digits = 1U << digit_bits;
 
@@ -31,7 +31,7 @@ concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
         return std::tie(__VA_ARGS__);                                                                        \
     }
 FIELDS(Extent, x, y, z)
-FIELDS(Launch, global, local, dynamic_local_bytes, dimensions)
+FIELDS(Launch, global, local, dynamic_local_bytes, dimensions, offset)
 FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
        is_volatile, bypasses_l1, is_approximate, is_paired, is_read_only, is_aggregated, fails_relaxed,
@@ -46,13 +46,16 @@ FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
        relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host,
        is_read_as_global)
-FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths)
+FIELDS(ImageType, shape, access, color)
+FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths, image,
+       is_sampler)
 FIELDS(Register, type, name)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Requirement, name, compute_capability, location)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
        compute_capability, requirements, required_group_size, required_wavefront_width, default_launch,
-       default_device, group_size_limit, resident_groups_wanted, register_limit, files_read)
+       default_device, group_size_limit, resident_groups_wanted, register_limit, files_read,
+       allows_uneven_groups, needs_cooperative_launch)
 #undef FIELDS
 
 template <class T>

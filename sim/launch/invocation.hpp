@@ -12,6 +12,8 @@ struct Binding {
     std::uint64_t address = 0;
     /// The size of a local buffer.
     std::uint64_t local_bytes = 0;
+    /// The layout of an image, whose first texel is at `address`.
+    isa::ImageLayout image{};
 };
 
 /// A launch with its arguments. It is valid both for a program and for every lowered form of that program.

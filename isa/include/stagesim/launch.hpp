@@ -20,7 +20,8 @@ struct Extent {
     bool operator==(const Extent&) const = default;
 };
 
-/// A launch in OpenCL's terms: `global` work-items in all, in work-groups of `local`.
+/// A launch in OpenCL's terms: `global` work-items in all, in work-groups of `local`. Where that does not
+/// divide, the last work-group of a dimension is smaller, as OpenCL C 2.0 and later allow.
 struct Launch {
     Extent global;
     Extent local;
@@ -28,12 +29,21 @@ struct Launch {
     std::uint64_t dynamic_local_bytes = 0;
     /// What `get_work_dim()` returns. With 0, it counts up to the last dimension that is larger than one.
     unsigned dimensions = 0;
+    /// The global id of the first work-item.
+    Extent offset{0, 0, 0};
 
     /// Makes a launch from CUDA's terms: the number of blocks, and the threads in each block.
     static constexpr Launch grid(Extent blocks, Extent block, std::uint64_t shared_bytes = 0) {
         return {{blocks.x * block.x, blocks.y * block.y, blocks.z * block.z}, block, shared_bytes};
     }
-    constexpr Extent groups() const { return {global.x / local.x, global.y / local.y, global.z / local.z}; }
+    constexpr Extent groups() const {
+        return {(global.x + local.x - 1) / local.x, (global.y + local.y - 1) / local.y,
+                (global.z + local.z - 1) / local.z};
+    }
+    constexpr bool has_uneven_groups() const {
+        return global.x % local.x != 0 || global.y % local.y != 0 || global.z % local.z != 0;
+    }
+    constexpr bool has_offset() const { return offset != Extent{0, 0, 0}; }
     bool operator==(const Launch&) const = default;
 };
 
