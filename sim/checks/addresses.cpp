@@ -49,17 +49,40 @@ std::string AddressChecker::action(const AddressUse& touch) const {
     return fmt::format("{} {} {}", name_of(touch.actor), verb_of(touch), launch_.element_name(touch.address));
 }
 
-std::string AddressChecker::why_in_no_array(std::uint64_t address) const {
-    const isa::ArrayId number = isa::array_of(address);
-    if (number < isa::first_allocation) {
-        return fmt::format(
-            "The pointer leads into the {} or private memory of another {} or launch, or was not "
-            "derived from an array. Such memory ends with its {}: pass data on in global memory.",
-            launch_.space_word(isa::Space::local), launch_.group_word(), launch_.group_word());
+Kind AddressChecker::kind_outside(std::uint64_t address) const {
+    // Linux maps nothing this low, so such an address is a null pointer with an index.
+    constexpr std::uint64_t lowest_host_address = 1U << 22;
+    if (launch_.invocation.memory->was_freed(address)) {
+        return Kind::use_after_free;
     }
-    return number <= isa::last_allocation
-               ? "The pointer's buffer has been freed, or the pointer was not derived from a buffer."
-               : "The pointer is null, or was not derived from a buffer or an array.";
+    const bool is_of_host = launch_.invocation.has_host && address >= lowest_host_address &&
+                            isa::array_of(address) >= isa::first_host_stretch &&
+                            launch_.space.find(address) == nullptr;
+    return is_of_host ? Kind::invalid_pointer : Kind::out_of_bounds;
+}
+
+Description AddressChecker::describe_stray(const AddressUse& touch, const std::string& deed) const {
+    const Kind kind = kind_outside(touch.address);
+    if (kind == Kind::use_after_free) {
+        return describe(
+            touch, deed + ", in a buffer that has been freed",
+            "A device may have given that memory to another buffer. Free it only after its last use, and "
+            "renew the pointers to it that other buffers hold.");
+    }
+    if (kind == Kind::invalid_pointer) {
+        return describe(
+            touch, deed + ", which is in the host's memory",
+            "A kernel reaches only device, managed and pinned memory. Copy the data to the device, and "
+            "pass that address. Copying a struct does not copy what its pointers lead to.");
+    }
+    return describe(
+        touch, deed + ", which lies in no array",
+        isa::array_of(touch.address) >= isa::first_allocation
+            ? "The pointer is null, or was not derived from a buffer or an array."
+            : fmt::format(
+                  "The pointer leads into the {} or private memory of another {} or launch, or was not "
+                  "derived from an array. Such memory ends with its {}: pass data on in global memory.",
+                  launch_.space_word(isa::Space::local), launch_.group_word(), launch_.group_word()));
 }
 
 std::string AddressChecker::alignment_attribute(std::uint64_t alignment) const {
@@ -76,12 +99,12 @@ Description AddressChecker::describe(const AddressUse& touch, std::string messag
 
 void AddressChecker::on(const OutOfBounds& event) {
     const AddressUse& touch = event.touch;
-    log_.add(Kind::out_of_bounds, site_of(touch), [&] {
+    log_.add(kind_outside(touch.address), site_of(touch), [&] {
         const std::string deed = fmt::format("{} {} {} bytes at {}", name_of(touch.actor), verb_of(touch),
                                              touch.bytes, launch_.element_name(touch.address));
         const launch::BoundArray* array = launch_.space.find(touch.address);
         if (array == nullptr) {
-            return describe(touch, deed + ", which lies in no array", why_in_no_array(touch.address));
+            return describe_stray(touch, deed);
         }
         const auto bytes = static_cast<std::uint64_t>(std::max<std::int64_t>(array->bytes - array->start, 0));
         return describe(

@@ -20,7 +20,9 @@ public:
 private:
     /// "thread 3 of block 0 reads tile[1][0]"
     std::string action(const AddressUse& touch) const;
-    std::string why_in_no_array(std::uint64_t address) const;
+    Kind kind_outside(std::uint64_t address) const;
+    /// For an address that lies in no array.
+    Description describe_stray(const AddressUse& touch, const std::string& deed) const;
     /// How the source asks for an array's alignment.
     std::string alignment_attribute(std::uint64_t alignment) const;
     Description describe(const AddressUse& touch, std::string message, std::string explanation) const;

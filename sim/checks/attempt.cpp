@@ -12,6 +12,7 @@
 #include "sim/checks/races/mbarrier_ordering.hpp"
 #include "sim/checks/races/named_barrier_ordering.hpp"
 #include "sim/checks/races/race_checker.hpp"
+#include "sim/checks/touches.hpp"
 #include "sim/checks/values.hpp"
 
 namespace stagesim::sim::checks {
@@ -73,9 +74,9 @@ private:
 };
 
 template <class... More>
-using CheckersWith =
-    CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
-               GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker, More...>;
+using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
+                                GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker,
+                                TouchRecorder, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 

@@ -109,6 +109,7 @@ Finding to_finding(const CheckedLaunch& launch, const Fault& fault) {
     }
     if (description.address) {
         finding.witness.element = launch.element_at(*description.address);
+        finding.witness.address = launch.invocation.has_host ? *description.address : 0;
     }
     return finding;
 }

@@ -16,6 +16,8 @@ enum class Kind : std::uint8_t {
 
 /// Where a kind comes from, and how it bears on other findings.
 enum class Origin : std::uint8_t {
+    /// It takes a host that allocates, frees and launches.
+    host,
     /// A check finds it, whatever else is wrong.
     independent,
     /// A check finds it, and after it the work-group's synchronisation means nothing.

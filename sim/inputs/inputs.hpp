@@ -25,6 +25,10 @@ public:
     Inputs(const isa::Program& program, const Launch& launch, const Arguments& arguments,
            const Limits& limits, const LaunchFile* launch_file = nullptr,
            std::shared_ptr<launch::Context> context = nullptr, DynamicSize dynamic_size = DynamicSize::given);
+    /// For a host program, which has made all its arguments itself. Nothing is left out or owned.
+    Inputs(const isa::Program& program, launch::Invocation invocation,
+           std::shared_ptr<launch::Context> context)
+        : context_(std::move(context)), slots_(program, {}), invocation_(std::move(invocation)) {}
 
     const launch::Invocation& invocation() const { return invocation_; }
     /// These start with a generous size and values that count up.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/memory/device_memory.hpp"
+#include "sim/memory/touch_log.hpp"
 
 namespace stagesim::sim::launch {
 
@@ -24,6 +25,10 @@ struct Invocation {
     std::vector<Binding> arguments;
     /// The address of each global or constant array that the program declares.
     std::map<isa::ArrayId, std::uint64_t> variables;
+    /// If set, a check notes there what the launch touches, so that it can be held against other commands.
+    memory::TouchLog* touches = nullptr;
+    /// The arguments come from a host program, so a stray pointer may well be one of the host's.
+    bool has_host = false;
 };
 
 /// The largest work-group that any device, or a check without a device, accepts.

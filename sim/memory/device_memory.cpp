@@ -60,16 +60,45 @@ void DeviceMemory::track_unwritten_bytes(std::uint64_t address) {
 }
 
 std::uint64_t DeviceMemory::borrow(std::span<std::byte> bytes, isa::Array label) {
-    if (allocations_.size() > isa::last_allocation - isa::first_allocation) {
-        throw Error(
-            fmt::format("the device cannot have more than {} buffers: free some", allocations_.size()));
+    return add(device_numbers_, bytes, std::move(label));
+}
+
+std::uint64_t DeviceMemory::borrow_host_visible(std::span<std::byte> bytes, isa::Array label) {
+    return add(host_visible_numbers_, bytes, std::move(label));
+}
+
+std::uint64_t DeviceMemory::borrow_part(std::uint64_t start, std::uint64_t bytes, isa::Array label) {
+    const Allocation& parent = *find(start);
+    const std::uint64_t offset = isa::offset_of(start);
+    Allocation& part = *find(borrow(parent.bytes.subspan(offset, bytes), label));
+    part.parent = &parent;
+    if (parent.unwritten != nullptr) {
+        part.unwritten = find(borrow(parent.unwritten->bytes.subspan(offset, bytes), std::move(label)));
     }
+    return part.address();
+}
+
+bool DeviceMemory::was_freed(std::uint64_t address) const {
+    const isa::ArrayId number = isa::array_of(address);
+    const auto was_handed_out = [&](const Numbers& numbers) {
+        return number >= numbers.first && number <= numbers.last &&
+               number - numbers.first < numbers.handed_out;
+    };
+    return (was_handed_out(device_numbers_) || was_handed_out(host_visible_numbers_)) &&
+           !allocations_.contains(number);
+}
+
+std::uint64_t DeviceMemory::add(Numbers& numbers, std::span<std::byte> bytes, isa::Array label) {
     // Numbers are reused as late as possible, so that a dangling pointer does not lead into another
     // allocation.
+    const std::uint64_t count = numbers.last - numbers.first + 1;
+    const std::uint64_t full_round = numbers.handed_out + count;
     isa::ArrayId number = 0;
     do {
-        number = next_number_;
-        next_number_ = number == isa::last_allocation ? isa::first_allocation : number + 1;
+        if (numbers.handed_out == full_round) {
+            throw Error(fmt::format("the device cannot have more than {} such buffers: free some", count));
+        }
+        number = numbers.first + numbers.handed_out++ % count;
     } while (allocations_.contains(number));
 
     Allocation& allocation = allocations_[number];

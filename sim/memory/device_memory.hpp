@@ -29,6 +29,9 @@ struct Allocation {
     /// If set, its bytes say which bits of `bytes` nothing has written yet. Snapshots save the two together.
     Allocation* unwritten = nullptr;
 
+    /// For a sub-buffer: the allocation of which `bytes` are a part.
+    const Allocation* parent = nullptr;
+
     /// Owns `bytes`; empty if they are borrowed from the caller.
     ZeroedArray<std::byte> storage;
     /// For each page, the DeviceMemory's epoch in which the snapshots last had the chance to save it.
@@ -46,7 +49,13 @@ public:
     std::uint64_t allocate(std::uint64_t bytes, isa::Array label);
     /// Uses the caller's memory in place, until it is freed.
     std::uint64_t borrow(std::span<std::byte> bytes, isa::Array label);
+    /// The same, at an address that a process can map. Throws an Error if those are used up.
+    std::uint64_t borrow_host_visible(std::span<std::byte> bytes, isa::Array label);
+    /// Gives a part of an allocation an address and bounds of its own. Free it before its parent.
+    std::uint64_t borrow_part(std::uint64_t start, std::uint64_t bytes, isa::Array label);
     void free(std::uint64_t address);
+    /// Whether the address points into or near an allocation that is no more.
+    bool was_freed(std::uint64_t address) const;
     /// Replaces an allocation's bytes with this many zeros, at the same address, and returns them. The live
     /// snapshots take whatever is put there next for what the allocation has always held.
     std::span<std::byte> renew(std::uint64_t address, std::uint64_t bytes);
@@ -71,11 +80,20 @@ public:
 private:
     friend class Snapshot;
 
+    /// A range of allocation numbers, which are handed out in turn.
+    struct Numbers {
+        isa::ArrayId first = 0;
+        isa::ArrayId last = 0;
+        std::uint64_t handed_out = 0;
+    };
+
+    std::uint64_t add(Numbers& numbers, std::span<std::byte> bytes, isa::Array label);
     void save_page(Allocation& allocation, std::uint64_t page);
 
     std::map<isa::ArrayId, Allocation> allocations_;
     std::uint64_t allocated_bytes_ = 0;
-    isa::ArrayId next_number_ = isa::first_allocation;
+    Numbers device_numbers_{isa::first_allocation, isa::last_allocation};
+    Numbers host_visible_numbers_{isa::first_host_visible, isa::last_host_visible};
 
     std::vector<Snapshot*> snapshots_;
     /// Advances whenever a snapshot may be missing pages that all snapshots had saved, so that writes save

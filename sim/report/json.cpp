@@ -263,6 +263,9 @@ std::string stagesim::to_json(const Report& report) {
     if (!report.needs.empty()) {
         json["needs"] = json_array(report.needs, need_json);
     }
+    if (!report.program_ending.empty()) {
+        json["program_ending"] = report.program_ending;
+    }
     if (!report.launches.empty()) {
         json["launches"] = json_array(report.launches, launch_summary_json);
     }

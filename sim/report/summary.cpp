@@ -165,6 +165,23 @@ bool has_no_launch(const Report& report) {
     return report.kernel.empty() && report.launches.empty() && report.findings.empty();
 }
 
+std::string launches_text(const LaunchSummary& summary, const Report& report) {
+    std::string text =
+        counted(summary.count, "launch") + " of " + launch_text(summary.launch, summary.is_cuda);
+    if (summary.profiled > 0) {
+        double seconds = 0;
+        for (const LaunchSummary& each : report.launches) {
+            seconds += each.seconds;
+        }
+        text += fmt::format(
+            ", {} (likely {}){}, {} of the kernels' time", duration_text(summary.seconds),
+            range_text(summary.low_seconds, summary.high_seconds),
+            summary.profiled < summary.count ? fmt::format(" for {} of them", summary.profiled) : "",
+            percent(summary.seconds / seconds));
+    }
+    return summary.acks > 0 ? text + ", " + counted(summary.acks, "ack") : text;
+}
+
 bool has_several_launches(const Report& report) {
     return report.launches.size() > 1 || (!report.launches.empty() && report.launches.front().count > 1);
 }
@@ -214,6 +231,8 @@ std::string verdict(const Report& report, std::string_view condition) {
         text = counted(errors, "error");
     } else if (!condition.empty()) {
         text += fmt::format(" {}", condition);
+    } else if (!report.finished && !report.program_ending.empty()) {
+        text += " before the program stopped";
     }
     // A condition has commas of its own.
     const std::string joint = condition.empty() ? ", " : "; ";

@@ -61,6 +61,8 @@ std::string condition_of_verdict(const Report& report);
 /// The report is that of a Session before its first launch.
 bool has_no_launch(const Report& report);
 bool has_several_launches(const Report& report);
+/// "3 launches of 64 work-items in groups of 32", and their time and its share of the report's.
+std::string launches_text(const LaunchSummary& summary, const Report& report);
 
 /// The extra passes through the banks that conflicts caused.
 std::uint64_t conflict_passes(const Counters& counters);

@@ -79,22 +79,15 @@ void write_leads(Terminal& out, const Profile& profile, const MainCause& cause) 
 
 void write_launches(Terminal& out, const Report& report) {
     for (const LaunchSummary& summary : report.launches) {
-        std::string text = fmt::format("{}: {} of {}", summary.kernel, counted(summary.count, "launch"),
-                                       launch_text(summary.launch, summary.is_cuda));
-        if (summary.profiled > 0) {
-            text += fmt::format(
-                ", {} (likely {}){}", duration_text(summary.seconds),
-                range_text(summary.low_seconds, summary.high_seconds),
-                summary.profiled < summary.count ? fmt::format(" for {} of them", summary.profiled) : "");
-        }
-        if (summary.acks > 0) {
-            text += ", " + counted(summary.acks, "ack");
-        }
-        write_row(out, &summary == report.launches.data() ? "Kernels" : "", text);
+        write_row(out, &summary == report.launches.data() ? "Kernels" : "",
+                  summary.kernel + ": " + launches_text(summary, report));
     }
 }
 
 void write_answer(Terminal& out, const Report& report, bool is_brief) {
+    if (!report.program_ending.empty()) {
+        write_row(out, "Program", report.program_ending);
+    }
     if (has_several_launches(report)) {
         write_launches(out, report);
     }
@@ -112,7 +105,7 @@ void write_answer(Terminal& out, const Report& report, bool is_brief) {
         write_row(out, "No profile", report.device_refusal);
     } else if (!report.passed_limit.empty()) {
         write_row(out, "Stopped", report.passed_limit);
-    } else if (!report.finished && !report.interrupted) {
+    } else if (!report.finished && !report.interrupted && report.program_ending.empty()) {
         out.wrap("The kernel cannot finish, so its results are incomplete and it has no time.");
     }
 }

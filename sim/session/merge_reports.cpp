@@ -55,6 +55,7 @@ void add_summary(Report& session, const Report& launch) {
                                                     .file = launch.file,
                                                     .launch = launch.launch,
                                                     .is_cuda = launch.is_cuda});
+        summary->first = launch.inspection ? std::make_shared<const Report>(launch) : nullptr;
     }
     ++summary->count;
     if (launch.profile) {

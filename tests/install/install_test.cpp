@@ -31,6 +31,8 @@ TEST_CASE("an installed prefix works after it is moved") {
     CHECK_THAT(output_of(workspace, "cd 'new place' && bin/stagesim run share/stagesim/examples/wait_ack.cpp "
                                     "--kernel interleaved --no-advice"),
                ContainsSubstring("interleaved on rv730") && ContainsSubstring("wait_ack"));
+    CHECK_THAT(output_of(workspace, "cd 'new place' && bin/stagesim exec $ROOT/tests/programs/cuda/saxpy_basic.cu 2>&1"),
+               ContainsSubstring("no errors"));
     CHECK_THAT(output_of(workspace, "'new place/bin/stagesim' lab init mine"),
                ContainsSubstring("01-installed"));
 
@@ -59,6 +61,7 @@ TEST_CASE("the archive holds all that its programs load, but for the C and C++ l
     workspace.write("marked.cu", "__global__ void mark(int* out) { *out = BUNDLED; }");
     output_of(workspace, "echo '#define BUNDLED 1' >>'new place/lib/stagesim/clang/include/stddef.h'");
     output_of(workspace, "'new place/bin/stagesim' check marked.cu --grid 1 --block 1");
+    output_of(workspace, "'new place/bin/stagesim' exec $ROOT/tests/programs/cuda/saxpy_basic.cu");
 
 #if __GLIBC_MINOR__ <= 36
     // Colab and Gradescope run Ubuntu 22.04, which has version 2.35 of the C library.

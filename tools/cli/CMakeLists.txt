@@ -1,5 +1,9 @@
 stagesim_add_folders()
-stagesim_module(cli PROGRAM stagesim USES flag_names study exporting grading student)
+if(STAGESIM_IMPORTER)
+    set(whole_programs server program_compiler)
+endif()
+stagesim_module(cli PROGRAM stagesim USES flag_names study exporting grading student ${whole_programs})
+target_compile_definitions(stagesim PRIVATE $<$<BOOL:${STAGESIM_IMPORTER}>:STAGESIM_RUNS_PROGRAMS>)
 set_target_properties(stagesim PROPERTIES STAGESIM_STATIC_CLANG ON)
 # At a fixed address, Clang's tables need no relocation at each start.
 target_link_options(stagesim PRIVATE -no-pie)

@@ -13,6 +13,7 @@ constexpr std::string_view program_examples = R"(Examples:
   stagesim run examples/wait_ack.cpp --kernel interleaved
   stagesim check reduce.cl --global 1024 --local 256 --arg in=iota:1024
   stagesim profile transpose.cu --grid 32,32 --block 32,8 --arg n=1024
+  stagesim exec scan.cu -- 1024
   stagesim compare examples/wait_ack.cpp
   stagesim run --help
 
@@ -26,6 +27,10 @@ flags::Command program_command() {
                 run_command(),
                 check_command(),
                 profile_command(),
+#ifdef STAGESIM_RUNS_PROGRAMS
+                exec_command(),
+                nvcc_command(),
+#endif
                 compare_command(),
                 sweep_command(),
                 merge_command(),

@@ -2,6 +2,7 @@
 #include "sim/inputs/text.hpp"
 #include "sim/report/terminal.hpp"
 #include "sim/session/simulate.hpp"
+#include "tools/cli/report_files.hpp"
 #include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/request_flags.hpp"
 #include "tools/cli/request/values.hpp"
@@ -19,24 +20,9 @@
 namespace stagesim::tools::cli {
 namespace {
 
-struct ReportFormat {
-    std::string_view flag;
-    std::string_view help;
-    std::string (*render)(const Report&);
-    bool needs_inspection = false;
-    bool shows_all_advice = false;
-};
-
-constexpr std::array report_formats{
-    ReportFormat{"--json", "The report as JSON; - is standard output", to_json},
-    ReportFormat{"--sarif", "The findings as SARIF, for code scanning", to_sarif},
-    ReportFormat{"--html", "One page that shows it all, and works offline", to_html, true, true},
-    ReportFormat{"--trace", "The timeline in Chrome's format, for Perfetto", to_trace, true},
-};
-
 struct RunSettings {
     request::Request request;
-    std::array<std::string, report_formats.size()> report_paths;
+    ReportFiles report_files;
     /// A buffer's name and a path.
     std::vector<request::Assignment> saves;
     bool is_full = false;
@@ -98,18 +84,6 @@ Report watch_simulation(Task task, const Kernel& kernel, const sim::inputs::Inpu
                                                 : AfterProfile::inputs_stay);
 }
 
-/// The request's options, with what its output files need.
-Options options_for_outputs(const RunSettings& settings) {
-    Options options = settings.request.options;
-    for (std::size_t format = 0; format < report_formats.size(); ++format) {
-        if (!settings.report_paths[format].empty()) {
-            options.inspects |= report_formats[format].needs_inspection;
-            options.advises_large_launches |= report_formats[format].shows_all_advice;
-        }
-    }
-    return options;
-}
-
 /// A digest of the flags that make this another launch, beside its sizes and its device. See Report::variant.
 std::string variant_of(request::Request request) {
     const Options& options = request.options;
@@ -128,16 +102,14 @@ int perform(Task task, const RunSettings& settings) {
         make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
     Report report;
     console::OutputFiles files(input_paths(settings.request, loaded));
-    for (std::size_t format = 0; format < report_formats.size(); ++format) {
-        files.add_text(settings.report_paths[format],
-                       [&, format] { return report_formats[format].render(report); });
-    }
+    settings.report_files.add_to(files, report);
     const console::OutputFiles reports_alone = files;
     for (const request::Assignment& save : settings.saves) {
         add_save(files, save, loaded.kernel.program(), inputs);
     }
     const bool needs_buffers = !settings.saves.empty() || !dumped_positions(loaded).empty();
-    report = watch_simulation(task, loaded.kernel, inputs, options_for_outputs(settings), needs_buffers);
+    report = watch_simulation(task, loaded.kernel, inputs,
+                              settings.report_files.completed(settings.request.options), needs_buffers);
     report.variant = variant_of(settings.request);
     if (!report.finished && !settings.saves.empty()) {
         report.notes.emplace_back("No buffer was saved, since the kernel did not finish.");
@@ -167,11 +139,7 @@ flags::FlagGroup output_flags(RunSettings& settings) {
         "Output",
         {flags::switch_flag("--full", "List every finding and instruction", settings.is_full),
          {"--save", "NAME=PATH", "Write a buffer afterwards: .npy or raw bytes", read_save, true}}};
-    for (std::size_t format = 0; format < report_formats.size(); ++format) {
-        group.flags.push_back(flags::text_flag(std::string(report_formats[format].flag), "PATH",
-                                               std::string(report_formats[format].help),
-                                               settings.report_paths[format]));
-    }
+    settings.report_files.add_flags(group);
     return group;
 }
 

@@ -8,6 +8,9 @@ namespace stagesim::tools::cli {
 flags::Command run_command();
 flags::Command check_command();
 flags::Command profile_command();
+/// These two are there only with the importer.
+flags::Command exec_command();
+flags::Command nvcc_command();
 flags::Command compare_command();
 flags::Command sweep_command();
 flags::Command merge_command();

@@ -21,6 +21,11 @@ add_dependencies(stagesim stagesim_shared)
 
 install(TARGETS stagesim stagesim_shared EXPORT stagesim
     RUNTIME DESTINATION bin LIBRARY DESTINATION lib INCLUDES DESTINATION include)
+get_property(runtime_libraries GLOBAL PROPERTY STAGESIM_RUNTIME_LIBRARIES)
+foreach(library IN LISTS runtime_libraries)
+    add_dependencies(stagesim ${library})
+    install(TARGETS ${library} LIBRARY DESTINATION lib/stagesim)
+endforeach()
 install(DIRECTORY isa/include/ sim/include/ DESTINATION include)
 install(DIRECTORY examples/ DESTINATION share/stagesim/examples PATTERN labs EXCLUDE)
 install(DIRECTORY examples/labs DESTINATION share/stagesim)

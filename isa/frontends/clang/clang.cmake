@@ -31,6 +31,14 @@ set(is_static "$<BOOL:$<TARGET_PROPERTY:STAGESIM_STATIC_CLANG>>")
 set(static_libraries ${clang_archives} ${llvm_archives} -l:libz.so.1 -l:libzstd.so.1)
 set(shared_libraries "${llvm_prefix}/lib/libclang-cpp.so" "${llvm_prefix}/lib/libLLVM-19.so")
 
+# What the host side of whole programs needs besides: an optimiser, a back end, and a reader of debug information.
+execute_process(COMMAND "${STAGESIM_LLVM_CONFIG}" --link-static --libfiles passes native symbolize
+    OUTPUT_VARIABLE host_archives COMMAND_ERROR_IS_FATAL ANY)
+separate_arguments(host_archives UNIX_COMMAND "${host_archives}")
+add_library(stagesim::llvm_for_host INTERFACE IMPORTED GLOBAL)
+target_link_libraries(stagesim::llvm_for_host INTERFACE
+    stagesim::clang "$<${is_static}:${host_archives};-l:libz.so.1;-l:libzstd.so.1>")
+
 add_library(stagesim::clang INTERFACE IMPORTED GLOBAL)
 target_include_directories(stagesim::clang INTERFACE "${llvm_prefix}/include")
 target_link_libraries(stagesim::clang INTERFACE "$<IF:${is_static},${static_libraries},${shared_libraries}>")

@@ -138,6 +138,12 @@ public:
         return names;
     }
 
+    std::vector<std::string> kernel_symbols() override {
+        std::vector<std::string> symbols(symbols_.size());
+        std::ranges::transform(symbols_, symbols.begin(), &translation::KernelSymbol::symbol);
+        return symbols;
+    }
+
     Kernel kernel(const std::string& name) override {
         const std::string symbol = name == chosen_name_ ? chosen_.value_or(name) : name;
         const translation::KernelSymbol found =

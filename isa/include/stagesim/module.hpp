@@ -14,6 +14,7 @@ public:
     virtual ~KernelSource() = default;
 
     virtual std::vector<std::string> kernel_names() = 0;
+    virtual std::vector<std::string> kernel_symbols() { return kernel_names(); }
     virtual Kernel kernel(const std::string& name) = 0;
 };
 
@@ -30,6 +31,8 @@ public:
 
     /// The kernels' names, in source order.
     std::vector<std::string> kernel_names() const { return source_->kernel_names(); }
+    /// The same as the linker names them, which tells overloads apart. `kernel` takes these too.
+    std::vector<std::string> kernel_symbols() const { return source_->kernel_symbols(); }
 
     /// Returns a kernel by name; an empty name selects the only kernel. Throws an Error that lists the
     /// kernels if the choice is unclear. Imported kernels are translated on demand, so an unsupported feature

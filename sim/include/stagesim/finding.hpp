@@ -79,6 +79,8 @@ struct Witness {
     std::vector<Participant> participants;
     /// The element that the participants accessed, if the fault concerns an array.
     std::optional<ArrayElement> element;
+    /// In a whole program, the address that they used, if any.
+    std::uint64_t address = 0;
 
     bool operator==(const Witness&) const = default;
 };

@@ -17,6 +17,8 @@ namespace sim::history {
 struct Inspection;
 }
 
+struct Report;
+
 /// The launches of one kernel, of one size, in a Session.
 struct LaunchSummary {
     std::string kernel;
@@ -34,6 +36,8 @@ struct LaunchSummary {
     /// The ends of the range around `seconds`; see TimeRange.
     double low_seconds = 0;
     double high_seconds = 0;
+    /// The report of the first of them, to which the page leads. It is kept if Options::inspects is set.
+    std::shared_ptr<const Report> first{};
 
     bool operator==(const LaunchSummary&) const = default;
 };
@@ -95,6 +99,8 @@ struct Report {
     std::string variant{};
     /// The kernel follows CUDA's rules, so the launch is told in threads and blocks.
     bool is_cuda = false;
+    /// For a whole program that did not end by itself with status 0, how it ended.
+    std::string program_ending{};
 
     std::size_t count(Severity severity) const;
     /// The kernel ran to its end with no error. Warnings are allowed.

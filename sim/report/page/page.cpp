@@ -47,12 +47,27 @@ std::string source_elements(const isa::Program& program) {
     return elements;
 }
 
+std::string content_of(const Report& report) {
+    const isa::Program* program = program_of(report);
+    return fmt::format("<div id=\"sources\" hidden>\n{}</div>\n<script id=\"data\" "
+                       "type=\"application/json\">\n{}</script>\n",
+                       program == nullptr ? "" : source_elements(*program), page_data(report));
+}
+
+/// The script shows one of these in place of the whole, if the address asks for it.
+std::string kernel_templates(const Report& report) {
+    std::string templates;
+    for (const Report* const launch : detailed_launches(report)) {
+        templates += "<template class=\"kernel\">" + content_of(*launch) + "</template>\n";
+    }
+    return templates;
+}
+
 } // namespace
 } // namespace stagesim::sim::page
 
 std::string stagesim::to_html(const Report& report) {
     using namespace sim::page;
-    const isa::Program* program = program_of(report);
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -66,17 +81,12 @@ std::string stagesim::to_html(const Report& report) {
 {}</style>
 </head>
 <body>
-{}<div id="sources" hidden>
-{}</div>
-<script id="data" type="application/json">
-{}</script>
-<script>
+{}{}{}<script>
 "use strict";
 {}</script>
 </body>
 </html>
 )",
                        sim::report::markup_text(report.kernel), page_assets(".css"), page_assets(".html"),
-                       program == nullptr ? "" : source_elements(*program), page_data(report),
-                       page_assets(".js"));
+                       content_of(report), kernel_templates(report), page_assets(".js"));
 }

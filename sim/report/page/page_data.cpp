@@ -244,21 +244,40 @@ report::Json reasons_json() {
     return reasons;
 }
 
-std::string launches_text(const Report& report) {
-    if (!report::has_several_launches(report)) {
-        return report::has_no_launch(report) ? "No launch"
-                                             : report::launch_text(report.launch, report.is_cuda);
+std::string extent_text(const Report& report) {
+    if (report::has_several_launches(report)) {
+        return "The kernels are listed below";
     }
-    std::string text;
-    for (const LaunchSummary& summary : report.launches) {
-        text += (text.empty() ? "" : "; ") + summary.kernel + ": " +
-                report::counted(summary.count, "launch") + " of " +
-                report::launch_text(summary.launch, summary.is_cuda);
-    }
-    return text;
+    return report::has_no_launch(report) ? "No launch" : report::launch_text(report.launch, report.is_cuda);
+}
+
+report::Json kernels_json(const Report& report) {
+    const std::vector<const Report*> details = detailed_launches(report);
+    const auto kernel_json = [&](const LaunchSummary& summary) {
+        const auto detail = std::ranges::find(details, summary.first.get());
+        return report::Json{{"name", summary.kernel},
+                            {"text", report::launches_text(summary, report)},
+                            {"page", detail == details.end() ? 0 : detail - details.begin() + 1}};
+    };
+    return as_many_as_fit(report::has_several_launches(report) ? report.launches
+                                                               : std::vector<LaunchSummary>(),
+                          findings_bytes, kernel_json);
 }
 
 } // namespace
+
+std::vector<const Report*> detailed_launches(const Report& report) {
+    constexpr std::size_t most_details = 24;
+    std::vector<LaunchSummary> costliest_first = report.launches;
+    std::ranges::stable_sort(costliest_first, std::greater{}, &LaunchSummary::seconds);
+    std::vector<const Report*> details;
+    for (const LaunchSummary& summary : costliest_first) {
+        if (summary.first && details.size() < most_details && report::has_several_launches(report)) {
+            details.push_back(summary.first.get());
+        }
+    }
+    return details;
+}
 
 const isa::Program* program_of(const Report& report) {
     if (report.inspection) {
@@ -271,7 +290,9 @@ std::string page_data(const Report& report) {
     const Extent& local = report.launch.local;
     report::Json json{{"kernel", report.kernel},
                       {"device", report.device},
-                      {"launch", launches_text(report)},
+                      {"launch", extent_text(report)},
+                      {"kernels", kernels_json(report)},
+                      {"ending", report.program_ending},
                       {"groupShape", report::Json::array({local.x, local.y, local.z})},
                       {"verdict", report::verdict(report)},
                       {"condition", report::condition_of_verdict(report)},

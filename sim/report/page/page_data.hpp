@@ -13,4 +13,7 @@ const isa::Program* program_of(const Report& report);
 /// limit, and is marked if it was truncated.
 std::string page_data(const Report& report);
 
+/// The launches that have a page of their own within that of a whole session or program.
+std::vector<const Report*> detailed_launches(const Report& report);
+
 } // namespace stagesim::sim::page

@@ -90,7 +90,7 @@ TEST_CASE("a stored pointer leads to the same elements in a later kernel, with t
           ArrayElement{"target", "global", {items}, items * sizeof(int)});
 
     session.free(target);
-    CHECK_THAT(session.launch(follow_pointer, one_item, {{"table", table}}), HasFinding("out-of-bounds"));
+    CHECK_THAT(session.launch(follow_pointer, one_item, {{"table", table}}), HasFinding("use-after-free"));
 }
 
 TEST_CASE("arguments may overlap, and race only where their elements do") {

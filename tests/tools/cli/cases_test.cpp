@@ -1,18 +1,12 @@
-#include "tests/support/catch.hpp"
-#include "tests/support/kernel_cases.hpp"
+#include "tests/tools/cli/verdicts.hpp"
 #include "tests/tools/cli/workspace.hpp"
 
-#include <boost/crc.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-
-#include <set>
 
 // Every kernel under tests/cases is checked as a user would check it.
 namespace stagesim::tests {
 namespace {
-
-using test_support::KernelCase;
 
 /// The CRC-32 that the case gives for each of its buffers.
 std::map<std::string, std::string> expected_checksums(const KernelCase& sample) {
@@ -21,49 +15,6 @@ std::map<std::string, std::string> expected_checksums(const KernelCase& sample) 
         checksums[output.substr(0, output.find(' '))] = output.substr(output.find('=') + 1);
     }
     return checksums;
-}
-
-std::string checksum_of(const std::string& bytes) {
-    boost::crc_32_type checksum;
-    checksum.process_bytes(bytes.data(), bytes.size());
-    return fmt::format("{:08x}", checksum.checksum());
-}
-
-std::set<std::string> kinds_with(const nlohmann::json& findings, std::string_view severity) {
-    std::set<std::string> kinds;
-    for (const nlohmann::json& finding : findings) {
-        if (finding["severity"] == severity) {
-            kinds.insert(finding["kind"].get<std::string>());
-        }
-    }
-    return kinds;
-}
-
-bool names_line(const nlohmann::json& findings, std::string_view kind, unsigned line) {
-    const auto is_on_line = [&](const nlohmann::json& location) {
-        return location["line"] == line;
-    };
-    return std::ranges::any_of(findings, [&](const nlohmann::json& finding) {
-        return finding["kind"] == kind && std::ranges::any_of(finding["locations"], is_on_line);
-    });
-}
-
-void check_findings(const KernelCase& sample, const nlohmann::json& findings) {
-    std::set<std::string> errors = kinds_with(findings, "error");
-    CHECK(errors.erase(sample.expected()) == (sample.is_clean() ? 0 : 1));
-    for (const std::string& allowed : sample.values("allow")) {
-        for (const std::string_view kind : sim::inputs::split(allowed, ',')) {
-            errors.erase(std::string(sim::inputs::trim(kind)));
-        }
-    }
-    CHECK(errors.empty());
-    for (const std::string& kind : sample.values("warns")) {
-        CHECK(kinds_with(findings, "warning").contains(kind));
-    }
-    for (const auto& [line, mark] : test_support::texts_after(sample.source, "// <-")) {
-        INFO("line " << line);
-        CHECK(names_line(findings, sim::inputs::split(mark, ' ').front(), line));
-    }
 }
 
 void check_case(const Workspace& workspace, const KernelCase& sample) {

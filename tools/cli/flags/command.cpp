@@ -96,6 +96,22 @@ void refuse_stray_words(const CLI::App& app, const Choice& choice) {
     }
 }
 
+std::span<const std::string> without_passed_words(const Command& program,
+                                                  std::span<const std::string> words) {
+    const auto command =
+        std::ranges::find(program.subcommands, words.empty() ? "" : words.front(), &Command::name);
+    if (command == program.subcommands.end() || command->passed_on == nullptr) {
+        return words;
+    }
+    if (command->passes_all_on && words.size() > 1 && words[1] != "--help" && words[1] != "-h") {
+        command->passed_on->assign(words.begin() + 1, words.end());
+        return words.first(1);
+    }
+    const auto dashes = std::ranges::find(words, "--");
+    command->passed_on->assign(dashes == words.end() ? dashes : dashes + 1, words.end());
+    return {words.begin(), dashes};
+}
+
 } // namespace
 
 Flag text_flag(std::string name, std::string value, std::string help, std::string& target) {
@@ -126,6 +142,7 @@ Flag required(Flag flag) {
 }
 
 int dispatch(const Command& program, const std::string& version, std::span<const std::string> words) {
+    words = without_passed_words(program, words);
     CLI::App app(program.summary, program.name);
     app.get_formatter()->column_width(help_column);
     app.set_version_flag("--version", program.name + " " + version);

@@ -37,6 +37,10 @@ struct Command {
     std::vector<Command> subcommands;
     /// Left out of the help.
     bool is_hidden = false;
+    /// If set, it gets the words after "--", which are for another program.
+    std::vector<std::string>* passed_on = nullptr;
+    /// It gets all the words, since they follow another program's rules.
+    bool passes_all_on = false;
 };
 
 /// The exit statuses.

@@ -61,9 +61,9 @@ void show_progress(const std::stop_token& stop, const std::string& activity) {
 
 } // namespace
 
-bool uses_colour() {
+bool uses_colour(int descriptor) {
     const char* const refusal = std::getenv("NO_COLOR");
-    return is_capable_terminal(STDOUT_FILENO) && (refusal == nullptr || *refusal == '\0');
+    return is_capable_terminal(descriptor) && (refusal == nullptr || *refusal == '\0');
 }
 
 void print(std::string_view text) {

@@ -8,8 +8,8 @@
 
 namespace stagesim::tools::console {
 
-/// Standard output is a terminal that takes colour, and NO_COLOR is not set.
-bool uses_colour();
+/// The stream, standard output by default, is a terminal that takes colour, and NO_COLOR is not set.
+bool uses_colour(int descriptor = 1);
 
 /// Throws an Error if standard output does not take it all.
 void print(std::string_view text);

@@ -34,6 +34,17 @@ DslToolkit dsl_toolkit() {
     return {{source / "isa/include", source / "sim/include"}, built};
 }
 
+fs::path runtime_library(std::string_view name) {
+    for (const fs::path& prefix : {installed_prefix(), this_program().parent_path()}) {
+        if (fs::exists(prefix / private_libraries / name)) {
+            return prefix / private_libraries / name;
+        }
+    }
+    throw Error(fmt::format("running a program needs {}. Install stagesim with 'cmake --install' rather than "
+                            "copying the program alone.",
+                            (installed_prefix() / private_libraries / name).string()));
+}
+
 fs::path default_compiler() {
     const fs::path configured = STAGESIM_DSL_COMPILER;
     // A copy on another machine has to do with that machine's compiler.

@@ -20,6 +20,13 @@ inline constexpr std::string_view private_libraries = "lib/stagesim";
 
 DslToolkit dsl_toolkit();
 
+/// The libraries that whole programs load.
+inline constexpr std::string_view cuda_runtime = "libstagesim_cudart.so";
+inline constexpr std::string_view opencl_platform = "libstagesim_opencl.so";
+
+/// The path of one of those. Throws an Error if it is missing.
+std::filesystem::path runtime_library(std::string_view name);
+
 /// What compiles DSL files unless the user chooses: a name on the PATH, or a path.
 std::filesystem::path default_compiler();
 

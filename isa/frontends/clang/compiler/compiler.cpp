@@ -2,9 +2,9 @@
 
 #include "isa/frontends/clang/compiler/aligned_structs.hpp"
 #include "isa/frontends/clang/compiler/as_written.hpp"
+#include "isa/frontends/clang/compiler/driver.hpp"
 #include "isa/frontends/clang/compiler/host_variables.hpp"
 #include "isa/frontends/clang/compiler/leniency.hpp"
-#include "isa/frontends/clang/resources/clang_headers.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -78,40 +78,6 @@ std::string quotable(llvm::StringRef text) {
     return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
 }
 
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-file_system_with(std::span<const language::EmbeddedFile> headers) {
-    const auto embedded = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-    for (const auto& [name, text] : headers) {
-        const std::string path = fmt::format("{}/{}", language::embedded_include_folder, name);
-        embedded->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text, path));
-    }
-    const auto overlay =
-        llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
-    overlay->pushOverlay(embedded);
-    return overlay;
-}
-
-std::vector<std::string> command_line(const std::string& path, const ImportOptions& options,
-                                      const std::vector<std::string>& language_arguments) {
-    std::vector<std::string> line{STAGESIM_CLANG_DRIVER, "-resource-dir",
-                                  resources::clang_headers().parent_path(), "-isystem",
-                                  std::string(language::embedded_include_folder)};
-    // The Clang of conda-forge has a C library of its own, and the system may have no headers at all.
-    if (llvm::sys::fs::is_directory(STAGESIM_CLANG_SYSROOT)) {
-        line.insert(line.end(), {"--sysroot", STAGESIM_CLANG_SYSROOT});
-    }
-    line.insert(line.end(), common_arguments.begin(), common_arguments.end());
-    line.insert(line.end(), language_arguments.begin(), language_arguments.end());
-    for (const std::string& define : options.defines) {
-        line.insert(line.end(), {"-D", define});
-    }
-    for (const std::filesystem::path& directory : options.include_directories) {
-        line.insert(line.end(), {"-I", directory.string()});
-    }
-    line.push_back(path.starts_with('-') ? "./" + path : path);
-    return line;
-}
-
 void list_included_files(const clang::SourceManager& sources, Compilation& compilation) {
     for (unsigned index = 0; index < sources.local_sloc_entry_size(); ++index) {
         const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(index);
@@ -153,36 +119,21 @@ std::optional<Failure> run_clang(const std::vector<std::string>& line, const std
     const auto diagnostic_options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
     diagnostic_options->IgnoreWarnings = true;
     clang::TextDiagnosticPrinter printer(stream, diagnostic_options.get());
-    const auto file_system = file_system_with(dialect.headers);
-
-    std::vector<const char*> arguments;
-    std::ranges::transform(line, std::back_inserter(arguments), &std::string::c_str);
-    const auto diagnostics =
-        clang::CompilerInstance::createDiagnostics(diagnostic_options.get(), &printer, false);
-    std::shared_ptr invocation =
-        clang::createInvocation(arguments, {.Diags = diagnostics, .VFS = file_system});
-    if (!invocation || diagnostics->hasErrorOccurred()) {
+    clang::CompilerInstance clang;
+    if (!prepare_clang(clang, line, printer, file_system_with(dialect.headers))) {
         return Failure{messages, printer.getNumErrors()};
     }
-    // The driver assumes that the process ends with the compilation.
-    invocation->getFrontendOpts().DisableFree = false;
-    invocation->getCodeGenOpts().DisableFree = false;
+    clang::CompilerInvocation* const invocation = &clang.getInvocation();
     // Only above -O0 does a struct copy say which of its bytes are padding. This still runs no pass.
     invocation->getCodeGenOpts().OptimizationLevel = 1;
     invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
     // Otherwise every loop is marked as if it had `#pragma nounroll`.
     invocation->getCodeGenOpts().UnrollLoops = true;
     invocation->getFrontendOpts().SkipFunctionBodies = invocation->getLangOpts().CUDA;
-    invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
     const std::string& path = line.back();
     invocation->getPreprocessorOpts().addRemappedFile(
         path, llvm::MemoryBuffer::getMemBufferCopy(text + "\n\n" + dialect.epilogue, path).release());
 
-    clang::CompilerInstance clang;
-    clang.setInvocation(std::move(invocation));
-    clang.createDiagnostics(&printer, false);
-    clang.setVerboseOutputStream(llvm::nulls());
-    clang.createFileManager(file_system);
     compilation.context = std::make_shared<llvm::LLVMContext>();
     GenerateModule action(compilation, skipped);
     if (!clang.ExecuteAction(action) || compilation.module == nullptr) {
@@ -212,7 +163,9 @@ Compilation compile(const std::filesystem::path& path, const ImportOptions& opti
     const std::string text = options.text ? *options.text : read_source(path);
     Compilation compilation{.files = {{path.string(), quotable(text)}}};
     const auto fails_with = [&](const std::vector<std::string>& arguments) {
-        const std::vector<std::string> line = command_line(path.string(), options, arguments);
+        std::vector<std::string> all_arguments(common_arguments.begin(), common_arguments.end());
+        all_arguments.insert(all_arguments.end(), arguments.begin(), arguments.end());
+        const std::vector<std::string> line = driver_line(path.string(), options, all_arguments);
         return surviving_crashes([&] {
             std::optional<Failure> failure =
                 run_clang(line, text, dialect, SkippedHostCode::of_libraries, compilation);

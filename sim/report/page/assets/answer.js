@@ -43,7 +43,8 @@ function verdictCard() {
     }
     return card("Verdict", element(`div.figure${look}`, capitalised(chief)),
         report.condition && element("p", report.condition), element("p", others.join(", ")),
-        element("p.faint", remark), report.refusal && element("p", `No profile: ${report.refusal}`));
+        element("p.faint", remark), report.ending && element("p", `The program ${report.ending}`),
+        report.refusal && element("p", `No profile: ${report.refusal}`));
 }
 
 function timeCard({ time, range, cycles, overheadCycles, validation }) {
@@ -107,12 +108,19 @@ function findingEntry({ severity, kind, count, message, locations, explanation, 
     return entry;
 }
 
+function kernelsCard({ items, omitted }) {
+    const row = ({ name, text, page }) => element("p",
+        page > 0 ? Object.assign(element("a", name), { href: `?kernel=${page}` }) : element("b", name), `: ${text}`);
+    return card("Kernels", items.map(row), omitted > 0 && `And ${grouped(omitted)} more, which the JSON report lists.`);
+}
+
 function showAnswer() {
     const { profile, findings } = report;
     document.getElementById("title").append(report.kernel, report.device && ` on ${report.device}`);
     document.getElementById("launch").append(`${report.launch}.`,
         profile ? ` A wavefront (or warp) runs up to ${profile.width} of them together, as its lanes.` : "");
     document.getElementById("answer").append(verdictCard(),
+        ...(report.kernels.items.length > 0 ? [kernelsCard(report.kernels)] : []),
         ...(profile ? [timeCard(profile), causeCard(profile.cause), adviceCard()] : []));
     document.getElementById("findings").append(...findings.items.map(findingEntry),
         findings.omitted > 0 ? `And ${counted(findings.omitted, "more finding")}, which the JSON report lists.` : "");

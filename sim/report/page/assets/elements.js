@@ -1,6 +1,11 @@
 // What every view builds on: the report, elements, and the spelling of numbers.
 /* exported report, element, button, link, keyedCanvas, detailBox, grouped, counted, percent, colour, sizeCanvas, choiceList */
 
+// The page of several kernels holds that of each too, and "?kernel=2" chooses one.
+const chosenKernel = document.querySelectorAll("template.kernel")[new URLSearchParams(location.search).get("kernel") - 1];
+for (const id of chosenKernel ? ["sources", "data"] : []) {
+    document.getElementById(id).replaceWith(chosenKernel.content.getElementById(id));
+}
 const report = JSON.parse(document.getElementById("data").textContent);
 
 // `name` is a tag with classes, as in "p.faint". Strings among the children stay text, never markup.

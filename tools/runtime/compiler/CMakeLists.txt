@@ -1,0 +1,1 @@
+stagesim_module(program_compiler USES importer dsl_files protocol LIBRARIES stagesim::llvm_for_host)

@@ -1,0 +1,1 @@
+stagesim_module(host_code USES language protocol LIBRARIES stagesim::llvm_for_host)

@@ -1,0 +1,1 @@
+stagesim_module(server USES session importer serialization host_code installation process)
