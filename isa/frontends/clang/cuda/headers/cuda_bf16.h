@@ -1,6 +1,9 @@
 // bfloat16: the upper half of a float. The ISA keeps one as its 16 bits.
 #pragma once
 
+#ifndef __CUDA__
+#include <stagesim/host/short_floats.h>
+#else
 #include <cuda_fp16.h>
 
 struct __nv_bfloat16 {
@@ -93,3 +96,4 @@ struct __stagesim::__registers<__nv_bfloat16> {
 __ON_DEVICE __nv_bfloat162 atomicAdd(__nv_bfloat162* _address, __nv_bfloat162 _value) {
     return {atomicAdd(&_address->x, _value.x), atomicAdd(&_address->y, _value.y)};
 }
+#endif

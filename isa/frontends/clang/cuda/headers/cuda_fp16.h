@@ -1,6 +1,9 @@
 // Half precision, which the ISA has as a type of its own.
 #pragma once
 
+#ifndef __CUDA__
+#include <stagesim/host/short_floats.h>
+#else
 #include <stagesim/base.h>
 
 struct __half_raw {
@@ -95,3 +98,4 @@ template <>
 struct __stagesim::__registers<__half> {
     using type = _Float16;
 };
+#endif

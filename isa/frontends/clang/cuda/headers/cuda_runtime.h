@@ -3,6 +3,7 @@
 #pragma once
 #pragma clang system_header
 
+#ifdef __CUDA__
 #include <stagesim/base.h>
 
 #include <stagesim/atomics.h>
@@ -17,3 +18,7 @@
 #include <stagesim/rounded_arithmetic.h>
 #include <stagesim/synchronization.h>
 #include <stagesim/vector_types.h>
+#else
+// A plain C or C++ file sees only the host's side.
+#include <stagesim/host_api.h>
+#endif

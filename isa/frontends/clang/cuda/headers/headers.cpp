@@ -3,7 +3,9 @@
 namespace stagesim::isa::cuda {
 namespace {
 
-constexpr std::string_view always_included = "// cuda_runtime.h has it all, and is always included.\n";
+/// For the headers whose contents are all in that one.
+constexpr std::string_view always_included = "#include <cuda_runtime.h>\n";
+constexpr std::string_view nvtx = "#include <nvtx3/nvToolsExt.h>\n";
 
 /// libcu++'s copies of standard headers. Clang lets kernels call the host library's constexpr functions.
 #define STANDARD(name) {"cuda/std/" name, "#include <" name ">\n#include <stagesim/standard.h>\n"}
@@ -11,13 +13,16 @@ constexpr std::string_view always_included = "// cuda_runtime.h has it all, and 
 constexpr language::EmbeddedFile files[] = {
 #include "cuda_headers.inc"
     {"builtin_types.h", always_included},
+    {"channel_descriptor.h", always_included},
     {"cuda_device_runtime_api.h", always_included},
+    {"cuda_gl_interop.h", always_included},
     {"cuda_profiler_api.h", always_included},
     {"cuda_runtime_api.h", always_included},
     {"device_atomic_functions.h", always_included},
     {"device_functions.h", always_included},
     {"device_launch_parameters.h", always_included},
     {"device_types.h", always_included},
+    {"driver_functions.h", always_included},
     {"driver_types.h", always_included},
     {"host_defines.h", always_included},
     {"math_functions.h", always_included},
@@ -29,6 +34,9 @@ constexpr language::EmbeddedFile files[] = {
     {"sm_61_intrinsics.h", always_included},
     {"vector_functions.h", always_included},
     {"vector_types.h", always_included},
+    {"nvToolsExt.h", nvtx},
+    {"nvToolsExtCudaRt.h", nvtx},
+    {"nvtx3/nvToolsExtCudaRt.h", nvtx},
     {"cuda/functional", "#include <cuda/std/functional>\n"},
     {"cuda/std/atomic", "#include <cuda/atomic>\n"},
     {"cuda/std/barrier", "#include <cuda/barrier>\n"},

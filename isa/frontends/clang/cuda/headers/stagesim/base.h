@@ -7,9 +7,6 @@
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 4
-#define __CUDA_RUNTIME_H__
-#define __DRIVER_TYPES_H__
-#define CUDART_VERSION 12040
 
 // What nvcc defines beside __CUDA_ARCH__ and, for sm_90a, __CUDA_ARCH_FEAT_SM90_ALL. The importer gives those.
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
@@ -24,7 +21,12 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#ifdef __STAGESIM_PROGRAM__
+// The tag becomes part of the symbol, by which the runtime knows to share the variable with the host.
+#define __managed__ __device__ __attribute__((abi_tag("stagesim_managed")))
+#else
 #define __managed__ __device__
+#endif
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__ __inline__
 #define __align__(_bytes) __attribute__((aligned(_bytes)))
