@@ -5,6 +5,7 @@ dependencies:
   - clangdev=19
   - cli11
   - cmake>=3.25
+  - eigen
   - fmt>=9,<13
   - gxx=14
   - libboost-devel
