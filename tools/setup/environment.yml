@@ -11,6 +11,7 @@ dependencies:
   - llvmdev=19
   - ninja
   - nlohmann_json
+  - opencl-headers
   - tbb-devel
   - tomlplusplus
   - xxhash
@@ -21,8 +22,8 @@ dependencies:
   - binutils
   - catch2>=3
   - clangxx=19
+  - clhpp
   - ocl-icd
-  - opencl-headers
   - parallel
   - pocl-cpu
   - unzip

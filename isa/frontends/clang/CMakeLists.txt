@@ -5,7 +5,7 @@ if(NOT STAGESIM_IMPORTER)
 endif()
 
 include(clang.cmake)
-foreach(folder IN ITEMS resources language opencl cuda compiler flattening translation)
+foreach(folder IN ITEMS resources language opencl cuda compiler flattening translation opencl_program)
     add_subdirectory(${folder})
 endforeach()
 stagesim_module(importer USES translation opencl cuda)

@@ -18,7 +18,7 @@ endforeach()
 
 execute_process(
     COMMAND "${STAGESIM_LLVM_CONFIG}" --link-static --libfiles
-            coverage frontendopenmp frontendhlsl frontenddriver frontendoffloading windowsdriver option
+            bitwriter linker coverage frontendopenmp frontendhlsl frontenddriver frontendoffloading windowsdriver option
     OUTPUT_VARIABLE llvm_archives COMMAND_ERROR_IS_FATAL ANY)
 separate_arguments(llvm_archives UNIX_COMMAND "${llvm_archives}")
 set(clang_archives

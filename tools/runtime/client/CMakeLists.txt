@@ -6,7 +6,7 @@ function(stagesim_runtime_library name file)
     stagesim_module(${name} PLUGIN ${file} ${ARGN})
     set_target_properties(${file} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/stagesim" CXX_VISIBILITY_PRESET hidden)
-    target_link_options(${file} PRIVATE LINKER:--exclude-libs,ALL,--as-needed,-z,defs,-z,nodelete,-soname,lib${file}.so)
+    target_link_options(${file} PRIVATE LINKER:--exclude-libs,ALL,--as-needed,-z,defs,-z,nodelete,-soname,$<TARGET_FILE_NAME:${file}>)
     stagesim_find_bundled_libraries(${file} .)
     set_property(GLOBAL APPEND PROPERTY STAGESIM_RUNTIME_LIBRARIES ${file})
 endfunction()

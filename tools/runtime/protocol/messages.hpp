@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -266,18 +267,61 @@ struct LoadModule {
 };
 STAGESIM_MESSAGE(LoadModule, image)
 
-/// Compiles OpenCL C.
-struct BuildProgram {
-    using Reply = Loaded;
-    Site site = 0;
+/// One source of an OpenCL program, with its options.
+struct SourceUnit {
     std::string source;
     std::vector<std::string> defines;
     /// Absolute paths.
     std::vector<std::string> include_directories;
-    /// As in "CL1.2".
+    /// As in "CL1.2"; empty if the options name none.
     std::string standard;
+    /// Options that Clang takes as they are.
+    std::vector<std::string> flags;
+    /// The texts of clCompileProgram's headers, by their names.
+    std::map<std::string, std::string> headers;
 };
-STAGESIM_MESSAGE(BuildProgram, site, source, defines, include_directories, standard)
+STAGESIM_MESSAGE(SourceUnit, source, defines, include_directories, standard, flags, headers)
+
+/// A parameter in the words of its source.
+struct ParameterDeclaration {
+    std::string name;
+    /// As in "float4*".
+    std::string type;
+    /// As in "restrict const".
+    std::string qualifiers;
+    /// An image's, as in "read_only"; else "none".
+    std::string access;
+    /// 0 to 3 for private, global, constant and local.
+    unsigned address_space = 0;
+};
+STAGESIM_MESSAGE(ParameterDeclaration, name, type, qualifiers, access, address_space)
+
+/// It is known even of a kernel that stagesim cannot run.
+struct KernelDeclaration {
+    std::vector<ParameterDeclaration> parameters;
+    /// As in "reqd_work_group_size(8,8,1)".
+    std::string attributes;
+};
+STAGESIM_MESSAGE(KernelDeclaration, parameters, attributes)
+
+struct Built {
+    Loaded loaded;
+    /// One for each of the kernels.
+    std::vector<KernelDeclaration> declarations;
+    /// The size of the variables in global memory.
+    std::uint64_t variable_bytes = 0;
+};
+STAGESIM_MESSAGE(Built, loaded, declarations, variable_bytes)
+
+/// Compiles OpenCL C, and links the units.
+struct BuildProgram {
+    using Reply = Built;
+    Site site = 0;
+    std::vector<SourceUnit> units;
+    /// Otherwise functions may stay undefined, and the reply has no kernels.
+    bool is_executable = true;
+};
+STAGESIM_MESSAGE(BuildProgram, site, units, is_executable)
 
 /// A `__device__` or `__constant__` variable. It is allocated and initialised at the first request or launch.
 struct FindVariable {

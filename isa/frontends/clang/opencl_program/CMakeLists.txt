@@ -1,0 +1,1 @@
+stagesim_module(opencl_program USES translation opencl LIBRARIES stagesim::clang)
