@@ -5,12 +5,14 @@ dependencies:
   - clangdev=19
   - cli11
   - cmake>=3.25
+  - eigen
   - fmt>=9,<13
   - gxx=14
   - libboost-devel
   - llvmdev=19
   - ninja
   - nlohmann_json
+  - opencl-headers
   - tbb-devel
   - tomlplusplus
   - xxhash
@@ -21,8 +23,8 @@ dependencies:
   - binutils
   - catch2>=3
   - clangxx=19
+  - clhpp
   - ocl-icd
-  - opencl-headers
   - parallel
   - pocl-cpu
   - unzip

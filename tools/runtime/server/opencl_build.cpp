@@ -7,7 +7,8 @@
 
 namespace stagesim::tools::server {
 
-protocol::Loaded Modules::build(const protocol::BuildProgram& request) {
+protocol::Built Modules::build(const protocol::BuildProgram& program) {
+    const protocol::SourceUnit& request = program.units.at(0);
     const ImportOptions options{
         .defines = request.defines,
         .include_directories = {request.include_directories.begin(), request.include_directories.end()},
@@ -21,9 +22,9 @@ protocol::Loaded Modules::build(const protocol::BuildProgram& request) {
             loaded.kernels.push_back(add(name, [&] { return module.kernel(name); }));
         }
     } catch (const Error& problem) {
-        return {.log = problem.what()};
+        return {{.log = problem.what()}};
     }
-    return loaded;
+    return {loaded, std::vector<protocol::KernelDeclaration>(loaded.kernels.size())};
 }
 
 } // namespace stagesim::tools::server
