@@ -37,6 +37,9 @@ std::string without_spaces(std::string text) {
 
 /// Whether `wanted` names the kernel. Namespaces and template arguments may be left out.
 bool is_short_for(const std::string& wanted, const translation::KernelSymbol& kernel) {
+    if (!kernel.errors.empty()) {
+        return wanted.empty() || ("::" + wanted.substr(0, wanted.find('<'))).ends_with("::" + kernel.name);
+    }
     const std::string name = "::" + without_spaces(kernel.name);
     const std::string suffix = "::" + without_spaces(wanted);
     return wanted.empty() || name.ends_with(suffix) || name.substr(0, name.find('<')).ends_with(suffix);
@@ -53,9 +56,21 @@ std::string list_of(const std::vector<translation::KernelSymbol>& kernels) {
     return list;
 }
 
-translation::KernelSymbol find_kernel(const std::string& path,
+/// A kernel that seems to be absent may be among the code with errors, or be instantiated there.
+std::string errors_in(const compiler::Compilation& compilation) {
+    if (compilation.omitted.empty()) {
+        return {};
+    }
+    const auto device_code =
+        std::ranges::find(compilation.omitted, true, &compiler::OmittedCode::runs_on_device);
+    return "\nA part of the file does not compile:\n" +
+           (device_code == compilation.omitted.end() ? compilation.omitted.front() : *device_code).errors;
+}
+
+translation::KernelSymbol find_kernel(const compiler::Compilation& compilation,
                                       const std::vector<translation::KernelSymbol>& kernels,
                                       const std::string& wanted, const std::string& symbol) {
+    const std::string& path = compilation.files.front().path;
     std::vector<translation::KernelSymbol> matches;
     std::ranges::copy_if(kernels, std::back_inserter(matches), [&](const translation::KernelSymbol& kernel) {
         return kernel.symbol == symbol || kernel.name == wanted;
@@ -65,18 +80,21 @@ translation::KernelSymbol find_kernel(const std::string& path,
             kernels, std::back_inserter(matches),
             [&](const translation::KernelSymbol& kernel) { return is_short_for(wanted, kernel); });
     }
+    if (matches.size() == 1 && !matches.front().errors.empty()) {
+        throw Error(fmt::format("{} does not compile:\n{}", path, matches.front().errors));
+    }
     if (matches.size() == 1) {
         return matches.front();
     }
     if (kernels.empty()) {
         throw Error(
             fmt::format("{} has no kernel. Mark one with __kernel or __global__; for a template, give its "
-                        "arguments, as in {} 'reduce<float, 256>'",
-                        path, name_of(Setting::kernel)));
+                        "arguments, as in {} 'reduce<float, 256>'{}",
+                        path, name_of(Setting::kernel), errors_in(compilation)));
     }
     if (matches.empty()) {
-        throw Error(fmt::format("{} has no kernel named {}. Choose one of these with {}:{}", path, wanted,
-                                name_of(Setting::kernel), list_of(kernels)));
+        throw Error(fmt::format("{} has no kernel named {}. Choose one of these with {}:{}{}", path, wanted,
+                                name_of(Setting::kernel), list_of(kernels), errors_in(compilation)));
     }
     throw Error(fmt::format("{} has several kernels. Choose one with {}:{}", path, name_of(Setting::kernel),
                             list_of(matches)));
@@ -146,8 +164,7 @@ public:
 
     Kernel kernel(const std::string& name) override {
         const std::string symbol = name == chosen_name_ ? chosen_.value_or(name) : name;
-        const translation::KernelSymbol found =
-            find_kernel(compilation_.files.front().path, symbols_, name, symbol);
+        const translation::KernelSymbol found = find_kernel(compilation_, symbols_, name, symbol);
         const std::scoped_lock lock(translating_);
         if (!translated_.contains(found.symbol)) {
             Program program;
@@ -169,18 +186,24 @@ private:
             [&] { compilation_ = compiler::compile(path, options, language_.dialect(options)); });
     }
 
+    bool compiles_for_device(const std::filesystem::path& path, const ImportOptions& options) {
+        try {
+            compile(path, options);
+            return std::ranges::none_of(compilation_.omitted, &compiler::OmittedCode::runs_on_device);
+        } catch (const Error&) {
+            return false;
+        }
+    }
+
     void compile_cuda(const std::filesystem::path& path, ImportOptions options) {
         if (options.compute_capability == 0 || options.compute_capability > capability::hopper) {
             throw Error(fmt::format("CUDA cannot be compiled for the compute capability {}: give ten times "
                                     "the card's version, up to {}",
                                     options.compute_capability, capability::hopper));
         }
-        try {
+        if (options.compute_capability >= capability::volta) {
             compile(path, options);
-        } catch (const Error&) {
-            if (options.compute_capability >= capability::volta) {
-                throw;
-            }
+        } else if (!compiles_for_device(path, options)) {
             // A file's own code for such old cards may clash with the headers, which declare later functions.
             options.compute_capability = capability::hopper;
             compile(path, options);

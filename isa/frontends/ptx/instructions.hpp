@@ -33,8 +33,11 @@ RuleTable warp_rules();
 /// and does nothing, if the instruction has none of these types.
 bool translate_short_floats(Translation& instruction);
 
+/// Does the same for `add`, `min` and `max` on `.s16x2` and `.u16x2`.
+bool translate_integer_pairs(Translation& instruction);
+
 /// The value of a name such as "%tid.x", if stagesim has that register.
-std::optional<Value> read_special_register(Emitter& emitter, std::string_view name);
+std::optional<Value> read_special_register(Translation& instruction, std::string_view name);
 
 /// What `atom`, `red` and `redux` do, from their qualifiers.
 Operation take_operation(Translation& instruction, DataType type);

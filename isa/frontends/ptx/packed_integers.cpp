@@ -73,6 +73,43 @@ void distances_of_bytes(Translation& instruction) {
 
 } // namespace
 
+bool translate_integer_pairs(Translation& instruction) {
+    const std::string_view name = instruction.name();
+    const bool has_pairs = name == "add" || name == "min" || name == "max";
+    const std::optional<bool> is_signed =
+        has_pairs ? instruction.take<bool>({{"s16x2", true}, {"u16x2", false}}) : std::nullopt;
+    if (!is_signed) {
+        return false;
+    }
+    Opcode opcode = Opcode::add;
+    if (name == "min") {
+        opcode = *is_signed ? Opcode::minimum_signed : Opcode::minimum_unsigned;
+    } else if (name == "max") {
+        opcode = *is_signed ? Opcode::maximum_signed : Opcode::maximum_unsigned;
+    }
+    const bool drops_negatives = name != "add" && *is_signed && instruction.take("relu");
+    const auto half_of_result = [&](bool is_upper) {
+        const auto source = [&](std::size_t position) {
+            const Value pair = instruction.source(position, Type::i32);
+            return instruction.convert(is_upper ? instruction.compute(Opcode::shift_right_unsigned,
+                                                                      {pair, Value::i32(half_word_bits)})
+                                                : pair,
+                                       Type::i16);
+        };
+        Value half = instruction.emit(opcode, Type::i16, {source(1), source(2)}, {.is_paired = is_upper});
+        if (drops_negatives) {
+            half = instruction.emit(Opcode::maximum_signed, Type::i16, {half, Value::immediate(Type::i16, 0)},
+                                    {.is_paired = true});
+        }
+        return instruction.convert(half, Type::i32);
+    };
+    const Value lower = half_of_result(false);
+    const Value upper =
+        instruction.compute(Opcode::shift_left, {half_of_result(true), Value::i32(half_word_bits)});
+    instruction.write(instruction.operand(0), instruction.compute(Opcode::bit_or, {lower, upper}));
+    return true;
+}
+
 RuleTable packed_rules() {
     static constexpr auto rules = std::to_array<Rule>({
         {"prmt", permute},

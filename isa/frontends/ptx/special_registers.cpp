@@ -19,7 +19,7 @@ Value read_lane_mask(Emitter& emitter, LaneMask mask) {
 
 } // namespace
 
-std::optional<Value> read_special_register(Emitter& emitter, std::string_view name) {
+std::optional<Value> read_special_register(Translation& instruction, std::string_view name) {
     static const std::map<std::string_view, Opcode> vectors{{"%tid", Opcode::local_id},
                                                             {"%ntid", Opcode::local_size},
                                                             {"%ctaid", Opcode::group_id},
@@ -31,19 +31,25 @@ std::optional<Value> read_special_register(Emitter& emitter, std::string_view na
                                                             {"%lanemask_gt", {-2, false}},
                                                             {"%lanemask_lt", {-1, true}},
                                                             {"%lanemask_le", {-2, true}}};
+    if (name == "%clock64" || name == "%globaltimer") {
+        return instruction.read_clock();
+    }
+    if (name == "%clock") {
+        return instruction.convert(instruction.read_clock(), Type::i32);
+    }
     if (const auto scalar = scalars.find(name); scalar != scalars.end()) {
-        return emitter.emit(scalar->second, Type::i32, {});
+        return instruction.emit(scalar->second, Type::i32, {});
     }
     if (const auto mask = masks.find(name); mask != masks.end()) {
-        return read_lane_mask(emitter, mask->second);
+        return read_lane_mask(instruction, mask->second);
     }
     const auto vector = vectors.find(name.substr(0, name.find('.')));
     const bool has_component = name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z");
     if (vector == vectors.end() || !has_component) {
         return std::nullopt;
     }
-    return emitter.emit(vector->second, Type::i32, {},
-                        {.dimension = static_cast<std::uint8_t>(name.back() - 'x')});
+    return instruction.emit(vector->second, Type::i32, {},
+                            {.dimension = static_cast<std::uint8_t>(name.back() - 'x')});
 }
 
 } // namespace stagesim::isa::ptx

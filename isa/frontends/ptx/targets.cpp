@@ -55,6 +55,8 @@ constexpr auto additions = std::to_array<Addition>({
     {"atom", "v4", hopper},
     {"red", "v2", hopper},
     {"red", "v4", hopper},
+    {"", "s16x2", hopper},
+    {"", "u16x2", hopper},
     {"", "cluster", hopper},
     {"", "shared::cluster", hopper},
 });

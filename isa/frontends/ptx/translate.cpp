@@ -85,7 +85,7 @@ private:
         } else if (guard) {
             instruction.guard_by(*guard);
         }
-        if (!translate_short_floats(instruction)) {
+        if (!translate_short_floats(instruction) && !translate_integer_pairs(instruction)) {
             rule.translate(instruction);
         }
         instruction.finish();

@@ -249,4 +249,23 @@ Value Translation::carry() {
     return flag ? flag->value : names_.declare(name, Type::predicate);
 }
 
+// Kernels are checked apart from timing, so the clock only counts how often the thread has read it. It grows
+// with the square of that count, so that a loop which waits for a billion cycles ends soon.
+Value Translation::read_clock() {
+    constexpr std::int64_t first_reading = 64;
+    const std::string name = "clock readings";
+    const std::optional<Binding> declared = names_.find_register(name);
+    const Value readings = declared ? declared->value : names_.declare(name, Type::i64);
+    if (!declared) {
+        std::vector<Instruction>& entry = builder_.program().blocks.front().instructions;
+        entry.insert(entry.begin(), {.opcode = Opcode::move,
+                                     .results = {readings},
+                                     .operands = {Value::i64(0)},
+                                     .location = builder_.location()});
+    }
+    append(Opcode::add, {readings}, {readings, Value::i64(1)});
+    return compute(Opcode::multiply,
+                   {compute(Opcode::multiply, {readings, readings}), Value::i64(first_reading)});
+}
+
 } // namespace stagesim::isa::ptx

@@ -98,6 +98,8 @@ public:
     void write(const Operand& operand, Value value, bool is_signed = false);
     /// The carry flag, which `.cc` sets.
     Value carry();
+    /// Advances the thread's clock, and gives its 64 bits.
+    Value read_clock();
 
 private:
     struct Conversion {

@@ -2,9 +2,13 @@
 
 #include "isa/frontends/clang/compiler/aligned_structs.hpp"
 #include "isa/frontends/clang/compiler/as_written.hpp"
+#include "isa/frontends/clang/compiler/chevrons.hpp"
 #include "isa/frontends/clang/compiler/driver.hpp"
+#include "isa/frontends/clang/compiler/error_log.hpp"
 #include "isa/frontends/clang/compiler/host_variables.hpp"
 #include "isa/frontends/clang/compiler/leniency.hpp"
+#include "isa/frontends/clang/compiler/missing_headers.hpp"
+#include "isa/frontends/clang/compiler/omissions.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -12,7 +16,6 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
-#include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/format.h>
 #include <future>
@@ -32,13 +35,14 @@ constexpr std::array common_arguments{
     // Names, types and lines come from the debug information. A compilation directory of "." keeps paths as
     // they were given, and DWARF 4 avoids computing checksums.
     "-Xclang", "-debug-info-kind=standalone", "-Xclang", "-dwarf-version=4", "-fdebug-compilation-dir=.",
-    "-fno-discard-value-names", "-w", "-ferror-limit=10", "-fno-color-diagnostics", "--no-default-config"};
+    "-fno-discard-value-names", "-w", "-ferror-limit=0", "-fno-color-diagnostics", "--no-default-config"};
 
 /// Generates LLVM's code, and unlike Clang's own actions links in no optimiser and no back end.
 class GenerateModule : public clang::ASTFrontendAction {
 public:
-    GenerateModule(Compilation& compilation, SkippedHostCode skipped)
-        : compilation_(compilation), skipped_(skipped), host_variables_(compilation) {}
+    GenerateModule(Compilation& compilation, Omissions& omissions, MissingHeaders& missing_headers)
+        : compilation_(compilation), omissions_(omissions), missing_headers_(missing_headers),
+          host_variables_(compilation) {}
 
 private:
     std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& clang,
@@ -46,11 +50,18 @@ private:
         generator_ = clang::CreateLLVMCodeGen(clang.getDiagnostics(), file, &clang.getVirtualFileSystem(),
                                               clang.getHeaderSearchOpts(), clang.getPreprocessorOpts(),
                                               clang.getCodeGenOpts(), *compilation_.context);
-        accept_vendor_dialect(clang, [this](const clang::Token& token) { host_variables_.see(token); });
+        accept_vendor_dialect(clang, [this](clang::Token& token) {
+            host_variables_.see(token);
+            omissions_.filter(token);
+        });
+        if (clang.getLangOpts().CUDA) {
+            skip_missing_headers(clang.getPreprocessor(), missing_headers_);
+        }
         std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
-        consumers.push_back(make_host_code_skipper(skipped_));
+        consumers.push_back(make_body_skipper(
+            [this](const clang::FunctionDecl& function) { return omissions_.skips_body_of(function); }));
         consumers.push_back(make_fault_preserver());
-        consumers.push_back(host_variables_.make_consumer(*generator_, skipped_ == SkippedHostCode::all));
+        consumers.push_back(host_variables_.make_consumer(*generator_, !omissions_.is_empty()));
         consumers.push_back(make_alignment_recorder(*generator_));
         consumers.emplace_back(generator_);
         return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
@@ -59,7 +70,8 @@ private:
     void EndSourceFileAction() override { compilation_.module = generator_->ReleaseModule(); }
 
     Compilation& compilation_;
-    SkippedHostCode skipped_;
+    Omissions& omissions_;
+    MissingHeaders& missing_headers_;
     HostVariableFinder host_variables_;
     clang::CodeGenerator* generator_ = nullptr;
 };
@@ -107,38 +119,89 @@ std::uint64_t hash_of_build(const ImportOptions& options, const Compilation& com
 }
 
 struct Failure {
-    std::string messages;
-    unsigned errors = 0;
+    std::vector<std::string> messages;
+    std::size_t errors = 0;
+    /// The code that has the errors is now omitted, so another pass may succeed.
+    bool is_mended = false;
 };
 
-std::optional<Failure> run_clang(const std::vector<std::string>& line, const std::string& text,
-                                 const language::Dialect& dialect, SkippedHostCode skipped,
+/// One way to compile a file, which may take several passes.
+struct Attempt {
+    std::vector<std::string> command_line;
+    Omissions omissions;
+    /// Of the latest pass.
+    std::optional<Failure> failure;
+};
+
+Failure failure_with(std::span<const CompileError> errors, std::vector<std::string> first_messages = {}) {
+    Failure failure{std::move(first_messages), errors.size()};
+    std::ranges::transform(errors, std::back_inserter(failure.messages), &CompileError::text);
+    return failure;
+}
+
+/// Judges a pass over a CUDA file, and omits the code that had errors in it.
+std::optional<Failure> judge_cuda_pass(std::span<const CompileError> errors, const MissingHeaders& missing,
+                                       const clang::SourceManager& sources, Omissions& omissions) {
+    std::vector<std::string> unmendable;
+    for (const CompileError& test : missing.doubtful_tests) {
+        if (!omissions.is_in_host_body(test.trail.front(), sources)) {
+            unmendable.push_back(test.text);
+        }
+    }
+    if (!omissions.is_aligned_with_first_pass()) {
+        for (const OmittedCode& omitted : omissions.list({})) {
+            unmendable.push_back(omitted.errors + '\n');
+        }
+    } else if (!errors.empty()) {
+        llvm::append_range(unmendable, omissions.omit(errors, sources));
+    }
+    if (errors.empty() && unmendable.empty()) {
+        return std::nullopt;
+    }
+    std::vector<std::string> causes = missing.messages;
+    llvm::append_range(causes, unmendable);
+    Failure failure = failure_with(errors, std::move(causes));
+    failure.is_mended = unmendable.empty();
+    return failure;
+}
+
+std::optional<Failure> run_clang(Attempt& attempt, const std::string& text, const language::Dialect& dialect,
                                  Compilation& compilation) {
-    std::string messages;
-    llvm::raw_string_ostream stream(messages);
-    const auto diagnostic_options = llvm::makeIntrusiveRefCnt<clang::DiagnosticOptions>();
-    diagnostic_options->IgnoreWarnings = true;
-    clang::TextDiagnosticPrinter printer(stream, diagnostic_options.get());
+    // Clang's own destructor still uses the log.
+    std::optional<ErrorLog> log;
     clang::CompilerInstance clang;
-    if (!prepare_clang(clang, line, printer, file_system_with(dialect.headers))) {
-        return Failure{messages, printer.getNumErrors()};
+    log.emplace(clang);
+    if (!prepare_clang(clang, attempt.command_line, *log, file_system_with(dialect.headers))) {
+        return failure_with(log->errors());
     }
     clang::CompilerInvocation* const invocation = &clang.getInvocation();
+    const bool is_cuda = invocation->getLangOpts().CUDA;
     // Only above -O0 does a struct copy say which of its bytes are padding. This still runs no pass.
     invocation->getCodeGenOpts().OptimizationLevel = 1;
     invocation->getCodeGenOpts().DisableLifetimeMarkers = true;
     // Otherwise every loop is marked as if it had `#pragma nounroll`.
     invocation->getCodeGenOpts().UnrollLoops = true;
-    invocation->getFrontendOpts().SkipFunctionBodies = invocation->getLangOpts().CUDA;
-    const std::string& path = line.back();
+    invocation->getFrontendOpts().SkipFunctionBodies = is_cuda;
+    const std::string& path = attempt.command_line.back();
+    const std::string source = (is_cuda ? with_joined_chevrons(text) : text) + "\n\n" + dialect.epilogue;
     invocation->getPreprocessorOpts().addRemappedFile(
-        path, llvm::MemoryBuffer::getMemBufferCopy(text + "\n\n" + dialect.epilogue, path).release());
+        path, llvm::MemoryBuffer::getMemBufferCopy(source, path).release());
 
     compilation.context = std::make_shared<llvm::LLVMContext>();
-    GenerateModule action(compilation, skipped);
-    if (!clang.ExecuteAction(action) || compilation.module == nullptr) {
-        return Failure{messages, printer.getNumErrors()};
+    MissingHeaders missing_headers;
+    attempt.omissions.start_pass();
+    GenerateModule action(compilation, attempt.omissions, missing_headers);
+    const bool has_compiled = clang.ExecuteAction(action) && compilation.module != nullptr;
+    if (is_cuda && clang.hasSourceManager()) {
+        if (auto failure = judge_cuda_pass(log->errors(), missing_headers, clang.getSourceManager(),
+                                           attempt.omissions)) {
+            return failure;
+        }
     }
+    if (!has_compiled) {
+        return failure_with(log->errors());
+    }
+    compilation.omitted = attempt.omissions.list(missing_headers.messages);
     list_included_files(clang.getSourceManager(), compilation);
     return std::nullopt;
 }
@@ -150,8 +213,9 @@ std::optional<Failure> surviving_crashes(const std::function<std::optional<Failu
     const bool has_survived = llvm::CrashRecoveryContext().RunSafely([&] { failure = attempt(); });
     llvm::CrashRecoveryContext::Disable();
     if (!has_survived) {
-        return Failure{"Clang 19 crashed on it. Take out parts of the file to find the cause, and write that "
-                       "part in another way."};
+        return Failure{
+            {"Clang 19 crashed on it. Take out parts of the file to find the cause, and write that "
+             "part in another way."}};
     }
     return failure;
 }
@@ -161,30 +225,34 @@ std::optional<Failure> surviving_crashes(const std::function<std::optional<Failu
 Compilation compile(const std::filesystem::path& path, const ImportOptions& options,
                     const language::Dialect& dialect) {
     const std::string text = options.text ? *options.text : read_source(path);
-    Compilation compilation{.files = {{path.string(), quotable(text)}}};
-    const auto fails_with = [&](const std::vector<std::string>& arguments) {
-        std::vector<std::string> all_arguments(common_arguments.begin(), common_arguments.end());
-        all_arguments.insert(all_arguments.end(), arguments.begin(), arguments.end());
-        const std::vector<std::string> line = driver_line(path.string(), options, all_arguments);
-        return surviving_crashes([&] {
-            std::optional<Failure> failure =
-                run_clang(line, text, dialect, SkippedHostCode::of_libraries, compilation);
-            return failure && blames_host_library(failure->messages)
-                       ? run_clang(line, text, dialect, SkippedHostCode::all, compilation)
-                       : failure;
-        });
+    Compilation compilation;
+    const auto run_pass = [&](Attempt& attempt) {
+        compilation = {.files = {{path.string(), quotable(text)}}};
+        attempt.failure = surviving_crashes([&] { return run_clang(attempt, text, dialect, compilation); });
     };
-    std::optional<Failure> failure = fails_with(dialect.arguments);
-    if (failure && !dialect.fallback_arguments.empty()) {
+    const auto start_with = [&](const std::vector<std::string>& arguments) {
+        std::vector<std::string> all_arguments(common_arguments.begin(), common_arguments.end());
+        llvm::append_range(all_arguments, arguments);
+        Attempt attempt{driver_line(path.string(), options, all_arguments), Omissions(text.size())};
+        run_pass(attempt);
+        return attempt;
+    };
+    Attempt attempt = start_with(dialect.arguments);
+    if (attempt.failure && !dialect.fallback_arguments.empty()) {
         // The version with fewer errors is more likely the one that the file was written for.
-        std::optional<Failure> second = fails_with(dialect.fallback_arguments);
-        if (!second || second->errors < failure->errors) {
-            failure = std::move(second);
+        Attempt second = start_with(dialect.fallback_arguments);
+        if (!second.failure || second.failure->errors < attempt.failure->errors) {
+            attempt = std::move(second);
         }
     }
-    if (failure) {
+    // Each pass omits more, so this ends by itself. The limit only keeps the wait short.
+    constexpr unsigned most_passes = 12;
+    for (unsigned pass = 1; pass < most_passes && attempt.failure && attempt.failure->is_mended; ++pass) {
+        run_pass(attempt);
+    }
+    if (attempt.failure) {
         throw Error(fmt::format("{} does not compile:\n{}", path.string(),
-                                quotable(llvm::StringRef(failure->messages).rtrim())));
+                                first_messages(attempt.failure->messages)));
     }
     compilation.build = hash_of_build(options, compilation);
     return compilation;

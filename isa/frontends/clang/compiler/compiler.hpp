@@ -13,6 +13,16 @@ class Module;
 
 namespace stagesim::isa::compiler {
 
+/// A function's body or a whole declaration that has errors, and without which a CUDA file was compiled.
+struct OmittedCode {
+    /// Without namespaces and template arguments.
+    std::string name;
+    bool is_kernel = false;
+    bool runs_on_device = false;
+    /// Clang's messages, after those of any omitted code that this needs.
+    std::string errors;
+};
+
 /// A source file as Clang's code generator leaves it: no pass of LLVM has touched it.
 struct Compilation {
     std::shared_ptr<llvm::LLVMContext> context;
@@ -28,9 +38,11 @@ struct Compilation {
     std::set<std::string> symbols_set_by_host;
     /// The variables that the source declares `__constant__`.
     std::set<std::string> symbols_declared_constant;
+    std::vector<OmittedCode> omitted;
 };
 
-/// Runs Clang in this process. Throws an Error with Clang's messages if the file does not compile.
+/// Runs Clang in this process. Throws an Error with Clang's messages if the file does not compile. Of a CUDA
+/// file, the parts with errors are omitted instead, where that cannot change the meaning of the rest.
 Compilation compile(const std::filesystem::path& path, const ImportOptions& options,
                     const language::Dialect& dialect);
 

@@ -1,5 +1,7 @@
 #include "isa/frontends/clang/compiler/leniency.hpp"
 
+#include "isa/frontends/clang/compiler/chevrons.hpp"
+
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -7,28 +9,39 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 namespace stagesim::isa::compiler {
 namespace {
 
-class HostCodeSkipper final : public clang::ASTConsumer {
+/// The host code of Thrust and CUB instantiates their kernels.
+bool may_launch_kernels(llvm::StringRef library_file) {
+    return library_file.contains("/thrust/") || library_file.contains("/cub/");
+}
+
+class BodySkipper final : public clang::ASTConsumer {
 public:
-    explicit HostCodeSkipper(SkippedHostCode skipped) : skipped_(skipped) {}
+    explicit BodySkipper(std::function<bool(const clang::FunctionDecl&)> is_omitted)
+        : is_omitted_(std::move(is_omitted)) {}
 
     /// Clang asks only about bodies that no constant or type can depend on.
     bool shouldSkipFunctionBody(clang::Decl* declaration) override {
         const clang::FunctionDecl* function = declaration->getAsFunction();
-        if (function == nullptr || function->hasAttr<clang::CUDADeviceAttr>() ||
-            function->hasAttr<clang::CUDAGlobalAttr>()) {
+        if (function == nullptr) {
             return false;
         }
-        return skipped_ == SkippedHostCode::all ||
-               function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
+        const clang::SourceManager& sources = function->getASTContext().getSourceManager();
+        const clang::SourceLocation place = sources.getExpansionLoc(function->getLocation());
+        const bool runs_on_device =
+            function->hasAttr<clang::CUDADeviceAttr>() || function->hasAttr<clang::CUDAGlobalAttr>();
+        if (!runs_on_device && sources.isInSystemHeader(place) &&
+            !may_launch_kernels(sources.getFilename(place))) {
+            return true;
+        }
+        return is_omitted_(*function);
     }
 
 private:
-    SkippedHostCode skipped_;
+    std::function<bool(const clang::FunctionDecl&)> is_omitted_;
 };
 
 std::string with_register_names_escaped(llvm::StringRef literal) {
@@ -49,16 +62,13 @@ class RegisterNameEscaper {
 public:
     explicit RegisterNameEscaper(clang::Preprocessor& preprocessor) : preprocessor_(&preprocessor) {}
 
-    void operator()(const clang::Token& token) {
+    void operator()(clang::Token& token) {
         if (token.isOneOf(clang::tok::kw_asm, clang::tok::semi)) {
             is_in_assembly_ = token.is(clang::tok::kw_asm);
         } else if (is_in_assembly_ && token.is(clang::tok::string_literal)) {
             const std::string literal = preprocessor_->getSpelling(token);
             if (const std::string escaped = with_register_names_escaped(literal); escaped != literal) {
-                // Clang has no hook for changing a token, but this one is the parser's own variable, so the
-                // cast is safe.
-                preprocessor_->CreateString(escaped, const_cast<clang::Token&>(token), token.getLocation(),
-                                            token.getLocation());
+                preprocessor_->CreateString(escaped, token, token.getLocation(), token.getLocation());
             }
         }
     }
@@ -70,24 +80,23 @@ private:
 
 } // namespace
 
-std::unique_ptr<clang::ASTConsumer> make_host_code_skipper(SkippedHostCode skipped) {
-    return std::make_unique<HostCodeSkipper>(skipped);
+std::unique_ptr<clang::ASTConsumer>
+make_body_skipper(std::function<bool(const clang::FunctionDecl&)> is_omitted) {
+    return std::make_unique<BodySkipper>(std::move(is_omitted));
 }
 
-bool blames_host_library(const std::string& messages) {
-    const llvm::StringRef first_error = llvm::StringRef(messages).split("error: ").second.split('\n').first;
-    return llvm::Regex("'(cuda[A-Z]|cu[A-Z]|CU|cublas)").match(first_error);
-}
-
-void accept_vendor_dialect(clang::CompilerInstance& clang,
-                           std::function<void(const clang::Token&)> next_watcher) {
+void accept_vendor_dialect(clang::CompilerInstance& clang, std::function<void(clang::Token&)> next_watcher) {
     // Clang goes on without the hint after this error, so it can be silenced like a warning.
     clang.getDiagnostics().setSeverity(clang::diag::err_pragma_loop_precedes_nonloop,
                                        clang::diag::Severity::Ignored, {});
     if (clang.getLangOpts().CUDA) {
+        join_chevrons_in_headers(clang.getPreprocessor());
         clang.getPreprocessor().setTokenWatcher(
             [escape = RegisterNameEscaper(clang.getPreprocessor()),
-             next = std::move(next_watcher)](const clang::Token& token) mutable {
+             next = std::move(next_watcher)](const clang::Token& seen) mutable {
+                // Clang has no hook for changing a token, but this one is the parser's own variable, so the
+                // cast is safe.
+                auto& token = const_cast<clang::Token&>(seen);
                 escape(token);
                 next(token);
             });

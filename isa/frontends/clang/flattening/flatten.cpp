@@ -15,7 +15,7 @@ namespace {
 
 /// A function pointer can become a direct call once it is in a register, so inlining is repeated. This limit
 /// stops recursion through such pointers; calls that remain are refused later.
-constexpr unsigned most_inlining_rounds = 8;
+constexpr unsigned most_inlining_rounds = 16;
 
 bool has_direct_calls(llvm::Function& function) {
     return llvm::any_of(instructions_of_kind<llvm::CallInst>(function), [](const llvm::CallInst* call) {
@@ -78,7 +78,7 @@ llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program
     do {
         flat = &inline_calls(*flat, max_program_size);
         move_variables_to_registers(*flat);
-    } while (++round < most_inlining_rounds && has_direct_calls(*flat));
+    } while (++round < most_inlining_rounds && (has_direct_calls(*flat) || expand_indirect_calls(*flat)));
     if (copy_written_parameters(*flat)) {
         move_variables_to_registers(*flat);
     }

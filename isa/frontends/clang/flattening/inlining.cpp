@@ -36,6 +36,7 @@ public:
     std::uint64_t inlined_size(llvm::Function& function) {
         if (!function.hasFnAttribute(narrowed_attribute)) {
             narrow_vector_accesses(function);
+            mark_virtual_calls(function);
             function.addFnAttr(narrowed_attribute);
         }
         sizes_[&function] = std::nullopt;

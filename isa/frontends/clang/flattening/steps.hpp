@@ -11,6 +11,13 @@ namespace stagesim::isa::flattening {
 /// alone. It must come before mem2reg, after which a real copy of the vector would look the same.
 void narrow_vector_accesses(llvm::Function& function);
 
+/// Notes on each virtual call which entry of the table it takes. It must come before inlining, which drops
+/// the names that tell.
+void mark_virtual_calls(llvm::Function& function);
+
+/// Turns each call through a pointer into a choice among direct calls of the functions that it may point to.
+bool expand_indirect_calls(llvm::Function& function);
+
 /// A copy of the function with its direct calls inlined. Unlike LLVM's inliner, it simplifies nothing.
 llvm::Function& inline_calls(llvm::Function& function, std::uint64_t max_program_size);
 

@@ -195,6 +195,12 @@ std::optional<Components> translate_common_call(Builder& builder, const Call& ca
                        {.text = fmt::format("assert({})", call.arguments[0].text.value_or("..."))});
         return Components{};
     }
+    if (call.symbol == failed_call_function) {
+        builder.effect(Opcode::trap, {},
+                       {.text = "a call through a pointer that leads to no function of its type, or that is "
+                                "recursive, which is not supported"});
+        return Components{};
+    }
     constexpr std::string_view prefix = "llvm.";
     if (!call.name.starts_with(prefix)) {
         return std::nullopt;

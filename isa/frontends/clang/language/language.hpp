@@ -52,6 +52,9 @@ inline constexpr std::string_view embedded_include_folder = "/stagesim/include";
 /// If the compiled file has a device variable of this name that points to a kernel, that one is imported.
 inline constexpr std::string_view chosen_kernel_variable = "__stagesim_kernel";
 
+/// A call through a pointer comes to this function, which has no body, if it finds no other to call.
+inline constexpr std::string_view failed_call_function = "stagesim.failed_call";
+
 /// How Clang is run on a file.
 struct Dialect {
     /// For Clang's driver. The importer adds the file, -D, -I, and its own flags for debug information,

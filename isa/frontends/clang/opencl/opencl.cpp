@@ -9,9 +9,12 @@
 namespace stagesim::isa::opencl {
 namespace {
 
-/// `wait_ack` is declared static, since a file may then redeclare or define it with any linkage.
+/// `wait_ack` is declared static, since a file may then redeclare or define it with any linkage. OpenCL C 1.0
+/// and 1.1 have neither `static` nor `extern`, which the compilers of their time accepted all the same.
 constexpr std::array<language::EmbeddedFile, 1> opencl_headers{
-    {{"stagesim.h", "#define __STAGESIM__ 1\nstatic void wait_ack(void);\n"}}};
+    {{"stagesim.h", "#define __STAGESIM__ 1\n"
+                    "#pragma OPENCL EXTENSION cl_clang_storage_class_specifiers : enable\n"
+                    "static void wait_ack(void);\n"}}};
 
 /// Extensions that stagesim lacks. They are turned off so that kernels which test for them take their
 /// portable path.
@@ -20,14 +23,19 @@ constexpr const char* absent_extensions =
     "-cl_intel_subgroups_short,-cl_intel_device_side_avc_motion_estimation";
 
 std::vector<std::string> opencl_arguments(std::string_view standard) {
-    return {"-x", "cl", "--target=spir64", fmt::format("-cl-std={}", standard), "-D__OPENCL_VERSION__=300",
-            "-include", fmt::format("{}/{}", language::embedded_include_folder, opencl_headers.front().first),
-            // Otherwise a float3 is accessed as a float4.
-            "-Xclang", "-fpreserve-vec3-type",
-            // Under C99's rules, a plain `inline` function has no body until it is optimised.
-            "-fgnu89-inline",
-            // Accepts mistakes that the compilers of older GPUs only warned about.
-            "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=", "-Xclang", absent_extensions};
+    const bool is_cxx = standard.find("++") != std::string_view::npos;
+    std::vector<std::string> arguments{
+        "-x", "cl", "--target=spir64", fmt::format("-cl-std={}", standard), "-D__OPENCL_VERSION__=300",
+        "-include", fmt::format("{}/{}", language::embedded_include_folder, opencl_headers.front().first),
+        // Otherwise a float3 is accessed as a float4.
+        "-Xclang", "-fpreserve-vec3-type",
+        // Accepts mistakes that the compilers of older GPUs only warned about.
+        "-Wno-int-conversion", "-Wno-implicit-int", "-Dregister=", "-Xclang", absent_extensions};
+    if (!is_cxx) {
+        // Under C99's rules, a plain `inline` function has no body until it is optimised.
+        arguments.emplace_back("-fgnu89-inline");
+    }
+    return arguments;
 }
 
 class OpenCl final : public language::Language {

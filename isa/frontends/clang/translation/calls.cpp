@@ -44,10 +44,16 @@ language::Components translate_call(Context& context, const llvm::CallInst& call
     }
     const llvm::Function* callee = call.getCalledFunction();
     if (callee == nullptr || !callee->isDeclaration()) {
-        throw Error("calls through pointers to functions, blocks and virtual functions are not supported: "
-                    "call the function directly");
+        throw Error(
+            "this call is recursive, goes through too many pointers to functions, or does not fit the "
+            "function's type: call the function directly");
     }
     language::Call described = named_call(*callee);
+    for (const compiler::OmittedCode& omitted : context.omitted()) {
+        if (omitted.runs_on_device && omitted.name == described.name) {
+            throw Error(fmt::format("{} does not compile:\n{}", described.name, omitted.errors));
+        }
+    }
     described.result_types = context.types(call.getType());
     for (const llvm::Value* argument : call.args()) {
         language::CallArgument& passed = described.arguments.emplace_back();

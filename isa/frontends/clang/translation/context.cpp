@@ -8,10 +8,21 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 
 namespace stagesim::isa::translation {
+namespace {
+
+/// It lies in no array, and is the same in every kernel of the file. It is even, because an odd pointer to a
+/// member function stands for a virtual one.
+Value address_of(const llvm::Function& function) {
+    constexpr std::int64_t first_address = 0x10000;
+    constexpr std::int64_t spacing = 16;
+    const std::int64_t number = std::distance(function.getParent()->begin(), function.getIterator());
+    return Value::immediate(Type::pointer, first_address + number * spacing);
+}
+
+} // namespace
 
 Context::Context(Program& program, const compiler::Compilation& compilation,
                  const language::Language& source_language)
@@ -35,10 +46,14 @@ language::Components Context::constant_components(const llvm::Constant& constant
     if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&constant)) {
         return {declare_global(*this, *global)};
     }
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(&constant)) {
+        return {address_of(*function)};
+    }
+    if (const auto* alias = llvm::dyn_cast<llvm::GlobalAlias>(&constant)) {
+        return components(alias->getAliasee());
+    }
     if (llvm::isa<llvm::GlobalValue, llvm::BlockAddress>(constant)) {
-        throw Error(
-            fmt::format("pointers to functions and virtual functions are not supported: call {} directly",
-                        llvm::demangle(constant.getName())));
+        throw Error("addresses of labels are not supported: use a switch");
     }
     if (const auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(&constant)) {
         return translate_operation(*this, llvm::cast<llvm::Operator>(*expression));

@@ -34,6 +34,7 @@ public:
     bool is_declared_constant(const std::string& symbol) const {
         return compilation_.symbols_declared_constant.contains(symbol);
     }
+    const std::vector<compiler::OmittedCode>& omitted() const { return compilation_.omitted; }
     bool is_set_by_host(const std::string& symbol) const {
         return compilation_.symbols_set_by_host.contains(symbol);
     }

@@ -30,9 +30,9 @@ std::uint64_t annotation_of(const llvm::Function& function, llvm::StringRef key)
     return 0;
 }
 
-/// Our `__maxnreg__` is an annotation with one argument. Clang lists each as the function, the annotation's
-/// text, its file, its line and its arguments.
-std::uint64_t register_limit_of(const llvm::Function& kernel) {
+/// Our `__maxnreg__` and `__cluster_dims__` are annotations with one argument; this gives 0 if there is none.
+/// Clang lists each as the function, the annotation's text, its file, its line and its arguments.
+std::uint64_t annotated_number(const llvm::Function& kernel, llvm::StringRef annotation) {
     constexpr unsigned text_field = 1;
     constexpr unsigned arguments_field = 4;
     const llvm::GlobalVariable* annotations = kernel.getParent()->getNamedGlobal("llvm.global.annotations");
@@ -46,7 +46,7 @@ std::uint64_t register_limit_of(const llvm::Function& kernel) {
         llvm::StringRef text;
         const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(arguments_field));
         if (field(0) == &kernel && arguments != nullptr &&
-            llvm::getConstantStringInfo(field(text_field), text) && text == "__maxnreg__") {
+            llvm::getConstantStringInfo(field(text_field), text) && text == annotation) {
             return arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
         }
     }
@@ -106,6 +106,14 @@ std::vector<KernelSymbol> kernel_symbols(const compiler::Compilation& compilatio
                 {function.getName().str(), demangle_function(function.getName().str()).full_name});
         }
     }
+    for (const compiler::OmittedCode& omitted : compilation.omitted) {
+        const auto is_listed = [&](const KernelSymbol& kernel) {
+            return !kernel.errors.empty() && kernel.name == omitted.name;
+        };
+        if (omitted.is_kernel && llvm::none_of(symbols, is_listed)) {
+            symbols.push_back({omitted.name, omitted.name, omitted.errors});
+        }
+    }
     return symbols;
 }
 
@@ -129,13 +137,16 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
                     .required_wavefront_width = required_sub_group_size(kernel),
                     .group_size_limit = annotation_of(kernel, "maxntidx"),
                     .resident_groups_wanted = annotation_of(kernel, "minctasm"),
-                    .register_limit = register_limit_of(kernel)};
+                    .register_limit = annotated_number(kernel, "__maxnreg__")};
     for (const SourceFile& file : compilation.files) {
         program.files_read.push_back(file.path);
     }
     translation::Context context(program, compilation, language);
     try {
         translation::declare_kernel(context, kernel, flat);
+        if (annotated_number(kernel, "__cluster_dims__") != 0) {
+            throw Error("__cluster_dims__ is not supported: a launch has no clusters");
+        }
         translation::translate_blocks(context, flat);
     } catch (const Error& problem) {
         const Location& place = program.locations[context.builder.location()];

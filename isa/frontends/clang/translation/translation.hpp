@@ -8,6 +8,8 @@ struct KernelSymbol {
     std::string symbol;
     /// The name as the source spells it: "sums::reduce<float, 256>".
     std::string name;
+    /// If the kernel does not compile, the errors. Its name then has no namespace and no template arguments.
+    std::string errors;
 };
 
 std::vector<KernelSymbol> kernel_symbols(const compiler::Compilation& compilation);

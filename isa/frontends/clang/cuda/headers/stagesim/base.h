@@ -34,8 +34,7 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(_count) __attribute__((annotate("__maxnreg__", int(_count))))
 #define __grid_constant__
-#define __cluster_dims__(...)                                                                                \
-    _Pragma("GCC error \"__cluster_dims__ is not supported: a launch has no clusters\"")
+#define __cluster_dims__(...) __attribute__((annotate("__cluster_dims__", 1)))
 
 // Clang takes the keyword only before all other specifiers, but people write `__shared__ alignas(16) int
 // tile[8]`.

@@ -41,13 +41,14 @@ __ON_DEVICE void* memset(void* _to, int _byte, size_t _bytes) {
     return __builtin_memset(_to, _byte, _bytes);
 }
 
-// Kernels are checked apart from timing, so they have no clock to read.
-__ON_DEVICE clock_t clock() {
-    return __stagesim::__unsupported<clock_t>("clock()");
+__ON_DEVICE long long clock64() {
+    long long _cycles;
+    asm volatile("mov.u64 %0, %%clock64;" : "=l"(_cycles));
+    return _cycles;
 }
 
-__ON_DEVICE long long clock64() {
-    return __stagesim::__unsupported<long long>("clock64()");
+__ON_DEVICE clock_t clock() {
+    return static_cast<int>(clock64());
 }
 
 __ON_DEVICE void __trap() {
