@@ -6,13 +6,23 @@
 #else
 #include <cuda_fp16.h>
 
+struct __nv_bfloat16_raw {
+    unsigned short x;
+};
+
+struct alignas(4) __nv_bfloat162_raw {
+    unsigned short x, y;
+};
+
 struct __nv_bfloat16 {
     using _Number = float;
 
     __nv_bfloat16() = default;
     template <class _Type, class = __stagesim::__only_if<__is_arithmetic(_Type)>>
     __ANYWHERE __nv_bfloat16(_Type _value) : bits(__rounded<false>(__as_float(_value)).bits) {}
+    __ANYWHERE __nv_bfloat16(__nv_bfloat16_raw _raw) : bits(_raw.x) {}
 
+    __ANYWHERE operator __nv_bfloat16_raw() const { return {bits}; }
     __ANYWHERE operator float() const { return __uint_as_float(unsigned{bits} << __dropped_bits); }
 
     __ANYWHERE _Number __number() const { return *this; }
@@ -72,6 +82,7 @@ private:
 
 #define __Short __nv_bfloat16
 #define __Pair __nv_bfloat162
+#define __RawPair __nv_bfloat162_raw
 #define __SPELLING bfloat16
 #include <stagesim/short_float.h>
 

@@ -10,6 +10,10 @@ struct __half_raw {
     unsigned short x;
 };
 
+struct alignas(4) __half2_raw {
+    unsigned short x, y;
+};
+
 struct __half {
     /// The type that arithmetic is done in.
     using _Number = _Float16;
@@ -63,6 +67,7 @@ struct __half {
 
 #define __Short __half
 #define __Pair __half2
+#define __RawPair __half2_raw
 #define __SPELLING half
 #include <stagesim/short_float.h>
 

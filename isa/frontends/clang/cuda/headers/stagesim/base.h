@@ -7,6 +7,8 @@
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 4
+// Without this guard of the toolkit's, Thrust undefines __host__ and __device__.
+#define __HOST_DEFINES_H__
 
 // What nvcc defines beside __CUDA_ARCH__ and, for sm_90a, __CUDA_ARCH_FEAT_SM90_ALL. The importer gives those.
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__

@@ -1,5 +1,5 @@
 // The functions of a 16-bit float and of a pair of them. It is included once for each such type, with
-// `__Short` and `__Pair` as the types and `__SPELLING` as the word in the functions' names. The type gives the
+// `__Short`, `__Pair` and `__RawPair` as the types and `__SPELLING` as the word in the functions' names. The type gives the
 // arithmetic that the card does on both halves at once, and is told when it works on the upper one.
 
 #define __JOIN(_a, _b, _c) _a##_b##_c
@@ -11,6 +11,9 @@ struct alignas(4) __Pair {
 
     __Pair() = default;
     __ANYWHERE __Pair(__Short _x, __Short _y) : x(_x), y(_y) {}
+    __ANYWHERE __Pair(__RawPair _raw) : x(__Short::__from_bits(_raw.x)), y(__Short::__from_bits(_raw.y)) {}
+
+    __ANYWHERE operator __RawPair() const { return {x.__bits(), y.__bits()}; }
 };
 
 // clang-format off
@@ -184,6 +187,7 @@ __ANYWHERE __Pair __hfma2_sat(__Pair _a, __Pair _b, __Pair _c) { return __satura
 #undef __NAMED
 #undef __OPERATOR
 #undef __Pair
+#undef __RawPair
 #undef __SHUFFLE
 #undef __SPELLING
 #undef __Short
