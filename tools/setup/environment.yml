@@ -2,6 +2,7 @@
 channels: [conda-forge, nodefaults]
 dependencies:
   # The command
+  - cccl=2.3.1
   - clangdev=19
   - cli11
   - cmake>=3.25

@@ -7,8 +7,15 @@ namespace {
 constexpr std::string_view always_included = "#include <cuda_runtime.h>\n";
 constexpr std::string_view nvtx = "#include <nvtx3/nvToolsExt.h>\n";
 
-/// libcu++'s copies of standard headers. Clang lets kernels call the host library's constexpr functions.
-#define STANDARD(name) {"cuda/std/" name, "#include <" name ">\n#include <stagesim/standard.h>\n"}
+/// libcu++'s copies of standard headers. Clang lets kernels call the host library's constexpr functions. From
+/// version 2 on, Thrust and CUB need the real ones, which come with them.
+#define STANDARD(name)                                                                                       \
+    {"cuda/std/" name, "#if defined(CCCL_VERSION) || THRUST_VERSION >= 200000 || CUB_VERSION >= 200000\n"    \
+                       "#include_next <cuda/std/" name ">\n"                                                 \
+                       "#else\n"                                                                             \
+                       "#include <" name ">\n"                                                               \
+                       "#include <stagesim/standard.h>\n"                                                    \
+                       "#endif\n"}
 
 /// PyTorch is seldom installed where stagesim runs, and kernels rely on what its headers include.
 #define PYTORCH(name)                                                                                        \
