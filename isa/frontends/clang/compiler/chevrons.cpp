@@ -4,6 +4,7 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <span>
+#include <string>
 
 namespace stagesim::isa::compiler {
 namespace {
@@ -50,34 +51,6 @@ void join(std::span<const std::span<char>> chevron) {
                           [&](char character) { return character == bracket; });
 }
 
-class HeaderRewriter final : public clang::PPCallbacks {
-public:
-    explicit HeaderRewriter(clang::SourceManager& sources) : sources_(sources) {}
-
-    void InclusionDirective(clang::SourceLocation /*place*/, const clang::Token& /*directive*/,
-                            llvm::StringRef /*name*/, bool /*is_angled*/, clang::CharSourceRange /*range*/,
-                            clang::OptionalFileEntryRef file, llvm::StringRef /*folder*/,
-                            llvm::StringRef /*path*/, const clang::Module* /*module*/, bool /*is_imported*/,
-                            clang::SrcMgr::CharacteristicKind kind) override {
-        // A file that has been entered may still be in use by the lexer.
-        if (!file || clang::SrcMgr::isSystem(kind) || sources_.hasFileInfo(*file)) {
-            return;
-        }
-        if (const auto original = sources_.getFileManager().getBufferForFile(*file)) {
-            const std::string joined = with_joined_chevrons((*original)->getBuffer().str());
-            if (joined != (*original)->getBuffer()) {
-                sources_.overrideFileContents(*file,
-                                              llvm::MemoryBuffer::getMemBufferCopy(joined, file->getName()));
-            }
-        }
-    }
-
-private:
-    clang::SourceManager& sources_;
-};
-
-} // namespace
-
 std::string with_joined_chevrons(std::string source) {
     const std::vector<std::span<char>> tokens = raw_tokens(source);
     bool is_in_launch = false;
@@ -98,8 +71,42 @@ std::string with_joined_chevrons(std::string source) {
     return source;
 }
 
-void join_chevrons_in_headers(clang::Preprocessor& preprocessor) {
-    preprocessor.addPPCallbacks(std::make_unique<HeaderRewriter>(preprocessor.getSourceManager()));
+void rewrite(clang::SourceManager& sources, clang::FileEntryRef file, llvm::StringRef text) {
+    if (const std::string joined = with_joined_chevrons(text.str()); joined != text) {
+        sources.overrideFileContents(file, llvm::MemoryBuffer::getMemBufferCopy(joined, file.getName()));
+    }
+}
+
+class HeaderRewriter final : public clang::PPCallbacks {
+public:
+    explicit HeaderRewriter(clang::SourceManager& sources) : sources_(sources) {}
+
+    void InclusionDirective(clang::SourceLocation /*place*/, const clang::Token& /*directive*/,
+                            llvm::StringRef /*name*/, bool /*is_angled*/, clang::CharSourceRange /*range*/,
+                            clang::OptionalFileEntryRef file, llvm::StringRef /*folder*/,
+                            llvm::StringRef /*path*/, const clang::Module* /*module*/, bool /*is_imported*/,
+                            clang::SrcMgr::CharacteristicKind kind) override {
+        // A file that has been entered may still be in use by the lexer.
+        if (!file || clang::SrcMgr::isSystem(kind) || sources_.hasFileInfo(*file)) {
+            return;
+        }
+        if (const auto original = sources_.getFileManager().getBufferForFile(*file)) {
+            rewrite(sources_, *file, (*original)->getBuffer());
+        }
+    }
+
+private:
+    clang::SourceManager& sources_;
+};
+
+} // namespace
+
+void join_chevrons(clang::Preprocessor& preprocessor) {
+    clang::SourceManager& sources = preprocessor.getSourceManager();
+    if (const clang::OptionalFileEntryRef file = sources.getFileEntryRefForID(sources.getMainFileID())) {
+        rewrite(sources, *file, sources.getBufferData(sources.getMainFileID()));
+    }
+    preprocessor.addPPCallbacks(std::make_unique<HeaderRewriter>(sources));
 }
 
 } // namespace stagesim::isa::compiler

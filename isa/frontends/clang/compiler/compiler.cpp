@@ -2,7 +2,6 @@
 
 #include "isa/frontends/clang/compiler/aligned_structs.hpp"
 #include "isa/frontends/clang/compiler/as_written.hpp"
-#include "isa/frontends/clang/compiler/chevrons.hpp"
 #include "isa/frontends/clang/compiler/driver.hpp"
 #include "isa/frontends/clang/compiler/error_log.hpp"
 #include "isa/frontends/clang/compiler/host_variables.hpp"
@@ -183,9 +182,8 @@ std::optional<Failure> run_clang(Attempt& attempt, const std::string& text, cons
     invocation->getCodeGenOpts().UnrollLoops = true;
     invocation->getFrontendOpts().SkipFunctionBodies = is_cuda;
     const std::string& path = attempt.command_line.back();
-    const std::string source = (is_cuda ? with_joined_chevrons(text) : text) + "\n\n" + dialect.epilogue;
     invocation->getPreprocessorOpts().addRemappedFile(
-        path, llvm::MemoryBuffer::getMemBufferCopy(source, path).release());
+        path, llvm::MemoryBuffer::getMemBufferCopy(text + "\n\n" + dialect.epilogue, path).release());
 
     compilation.context = std::make_shared<llvm::LLVMContext>();
     MissingHeaders missing_headers;

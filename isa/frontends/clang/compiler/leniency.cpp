@@ -90,7 +90,7 @@ void accept_vendor_dialect(clang::CompilerInstance& clang, std::function<void(cl
     clang.getDiagnostics().setSeverity(clang::diag::err_pragma_loop_precedes_nonloop,
                                        clang::diag::Severity::Ignored, {});
     if (clang.getLangOpts().CUDA) {
-        join_chevrons_in_headers(clang.getPreprocessor());
+        join_chevrons(clang.getPreprocessor());
         clang.getPreprocessor().setTokenWatcher(
             [escape = RegisterNameEscaper(clang.getPreprocessor()),
              next = std::move(next_watcher)](const clang::Token& seen) mutable {
