@@ -21,14 +21,17 @@ TEST_CASE("what cannot be imported is refused by name and line") {
     CHECK_THROWS_WITH(import_text(text), ContainsSubstring("test.cl:2:") && ContainsSubstring(cause));
 }
 
-TEST_CASE("a pointer to a function is followed if it is constant, and refused otherwise") {
+TEST_CASE("a pointer to a function is followed, and costs no branch if it is constant") {
     const std::string functions = "__device__ int one() { return 1; } __device__ int two() { return 2; }\n"
                                   "__device__ int call(int (*function)()) { return function(); }\n";
-    CHECK(output_of(import_text(functions + "__global__ void k(int* out) { *out = call(two); }", "test.cu"),
-                    1) == std::vector{2});
-    CHECK_THROWS_WITH(
-        import_text(functions + "__global__ void k(int* out) { *out = call(*out ? one : two); }", "test.cu"),
-        ContainsSubstring("test.cu:") && ContainsSubstring("pointers to functions"));
+    const auto calling = [&](const std::string& pointer) {
+        return import_text(functions + "__global__ void k(int* out) { *out = call(" + pointer + "); }",
+                           "test.cu");
+    };
+    const Kernel constant = calling("two");
+    CHECK(output_of(constant, 1) == std::vector{2});
+    CHECK(instructions_with(constant, isa::Opcode::branch).empty());
+    CHECK(output_of(calling("*out ? two : one"), 1) == std::vector{1});
 }
 
 TEST_CASE("a kernel is chosen by its name") {

@@ -29,6 +29,25 @@ void check_instruction(std::string text, int sources, const Reference& reference
     check_text(text + ";", reference, bank);
 }
 
+TEST_CASE("Each half of a pair of integers is computed alone") {
+    const auto [mnemonic, expected] = GENERATE(table<std::string, std::uint64_t>({
+        {"add.u16x2", 0x0004'0001},
+        {"min.u16x2", 0x0005'0002},
+        {"max.u16x2", 0xffff'ffff},
+        {"min.s16x2", 0xffff'ffff},
+        {"max.s16x2", 0x0005'0002},
+        {"min.relu.s16x2", 0},
+    }));
+    CAPTURE(mnemonic);
+    CHECK(Snippet(mnemonic + " r0, r1, r2;").run({{"r1", 0x0005'ffff}, {"r2", 0xffff'0002}}, "r0") ==
+          expected);
+}
+
+TEST_CASE("The clock grows with the square of its readings, whichever register is read") {
+    CHECK(Snippet("mov.u32 r1, %clock; mov.u64 d0, %globaltimer; mov.u64 d0, %clock64;").run({}, "d0") ==
+          9 * 64);
+}
+
 TEST_CASE("Instructions on the parts of a word agree with their definitions") {
     const std::map<std::string, Reference> instructions{
         {"shf.l.wrap.b32", funnel_shift(true)},

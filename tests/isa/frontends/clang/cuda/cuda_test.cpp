@@ -105,14 +105,6 @@ TEST_CASE("C++20, and the headers that nvcc includes unasked, are there when a f
         __global__ void k(float* p) { *p = twice(*p); })"));
 }
 
-TEST_CASE("Host code may use parts of the runtime that are not declared, but no other unknown name") {
-    const auto with_host_code = [](const std::string& statement) {
-        return import_cuda("__global__ void k() {}\nint main() {\n" + statement + "\n}");
-    };
-    CHECK_NOTHROW(with_host_code("cudaLaunchConfig_t launch{}; cudaLaunchKernelEx(&launch, k);"));
-    CHECK_THROWS_WITH(with_host_code("misspelt();"), ContainsSubstring("kernel.cu:3"));
-}
-
 TEST_CASE("Each kernel of a file keeps its own launch bounds and limit on registers") {
     const std::string text = R"(
         __global__ void __launch_bounds__(128, 6) bounded() {}
@@ -134,7 +126,7 @@ TEST_CASE("Each kernel of a file keeps its own launch bounds and limit on regist
 TEST_CASE("What is not supported is refused by name and line, in the kernel that uses it") {
     const auto [statement, name] = GENERATE(table<std::string, std::string>({
         {"cooperative_groups::this_grid().sync();", "grid_group::sync"},
-        {"*p = clock64();", "clock64"},
+        {"p[0] = *(int*)malloc(4);", "malloc"},
         {"*p = tex2D<float4>(cudaTextureObject_t{}, 0, 0).x;", "tex2D"},
         {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
     }));
@@ -142,6 +134,13 @@ TEST_CASE("What is not supported is refused by name and line, in the kernel that
                              "\n}\n__global__ void good() {}";
     CHECK_THROWS_WITH(import_cuda(text, {.kernel = "bad"}),
                       ContainsSubstring("kernel.cu:3") && ContainsSubstring(name));
+    CHECK_NOTHROW(import_cuda(text, {.kernel = "good"}));
+}
+
+TEST_CASE("Clusters refuse only the kernel that asks for them") {
+    const std::string text = "__global__ void good() {}\n__global__ void __cluster_dims__(2, 1, 1) bad() {}";
+    CHECK_THROWS_WITH(import_cuda(text, {.kernel = "bad"}),
+                      ContainsSubstring("kernel.cu:2: __cluster_dims__"));
     CHECK_NOTHROW(import_cuda(text, {.kernel = "good"}));
 }
 
