@@ -198,6 +198,7 @@ Value declare_buffer(Context& context, Space space, bool is_restrict, const std:
 }
 
 /// A pointer has no text form within a struct, so such a struct can also be given member by member.
+/// There are none if it cannot be taken apart.
 std::vector<Parameter> members_of(const std::string& name, const llvm::DIType* type) {
     std::vector<Parameter> members;
     for (const Member& member : members_around_pointers({name, 0, type})) {
@@ -237,14 +238,11 @@ void offer_as_parameter(const Context& context, const llvm::DIType* type, Array&
     // Each pointer becomes an argument of its own, which suits only a few of them.
     constexpr std::uint64_t most_bytes_with_members = 4096;
     if (holds_pointers(array.element) && array.bytes <= most_bytes_with_members) {
-        try {
-            variable.members = members_of("", type);
-            variable.kind = Parameter::Kind::aggregate;
-            variable.element = element_of(type);
-        } catch (const Error&) {
-            // With a union it cannot be taken apart, yet the kernel may well do without an argument for it.
-            variable.members.clear();
-        }
+        variable.members = members_of("", type);
+    }
+    if (!variable.members.empty()) {
+        variable.kind = Parameter::Kind::aggregate;
+        variable.element = element_of(type);
     }
     if (variable.kind != Parameter::Kind::buffer) {
         variable.field_paths = field_paths_of(type, variable.element);

@@ -65,6 +65,7 @@ Member member_of(const Member& whole, const llvm::DIDerivedType& member) {
             static_cast<std::uint32_t>(whole.offset + member.getOffsetInBits() / 8), member.getBaseType()};
 }
 
+/// There are none if they overlap or are bit-fields.
 std::vector<Member> members_in(const Member& whole, const llvm::DICompositeType& record) {
     std::vector<Member> members;
     for (const llvm::DINode* node : record.getElements()) {
@@ -73,9 +74,7 @@ std::vector<Member> members_in(const Member& whole, const llvm::DICompositeType&
             continue;
         }
         if (member->isBitField() || record.getTag() == dwarf::DW_TAG_union_type) {
-            throw Error(fmt::format("{} mixes pointers with a union or bit-fields, which is not supported: "
-                                    "pass the pointers as parameters of their own",
-                                    whole.path));
+            return {};
         }
         members.push_back(member_of(whole, *member));
     }
@@ -249,7 +248,11 @@ std::vector<Member> members_around_pointers(const Member& whole) {
     for (const Member& part : composite->getTag() == dwarf::DW_TAG_array_type
                                   ? elements_in(whole, *composite)
                                   : members_in(whole, *composite)) {
-        llvm::append_range(members, members_around_pointers(part));
+        const std::vector<Member> inner = members_around_pointers(part);
+        if (inner.empty()) {
+            return {};
+        }
+        llvm::append_range(members, inner);
     }
     return members;
 }

@@ -24,7 +24,8 @@ struct Member {
 
 bool holds_pointers(const ElementType& element);
 
-/// Takes structs and arrays apart until each member is a pointer or holds none.
+/// Takes structs and arrays apart until each member is a pointer or holds none. Gives nothing if pointers
+/// are mixed with a union or with bit-fields.
 std::vector<Member> members_around_pointers(const Member& whole);
 
 /// Parameter::field_paths for this type, whose `element` is given. Bit-fields share scalars, so a type with
