@@ -121,14 +121,17 @@ std::vector<std::string> language_flags(const fs::path& source, const BuildOptio
         return flags;
     }
     const std::string_view headers = isa::language::embedded_include_folder;
-    flags.insert(flags.end(), {"-x", "cuda", "--cuda-host-only", "--cuda-gpu-arch=sm_90a", "-nocudainc",
-                               "-nocudalib", fmt::format("--cuda-path={}", headers),
-                               // The version chooses the runtime's functions that a launch calls.
-                               "-Xclang", "-target-sdk-version=12.0", "-Xclang", "-fcuda-include-gpubinary",
-                               "-Xclang", std::string(image_path),
-                               // What nvcc includes unasked.
-                               "-include", fmt::format("{}/cuda_runtime.h", headers), "-include", "math.h",
-                               "-include", "stdlib.h", "-include", "new", "-include", "utility"});
+    flags.insert(flags.end(),
+                 {"-x", "cuda", "--cuda-host-only", "--cuda-gpu-arch=sm_90a", "-nocudainc", "-nocudalib",
+                  fmt::format("--cuda-path={}", headers),
+                  // The version chooses the runtime's functions that a launch calls.
+                  "-Xclang", "-target-sdk-version=12.0", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
+                  std::string(image_path),
+                  // CUB puts this into the symbols of its kernels, so it must be as on the device.
+                  fmt::format("-D__CUDA_ARCH_LIST__={}0", options.compute_capability),
+                  // What nvcc includes unasked.
+                  "-include", fmt::format("{}/cuda_runtime.h", headers), "-include", "math.h", "-include",
+                  "stdlib.h", "-include", "new", "-include", "utility"});
     return flags;
 }
 

@@ -125,6 +125,14 @@ Kernel& kernel_of(const void* function) {
     load(*module);
     const auto kernel = module->kernels.find(symbol);
     if (kernel == module->kernels.end()) {
+        // A kernel that does not compile for the device is listed by its plain name, which its symbol holds.
+        // The simulator refuses its launch with the errors.
+        for (auto& [name, listed] : module->kernels) {
+            if (!listed.description.problem.empty() &&
+                symbol.find(fmt::format("{}{}", name.size(), name)) != symbol.npos) {
+                return listed;
+            }
+        }
         fail(cudaErrorInvalidDeviceFunction, "the device's code has no kernel {}", symbol);
     }
     return kernel->second;

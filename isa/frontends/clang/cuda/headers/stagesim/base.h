@@ -11,7 +11,9 @@
 #define __HOST_DEFINES_H__
 
 // What nvcc defines beside __CUDA_ARCH__ and, for sm_90a, __CUDA_ARCH_FEAT_SM90_ALL. The importer gives those.
+#ifdef __CUDA_ARCH__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#endif
 #define __CUDA_ARCH_HAS_FEATURE__(_feature) __CUDA_ARCH_FEAT_##_feature
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 #define __CUDA_ARCH_SPECIFIC__ 900

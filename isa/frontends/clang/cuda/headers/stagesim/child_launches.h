@@ -2,6 +2,8 @@
 // have no body, so a kernel that does is refused.
 #pragma once
 
+#include <stagesim/host_api.h>
+
 extern "C" {
 __device__ void* cudaGetParameterBuffer(size_t _alignment, size_t _bytes);
 __device__ cudaError_t cudaLaunchDevice(void* _kernel, void* _parameters, dim3 _grid, dim3 _block,
