@@ -15,7 +15,7 @@ int main() {
     // The functions of these two headers also work on the host.
     curandState state;
     curand_init(1, 0, 0, &state);
-    std::vector<int> numbers(6000);
+    std::vector<int> numbers(10000);
     std::generate(numbers.begin(), numbers.end(), [&] { return int(float(__nv_fp8_e4m3(100 * curand_normal(&state)))); });
     assert(float(__nv_fp8_e4m3(17.5f)) == 18);
 

@@ -82,6 +82,7 @@ llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program
     if (copy_written_parameters(*flat)) {
         move_variables_to_registers(*flat);
     }
+    make_look_back_atomic(*flat);
     retire_pointers_of_earlier_passes(*flat);
     join_bounds_of_choices(*flat);
     return *flat;

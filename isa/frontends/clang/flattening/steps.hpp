@@ -37,6 +37,10 @@ bool read_before_choosing(llvm::Function& function);
 /// Runs mem2reg so that a variable read before it is written gives `freeze poison`, which nothing folds.
 bool promote_variables(llvm::Function& function);
 
+/// The blocks of CUB's scans and sorts hand each other their sums through volatile and `.cg` accesses, which
+/// later versions write as relaxed atomics. This makes them so, since no user can mend a race there.
+void make_look_back_atomic(llvm::Function& function);
+
 /// Makes a pointer that a loop carries past the end of its private variable point to one that exists nowhere.
 void retire_pointers_of_earlier_passes(llvm::Function& function);
 

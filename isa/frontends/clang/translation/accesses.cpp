@@ -1,6 +1,7 @@
 #include "isa/frontends/clang/flattening/layout.hpp"
 #include "isa/frontends/clang/language/term.hpp"
 #include "isa/frontends/clang/translation/operations.hpp"
+#include "isa/program/address.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -56,8 +57,12 @@ Operation operation_of(const llvm::AtomicRMWInst& update) {
 
 template <class Access>
 Attributes access_attributes(const Context& context, const Access& access, std::uint64_t offset = 0) {
+    const auto declared =
+        static_cast<std::uint32_t>(llvm::commonAlignment(access.getAlign(), offset).value());
+    // CUDA's types may ask for more alignment than any access of the card needs.
+    const bool is_capped = context.language.rules() == Rules::cuda;
     return {.space = context.space(access.getPointerOperand()),
-            .alignment = static_cast<std::uint32_t>(llvm::commonAlignment(access.getAlign(), offset).value()),
+            .alignment = is_capped ? std::min(declared, widest_alignment) : declared,
             .offset = static_cast<std::int64_t>(offset),
             .is_volatile = access.isVolatile()};
 }
