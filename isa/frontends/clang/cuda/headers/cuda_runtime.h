@@ -5,6 +5,9 @@
 
 #ifdef __CUDA__
 #include <stagesim/base.h>
+#ifndef __CUDA_ARCH__
+#include <stagesim/host/instructions.h>
+#endif
 
 #include <stagesim/atomics.h>
 #include <stagesim/built_in_variables.h>
