@@ -31,7 +31,8 @@ TEST_CASE("an installed prefix works after it is moved") {
     CHECK_THAT(output_of(workspace, "cd 'new place' && bin/stagesim run share/stagesim/examples/wait_ack.cpp "
                                     "--kernel interleaved --no-advice"),
                ContainsSubstring("interleaved on rv730") && ContainsSubstring("wait_ack"));
-    CHECK_THAT(output_of(workspace, "cd 'new place' && bin/stagesim exec $ROOT/tests/programs/cuda/saxpy_basic.cu 2>&1"),
+    CHECK_THAT(output_of(workspace,
+                         "cd 'new place' && bin/stagesim exec $ROOT/tests/programs/cuda/saxpy_basic.cu 2>&1"),
                ContainsSubstring("no errors"));
     CHECK_THAT(output_of(workspace, "'new place/bin/stagesim' lab init mine"),
                ContainsSubstring("01-installed"));
