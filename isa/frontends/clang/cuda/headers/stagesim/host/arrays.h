@@ -102,7 +102,7 @@ namespace __stagesim {
 template <class _Texel>
 __host__ __device__ decltype(_Texel::x) __channel_of(int);
 template <class _Texel>
-__host__ __device__ _Texel __channel_of(...);
+__host__ __device__ _Texel __channel_of(long);
 
 } // namespace __stagesim
 
