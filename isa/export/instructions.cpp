@@ -196,6 +196,14 @@ void write_print(Writer& writer, const Instruction& instruction) {
     if (!is_trap && text.find("%v") != std::string::npos) {
         writer.refuse("printing a whole vector");
     }
+    // The front ends have put constant strings into the format, so a %s that is left takes an address.
+    for (std::size_t percent = text.find('%'); !is_trap && percent != std::string::npos;) {
+        const std::size_t letter = text.find_first_not_of("-.*0123456789", percent + 1);
+        if (letter != std::string::npos && text[letter] == 's') {
+            writer.refuse("printing a string that is chosen at run time");
+        }
+        percent = letter == std::string::npos ? letter : text.find('%', letter + 1);
+    }
     std::string arguments = is_trap ? R"("%s\n", )" + string_literal(text) : string_literal(text);
     for (const Term& operand : read_operands(writer, instruction)) {
         arguments +=

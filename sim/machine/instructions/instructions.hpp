@@ -85,7 +85,7 @@ void make_up_result(Wavefront& wavefront, const Decoded& operation, std::size_t 
                     std::uint64_t bits);
 
 // print.cpp
-/// What printf makes of a format and its arguments' bits.
-std::string printed_text(const isa::Instruction& print, std::span<const std::uint64_t> arguments);
+/// What a lane's printf writes.
+std::string printed_text(WorkGroup& group, const Wavefront& wavefront, const Decoded& print, unsigned lane);
 
 } // namespace stagesim::sim::machine

@@ -66,12 +66,8 @@ void execute_print(WorkGroup& group, const Wavefront& wavefront, const Decoded& 
         require_written(group, wavefront, operation, operand, lanes, Consumer::print);
     }
     std::string& printed = group.totals.printed;
-    std::vector<std::uint64_t> arguments(operation.operands.size());
     for (const unsigned lane : EachLane(printed.size() < Totals::most_printed_bytes ? lanes : 0)) {
-        for (std::size_t position = 0; position < arguments.size(); ++position) {
-            arguments[position] = wavefront.registers.get(operation.operands[position], lane);
-        }
-        printed += printed_text(*operation.instruction, arguments);
+        printed += printed_text(group, wavefront, operation, lane);
     }
 }
 

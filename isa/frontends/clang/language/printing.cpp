@@ -2,19 +2,20 @@
 
 #include <stagesim/error.hpp>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace stagesim::isa::language {
 namespace {
 
 /// What printf makes of a string under a specification such as "%-8s", escaped for use in a format.
-std::string formatted_string(const std::string& specification, const CallArgument& argument) {
-    if (!argument.text || specification.find_first_not_of("%-.0123456789s") != std::string::npos) {
-        throw Error("printf's %s takes a string literal, and a width or precision in digits");
+std::string formatted_string(const std::string& specification, const std::string& text) {
+    if (specification.find_first_not_of("%-.0123456789s") != std::string::npos) {
+        throw Error("for a string literal, printf's %s takes a width or precision in digits");
     }
     constexpr std::size_t widest_field = 4096;
-    std::string padded(argument.text->size() + widest_field, '\0');
-    std::snprintf(padded.data(), padded.size(), specification.c_str(), argument.text->c_str());
+    std::string padded(text.size() + widest_field, '\0');
+    std::snprintf(padded.data(), padded.size(), specification.c_str(), text.c_str());
     std::string escaped;
     for (const char character : std::string_view(padded.c_str())) {
         escaped.append(character == '%' ? 2 : 1, character);
@@ -37,6 +38,12 @@ Components translate_printf(Builder& builder, const Call& call) {
     };
     std::string format;
     Components values;
+    const auto pass = [&](const CallArgument& argument) {
+        if (argument.components.empty()) {
+            throw Error("printf prints a string literal only with %s");
+        }
+        values.insert(values.end(), argument.components.begin(), argument.components.end());
+    };
     for (std::string_view rest = *call.arguments.front().text; !rest.empty();) {
         const std::size_t end = rest.front() == '%' ? rest.find_first_of("%diouxXfFeEgGaAcsp", 1) : 0;
         if (end == std::string_view::npos) {
@@ -44,20 +51,20 @@ Components translate_printf(Builder& builder, const Call& call) {
         }
         const std::string piece(rest.substr(0, end + 1));
         rest.remove_prefix(piece.size());
-        if (piece.size() > 1 && piece.back() == 's') {
-            format += formatted_string(piece, take_argument());
+        if (piece.size() == 1 || piece.back() == '%') {
+            format += piece;
             continue;
         }
-        format += piece;
-        if (piece.find('*', 1) != std::string::npos) {
-            throw Error("printf's * is not supported: write the width or precision in the format");
+        for (auto stars = std::ranges::count(piece, '*'); stars > 0; --stars) {
+            pass(take_argument());
         }
-        if (piece.size() > 1 && piece.back() != '%') {
-            const Components& components = take_argument().components;
-            if (components.empty()) {
-                throw Error("printf prints a string literal only with %s");
-            }
-            values.insert(values.end(), components.begin(), components.end());
+        const CallArgument& argument = take_argument();
+        if (piece.back() == 's' && argument.text &&
+            (argument.components.empty() || piece.find('*') == std::string::npos)) {
+            format += formatted_string(piece, *argument.text);
+        } else {
+            format += piece;
+            pass(argument);
         }
     }
     builder.effect(Opcode::print, std::move(values), {.text = std::move(format)});

@@ -178,6 +178,17 @@ TEST_CASE("printf takes strings and vectors") {
     CHECK(check_group(kernel, {}).printed == "%  |1,2|0.5%\n");
 }
 
+TEST_CASE("printf takes strings and widths that are chosen at run time") {
+    const Kernel kernel = import_text(R"(
+        __global__ void say() {
+            const int id = threadIdx.x;
+            char own[3] = {'a', char('0' + id), 0};
+            printf("%-4s|%s|%*d|%.*f\n", id == 0 ? "no" : "yes", own, id == 0 ? 3 : -3, 7, id, 0.75);
+        })",
+                                      "test.cu");
+    CHECK(check_group(kernel, {}, 2).printed == "no  |a0|  7|1\nyes |a1|7  |0.8\n");
+}
+
 TEST_CASE("each work-item has its own copy of a struct parameter that it changes") {
     const Kernel kernel = import_text(R"(
         typedef struct { int values[2]; } Pair;
