@@ -193,13 +193,17 @@ void write_load(Writer& writer, const Instruction& load) {
         return load.attributes.is_volatile ? writer.perform(load, *value)
                                            : writer.define(load.results[0], *value);
     }
-    const Term vector = writer.hold(*value, vector_name(writer, load.results[0]));
-    for (unsigned index = 0; index < load.results.size(); ++index) {
-        const Term component{.text = vector.text + syntax.component(vector.type, index),
+    define_components(writer, load.results, *value);
+}
+
+void define_components(Writer& writer, const std::vector<Value>& results, const Term& value) {
+    const Term vector = writer.hold(value, vector_name(writer, results[0]));
+    for (unsigned index = 0; index < results.size(); ++index) {
+        const Term component{.text = vector.text + writer.syntax.component(vector.type, index),
                              .type = vector.type.scalar(),
                              .target = {vector.type}};
-        if (!writer.alias(load.results[index], component)) {
-            writer.assign(load.results[index], component);
+        if (!writer.alias(results[index], component)) {
+            writer.assign(results[index], component);
         }
     }
 }

@@ -16,5 +16,7 @@ Term moved_by_bytes(Syntax& syntax, const Term& pointer, std::int64_t bytes);
 
 void write_load(Writer& writer, const Instruction& load);
 void write_store(Writer& writer, const Instruction& store);
+/// Makes a variable for a vector, whose components are these registers.
+void define_components(Writer& writer, const std::vector<Value>& results, const Term& value);
 
 } // namespace stagesim::isa::exporting

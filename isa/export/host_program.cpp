@@ -1,7 +1,7 @@
 #include "isa/export/kernel_source.hpp"
-#include "isa/export/struct_members.hpp"
 #include "isa/export/syntax.hpp"
-#include "isa/passes/passes.hpp"
+#include "isa/program/builder.hpp"
+#include "isa/program/image_text.hpp"
 #include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
@@ -63,8 +63,7 @@ std::string making_call(const Parameter& parameter, const std::string& argument)
     return {};
 }
 
-std::string argument_line(const Parameter& parameter, const std::string& given) {
-    const std::string& argument = given.empty() ? parameter.default_argument : given;
+std::string argument_expression(const Parameter& parameter, const std::string& argument) {
     const std::string call = making_call(parameter, argument);
     const ElementType& element = parameter.element;
     const Field field = element.fields.empty() ? Field{Type::i8, true} : element.fields.front();
@@ -84,21 +83,56 @@ std::string argument_line(const Parameter& parameter, const std::string& given) 
         field.type == Type::f32 || field.type == Type::f64
             ? Syntax(Language::cuda).name_of({field.type})
             : fmt::format("std::{}int{}_t", field.is_unsigned ? "u" : "", bits_of(field.type));
-    return fmt::format("        Maker<{}>{{{}, {}, {}}}.{},\n", type, string_literal(parameter.name),
+    return fmt::format("Maker<{}>{{{}, {}, {}}}.{}", type, string_literal(parameter.name),
                        std::max<std::size_t>(element.fields.size(), 1), std::max(element.bytes, 1U), call);
+}
+
+std::string image_expression(Parameter image, const std::string& argument) {
+    const auto refuse = [&] {
+        return Error(fmt::format(
+            "a host program needs {} {}=image:SIZE, perhaps with a format and with zeros, fill:V, "
+            "iota or random, and without pitches",
+            name_of(Setting::argument), image.name));
+    };
+    if (!argument.starts_with(image_prefix)) {
+        throw refuse();
+    }
+    const ImageText text = parse_image(argument.substr(image_prefix.size()), *image.image);
+    const ImageLayout& layout = text.layout;
+    if (layout != dense_layout(layout.format, layout.width, layout.height, layout.depth)) {
+        throw refuse();
+    }
+    image.element = texel_type(layout.format);
+    return fmt::format(
+        "as_image({}, {}, {{{}, {}, {}}}, {:#x}, {:#x})", argument_expression(image, texel_argument(text)),
+        static_cast<int>(image.image->shape), layout.width, layout.height, layout.depth,
+        static_cast<std::uint32_t>(layout.format.order), static_cast<std::uint32_t>(layout.format.type));
+}
+
+std::string argument_line(const Parameter& parameter, const std::string& given) {
+    const std::string& argument = given.empty() ? parameter.default_argument : given;
+    if (parameter.is_sampler && !argument.empty()) {
+        return fmt::format("        sampler({:#x}),\n", parse_sampler(argument));
+    }
+    return fmt::format("        {},\n", parameter.image ? image_expression(parameter, argument)
+                                                        : argument_expression(parameter, argument));
 }
 
 } // namespace
 
 std::string export_host_program(const Program& as_written, Language language, const Launch& launch,
                                 const std::vector<std::string>& arguments) {
-    const Program program = with_members_as_parameters(passes::without_source_rules(as_written));
+    const Program program = ready_for_export(as_written);
     const KernelSource kernel = kernel_source(program, language);
     std::string lines;
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
         lines += argument_line(program.parameters[index], index < arguments.size() ? arguments[index] : "");
     }
     const bool is_cuda = language == Language::cuda;
+    if (is_cuda && (launch.has_offset() || launch.has_uneven_groups())) {
+        throw Error(
+            "CUDA launches whole blocks, with no offset: change the launch, or export it to OpenCL C");
+    }
     if (std::ranges::count(program.arrays, Array::Storage::dynamic_local, &Array::storage) > 0 && !is_cuda) {
         lines +=
             fmt::format("        Maker<char>{{\"dynamic\", 1, 1}}.local({}),\n", launch.dynamic_local_bytes);
@@ -109,21 +143,22 @@ std::string export_host_program(const Program& as_written, Language language, co
                               "const char* const kernel_source = R\"kernel(\n{})kernel\";\n",
                               kernel.text);
     const std::string what =
-        is_cuda ? fmt::format("(const void*)::{}, {}", kernel.name, launch.dynamic_local_bytes)
+        is_cuda ? fmt::format("(const void*)::{}, {}, {}", kernel.name, launch.dynamic_local_bytes,
+                              program.needs_cooperative_launch)
                 : fmt::format("kernel_source, \"{}\", \"{}\"", kernel.name,
-                              kernel.needs_opencl_3 ? "-cl-std=CL3.0" : "");
+                              kernel.needs_opencl_3 || launch.has_uneven_groups() ? "-cl-std=CL3.0" : "");
     return fmt::format("{}\n{}\n{}\n"
                        "int main(int count, char** words) {{\n"
                        "    using namespace host;\n"
                        "    std::vector<Argument> arguments = {{\n{}    }};\n"
-                       "    const Launch launch = {{{{{}, {}, {}}}, {{{}, {}, {}}}}};\n"
+                       "    const Launch launch = {{{{{}, {}, {}}}, {{{}, {}, {}}}, {{{}, {}, {}}}}};\n"
                        "    const double seconds = host::run({}, launch, arguments);\n"
                        "    host::report(seconds, arguments, count > 1 ? words[1] : nullptr);\n"
                        "}}\n",
                        start, snippet("host_arguments.inl"),
                        snippet(is_cuda ? "host_cuda.cuh" : "host_opencl.inl"), lines, launch.global.x,
                        launch.global.y, launch.global.z, launch.local.x, launch.local.y, launch.local.z,
-                       what);
+                       launch.offset.x, launch.offset.y, launch.offset.z, what);
 }
 
 } // namespace stagesim::isa::exporting

@@ -1,6 +1,7 @@
 #include "isa/export/instructions.hpp"
 
 #include "isa/export/addresses.hpp"
+#include "isa/export/images.hpp"
 #include "isa/program/evaluate.hpp"
 #include "isa/program/listing.hpp"
 
@@ -53,6 +54,7 @@ void check_opencl_form(Writer& writer, const Instruction& instruction, std::stri
     if (combines(instruction.opcode) && operation != "add" && operation != "min" && operation != "max") {
         writer.refuse(fmt::format("'{}'", mnemonic(instruction)));
     }
+    writer.syntax.needs_opencl_3 |= instruction.opcode == Opcode::enqueued_local_size;
     if (spelling.find("_group_") != std::string_view::npos && !spelling.starts_with("get_group") &&
         !spelling.starts_with("wait_")) {
         writer.syntax.needs_opencl_3 = true;
@@ -101,7 +103,7 @@ void write_spelled(Writer& writer, const Instruction& instruction) {
     }
 
     const std::string flags = instruction.opcode == Opcode::barrier && !syntax.is_cuda()
-                                  ? fence_flags(writer, instruction.operands[0])
+                                  ? with_image_fence(writer, fence_flags(writer, instruction.operands[0]))
                                   : "";
     const std::vector<Term> operands =
         flags.empty() ? read_operands(writer, instruction) : std::vector<Term>();
@@ -238,6 +240,12 @@ void write_instruction(Writer& writer, const Instruction& instruction) {
         return write_group_copy(writer, instruction);
     case Opcode::wait_events:
         return write_wait_events(writer, instruction);
+    case Opcode::image_read:
+        return write_image_read(writer, instruction);
+    case Opcode::image_write:
+        return write_image_write(writer, instruction);
+    case Opcode::image_property:
+        return write_image_property(writer, instruction);
     case Opcode::print:
     case Opcode::trap:
         return write_print(writer, instruction);

@@ -1,5 +1,6 @@
 #include "isa/export/kernel_source.hpp"
 
+#include "isa/export/images.hpp"
 #include "isa/export/struct_members.hpp"
 #include "isa/export/structure.hpp"
 #include "isa/passes/passes.hpp"
@@ -91,6 +92,12 @@ void declare_array(Writer& writer, const Array& array, const Term& term, Declara
 void declare_parameter(Writer& writer, const Parameter& parameter, Declarations& declarations) {
     Syntax& syntax = writer.syntax;
     Term& own = writer.parameters.emplace_back();
+    if (parameter.image || parameter.is_sampler) {
+        own.text = parameter.image ? writer.arrays[parameter.array].text : syntax.new_name(parameter.name);
+        declarations.parameters.push_back(
+            fmt::format("{} {}", image_or_sampler_type(writer, parameter), own.text));
+        return;
+    }
     if (parameter.kind == Parameter::Kind::scalar) {
         own = {syntax.new_name(parameter.name), Precedence::primary, syntax.element_type(parameter.element)};
         declarations.parameters.push_back(fmt::format("{} {}", syntax.name_of(own.type), own.text));
@@ -217,8 +224,15 @@ KernelSource kernel_source(const Program& program, Language language) {
     }
 }
 
+Program ready_for_export(Program program) {
+    if (!program.unexpanded_blocks.empty()) {
+        std::swap(program.blocks, program.unexpanded_blocks);
+    }
+    return with_members_as_parameters(passes::without_source_rules(std::move(program)));
+}
+
 std::string export_kernel(const Program& program, Language language) {
-    return kernel_source(with_members_as_parameters(passes::without_source_rules(program)), language).text;
+    return kernel_source(ready_for_export(program), language).text;
 }
 
 } // namespace stagesim::isa::exporting

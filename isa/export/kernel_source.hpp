@@ -15,4 +15,7 @@ struct KernelSource {
 /// OpenCL the array that the launch sizes becomes a last parameter.
 KernelSource kernel_source(const Program& program, Language language);
 
+/// The program in the form that `kernel_source` takes.
+Program ready_for_export(Program program);
+
 } // namespace stagesim::isa::exporting

@@ -1,6 +1,7 @@
 #include "isa/passes/editing.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace stagesim::isa::passes {
 
@@ -41,6 +42,25 @@ Value Emitter::convert(Value value, Type type) {
 
 void Emitter::assign(Value destination, Value source) {
     append({Opcode::move, {destination}, {source}});
+}
+
+void expand_instructions(Program& program, const std::function<bool(const Instruction&)>& is_chosen,
+                         const std::function<void(Builder&, const Instruction&)>& expand) {
+    Builder builder(program);
+    const std::size_t original_blocks = program.blocks.size();
+    for (BlockId block = 0; block < original_blocks; ++block) {
+        std::vector<BlockId> successors = std::exchange(program.blocks[block].successors, {});
+        builder.move_to(block);
+        for (Instruction& instruction : std::exchange(program.blocks[block].instructions, {})) {
+            builder.set_location(instruction.location);
+            if (is_chosen(instruction)) {
+                expand(builder, instruction);
+            } else {
+                builder.append(std::move(instruction));
+            }
+        }
+        program.blocks[builder.block()].successors = std::move(successors);
+    }
 }
 
 void insert_before_terminator(Block& block, std::vector<Instruction> instructions) {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "isa/program/program.hpp"
+#include "isa/program/builder.hpp"
+
+#include <functional>
 
 // Tools for passes that change a finished program.
 namespace stagesim::isa::passes {
@@ -48,6 +50,10 @@ void rewrite_program(Program& program, Rewrite rewrite) {
         rewrite_block(program, block, rewrite);
     }
 }
+
+/// Replaces each instruction that `is_chosen` by whatever `expand` builds, which may be several blocks.
+void expand_instructions(Program& program, const std::function<bool(const Instruction&)>& is_chosen,
+                         const std::function<void(Builder&, const Instruction&)>& expand);
 
 void insert_before_terminator(Block& block, std::vector<Instruction> instructions);
 /// Replaces the block's terminator.

@@ -15,6 +15,13 @@ void clean_up(Program& program);
 /// arrays.
 Program without_source_rules(Program program);
 
+/// Replaces the compound instructions on images and textures by loads, stores and arithmetic. A front end
+/// does this last.
+void expand_images(Program& program);
+
+/// Replaces each grid barrier by what a card runs for it: a counter that one work-item of each group polls.
+void expand_grid_barriers(Program& program);
+
 /// Sets `space` on each access and copy whose pointer can lead to one space only.
 void infer_spaces(Program& program);
 

@@ -25,6 +25,7 @@ Program without_source_rules(Program program) {
         array.lexical_scope = 0;
     }
     program.enclosing_scopes = {0};
+    program.unexpanded_blocks.clear();
     // Some values were computed only for the checks, such as the starts of bounds.
     if (has_spare_values) {
         remove_dead_code(program, UnusedFaults::kept);

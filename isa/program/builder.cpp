@@ -67,6 +67,38 @@ Value Builder::add_array_parameter(std::string name, Parameter::Kind kind, Space
                       .location = location_});
 }
 
+Value Builder::add_image_parameter(std::string name, ImageType type) {
+    // The format is known only at launch.
+    add_array_parameter(std::move(name), Parameter::Kind::buffer, Space::global,
+                        element_type(Type::i8, true));
+    program_.arrays.back().is_read_only = type.access == ImageAccess::read_only;
+    program_.parameters.back().image = type;
+    return Value::i32(std::ssize(program_.parameters) - 1);
+}
+
+Value Builder::add_sampler_parameter(std::string name) {
+    ElementType element = element_type(Type::i32, true);
+    element.name = "sampler_t";
+    const Value sampler = add_scalar_parameter(std::move(name), std::move(element));
+    program_.parameters.back().is_sampler = true;
+    return sampler;
+}
+
+Value Builder::grid_barrier_counter() {
+    const std::string symbol = "__stagesim_grid_arrivals";
+    program_.needs_cooperative_launch = true;
+    const auto known = std::ranges::find(program_.arrays, symbol, &Array::symbol);
+    if (known != program_.arrays.end()) {
+        return Value::address(known - program_.arrays.begin());
+    }
+    return add_array({.name = "grid_arrivals",
+                      .element = element_type(Type::i32, true),
+                      .bytes = size_of(Type::i32),
+                      .alignment = size_of(Type::i32),
+                      .symbol = symbol,
+                      .location = location_});
+}
+
 void Builder::append(Instruction instruction) {
     instruction.location = location_;
     program_.blocks[block_].instructions.push_back(std::move(instruction));

@@ -33,6 +33,11 @@ public:
     /// A scalar parameter returns its value, and an array parameter the address of the array made for it.
     Value add_scalar_parameter(std::string name, ElementType element);
     Value add_array_parameter(std::string name, Parameter::Kind kind, Space space, ElementType element);
+    /// An image parameter returns its number, and a sampler its value.
+    Value add_image_parameter(std::string name, ImageType type);
+    Value add_sampler_parameter(std::string name);
+    /// Marks the program as needing a cooperative launch, and returns the operand of its grid barriers.
+    Value grid_barrier_counter();
 
     /// Appends an instruction at the current location.
     void append(Instruction instruction);

@@ -1,37 +1,11 @@
 #include "isa/program/image.hpp"
 
-#include "isa/program/evaluate.hpp"
+#include "isa/program/texels.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
 #include <cstring>
 
 namespace stagesim::isa {
-namespace {
-
-float to_srgb(float linear) {
-    return linear < 0.0031308F ? 12.92F * linear : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
-}
-
-std::uint64_t encode_channel(const ChannelTypeInfo& channel, std::uint32_t bits, bool is_srgb) {
-    const std::int64_t highest = (std::int64_t{1} << (8 * channel.bytes - (channel.is_signed ? 1 : 0))) - 1;
-    if (channel.color == ColorType::signed_integer) {
-        return std::clamp<std::int64_t>(static_cast<std::int32_t>(bits), -highest - 1, highest);
-    }
-    if (channel.color == ColorType::unsigned_integer) {
-        return std::min<std::int64_t>(bits, highest);
-    }
-    const auto number = std::bit_cast<float>(bits);
-    if (!channel.is_normalized) {
-        return channel.type == ChannelType::half_float ? float_bits(Type::f16, number) : bits;
-    }
-    const auto scale = static_cast<float>(highest);
-    const float scaled = std::isnan(number) ? 0 : (is_srgb ? to_srgb(number) : number) * scale;
-    return std::lrint(std::clamp(scaled, channel.is_signed ? -scale - 1 : 0, scale));
-}
-
-} // namespace
 
 bool is_supported(ImageFormat format) {
     if (std::ranges::count(channel_orders, format.order, &ChannelOrderInfo::order) == 0 ||
@@ -66,15 +40,33 @@ std::uint32_t texel_bytes(ImageFormat format) {
 }
 
 void encode_texel(ImageFormat format, const std::array<std::uint32_t, 4>& color, std::span<std::byte> texel) {
-    constexpr std::string_view components = "rgba";
-    const ChannelOrderInfo& order = info(format.order);
-    const ChannelTypeInfo& type = info(format.type);
-    for (const char channel : order.channels) {
-        const std::size_t component = channel == 'i' || channel == 'l' ? 0 : components.find(channel);
-        const std::uint64_t bits = encode_channel(type, color[component], order.is_srgb && channel != 'a');
-        std::memcpy(texel.data(), &bits, type.bytes);
-        texel = texel.subspan(type.bytes);
+    std::array<std::uint32_t, 4> words{};
+    encode_texels(format, {color.data(), &color[1], &color[2], &color[3]},
+                  {words.data(), &words[1], &words[2], &words[3]}, 1);
+    std::memcpy(texel.data(), words.data(), texel_bytes(format));
+}
+
+bool is_usable(const ImageLayout& layout) {
+    if (!is_supported(layout.format) || layout.width == 0 || layout.height == 0 || layout.depth == 0) {
+        return false;
     }
+    const std::uint64_t row = std::uint64_t{layout.width} * texel_bytes(layout.format);
+    const std::uint64_t slice = std::uint64_t{layout.height - 1} * layout.row_pitch + row;
+    return (layout.height == 1 || layout.row_pitch >= row) &&
+           (layout.depth == 1 || layout.slice_pitch >= slice);
+}
+
+std::uint64_t image_bytes(const ImageLayout& layout) {
+    return (layout.depth - 1) * layout.slice_pitch + std::uint64_t{layout.height - 1} * layout.row_pitch +
+           std::uint64_t{layout.width} * texel_bytes(layout.format);
+}
+
+std::array<std::int32_t, 3> texel_at(const ImageLayout& layout, std::uint64_t offset) {
+    const std::uint64_t z = layout.depth == 1 ? 0 : offset / layout.slice_pitch;
+    offset -= z * layout.slice_pitch;
+    const std::uint64_t y = layout.height == 1 ? 0 : offset / layout.row_pitch;
+    const std::uint64_t x = (offset - y * layout.row_pitch) / texel_bytes(layout.format);
+    return {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y), static_cast<std::int32_t>(z)};
 }
 
 ImageLayout dense_layout(ImageFormat format, std::uint32_t width, std::uint32_t height, std::uint32_t depth) {

@@ -159,6 +159,13 @@ struct ImageLayout {
 /// The layout with no gaps between rows or slices.
 ImageLayout dense_layout(ImageFormat format, std::uint32_t width, std::uint32_t height, std::uint32_t depth);
 
+/// Whether the image has texels, a supported format, and rows and slices that do not overlap.
+bool is_usable(const ImageLayout& layout);
+/// The distance from the start of a usable image's first texel to the end of its last.
+std::uint64_t image_bytes(const ImageLayout& layout);
+/// The x, y and z of the texel that holds a byte of a usable image.
+std::array<std::int32_t, 3> texel_at(const ImageLayout& layout, std::uint64_t offset);
+
 /// A CUDA texture or surface object is the device address of one of these.
 struct TextureDescriptor {
     /// The device address of the first texel.

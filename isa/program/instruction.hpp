@@ -117,6 +117,8 @@ struct Attributes {
     /// A piece of a group's copy, which any of its work-items may make. With a `scope` below the
     /// work-group's, the group is a tile. On a named barrier, it marks the barrier of such a tile.
     bool is_collective = false;
+    /// The access moves a texel, for which every card has a path, whatever its size. Only the cost differs.
+    bool is_texel = false;
     Marker marker = Marker::integer;
     /// A printf format, an assertion's message, or a marker's caption in the listing.
     std::string text;

@@ -108,6 +108,8 @@ enum class Trait : std::uint32_t {
     packed = 1U << 20U,
     /// Its integers are the bits of 16-bit floats.
     short_float = 1U << 21U,
+    /// It stands for many instructions, by which a front end replaces it: see Program::unexpanded_blocks.
+    compound = 1U << 22U,
 };
 
 constexpr Trait operator|(Trait one, Trait other) {

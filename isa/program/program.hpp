@@ -34,6 +34,9 @@ struct Location {
     /// The DSL does not see calls, and so has no `caller`. In a helper it sets this instead, to 0 if the line
     /// of the call is unknown.
     std::optional<std::uint32_t> kernel_line{};
+    /// The instructions of this place find or convert texels, which a card's texture unit does for them. Only
+    /// the cost differs.
+    bool is_in_texture_unit = false;
 
     auto operator<=>(const Location&) const = default;
 };
@@ -223,6 +226,9 @@ struct Program {
     bool allows_uneven_groups = false;
     /// The kernel synchronises its whole grid, so all its work-groups must be resident at once.
     bool needs_cooperative_launch = false;
+    /// The blocks as they were before their compound instructions were expanded, for export. Empty if they
+    /// had none.
+    std::vector<Block> unexpanded_blocks{};
 
     Value add_register(Type type, std::string register_name = {});
 

@@ -182,13 +182,16 @@ void verify_instruction(const Program& program, const Instruction& instruction) 
     verify_bounds(program, instruction);
 }
 
-void verify_block(const Program& program, const Block& block) {
+void verify_block(const Program& program, const std::vector<Block>& blocks, const Block& block) {
+    const bool may_be_compound = &blocks == &program.unexpanded_blocks;
     require(!block.instructions.empty(), "it is empty");
     for (const Instruction& instruction : block.instructions) {
         require(static_cast<std::size_t>(instruction.opcode) < opcode_table.size(),
                 "an opcode does not exist");
         try {
             verify_instruction(program, instruction);
+            require(may_be_compound || !has_trait(instruction.opcode, Trait::compound),
+                    "it was not expanded");
             require(is_terminator(instruction.opcode) == (&instruction == &block.instructions.back()),
                     "a block ends with its one terminator");
         } catch (const Error& problem) {
@@ -201,7 +204,7 @@ void verify_block(const Program& program, const Block& block) {
     const std::size_t successors = terminator.opcode == Opcode::exit ? 0 : 1 + terminator.operands.size();
     require(block.successors.size() == successors, "its successors do not fit its terminator");
     for (const BlockId successor : block.successors) {
-        require(successor < program.blocks.size(), "a successor does not exist");
+        require(successor < blocks.size(), "a successor does not exist");
     }
 }
 
@@ -249,6 +252,11 @@ void verify_declarations(const Program& program) {
         verify_element(parameter.element);
         verify_members(parameter);
         require(parameter.kind <= Parameter::Kind::aggregate, "a parameter's kind is unknown");
+        require(!parameter.image || (parameter.kind == Parameter::Kind::buffer &&
+                                     parameter.image->shape <= ImageShape::image3d &&
+                                     parameter.image->access <= ImageAccess::read_write &&
+                                     parameter.image->color <= ColorType::unsigned_integer),
+                "an image's type is unknown");
         if (parameter.kind == Parameter::Kind::scalar) {
             require(parameter.element.fields.size() == 1, "a scalar parameter is not one number");
             continue;
@@ -304,7 +312,11 @@ void verify(const Program& program) {
         verify_declarations(program);
         for (BlockId block = 0; block < program.blocks.size(); ++block) {
             part = fmt::format("block {}", block);
-            verify_block(program, program.blocks[block]);
+            verify_block(program, program.blocks, program.blocks[block]);
+        }
+        part = "its unexpanded blocks";
+        for (const Block& block : program.unexpanded_blocks) {
+            verify_block(program, program.unexpanded_blocks, block);
         }
     } catch (const Error& problem) {
         throw Error(fmt::format("the program of kernel '{}' is malformed, in {}: {}", program.name, part,

@@ -35,11 +35,11 @@ FIELDS(Launch, global, local, dynamic_local_bytes, dimensions, offset)
 FIELDS(Value, kind, type, bits)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
        is_volatile, bypasses_l1, is_approximate, is_paired, is_read_only, is_aggregated, fails_relaxed,
-       is_aligned, has_undefined_edge, must_not_complete, is_collective, marker, text)
+       is_aligned, has_undefined_edge, must_not_complete, is_collective, is_texel, marker, text)
 FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
 FIELDS(SourceFile, path, text)
-FIELDS(Location, file, line, column, caller, kernel_line)
+FIELDS(Location, file, line, column, caller, kernel_line, is_in_texture_unit)
 FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
@@ -55,7 +55,7 @@ FIELDS(Requirement, name, compute_capability, location)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
        compute_capability, requirements, required_group_size, required_wavefront_width, default_launch,
        default_device, group_size_limit, resident_groups_wanted, register_limit, files_read,
-       allows_uneven_groups, needs_cooperative_launch)
+       allows_uneven_groups, needs_cooperative_launch, unexpanded_blocks)
 #undef FIELDS
 
 template <class T>

@@ -16,7 +16,7 @@ void AcknowledgementChecker::on(const StaleRead& event) {
             fmt::format("{} reads {} on {} before the write by {} on {} is acknowledged, and gets "
                         "the stale value",
                         name_of(read.actor), launch_.element_name(read.address),
-                        launch_.line_name(read.instruction), launch_.item_name(event.writer),
+                        launch_.line_name(read.instruction), item_name(event.writer),
                         launch_.line_name(event.write_instruction)),
             is_same_wavefront
                 ? "Loads and stores take different paths to memory, so a read can overtake a write. Put "

@@ -7,6 +7,7 @@
 #include "sim/checks/deadlocks.hpp"
 #include "sim/checks/divergence.hpp"
 #include "sim/checks/group_copy_calls.hpp"
+#include "sim/checks/images.hpp"
 #include "sim/checks/mbarriers.hpp"
 #include "sim/checks/races/happens_before.hpp"
 #include "sim/checks/races/mbarrier_ordering.hpp"
@@ -73,9 +74,9 @@ private:
 };
 
 template <class... More>
-using CheckersWith =
-    CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
-               GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker, More...>;
+using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
+                                GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker,
+                                ImageChecker, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 

@@ -1,5 +1,6 @@
 #include "sim/checks/checked_launch.hpp"
 
+#include "isa/program/image_text.hpp"
 #include "sim/findings/location.hpp"
 
 #include <fmt/format.h>
@@ -7,8 +8,8 @@
 namespace stagesim::sim::checks {
 namespace {
 
-std::string position_text(std::uint64_t linear, const Extent& extent) {
-    const auto [x, y, z] = launch::coordinates(linear, extent);
+std::string position_text(const std::array<std::uint64_t, 3>& position, const Extent& extent) {
+    const auto [x, y, z] = position;
     if (extent.z > 1) {
         return fmt::format("({},{},{})", x, y, z);
     }
@@ -59,16 +60,19 @@ FindingLocation CheckedLaunch::location(isa::LocationId place, std::string role)
     return findings::quote(program, place, std::move(role));
 }
 
-std::string CheckedLaunch::item_name(std::uint32_t item) const {
-    return fmt::format("{} {}", item_word(), position_text(item, range.local));
+std::string CheckedLaunch::item_name(std::uint64_t group, std::uint32_t item) const {
+    return fmt::format(
+        "{} {}", item_word(),
+        position_text(launch::coordinates(item, launch::group_size(range, group)), range.local));
 }
 
 std::string CheckedLaunch::group_name(std::uint64_t group) const {
-    return fmt::format("{} {}", group_word(), position_text(group, range.groups()));
+    return fmt::format("{} {}", group_word(),
+                       position_text(launch::coordinates(group, range.groups()), range.groups()));
 }
 
 std::string CheckedLaunch::actor_name(std::uint64_t group, Actor actor) const {
-    return actor < actors::whole_group ? fmt::format("{} of {}", item_name(actor), group_name(group))
+    return actor < actors::whole_group ? fmt::format("{} of {}", item_name(group, actor), group_name(group))
                                        : group_name(group);
 }
 
@@ -87,6 +91,15 @@ std::optional<ArrayElement> CheckedLaunch::element_at(std::uint64_t address) con
 }
 
 std::string CheckedLaunch::element_name(std::uint64_t address) const {
+    for (std::size_t index = 0; index < program.parameters.size(); ++index) {
+        const isa::Parameter& parameter = program.parameters[index];
+        const launch::Binding& image = invocation.arguments[index];
+        if (parameter.image && address - image.address < isa::image_bytes(image.image)) {
+            return fmt::format(
+                "{} at {}", parameter.name,
+                isa::texel_text(parameter.image->shape, isa::texel_at(image.image, address - image.address)));
+        }
+    }
     const launch::BoundArray* array = space.find(address);
     return array == nullptr ? fmt::format("address {:#x}", address)
                             : isa::element_name(*array->declaration, isa::offset_of(address) - array->start);

@@ -32,7 +32,7 @@ struct CheckedLaunch : KernelLaunch {
         return is_cuda() && named == isa::Space::local ? "shared" : isa::name_of(named);
     }
     /// "work-item (3,1)"
-    std::string item_name(std::uint32_t item) const;
+    std::string item_name(std::uint64_t group, std::uint32_t item) const;
     /// "group 2"
     std::string group_name(std::uint64_t group) const;
     /// "work-item (3,1) of group 2", or "group 2" for an actor that is no work-item.
@@ -42,7 +42,7 @@ struct CheckedLaunch : KernelLaunch {
 
     /// The array element at an address; nothing if the address lies neither in nor near an array.
     std::optional<ArrayElement> element_at(std::uint64_t address) const;
-    /// "tile[3][16]"
+    /// "tile[3][16]", or "picture at (16,3)" in an image.
     std::string element_name(std::uint64_t address) const;
 
 private:

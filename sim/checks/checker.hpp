@@ -69,6 +69,7 @@ protected:
 
     /// "work-item 3 of group 0"
     std::string name_of(Actor actor) const { return launch_.actor_name(group_.number(), actor); }
+    std::string item_name(std::uint32_t item) const { return launch_.item_name(group_.number(), item); }
     std::string group_name() const { return launch_.group_name(group_.number()); }
 
     CheckerContext& context_;

@@ -61,7 +61,7 @@ void DeadlockChecker::on(const InstructionLimit& event) {
         return Description{.parties = {acting(sites.front(), event.item)},
                            .message = fmt::format(
                                "{} cannot finish: {} is in the loop on {}, whose condition will always hold",
-                               group_name(), launch_.item_name(event.item), line),
+                               group_name(), item_name(event.item), line),
                            .explanation = "Nothing that the loop does can change its condition.",
                            .further_sites = sites};
     });
@@ -189,7 +189,7 @@ void DeadlockChecker::on(const Deadlock& /*event*/) {
         Description description{.explanation = explanation(is_divergence)};
         std::vector<std::string> clauses;
         for (const Waiters& waiters : waiters_) {
-            const std::string who = launch_.item_name(waiters.first_item);
+            const std::string who = item_name(waiters.first_item);
             clauses.push_back(waiters.count == 1 ? fmt::format("{} is {}", who, waiters.state)
                                                  : fmt::format("{} and {} more are {}", who,
                                                                waiters.count - 1, waiters.state));

@@ -31,12 +31,12 @@ std::string DivergenceChecker::absence(std::span<const Arrivals> instances) cons
         const auto left = std::ranges::find_if(group_.wavefronts, [](const Wavefront& wavefront) {
             return wavefront.live != wavefront.existing;
         });
-        return launch_.item_name(left->first_item + first_lane(left->existing & ~left->live)) +
+        return item_name(left->first_item + first_lane(left->existing & ~left->live)) +
                " has left the kernel";
     }
     const Site earliest = site_of(instances[0]);
     const Site other = site_of(instances[1]);
-    const std::string who = launch_.item_name(instances[1].first_item);
+    const std::string who = item_name(instances[1].first_item);
     if (earliest.instruction == other.instruction) {
         return who + " reaches it in another pass of the loop";
     }
@@ -55,7 +55,7 @@ void DivergenceChecker::on(const Divergence& event) {
         Description description{
             .message =
                 fmt::format("only {} of the {} of {} reach the {} on {}; {}", event.instances.front().count,
-                            launch_.item_count(launch_.range.local.count()), group_name(), site.role,
+                            launch_.item_count(group_.size().count()), group_name(), site.role,
                             launch_.line_name(site.instruction), absence(event.instances)),
             .explanation =
                 fmt::format("If one {} makes this call, all of its {} must, on the same path and in the same "
@@ -73,6 +73,29 @@ void DivergenceChecker::on(const Divergence& event) {
     });
 }
 
+void DivergenceChecker::on(const GridDivergence& event) {
+    if (log_.is_synchronization_broken()) {
+        return;
+    }
+    const Site site{event.instruction, "barrier"};
+    log_.add(Kind::barrier_divergence, site, [&] {
+        std::string absent = item_name(0);
+        if (event.ended_groups != 0) {
+            absent = launch_.group_name(event.first_ended_group);
+            absent += event.ended_groups > 1 ? fmt::format(" and {} more", event.ended_groups - 1) : "";
+        }
+        return Description{
+            .parties = {earlier(site)},
+            .message = fmt::format("{} waits at the grid barrier on {}, but {} {} left the kernel",
+                                   group_name(), launch_.line_name(event.instruction), absent,
+                                   event.ended_groups > 1 ? "have" : "has"),
+            .explanation =
+                fmt::format("Every {} of the launch must make this call equally often, or a card hangs. "
+                            "Guard the work and not the barrier, and give its loop a count that all share.",
+                            launch_.item_word())};
+    });
+}
+
 void DivergenceChecker::on(const UnequalArguments& event) {
     if (log_.is_synchronization_broken()) {
         return;
@@ -83,8 +106,8 @@ void DivergenceChecker::on(const UnequalArguments& event) {
     log_.add(kind_at(site), site, [&] {
         return Description{
             .parties = {acting(site, event.one), acting(site, event.other)},
-            .message = fmt::format("{} and {} pass different arguments to the {}",
-                                   launch_.item_name(event.one), name_of(event.other), site.role),
+            .message = fmt::format("{} and {} pass different arguments to the {}", item_name(event.one),
+                                   name_of(event.other), site.role),
             .explanation = fmt::format(
                 "The whole {0} makes this call as one, so every {1} must pass the same arguments, "
                 "and none that depends on the {1}.",
@@ -109,10 +132,10 @@ void DivergenceChecker::on(const NamedBarrierMisuse& event) {
 std::string DivergenceChecker::absence(const WavefrontDivergence& event) const {
     const LanesAt& first = event.arrivals.front();
     if (event.exited != 0) {
-        return launch_.item_name(first.first_item + first_lane(event.exited)) + " has left the kernel";
+        return item_name(first.first_item + first_lane(event.exited)) + " has left the kernel";
     }
     const LanesAt& other = event.arrivals[1];
-    const std::string who = launch_.item_name(other.lowest_item());
+    const std::string who = item_name(other.lowest_item());
     if (other.instruction == first.instruction) {
         return who + " makes it in another pass of the loop";
     }

@@ -10,6 +10,7 @@ public:
     using Checker::Checker;
 
     void on(const Divergence& event);
+    void on(const GridDivergence& event);
     void on(const UnequalArguments& event);
     void on(const NamedBarrierMisuse& event);
     void on(const WavefrontDivergence& event);

@@ -67,7 +67,8 @@ Participant participant_of(const CheckedLaunch& launch, const Party& party) {
         participant.group = launch::coordinates(*party.group, launch.range.groups());
     }
     if (party.actor && *party.actor < actors::whole_group) {
-        participant.work_item = launch::coordinates(*party.actor, launch.range.local);
+        participant.work_item =
+            launch::coordinates(*party.actor, launch::group_size(launch.range, party.group.value_or(0)));
     }
     for (const auto& [loop, passes] : party.passes) {
         const FindingLocation place = location_of(launch, *loop);

@@ -14,7 +14,7 @@ void GroupCopyCallChecker::report(const GroupCopyCalled& call, std::uint32_t oth
             .parties = {earlier(site, call.item)},
             .message = fmt::format("{} makes its {}'s copy on {}, and {} {}", name_of(call.item),
                                    launch_.group_word(), launch_.line_name(call.instruction),
-                                   launch_.item_name(other), problem),
+                                   item_name(other), problem),
             .explanation = fmt::format(
                 "Each {0} copies only a share, so all must make the call, with the same arguments. "
                 "For one {0}'s own copy, leave the group out.",
@@ -28,7 +28,7 @@ void GroupCopyCallChecker::on(const GroupStarted& /*event*/) {
 
 void GroupCopyCallChecker::on(const GroupCopyCalled& event) {
     if (calls_.empty()) {
-        counts_.assign(launch_.range.local.count(), 0);
+        counts_.assign(group_.size().count(), 0);
     }
     const std::size_t number = counts_[event.item]++;
     if (number == calls_.size()) {

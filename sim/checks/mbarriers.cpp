@@ -39,7 +39,7 @@ void MbarrierChecker::on(const MbarrierInvalidated& event) {
     const MbarrierCall& call = event.call;
     for (const auto& [item, use] : live_.at(call.address).last_uses) {
         if (!context_.ordering.knows(call.item, View::local, use.moment)) {
-            report(call, fmt::format("and invalidates it while {} may still use it", launch_.item_name(item)),
+            report(call, fmt::format("and invalidates it while {} may still use it", item_name(item)),
                    invalidation_rule, &use);
         }
     }

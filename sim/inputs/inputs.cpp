@@ -47,14 +47,18 @@ Inputs::Inputs(const isa::Program& program, const Launch& launch, const Argument
         place.has_value = !program.arrays[place.array].is_set_by_host ||
                           context_->set_variables.contains(invocation_.variables.at(place.array));
     }
-    const std::vector<Recipe> recipes =
-        choose_recipes(program, slots_, launch, spelled_as_slots(program, arguments), launch_file);
+    Arguments spelled = spelled_as_slots(program, arguments);
+    const std::map<std::size_t, ImageArgument> images = take_images(slots_, launch, spelled);
+    const std::vector<Recipe> recipes = choose_recipes(program, slots_, launch, spelled, launch_file);
     refuse_excess(recipes, limits);
     for (std::size_t slot = 0; slot < recipes.size(); ++slot) {
         bind_slot(program, slot, recipes[slot]);
     }
     borrow_caller_memory(recipes);
     bind_aliases(program, recipes);
+    for (const auto& [slot, image] : images) {
+        bind_image(slot, image);
+    }
     for (std::size_t slot = slots_.first_variable; slot < recipes.size(); ++slot) {
         set_variable(program, slot, recipes[slot]);
     }
@@ -169,6 +173,34 @@ void Inputs::bind_slot(const isa::Program& program, std::size_t slot, const Reci
         memory.track_unwritten_bytes(binding.address);
     }
     skip_elements(slot, slot, recipe.skipped);
+}
+
+/// Adds the layout to a slot that is bound to its texels.
+void Inputs::bind_image(std::size_t slot, const ImageArgument& image) {
+    memory::DeviceMemory& memory = context_->memory;
+    const isa::Parameter& parameter = slots_.all[slot];
+    launch::Binding& binding = bindings_[slot];
+    const std::uint64_t given_bytes = std::min(memory.bytes_from(binding.address).size(), bytes(slot).size());
+    if (given_bytes < isa::image_bytes(image.layout)) {
+        throw Error(
+            fmt::format("argument {}: an image of this size and format takes {} bytes, but {} were given",
+                        parameter.name, isa::image_bytes(image.layout), given_bytes));
+    }
+    binding.image = image.layout;
+    binding.is_made_up_image = image.is_left_out;
+    if (image.is_left_out) {
+        left_out_.push_back({parameter.name, parameter.element, binding.address, slot, false, true});
+        make_up(memory, left_out_.back(), given_bytes, Contents::counting);
+    }
+    if (image.sampler) {
+        isa::TextureDescriptor descriptor{binding.address, image.layout};
+        descriptor.samplers.fill(*image.sampler);
+        binding.bits =
+            own(memory.allocate(sizeof descriptor, label_for({.name = "the descriptor of " + parameter.name,
+                                                              .kind = isa::Parameter::Kind::buffer,
+                                                              .element = element_of({})})));
+        std::memcpy(memory.bytes_from(binding.bits).data(), &descriptor, sizeof descriptor);
+    }
 }
 
 void Inputs::set_variable(const isa::Program& program, std::size_t slot, const Recipe& recipe) {
@@ -297,7 +329,10 @@ launch::Binding Inputs::assemble_struct(const isa::Parameter& parameter, std::si
     for (std::size_t slot = first_slot; slot < first_slot + parameter.members.size(); ++slot) {
         const isa::Parameter& member = slots_.all[slot];
         std::byte* const place = &whole[member.offset];
-        if (member.kind == isa::Parameter::Kind::buffer) {
+        if (parameter.members[slot - first_slot].kind != member.kind) {
+            // A number that was given as a texture object.
+            std::memcpy(place, &bindings_[slot].bits, sizeof(std::uint64_t));
+        } else if (member.kind == isa::Parameter::Kind::buffer) {
             std::memcpy(place, &bindings_[slot].address, sizeof(std::uint64_t));
         } else if (member.kind == isa::Parameter::Kind::scalar) {
             store_field(place, member.element.fields.front(), bindings_[slot].bits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/inputs/images.hpp"
 #include "sim/inputs/launch_file.hpp"
 #include "sim/inputs/left_out.hpp"
 #include "sim/inputs/slots.hpp"
@@ -76,6 +77,7 @@ private:
     std::uint64_t own(std::uint64_t address);
     void refuse_excess(const std::vector<Recipe>& recipes, const Limits& limits) const;
     void bind_slot(const isa::Program& program, std::size_t slot, const Recipe& recipe);
+    void bind_image(std::size_t slot, const ImageArgument& image);
     void set_variable(const isa::Program& program, std::size_t slot, const Recipe& recipe);
     void borrow_caller_memory(const std::vector<Recipe>& recipes);
     void bind_aliases(const isa::Program& program, const std::vector<Recipe>& recipes);

@@ -1,6 +1,7 @@
 #include "sim/inputs/recipe.hpp"
 
 #include "isa/program/builder.hpp"
+#include "isa/program/image_text.hpp"
 #include "sim/inputs/npy.hpp"
 #include "sim/inputs/patterns.hpp"
 #include "sim/inputs/scalar.hpp"
@@ -169,6 +170,9 @@ isa::ElementType element_of(const isa::Parameter& parameter) {
 Recipe parse_argument(const isa::Parameter& parameter, std::string_view text) {
     const isa::ElementType element = element_of(parameter);
     text = trim(text);
+    if (parameter.is_sampler) {
+        return {.bits = isa::parse_sampler(text)};
+    }
     if (parameter.kind == isa::Parameter::Kind::scalar) {
         return {.bits = parse_scalar(text, element.fields[0])};
     }

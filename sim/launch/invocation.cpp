@@ -1,5 +1,7 @@
 #include "sim/launch/invocation.hpp"
 
+#include <algorithm>
+
 namespace stagesim::sim::launch {
 
 std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocation, isa::ArrayId array) {
@@ -21,6 +23,15 @@ long double group_bytes(const isa::Program& program, const Invocation& invocatio
         bytes += program.arrays[id].space == space ? array_bytes(program, invocation, id) : 0;
     }
     return space == isa::Space::private_memory ? bytes * invocation.launch.local.count() : bytes;
+}
+
+Extent group_size(const Launch& launch, std::uint64_t group) {
+    const std::array<std::uint64_t, 3> id = coordinates(group, launch.groups());
+    const auto along = [&](unsigned dimension) {
+        return std::min(launch.local[dimension],
+                        launch.global[dimension] - id[dimension] * launch.local[dimension]);
+    };
+    return {along(0), along(1), along(2)};
 }
 
 std::array<std::uint64_t, 3> coordinates(std::uint64_t linear, const Extent& extent) {

@@ -14,6 +14,8 @@ struct Binding {
     std::uint64_t local_bytes = 0;
     /// The layout of an image, whose first texel is at `address`.
     isa::ImageLayout image{};
+    /// No argument gave the image, so that nothing can be said to lie outside it.
+    bool is_made_up_image = false;
 };
 
 /// A launch with its arguments. It is valid both for a program and for every lowered form of that program.
@@ -28,6 +30,8 @@ struct Invocation {
 
 /// The largest work-group that any device, or a check without a device, accepts.
 inline constexpr std::uint64_t largest_group = 1024;
+/// As many wavefronts as a large GPU keeps resident.
+inline constexpr std::uint64_t most_resident_wavefronts = 8448;
 
 /// The size of a local array in this invocation, or of each work-item's copy of a private one.
 std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocation, isa::ArrayId array);
@@ -35,6 +39,10 @@ std::uint64_t array_bytes(const isa::Program& program, const Invocation& invocat
 /// The total size of a work-group's local or private arrays. It is a float so that sizes that have not been
 /// validated cannot overflow.
 long double group_bytes(const isa::Program& program, const Invocation& invocation, isa::Space space);
+
+/// The size of the work-group with this linear number. Only the last of a dimension can be below
+/// Launch::local.
+Extent group_size(const Launch& launch, std::uint64_t group);
 
 /// Converts a linear index within an extent to x, y and z. x varies fastest.
 std::array<std::uint64_t, 3> coordinates(std::uint64_t linear, const Extent& extent);

@@ -63,6 +63,48 @@ void validate_memory(const isa::Program& program, const Invocation& invocation, 
     }
 }
 
+void validate_shape(const isa::Program& program, const Launch& launch) {
+    const bool is_cuda = program.rules == isa::Rules::cuda;
+    if (is_cuda && launch.has_offset()) {
+        throw Error("a launch under CUDA's rules has no global offset; pass the offset as an argument");
+    }
+    for (unsigned dimension = 0; dimension < 3 && (is_cuda || !program.allows_uneven_groups); ++dimension) {
+        const std::uint64_t global = launch.global[dimension];
+        const std::uint64_t local = launch.local[dimension];
+        if (global % local != 0) {
+            throw Error(fmt::format(
+                "the global size {} is not a multiple of the local size {} in dimension {}; round "
+                "it up to {} and guard the extra work-items{}",
+                global, local, dimension, (global / local + 1) * local,
+                is_cuda || program.required_group_size ? ""
+                                                       : ", or compile the kernel as OpenCL C 2.0 or later"));
+        }
+    }
+}
+
+/// No device holds more than this at once. One that holds less warns in its profile.
+void validate_residency(const Launch& launch) {
+    constexpr std::uint64_t warp_size = 32;
+    const std::uint64_t warps = (launch.local.count() + warp_size - 1) / warp_size;
+    if (launch.groups().count() * warps > most_resident_wavefronts) {
+        throw Error(
+            fmt::format("a kernel that synchronises its grid needs all its work-groups resident at once, and "
+                        "no device holds more than {} of this size; launch fewer than these {}, and loop "
+                        "in the kernel",
+                        most_resident_wavefronts / warps, launch.groups().count()));
+    }
+}
+
+void validate_images(const isa::Program& program, const Invocation& invocation) {
+    for (std::size_t index = 0; index < program.parameters.size(); ++index) {
+        const isa::ImageLayout& layout = invocation.arguments[index].image;
+        if (program.parameters[index].image && !isa::is_usable(layout)) {
+            throw Error(fmt::format("the image '{}' needs a size, and a format that is supported",
+                                    program.parameters[index].name));
+        }
+    }
+}
+
 } // namespace
 
 void validate(const Launch& launch, const Limits& limits) {
@@ -77,13 +119,10 @@ void validate(const Launch& launch, const Limits& limits) {
                                 isa::name_of(isa::Setting::any_group_size)));
     }
     for (unsigned dimension = 0; dimension < 3; ++dimension) {
-        const std::uint64_t global = launch.global[dimension];
-        const std::uint64_t local = launch.local[dimension];
-        if (global % local != 0) {
-            throw Error(fmt::format(
-                "the global size {} is not a multiple of the local size {} in dimension {}; round "
-                "it up to {} and guard the extra work-items",
-                global, local, dimension, (global / local + 1) * local));
+        if (launch.offset[dimension] + launch.global[dimension] < launch.offset[dimension]) {
+            throw Error(
+                fmt::format("the global offset {} leads to ids that cannot be counted; give a smaller one",
+                            extent_text(launch.offset)));
         }
     }
     if (volume(launch.global) > limits.work_items) {
@@ -116,6 +155,11 @@ void validate(const isa::Program& program, const Invocation& invocation, const L
                         program.name, program.group_size_limit, invocation.launch.local.count(),
                         isa::name_of(isa::Setting::any_group_size)));
     }
+    validate_shape(program, invocation.launch);
+    if (program.needs_cooperative_launch) {
+        validate_residency(invocation.launch);
+    }
+    validate_images(program, invocation);
     validate_size(program, limits);
     validate_memory(program, invocation, limits);
     if (const unsigned lanes = program.required_wavefront_width;

@@ -6,7 +6,7 @@
 
 namespace stagesim::sim::launch {
 
-/// Throws an Error if the launch is empty, does not divide into groups, or passes a limit.
+/// Throws an Error if the launch is empty, or passes a limit.
 void validate(const Launch& launch, const Limits& limits);
 
 /// Validates the launch as above, and also the program's size, its demands on the group size, its memory

@@ -18,8 +18,9 @@ RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions&
       code(launch.executable.code(
           std::min<std::uint64_t>(configuration.wavefront_width, launch.range.local.count()))),
       constants(bind_constants(code, launch.invocation, launch.space)),
-      group_count_(configuration.groups.empty() ? launch.range.groups().count()
-                                                : configuration.groups.size()) {
+      grid_barrier(configuration.groups.empty() ? launch.range.groups().count()
+                                                : configuration.groups.size()),
+      group_count_(grid_barrier.groups()) {
     if (options.schedule.order == Schedule::Order::reverse) {
         first_group_ = group_step_ = group_count_ - 1;
     } else if (options.schedule.order == Schedule::Order::random) {
@@ -67,7 +68,8 @@ DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& opti
     if (configuration.pacing.driver) {
         return dispatch_by_driver(running);
     }
-    const bool is_sequential = configuration.is_sequential || configuration.observer != nullptr;
+    const bool is_sequential = configuration.is_sequential || configuration.observer != nullptr ||
+                               launch.program.needs_cooperative_launch;
     return is_sequential ? dispatch_in_sequence(running) : dispatch_in_parallel(running);
 }
 

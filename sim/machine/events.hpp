@@ -42,6 +42,12 @@ struct BarrierPassed {
     std::uint32_t fences = 0;
 };
 
+/// Follows the BarrierPassed by which a work-group gathers at a grid barrier.
+struct GridBarrierReached {};
+/// All work-groups have reached the grid barrier, and none has gone on yet. Only one of them tells this.
+struct GridBarrierCompleted {};
+struct GridBarrierPassed {};
+
 /// These lanes have passed a wavefront barrier together.
 struct LanesSynchronized {
     LanesAt where;
@@ -135,15 +141,16 @@ struct MbarrierTestPassed {
 /// What an event refers to is valid only during the call that passes it.
 using Event =
     std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead,
-                 AtomicPerformed, BarrierPassed, LanesSynchronized, NamedBarrierReached,
-                 NamedBarrierCompleted, FencePassed, ProxyFencePassed, GroupCopyCalled, OperationStarted,
-                 QueueCommitted, QueueAwaited, AcknowledgementUsed, MbarrierInitialized, MbarrierUsed,
-                 MbarrierInvalidated, MbarrierBytesExpected, MbarrierArrived, MbarrierTracksQueue,
-                 MbarrierPhaseCompleted, MbarrierTestPassed,
+                 AtomicPerformed, BarrierPassed, GridBarrierReached, GridBarrierCompleted, GridBarrierPassed,
+                 LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed, ProxyFencePassed,
+                 GroupCopyCalled, OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed,
+                 MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
+                 MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierTestPassed,
                  // Violations:
                  OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
-                 DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, WavefrontDivergence,
-                 InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse, MbarrierMisuse, InvalidCopy,
-                 EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
+                 DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, GridDivergence,
+                 WavefrontDivergence, ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse,
+                 MbarrierMisuse, InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock,
+                 InstructionLimit>;
 
 } // namespace stagesim::sim::machine

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/machine/dispatch.hpp"
+#include "sim/machine/instructions/grid_barrier.hpp"
 
 namespace stagesim::sim::machine {
 
@@ -19,6 +20,7 @@ public:
     /// The place, in execution order, of the earliest work-group that cannot finish. Later groups are
     /// discarded.
     std::atomic<std::uint64_t> last_place = ~std::uint64_t{0};
+    GridBarrier grid_barrier;
 
     std::uint64_t group_count() const { return group_count_; }
     /// The linear number of the work-group that runs at this place in the order.

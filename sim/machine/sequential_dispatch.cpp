@@ -5,9 +5,6 @@
 namespace stagesim::sim::machine {
 namespace {
 
-/// As many wavefronts as a large GPU keeps resident, so that a wait for a later work-group succeeds as it
-/// would there.
-constexpr std::uint64_t most_resident_wavefronts = 8448;
 /// Work-groups stop taking turns once they have together done this many times the limit on instructions, so
 /// that an endless loop reaches that limit in one group and not in all.
 constexpr std::uint64_t limits_in_turns = 8;
@@ -54,6 +51,9 @@ private:
 
     /// The number doubles each time that a round leaves all work-groups waiting for each other.
     std::size_t wanted_residents(std::uint64_t work) const {
+        if (running_.launch.program.needs_cooperative_launch) {
+            return running_.group_count();
+        }
         if (is_any_held_ || resident_.size() < pacing_.resident_groups) {
             return pacing_.resident_groups;
         }
@@ -65,9 +65,11 @@ private:
         return work > running_.options.limits.instructions_per_wavefront / 2 ? 0 : 2 * resident_.size();
     }
 
+    /// A wait for a later work-group succeeds as it would on a large GPU.
     bool has_room() const {
-        return resident_.empty() ||
-               resident_.size() * resident_.front()->group.wavefronts.size() < most_resident_wavefronts;
+        return resident_.empty() || running_.launch.program.needs_cooperative_launch ||
+               resident_.size() * resident_.front()->group.wavefronts.size() <
+                   launch::most_resident_wavefronts;
     }
 
     /// Gives each resident work-group a turn, and returns whether any made progress.

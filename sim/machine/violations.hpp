@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/program/image_operations.hpp"
 #include "sim/machine/actor.hpp"
 #include "sim/machine/taints.hpp"
 
@@ -120,6 +121,23 @@ struct Arrivals {
 /// work-items continue without the others.
 struct Divergence {
     std::span<const Arrivals> instances;
+};
+
+/// A grid barrier lacks work-groups that have ended, or, if there are none, this group's first work-item. The
+/// others go on.
+struct GridDivergence {
+    std::uint32_t instruction = 0;
+    std::uint64_t ended_groups = 0;
+    std::uint64_t first_ended_group = 0;
+};
+
+/// A work-item uses an image in a way that OpenCL leaves undefined.
+struct ImageFault {
+    std::uint32_t instruction = 0;
+    std::uint32_t item = 0;
+    std::uint32_t parameter = 0;
+    isa::ImageProblem problem = isa::ImageProblem::read_outside;
+    std::array<std::int32_t, 3> numbers{};
 };
 
 /// The lanes of a wavefront must make a call at one instruction, and do not. The call is still performed.

@@ -4,12 +4,16 @@ namespace stagesim::sim::machine {
 
 Wavefront::Wavefront(const RunningLaunch& running, std::uint32_t number)
     : number(number), first_item(number * running.configuration.wavefront_width),
-      existing(first_lanes(std::min<std::uint64_t>(running.configuration.wavefront_width,
-                                                   running.launch.range.local.count() - first_item))),
       registers(running.code, running.constants), taints(running.code),
       pass_counts(running.code.loops.size()) {
-    const Extent& group_size = running.launch.range.local;
-    const unsigned pack_size = running.configuration.pack_size;
+    assign_items(running.launch.range.local, running.configuration);
+}
+
+void Wavefront::assign_items(const Extent& group_size, const Configuration& configuration) {
+    const std::uint64_t items_left =
+        group_size.count() - std::min<std::uint64_t>(group_size.count(), first_item);
+    existing = first_lanes(std::min<std::uint64_t>(configuration.wavefront_width, items_left));
+    const unsigned pack_size = configuration.pack_size;
     for (const unsigned lane : EachLane(existing)) {
         const auto position = launch::coordinates(first_item + lane, group_size);
         for (unsigned dimension = 0; dimension < position.size(); ++dimension) {
@@ -24,7 +28,7 @@ void Wavefront::reset(std::uint64_t turn_work) {
     registers.clear();
     taints.clear();
     live = existing;
-    ready.assign(1, {0, existing});
+    ready.assign(existing != 0 ? 1 : 0, {0, existing});
     waiting_for_lanes.clear();
     waiting_for_group.clear();
     spinning.clear();

@@ -67,6 +67,8 @@ struct PassCount {
 struct Wavefront {
     Wavefront(const RunningLaunch& running, std::uint32_t number);
 
+    /// Gives each lane its work-item, in a work-group of this size.
+    void assign_items(const Extent& group_size, const Configuration& configuration);
     void reset(std::uint64_t turn_work);
     /// Merges the lanes with any that are ready at the same position.
     void make_ready(Batch batch);
@@ -74,8 +76,9 @@ struct Wavefront {
     std::uint32_t number;
     /// The linear local id of lane 0.
     std::uint32_t first_item;
-    /// The lanes that have a work-item. The last wavefront of a work-group may not be full.
-    LaneMask existing;
+    /// The lanes that have a work-item. The last wavefront of a work-group may not be full, and a smaller
+    /// last work-group may leave some empty.
+    LaneMask existing = 0;
     using ByLane = std::array<std::uint32_t, most_lanes>;
     std::array<ByLane, 3> local_ids{};
     /// In a pack of work-groups: which member of the pack each lane belongs to, and its local id along x

@@ -46,13 +46,19 @@ WorkGroup::WorkGroup(RunningLaunch& running)
     : launch(running.launch), options(running.options), configuration(running.configuration),
       code(running.code), tools(lane_tools()), wavefronts(make_wavefronts(running)),
       memory(launch, configuration.pack_size), in_flight(*this), group_copies(*this), mbarriers(*this),
-      named_barriers(*this), running_(running), listener_(running.listeners.make_listener(*this)) {}
+      named_barriers(*this), grid_barrier(running.grid_barrier), running_(running), size_(launch.range.local),
+      listener_(running.listeners.make_listener(*this)) {}
 
 void WorkGroup::begin(std::uint64_t place) {
     place_ = place;
     number_ = running_.group_at(place);
     id_ = launch::coordinates(number_, launch.range.groups());
+    const Extent size = launch.range.has_uneven_groups() ? launch::group_size(launch.range, number_) : size_;
+    const bool is_resized = std::exchange(size_, size) != size;
     for (Wavefront& wavefront : wavefronts) {
+        if (is_resized) {
+            wavefront.assign_items(size_, configuration);
+        }
         wavefront.reset(configuration.pacing.turn_work);
     }
     memory.reset();
@@ -63,6 +69,7 @@ void WorkGroup::begin(std::uint64_t place) {
     group_copies.reset();
     mbarriers.reset();
     named_barriers.reset();
+    grid_wait.reset();
     progress = {};
     has_halted_ = false;
     random_state_ = options.schedule.seed ^ (number_ << 32);
@@ -161,7 +168,8 @@ bool WorkGroup::could_be_freed_by_others() const {
     const auto loops_for_ever = [](const Wavefront& wavefront) {
         return std::ranges::any_of(wavefront.spinning, &Spin::is_endless);
     };
-    return progress.has_polled_global_memory && std::ranges::none_of(wavefronts, loops_for_ever);
+    return grid_wait ||
+           (progress.has_polled_global_memory && std::ranges::none_of(wavefronts, loops_for_ever));
 }
 
 bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
@@ -185,6 +193,9 @@ bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
     }
     in_flight.land_all();
     group_copies.finish();
+    if (launch.program.needs_cooperative_launch) {
+        grid_barrier.leave(number_);
+    }
     tell(GroupFinished{});
     return true;
 }

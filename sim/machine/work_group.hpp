@@ -109,6 +109,8 @@ public:
     /// The work-group's linear number, with x varying fastest.
     std::uint64_t number() const { return number_; }
     const std::array<std::uint64_t, 3>& id() const { return id_; }
+    /// See launch::group_size.
+    const Extent& size() const { return size_; }
     const Wavefront& wavefront_of(std::uint32_t item) const {
         return wavefronts[item / configuration.wavefront_width];
     }
@@ -127,6 +129,9 @@ public:
     GroupCopies group_copies;
     Mbarriers mbarriers;
     NamedBarriers named_barriers;
+    GridBarrier& grid_barrier;
+    /// Set while the work-group waits at a grid barrier for the others.
+    std::optional<GridWait> grid_wait;
     Progress progress;
     Totals totals;
 
@@ -139,6 +144,7 @@ private:
     bool could_be_freed_by_others() const;
 
     RunningLaunch& running_;
+    Extent size_;
     std::uint64_t place_ = 0;
     std::uint64_t number_ = 0;
     std::array<std::uint64_t, 3> id_{};

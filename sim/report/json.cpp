@@ -183,9 +183,13 @@ Json launch_json(const Launch& launch) {
     const auto extent = [](const Extent& size) {
         return Json::array({size.x, size.y, size.z});
     };
-    return {{"global", extent(launch.global)},
-            {"local", extent(launch.local)},
-            {"shared_bytes", launch.dynamic_local_bytes}};
+    Json json{{"global", extent(launch.global)},
+              {"local", extent(launch.local)},
+              {"shared_bytes", launch.dynamic_local_bytes}};
+    if (launch.has_offset()) {
+        json["offset"] = extent(launch.offset);
+    }
+    return json;
 }
 
 Json text_or_null(const std::string& text) {

@@ -77,7 +77,10 @@ std::string launch_text(const Launch& launch, bool is_cuda) {
     const bool is_flat = launch.global.x == launch.global.count();
     const std::string items =
         is_flat ? counted(launch.global.x, item) : fmt::format("{} {}s", extent_text(launch.global), item);
-    return fmt::format("{} in {} of {}", items, is_cuda ? "blocks" : "groups", extent_text(launch.local));
+    const Extent& first = launch.offset;
+    return fmt::format("{} in {} of {}{}", items, is_cuda ? "blocks" : "groups", extent_text(launch.local),
+                       launch.has_offset() ? fmt::format(", from ({},{},{})", first.x, first.y, first.z)
+                                           : "");
 }
 
 std::string gain_text(const Gain& gain) {

@@ -87,6 +87,7 @@ Results Launcher::run_past_known_races(const Request& request, const Results& be
 }
 
 Results Launcher::run_until_strict_enough(const Request& request, Plan plan) {
+    plan.is_sequential |= launch_.program.needs_cooperative_launch;
     while (pack_size_ == 1 || !(plan.has_exact_array() || plan.is_sequential)) {
         checks::Setup setup{&plan, wavefront_width(request, plan), pack_size_};
         if (plan.racing_lines.empty() && request.groups.empty()) {

@@ -32,7 +32,8 @@ bool notices_wavefront_width(const checks::CheckedLaunch& launch) {
 }
 
 unsigned groups_per_pack(const checks::CheckedLaunch& launch) {
-    if (notices_wavefront_width(launch) || std::ranges::any_of(launch.instructions, spans_group)) {
+    if (launch.range.has_uneven_groups() || notices_wavefront_width(launch) ||
+        std::ranges::any_of(launch.instructions, spans_group)) {
         return 1;
     }
     const Launch& range = launch.range;

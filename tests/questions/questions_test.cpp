@@ -126,7 +126,7 @@ TEST_CASE("four teams in a group beat a group of 16") {
     CHECK(four.lane_use == Approx(1));
     CHECK(slowdown(one, four) > 1.2);
     CHECK(slowdown(timed(many_loaders), four) > 1);
-    check_same_output<float>({one_team, four_teams, many_loaders}, tiles * cells);
+    check_same_output<std::uint32_t>({one_team, four_teams, many_loaders}, tiles * cells);
 }
 
 TEST_CASE("on g80 a halo tile must be staged by many threads, and on h100 it need not be staged") {

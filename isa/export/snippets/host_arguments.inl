@@ -1,5 +1,6 @@
 // The host program. Given a folder, it saves each buffer there as NAME.bin, like stagesim's --save.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -14,14 +15,23 @@
 namespace host {
 
 struct Launch {
-    std::size_t global[3], local[3];
+    std::size_t global[3], local[3], offset[3];
 };
 
 struct Argument {
-    enum Kind { value, buffer, local } kind;
+    enum Kind { value, buffer, local, image, sampler } kind;
     std::string name;
     std::vector<char> bytes;
+    // An image's width, height and depth or layers; then its shape, channel order and channel type, or a sampler's bits.
+    std::array<std::size_t, 3> size{};
+    std::array<unsigned, 3> settings{};
 };
+
+inline Argument as_image(const Argument& texels, unsigned shape, std::array<std::size_t, 3> size, unsigned order, unsigned type) {
+    return {Argument::image, texels.name, texels.bytes, size, {shape, order, type}};
+}
+
+inline Argument sampler(unsigned bits) { return {Argument::sampler, "", {}, {}, {bits}}; }
 
 // Makes the same contents as stagesim's --arg.
 template <class T>
@@ -76,7 +86,7 @@ inline void require(bool holds, const std::string& problem) {
 inline void report(double seconds, const std::vector<Argument>& arguments, const char* folder) {
     std::printf("The kernel took %.1f us.\n", seconds * 1e6);
     for (const Argument& argument : arguments) {
-        if (folder != nullptr && argument.kind == Argument::buffer) {
+        if (folder != nullptr && (argument.kind == Argument::buffer || argument.kind == Argument::image)) {
             const std::string path = folder + ("/" + argument.name) + ".bin";
             std::ofstream file(path, std::ios::binary);
             require(file.write(argument.bytes.data(), argument.bytes.size()).flush().good(), "cannot write " + path);

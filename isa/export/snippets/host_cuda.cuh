@@ -2,7 +2,7 @@ namespace host {
 
 inline void check(cudaError_t status) { require(status == cudaSuccess, cudaGetErrorString(status)); }
 
-inline double run(const void* kernel, std::size_t shared_bytes, const Launch& launch, std::vector<Argument>& arguments) {
+inline double run(const void* kernel, std::size_t shared_bytes, bool is_cooperative, const Launch& launch, std::vector<Argument>& arguments) {
     std::vector<void*> buffers(arguments.size()), values(arguments.size());
     std::vector<unsigned> offsets(arguments.size());
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -26,7 +26,8 @@ inline double run(const void* kernel, std::size_t shared_bytes, const Launch& la
     check(cudaEventCreate(&start));
     check(cudaEventCreate(&end));
     check(cudaEventRecord(start));
-    check(cudaLaunchKernel(kernel, grid, block, values.data(), shared_bytes, 0));
+    check(is_cooperative ? cudaLaunchCooperativeKernel(kernel, grid, block, values.data(), shared_bytes, 0)
+                         : cudaLaunchKernel(kernel, grid, block, values.data(), shared_bytes, 0));
     check(cudaEventRecord(end));
     check(cudaDeviceSynchronize());
     for (std::size_t i = 0; i < arguments.size(); ++i) {

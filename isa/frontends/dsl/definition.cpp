@@ -16,6 +16,14 @@ Handle declare_parameter(const std::string& name, const ParameterType& parameter
     using Kind = isa::Parameter::Kind;
     Operation operation(Inputs{}, where);
     isa::Builder& builder = operation.recording.builder;
+    if (parameter.image) {
+        const isa::ImageType type{static_cast<isa::ImageShape>(*parameter.image),
+                                  static_cast<isa::ImageAccess>(parameter.access)};
+        return operation.result({Scalar::i32}, {builder.add_image_parameter(name, type)});
+    }
+    if (parameter.is_sampler) {
+        return operation.result({Scalar::i32}, {builder.add_sampler_parameter(name)});
+    }
     const Element& element = parameter.element;
     const bool is_value = parameter.space == Space::generic;
     if (is_value && element.type.components == 1) {
@@ -112,7 +120,9 @@ void default_device(std::string_view device, detail::Where where) {
 }
 
 void require_group_size(const Extent& size, detail::Where where) {
-    detail::Recording::at(where).program.required_group_size = size;
+    isa::Program& program = detail::Recording::at(where).program;
+    program.required_group_size = size;
+    program.allows_uneven_groups = false;
 }
 
 void limit_group_size(std::uint64_t items, detail::Where where) {

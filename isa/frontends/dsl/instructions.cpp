@@ -1,6 +1,8 @@
 #include "isa/frontends/dsl/conversion.hpp"
 #include "isa/frontends/dsl/operation.hpp"
 
+#include <stagesim/dsl/synchronization.hpp>
+
 namespace stagesim::dsl::detail {
 namespace {
 
@@ -30,7 +32,9 @@ Handle emit(std::string_view opcode, Type result, Inputs inputs, Where where, co
     Operation operation(inputs, where);
     isa::Instruction instruction = instruction_for(operation, opcode, inputs, options);
     instruction.attributes = attributes_for(options, result.scalar);
-    instruction.results = {operation.recording.program.add_register(register_type(result.scalar))};
+    while (instruction.results.size() < result.components) {
+        instruction.results.push_back(operation.recording.program.add_register(register_type(result.scalar)));
+    }
     operation.recording.append(instruction);
     return operation.result(result, instruction.results);
 }
@@ -57,3 +61,10 @@ void poll(std::string_view opcode, Inputs inputs, Where where, const Options& op
 }
 
 } // namespace stagesim::dsl::detail
+
+void stagesim::dsl::grid_barrier(detail::Where where) {
+    detail::Recording& recording = detail::Recording::at(where);
+    recording.append(
+        isa::Instruction{isa::Opcode::grid_barrier, {}, {recording.builder.grid_barrier_counter()}});
+    recording.end_statement();
+}

@@ -29,6 +29,7 @@ Recording::Recording(std::string_view name, std::uint64_t instruction_limit)
     : number_(++recordings_started), instruction_limit_(instruction_limit),
       outer_(std::exchange(current_recording, this)) {
     program.name = name;
+    program.allows_uneven_groups = true;
 }
 
 Recording::~Recording() {

@@ -14,6 +14,7 @@
 #include <stagesim/dsl/control.hpp>
 #include <stagesim/dsl/copies.hpp>
 #include <stagesim/dsl/definition.hpp>
+#include <stagesim/dsl/images.hpp>
 #include <stagesim/dsl/math.hpp>
 #include <stagesim/dsl/synchronization.hpp>
 #include <stagesim/dsl/work_items.hpp>

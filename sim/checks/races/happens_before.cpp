@@ -12,7 +12,7 @@ std::uint32_t fences_in_force(const CheckerContext& context, const BarrierPassed
 }
 
 void HappensBefore::on(const GroupStarted& /*event*/) {
-    ordering_.begin_group(static_cast<std::uint32_t>(group_.number()));
+    ordering_.begin_group(static_cast<std::uint32_t>(group_.number()), group_.size().count());
     for (auto& [queue, groups] : commit_groups_) {
         groups.clear();
     }
@@ -23,6 +23,15 @@ void HappensBefore::on(const BarrierPassed& event) {
         context_.gathered.synchronizations.insert(event.instruction);
     }
     ordering_.barrier(fences_in_force(context_, event));
+}
+
+void HappensBefore::on(const GridBarrierReached& /*event*/) {
+    // After the work-group's own barrier, any of its work-items knows what all have done.
+    context_.shadow->before_next_grid_barrier.join(ordering_.release(0, 1));
+}
+
+void HappensBefore::on(const GridBarrierPassed& /*event*/) {
+    ordering_.acquire_in_whole_group(context_.shadow->before_last_grid_barrier);
 }
 
 void HappensBefore::on(const LanesSynchronized& event) {

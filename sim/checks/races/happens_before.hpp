@@ -12,6 +12,8 @@ public:
 
     void on(const GroupStarted& event);
     void on(const BarrierPassed& event);
+    void on(const GridBarrierReached& event);
+    void on(const GridBarrierPassed& event);
     void on(const LanesSynchronized& event);
     void on(const FencePassed& event);
     void on(const ProxyFencePassed& event);

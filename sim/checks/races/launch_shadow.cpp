@@ -107,6 +107,19 @@ void LaunchShadow::distrust_barrier(std::uint32_t name) {
     }
 }
 
+void LaunchShadow::complete_grid_barrier() {
+    before_last_grid_barrier = before_next_grid_barrier;
+    // A copy may still be in flight, and only a history can tell whether it was waited for.
+    if (std::ranges::any_of(launch.instructions, is_copy_instruction)) {
+        return;
+    }
+    for (GlobalArray& array : arrays_) {
+        if (array.screen) {
+            array.screen->clear();
+        }
+    }
+}
+
 void LaunchShadow::require_sequence() {
     if (!plan.is_sequential) {
         const std::scoped_lock lock(changing_plan_);

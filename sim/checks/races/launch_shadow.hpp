@@ -50,6 +50,9 @@ public:
     /// See Ordering::Setup.
     const bool has_relaxed_waits;
     Releases device_releases;
+    /// What the work-groups had done when they reached these barriers.
+    VectorClock before_last_grid_barrier;
+    VectorClock before_next_grid_barrier;
 
     GlobalArray& operator[](isa::ArrayId array) { return arrays_[array]; }
 
@@ -70,6 +73,8 @@ public:
         return shift >= plan.arrays[array].cell_shift;
     }
     void require_sequence();
+    /// Orders all accesses so far before all later ones.
+    void complete_grid_barrier();
     void distrust_barrier(std::uint32_t name);
 
     const Plan& next_plan() const { return next_plan_; }

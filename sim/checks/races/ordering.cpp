@@ -7,7 +7,9 @@ namespace stagesim::sim::checks {
 
 Ordering::Ordering(const Setup& setup) : setup_(setup), known_(setup.is_active ? setup.items : 0) {}
 
-void Ordering::begin_group(std::uint32_t group) {
+void Ordering::begin_group(std::uint32_t group, std::uint32_t items) {
+    setup_.items = items;
+    known_.resize(setup_.is_active ? items : 0);
     group_ = group;
     now_ = 1;
     barrier_times_ = {};

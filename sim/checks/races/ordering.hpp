@@ -54,7 +54,7 @@ public:
 
     explicit Ordering(const Setup& setup);
 
-    void begin_group(std::uint32_t group);
+    void begin_group(std::uint32_t group, std::uint32_t items);
     bool is_active() const { return setup_.is_active; }
     Moment now(Actor actor) const { return {group_, actor, now_}; }
 

@@ -65,6 +65,10 @@ void RaceChecker::on(const BarrierPassed& event) {
     }
 }
 
+void RaceChecker::on(const GridBarrierCompleted& /*event*/) {
+    shadow_.complete_grid_barrier();
+}
+
 void RaceChecker::on(const LanesSynchronized& event) {
     last_wavefront_barriers_[group_.wavefront_of(event.where.first_item).number] = {event.where.instruction,
                                                                                     ordering_.now(0).time};
@@ -329,7 +333,7 @@ void RaceChecker::check_copy(const Operation& copy, const Operation::Side& side,
             screen_copy({pieces, use, side.queue, copy.starter, copy.number, writer});
             continue;
         }
-        const bool is_alone = launch_.range.local.count() == 1;
+        const bool is_alone = group_.size().count() == 1;
         History::Visit copy_visit{{ordering_.now(side.queue), copy.instruction,
                                    launch_.line_key(copy.instruction), use, isa::Scope::device, traits},
                                   is_alone ? 0 : copy.starter};

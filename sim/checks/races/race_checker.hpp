@@ -13,6 +13,7 @@ public:
 
     void on(const GroupStarted& event);
     void on(const BarrierPassed& event);
+    void on(const GridBarrierCompleted& event);
     void on(const MemoryAccess& event);
     void on(const AtomicPerformed& event);
     void on(const OperationStarted& event);

@@ -137,7 +137,7 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
     const Record& later = race.later;
     const bool is_local = launch.space[race.array].space == isa::Space::local;
     if (is_non_coherent(launch, race)) {
-        return "The read goes through the read-only cache, as __ldg and ld.global.nc do. That cache may miss "
+        return "The read goes through the read-only cache, as __ldg and textures do. That cache may miss "
                "any write of the same launch, whatever the barriers. Use an ordinary load for data, and an "
                "atomic one for a flag.";
     }

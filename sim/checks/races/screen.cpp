@@ -2,6 +2,7 @@
 
 #include "sim/memory/vector_targets.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -256,6 +257,13 @@ std::uint64_t GlobalScreen::shadow_bytes(std::uint64_t bytes, ArrayPlan plan) {
 
 GlobalScreen::GlobalScreen(std::uint64_t bytes, ArrayPlan plan)
     : plan_(plan), words_(shadow_bytes(bytes, plan) / sizeof(std::uint64_t)) {}
+
+void GlobalScreen::clear() {
+    const bool was_array_written = (uses_.exchange(0) & was_written) != 0;
+    if (was_array_written || plan_.level != WatchLevel::summarized) {
+        std::fill_n(words_.data(), words_.size(), 0);
+    }
+}
 
 WatchLevel GlobalScreen::note_use(Use use) {
     const std::uint32_t flag = use_flag(use);

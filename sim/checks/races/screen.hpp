@@ -60,6 +60,9 @@ public:
     /// Whether such a use is recorded only for the array as a whole, without updating any cell.
     bool summarizes(Use use, bool is_device_wide = true) const;
 
+    /// Forgets all accesses. No other thread may be running.
+    void clear();
+
     static std::uint64_t shadow_bytes(std::uint64_t bytes, ArrayPlan plan);
 
 private:

@@ -2,6 +2,8 @@
 #include "sim/machine/instructions/combining.hpp"
 #include "sim/machine/instructions/instructions.hpp"
 
+#include <utility>
+
 // Barriers and the other functions that a whole work-group calls as one. All its lanes meet at each, so that
 // their arguments can be compared, but only a barrier orders memory.
 namespace stagesim::sim::machine {
@@ -27,6 +29,10 @@ public:
         case GroupFunctionOpcode::barrier_count:
             synchronize(isa::all_fences);
             count_predicates();
+            break;
+        case GroupFunctionOpcode::grid_barrier:
+            ++group_.progress.changes;
+            group_.tell(GridBarrierPassed{});
             break;
         case GroupFunctionOpcode::group_copy:
             start_copy();
@@ -238,6 +244,13 @@ private:
 } // namespace
 
 bool complete_group_function(WorkGroup& group) {
+    if (group.grid_wait) {
+        const bool is_open = group.grid_barrier.is_open_for(group);
+        if (is_open) {
+            GroupFunctionCall(group, std::exchange(group.grid_wait, std::nullopt)->arrivals).complete();
+        }
+        return is_open;
+    }
     bool has_live_lanes = false;
     for (const Wavefront& wavefront : group.wavefronts) {
         LaneMask waiting = 0;
@@ -249,10 +262,16 @@ bool complete_group_function(WorkGroup& group) {
         }
         has_live_lanes = has_live_lanes || waiting != 0;
     }
-    if (has_live_lanes) {
-        GroupFunctionCall(group, earliest_arrivals(group)).complete();
+    if (!has_live_lanes) {
+        return false;
     }
-    return has_live_lanes;
+    Arrivals arrivals = earliest_arrivals(group);
+    if (group.code.operations[arrivals.position].instruction->opcode == isa::Opcode::grid_barrier) {
+        group.grid_barrier.arrive(group, std::move(arrivals));
+    } else {
+        GroupFunctionCall(group, std::move(arrivals)).complete();
+    }
+    return true;
 }
 
 } // namespace stagesim::sim::machine

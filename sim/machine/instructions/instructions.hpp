@@ -51,6 +51,13 @@ void leave_kernel(WorkGroup& group, Wavefront& wavefront, const Decoded& operati
 // queries.cpp
 void execute_query(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
+// images.cpp
+std::uint64_t property_of_image(const WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                                unsigned lane);
+/// Executes `decode_texel` or `encode_texel`.
+void convert_texels(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+void tell_image_fault(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+
 // copies.cpp
 void execute_item_copy(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 

@@ -102,6 +102,16 @@ void execute_other(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
         return tell_group_copy(group, wavefront, operation, lanes);
     case isa::OtherOpcode::print:
         return execute_print(group, wavefront, operation, lanes);
+    case isa::OtherOpcode::decode_texel:
+    case isa::OtherOpcode::encode_texel:
+        return convert_texels(wavefront, operation, lanes);
+    case isa::OtherOpcode::image_fault:
+        return tell_image_fault(group, wavefront, operation, lanes);
+    case isa::OtherOpcode::image_read:
+    case isa::OtherOpcode::image_write:
+    case isa::OtherOpcode::texture_read:
+    case isa::OtherOpcode::texture_property:
+        throw std::logic_error("a compound instruction was not expanded");
     case isa::OtherOpcode::prefetch:
     case isa::OtherOpcode::marker:
         // These affect only the timing.
@@ -134,7 +144,7 @@ void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
         return;
     }
     if (operation.loop == nullptr && isa::family_of(opcode) != isa::Family::query &&
-        opcode != isa::Opcode::marker) {
+        opcode != isa::Opcode::marker && opcode != isa::Opcode::decode_texel) {
         group.charge(wavefront, lanes, slow_lane_weight);
     }
     switch (isa::family_of(opcode)) {

@@ -5,8 +5,9 @@ namespace stagesim::sim::machine {
 namespace {
 
 /// The part of a query's answer that all lanes share.
-std::uint64_t uniform_answer(const WorkGroup& group, const Wavefront& wavefront,
-                             const isa::Instruction& query, LaneMask lanes) {
+std::uint64_t uniform_answer(const WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                             LaneMask lanes) {
+    const isa::Instruction& query = *operation.instruction;
     const Launch& launch = group.launch.range;
     const unsigned dimension = query.attributes.dimension;
     const unsigned pack_size = dimension == 0 ? group.configuration.pack_size : 1;
@@ -14,11 +15,17 @@ std::uint64_t uniform_answer(const WorkGroup& group, const Wavefront& wavefront,
     case isa::QueryOpcode::group_id:
         return group.id()[dimension] * pack_size;
     case isa::QueryOpcode::global_id:
-        return group.id()[dimension] * launch.local[dimension];
+        return launch.offset[dimension] + group.id()[dimension] * launch.local[dimension];
     case isa::QueryOpcode::local_size:
+        return group.size()[dimension] / pack_size;
+    case isa::QueryOpcode::enqueued_local_size:
         return launch.local[dimension] / pack_size;
+    case isa::QueryOpcode::global_offset:
+        return launch.offset[dimension];
+    case isa::QueryOpcode::image_property:
+        return property_of_image(group, wavefront, operation, first_lane(lanes));
     case isa::QueryOpcode::group_count:
-        return launch.global[dimension] / launch.local[dimension] * pack_size;
+        return launch.groups()[dimension] * pack_size;
     case isa::QueryOpcode::global_size:
         return launch.global[dimension];
     case isa::QueryOpcode::work_dimensions: {
@@ -75,7 +82,7 @@ void execute_query(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
         }
         return;
     }
-    const std::uint64_t base = uniform_answer(group, wavefront, query, lanes);
+    const std::uint64_t base = uniform_answer(group, wavefront, operation, lanes);
     const std::uint32_t* const by_lane = lane_answers(wavefront, query);
     void* const result = registers.write(operation.result);
     if (operation.result.is_wide) {

@@ -17,7 +17,7 @@ bool uses_doubles(const isa::Instruction& instruction) {
 bool stores_part_of_a_word(const isa::Instruction& instruction) {
     constexpr unsigned word_bytes = 4;
     return instruction.opcode == isa::Opcode::store && isa::access_bytes(instruction) < word_bytes &&
-           instruction.attributes.space == isa::Space::global;
+           instruction.attributes.space == isa::Space::global && !instruction.attributes.is_texel;
 }
 
 /// What the instruction needs and the device lacks; empty if nothing.

@@ -63,6 +63,7 @@ constexpr auto pass_table = std::to_array<Pass>({
 
 Lowered lower(const isa::Program& program, const LoweringOptions& options) {
     Lowered lowered{isa::passes::without_source_rules(program)};
+    isa::passes::expand_grid_barriers(lowered.program);
     lowering::prepare(lowered.program);
     for (const std::string& name : options.passes) {
         const auto pass = std::ranges::find(pass_table, name, &Pass::name);

@@ -15,6 +15,7 @@ Action group_function_action(isa::GroupFunctionOpcode opcode) {
         return Action::wait_group_copies;
     case barrier:
     case barrier_count:
+    case grid_barrier:
     case group_reduce:
     case group_scan_inclusive:
     case group_scan_exclusive:

@@ -23,8 +23,9 @@ bool only_exit_follows(const isa::Program& program, const isa::Block* block, std
 }
 
 bool takes_slow_path(const isa::Instruction& instruction) {
-    const bool is_narrow_store =
-        instruction.opcode == isa::Opcode::store && isa::access_bytes(instruction) < sizeof(std::uint32_t);
+    const bool is_narrow_store = instruction.opcode == isa::Opcode::store &&
+                                 isa::access_bytes(instruction) < sizeof(std::uint32_t) &&
+                                 !instruction.attributes.is_texel;
     return instruction.attributes.space == isa::Space::global &&
            (instruction.opcode == isa::Opcode::atomic || is_narrow_store);
 }

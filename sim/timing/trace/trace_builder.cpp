@@ -314,6 +314,8 @@ void TraceBuilder::describe_access(Entry& entry) {
         const bool is_on_chip =
             step.instruction->attributes.space == isa::Space::local && !device.local_in_global_memory;
         entry.record.action = is_on_chip ? Action::local_access : Action::arithmetic;
+        // Of the accesses for each size of texel, only the one that fits the image stands for an instruction.
+        entry.record.action = step.instruction->attributes.is_texel ? Action::fold : entry.record.action;
         return;
     }
     const launch::BoundArray* const array = launch_.space.find(step.addresses[first_lane(step)]);

@@ -117,7 +117,8 @@ private:
         case isa::Opcode::named_barrier_sync:
             return step.operand(1, lane) == 0;
         default:
-            return step.instruction->opcode == isa::Opcode::barrier_count;
+            return step.instruction->opcode == isa::Opcode::barrier_count ||
+                   step.instruction->opcode == isa::Opcode::grid_barrier;
         }
     }
 

@@ -92,11 +92,11 @@ __kernel void smooth(__global const float* in, __global float* out, int n, __loc
 TEST_CASE("every part of the language is exported as source that compiles") {
     using namespace everything;
     for (const Kernel& kernel : std::vector<Kernel>{integers, floats, packed, special_floats, vectors,
-                                                    control, memories, collectives, copies}) {
+                                                    control, memories, collectives, copies, whole_grid}) {
         INFO(export_kernel(kernel.program(), Language::cuda));
         CHECK_NOTHROW(imported_back(kernel, Language::cuda));
     }
-    for (const Kernel& kernel : std::vector<Kernel>{integers, floats, packed, vectors, control}) {
+    for (const Kernel& kernel : std::vector<Kernel>{integers, floats, packed, vectors, control, images}) {
         INFO(export_kernel(kernel.program(), Language::opencl));
         CHECK_NOTHROW(imported_back(kernel, Language::opencl));
     }

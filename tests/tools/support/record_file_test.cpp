@@ -51,10 +51,14 @@ TEST_CASE("GCC and Clang give one listing, and the language reaches every opcode
     const auto by_gcc = record_file(file, {.compiler = "g++", .uses_cache = false}).kernels();
     const auto by_clang = record_file(file, {.compiler = "clang++-19", .uses_cache = false}).kernels();
     REQUIRE(by_gcc.size() == by_clang.size());
-    std::set<isa::Opcode> reached{isa::Opcode::marker}; // only lowering makes markers
+    // Only lowering makes markers, and only CUDA has texture objects.
+    std::set<isa::Opcode> reached{isa::Opcode::marker, isa::Opcode::texture_read,
+                                  isa::Opcode::texture_property};
     for (std::size_t index = 0; index < by_gcc.size(); ++index) {
         CHECK(by_gcc[index].listing() == by_clang[index].listing());
-        for (const isa::Instruction* instruction : isa::flatten(by_gcc[index].program())) {
+        isa::Program program = by_gcc[index].program();
+        std::ranges::copy(program.unexpanded_blocks, std::back_inserter(program.blocks));
+        for (const isa::Instruction* instruction : isa::flatten(program)) {
             reached.insert(instruction->opcode);
         }
     }

@@ -139,6 +139,9 @@ Launch choose_launch(const Request& request, const LoadedKernel& loaded) {
         launch.dimensions = std::max(dimensions_of(outer.text), dimensions_of(inner.text));
         launch.dimensions = inner.text.empty() ? 0 : launch.dimensions;
     }
+    if (!request.offset.empty()) {
+        launch.offset = parse_flag({"--offset", request.offset}, parse_offset);
+    }
     if (!request.shared.empty()) {
         launch.dynamic_local_bytes = parse_flag({"--shared", request.shared}, parse_quantity);
     }

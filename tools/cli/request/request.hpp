@@ -16,6 +16,7 @@ struct Request {
 
     std::string global;
     std::string local;
+    std::string offset;
     std::string grid;
     std::string block;
     std::string shared;

@@ -34,8 +34,8 @@ flags::Flag argument_flag(std::vector<std::string>& arguments) {
         arguments.push_back(text);
     };
     return {"--arg", "NAME=VALUE",
-            "A number, zeros:N, fill:N:V, iota:N, random:N,\nlocal:N, 1,2,3, PATH.npy, null, VALUE@K "
-            "or\n@OTHER[+K]. NAME may be a member or a variable",
+            "A number, zeros:N, fill:N:V, iota:N, random:N,\nlocal:N, 1,2,3, PATH.npy, null, VALUE@K,"
+            "\n@OTHER[+K] or image:WxH. NAME may be a member\nor a variable",
             read, true};
 }
 
@@ -89,13 +89,15 @@ flags::FlagGroup compiler_flags(Request& request) {
 }
 
 flags::FlagGroup launch_flags(Request& request) {
-    return {"Launch",
-            {flags::text_flag("--global", "X[,Y[,Z]]", "Work-items in all", request.global),
-             flags::text_flag("--local", "X[,Y[,Z]]", "Work-items in a work-group", request.local),
-             flags::text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.grid),
-             flags::text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.block),
-             flags::text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.shared),
-             argument_flag(request.arguments)}};
+    return {
+        "Launch",
+        {flags::text_flag("--global", "X[,Y[,Z]]", "Work-items in all", request.global),
+         flags::text_flag("--local", "X[,Y[,Z]]", "Work-items in a work-group", request.local),
+         flags::text_flag("--offset", "X[,Y[,Z]]", "The global id of the first work-item", request.offset),
+         flags::text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.grid),
+         flags::text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.block),
+         flags::text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.shared),
+         argument_flag(request.arguments)}};
 }
 
 flags::FlagGroup simulation_flags(Request& request) {

@@ -54,6 +54,17 @@ Extent parse_extent(std::string_view text) {
             sim::inputs::parse_count(parts[2])};
 }
 
+Extent parse_offset(std::string_view text) {
+    std::vector<std::string_view> parts = sim::inputs::split(text, ',');
+    if (parts.size() > 3) {
+        throw Error(fmt::format("{} is not an offset: write one to three whole numbers, as in 64 or 0,16",
+                                sim::inputs::in_quotes(text)));
+    }
+    parts.resize(3, "0");
+    return {sim::inputs::parse_count(parts[0]), sim::inputs::parse_count(parts[1]),
+            sim::inputs::parse_count(parts[2])};
+}
+
 unsigned dimensions_of(std::string_view text) {
     return extent_parts(text).size();
 }

@@ -14,6 +14,8 @@ struct Assignment {
 Assignment parse_assignment(std::string_view text);
 /// "64", "16,16" or "16x16x4"
 Extent parse_extent(std::string_view text);
+/// "64" or "0,16". Dimensions that are left out are 0.
+Extent parse_offset(std::string_view text);
 /// How many sizes the text of an extent has.
 unsigned dimensions_of(std::string_view text);
 /// "4096", or "4K", "16M", "2G" in powers of 1024.

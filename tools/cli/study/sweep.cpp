@@ -26,8 +26,8 @@ void substitute(std::string& text, const std::string& name, const std::string& v
 
 /// Lets a launch follow a macro, as in --local {TILE},{TILE}.
 void substitute_everywhere(request::Request& request, const std::string& name, const std::string& value) {
-    for (std::string* text :
-         {&request.kernel, &request.global, &request.local, &request.grid, &request.block, &request.shared}) {
+    for (std::string* text : {&request.kernel, &request.global, &request.local, &request.offset,
+                              &request.grid, &request.block, &request.shared}) {
         substitute(*text, name, value);
     }
     for (std::string& argument : request.arguments) {
@@ -75,6 +75,7 @@ std::string describe_request(const request::Request& request) {
                   options.budgets.cycles.value_or(-1), options.budgets.conflicts.value_or(-1),
                   limits.instructions_per_wavefront, limits.program_instructions, limits.buffer_bytes,
                   limits.shadow_bytes, limits.work_items, limits.nesting));
+    text += request.offset;
     for (const Suppression& suppression : options.suppressions) {
         text += fmt::format("{}", std::tie(suppression.kind, suppression.file, suppression.line));
     }

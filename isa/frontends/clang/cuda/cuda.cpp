@@ -86,6 +86,10 @@ public:
         if (call.name == cuda::instruction_function) {
             return cuda::translate_instruction(builder, call);
         }
+        if (call.name == "__stagesim_grid_barrier") {
+            builder.effect(Opcode::grid_barrier, {builder.grid_barrier_counter()});
+            return language::Components{};
+        }
         if (call.name == "__stagesim_destroy_barrier") {
             destroy_barrier(builder, call.arguments.at(0).components.at(0));
             return language::Components{};

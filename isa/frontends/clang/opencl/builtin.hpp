@@ -49,6 +49,7 @@ std::optional<language::Components> synchronization_function(const BuiltinCall& 
 std::optional<language::Components> atomic_function(const BuiltinCall& call);
 /// Vector loads and stores, async copies, and address-space queries.
 std::optional<language::Components> memory_function(const BuiltinCall& call);
+std::optional<language::Components> image_function(const BuiltinCall& call);
 std::optional<language::Components> conversion_function(const BuiltinCall& call);
 /// Functions that mix components (geometry, shuffles, `any` and `all`), and `select`.
 std::optional<language::Components> vector_function(const BuiltinCall& call);

@@ -40,7 +40,10 @@ public:
         }
         // OpenCL C 3.0 accepts nearly every older kernel. 1.2 is the fallback, since 3.0 has more keywords
         // and other rules for plain pointers.
-        return {.arguments = opencl_arguments("CL3.0"),
+        std::vector<std::string> arguments = opencl_arguments("CL3.0");
+        // A platform builds such a file as 1.2, and then refuses a smaller last work-group.
+        arguments.emplace_back("-cl-uniform-work-group-size");
+        return {.arguments = std::move(arguments),
                 .headers = opencl_headers,
                 .fallback_arguments = opencl_arguments("CL1.2")};
     }
@@ -57,8 +60,9 @@ public:
             return std::nullopt;
         }
         const BuiltinCall builtin(builder, call);
-        for (const auto family : {work_item_function, synchronization_function, atomic_function,
-                                  memory_function, conversion_function, vector_function, scalar_function}) {
+        for (const auto family :
+             {work_item_function, synchronization_function, atomic_function, memory_function, image_function,
+              conversion_function, vector_function, scalar_function}) {
             if (std::optional<language::Components> results = family(builtin)) {
                 return results;
             }

@@ -261,7 +261,8 @@ std::optional<language::Components> scalar_function(const BuiltinCall& call) {
     }
     if (const auto opcode =
             language::float_opcode_named(precision.is_approximate && name == "powr" ? "pow" : name)) {
-        return for_each_component(call, [&](Arguments x) { return apply_to_all(*opcode, x, precision); });
+        return for_each_component(call,
+                                  [&](Arguments x) { return language::apply_to_all(*opcode, x, precision); });
     }
     for (const ScalarFunctions* table :
          {&integer_functions(), &common_functions(), &relational_functions(), &math_functions()}) {

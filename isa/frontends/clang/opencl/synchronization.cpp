@@ -5,9 +5,10 @@ namespace {
 
 constexpr Value every_lane = Value::i64(-1);
 
-/// The call's fence flags without CLK_IMAGE_MEM_FENCE, since there are no images to order.
+/// The call's fence flags. Texels lie in global memory, so CLK_IMAGE_MEM_FENCE, the next bit, orders that.
 Value fence_flags(const BuiltinCall& call) {
-    return (call.term(0) & all_fences).value();
+    const language::Term for_images = (call.term(0) >> 1) & global_fence;
+    return ((call.term(0) & all_fences) | for_images).value();
 }
 
 /// All meet, but global memory is ordered only within the scope. For local memory the scope is ignored.

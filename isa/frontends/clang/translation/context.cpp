@@ -138,7 +138,11 @@ Type scalar_type(const llvm::Type* type) {
         if (type->getTargetExtName() == "spirv.Event") {
             return Type::i64;
         }
-        throw Error("images, samplers, pipes and device queues are not supported: pass the data in a buffer");
+        // An image is the number of its parameter.
+        if (type->getTargetExtName() == "spirv.Image" || type->getTargetExtName() == "spirv.Sampler") {
+            return Type::i32;
+        }
+        throw Error("pipes and device queues are not supported: pass the data in a buffer");
     default:
         throw Error(fmt::format("floats such as {} are not supported: use half, float or double",
                                 type->isBFloatTy() ? "bfloat16" : "__float128"));

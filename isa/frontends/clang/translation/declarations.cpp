@@ -253,10 +253,37 @@ void offer_as_parameter(const Context& context, const llvm::DIType* type, Array&
     array.is_set_by_host = context.is_set_by_host(array.symbol);
 }
 
+/// The type's numbers are the operands of SPIR-V's OpTypeImage.
+ImageType image_type_of(const llvm::TargetExtType& type) {
+    enum Operand : std::uint8_t {
+        dimensions,
+        is_depth,
+        is_array,
+        is_multisampled,
+        is_sampled,
+        format,
+        access
+    };
+    constexpr unsigned buffer_dimensions = 5;
+    if (type.getIntParameter(is_multisampled) != 0) {
+        throw Error("multisampled images are not supported: pass each sample as a layer of an array");
+    }
+    constexpr std::array plain{ImageShape::image1d, ImageShape::image2d, ImageShape::image3d};
+    constexpr std::array layered{ImageShape::image1d_array, ImageShape::image2d_array, ImageShape::image3d};
+    const unsigned kind = type.getIntParameter(dimensions);
+    const auto& shapes = type.getIntParameter(is_array) != 0 ? layered : plain;
+    return {kind == buffer_dimensions ? ImageShape::image1d_buffer : shapes.at(kind),
+            static_cast<ImageAccess>(type.getIntParameter(access))};
+}
+
 language::Components declare_parameter(Context& context, const llvm::Argument& parameter,
                                        const std::string& name, const llvm::DIType* source_type) {
     Builder& builder = context.builder;
     const std::vector<Type> types = context.types(parameter.getType());
+    if (const auto* opaque = llvm::dyn_cast<llvm::TargetExtType>(parameter.getType())) {
+        return {opaque->getName() == "spirv.Image" ? builder.add_image_parameter(name, image_type_of(*opaque))
+                                                   : builder.add_sampler_parameter(name)};
+    }
     if (parameter.hasByValAttr() || parameter.getType()->isVectorTy()) {
         const ElementType element = element_of(source_type);
         const Value address =

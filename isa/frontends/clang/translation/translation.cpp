@@ -130,6 +130,9 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
                     .group_size_limit = annotation_of(kernel, "maxntidx"),
                     .resident_groups_wanted = annotation_of(kernel, "minctasm"),
                     .register_limit = register_limit_of(kernel)};
+    program.allows_uneven_groups =
+        language.rules() == Rules::opencl &&
+        kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "false";
     for (const SourceFile& file : compilation.files) {
         program.files_read.push_back(file.path);
     }
@@ -142,6 +145,7 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
         throw Error(fmt::format("{}:{}: {}", program.files[place.file].path, place.line, problem.what()));
     }
     passes::clean_up(program);
+    passes::expand_images(program);
     if (flatten(program).size() > max_program_size) {
         flattening::refuse_size(kernel, max_program_size);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stagesim/dsl/arrays.hpp>
+#include <stagesim/dsl/images.hpp>
 #include <stagesim/error.hpp>
 #include <stagesim/kernel.hpp>
 #include <stagesim/launch.hpp>
@@ -18,13 +19,16 @@ struct ParameterType {
     /// `generic` for a scalar parameter.
     Space space = Space::generic;
     Element element;
+    std::optional<ImageShape> image{};
+    Access access = Access::read_only;
+    bool is_sampler = false;
 };
 
 template <class P>
 struct ParameterOf {
-    static_assert(never<P>,
-                  "stagesim: a kernel's parameter is a Global<T>, a Constant<T>, a Local<T> or, for a "
-                  "number, a Value<T> such as Value<int> n.");
+    static_assert(never<P>, "stagesim: a kernel's parameter is a Global<T>, a Constant<T>, a Local<T>, an "
+                            "image, a Sampler or, for a "
+                            "number, a Value<T> such as Value<int> n.");
     static constexpr ParameterType type{};
 };
 
@@ -38,6 +42,16 @@ template <class T, Space space>
     requires(space != Space::private_memory)
 struct ParameterOf<Array<T, space, 1>> {
     static constexpr ParameterType type{space, element_of<T>()};
+};
+
+template <ImageShape shape, Access access>
+struct ParameterOf<Image<shape, access>> {
+    static constexpr ParameterType type{Space::global, {}, shape, access};
+};
+
+template <>
+struct ParameterOf<Sampler> {
+    static constexpr ParameterType type{Space::generic, {}, {}, {}, true};
 };
 
 /// A kernel's body, with its types erased.

@@ -14,6 +14,9 @@ inline Value<int> barrier_count(const detail::Condition& condition) {
     return Value<int>(detail::emit("barrier_count", detail::type_of<int>, {condition}, condition.where));
 }
 
+/// A barrier of the whole launch, which orders all memory: CUDA's `this_grid().sync()`.
+void grid_barrier(detail::Where where = detail::Where::current());
+
 /// `__syncwarp`.
 inline void wavefront_barrier(const detail::Mask& mask = all_lanes,
                               detail::Where where = detail::Where::current()) {

@@ -15,6 +15,8 @@ STAGESIM_DEFINE(local_id)
 STAGESIM_DEFINE(group_id)
 STAGESIM_DEFINE(global_id)
 STAGESIM_DEFINE(local_size)
+STAGESIM_DEFINE(enqueued_local_size)
+STAGESIM_DEFINE(global_offset)
 STAGESIM_DEFINE(group_count)
 STAGESIM_DEFINE(global_size)
 #undef STAGESIM_DEFINE

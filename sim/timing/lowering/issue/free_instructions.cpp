@@ -15,7 +15,10 @@ public:
         if (instruction.opcode == Opcode::marker && instruction.attributes.marker == Marker::clause) {
             return Issue::clause;
         }
-        if (is_free(instruction)) {
+        const bool is_left_to_texture_unit =
+            block_.program.locations[instruction.location].is_in_texture_unit &&
+            instruction.opcode != Opcode::exit;
+        if (is_left_to_texture_unit || is_free(instruction)) {
             return Issue::folded;
         }
         if (instruction.attributes.is_paired && info(instruction.opcode).unit != Unit::routine) {
@@ -37,6 +40,9 @@ private:
         case Opcode::float_negate:
         case Opcode::float_absolute:
         case Opcode::local_size:
+        case Opcode::enqueued_local_size:
+        case Opcode::global_offset:
+        case Opcode::image_property:
         case Opcode::group_count:
         case Opcode::wavefront_size:
             return true;

@@ -68,7 +68,10 @@ private:
     Value value_of(Expression expression) override { return value_of(expression, std::nullopt); }
 
     Value value_of(Expression expression, std::optional<Value> result) {
-        if (expression.opcode == Opcode::local_size && program_.required_group_size) {
+        const bool is_required_size =
+            expression.opcode == Opcode::enqueued_local_size ||
+            (expression.opcode == Opcode::local_size && !program_.allows_uneven_groups);
+        if (is_required_size && program_.required_group_size) {
             return Value::immediate(expression.type, (*program_.required_group_size)[expression.dimension]);
         }
         ++depth_;

@@ -12,7 +12,7 @@ TEST_CASE("what cannot be imported is refused by name and line") {
          "recursion"},
         {"int elsewhere(int); kernel void k(void) {\n elsewhere(1); }", "elsewhere"},
         {"extern constant int outside; kernel void k(global int* p) {\n *p = outside; }", "outside"},
-        {"\nkernel void k(read_only image2d_t picture) {}", "images"},
+        {"\nkernel void k(read_only pipe int numbers) {}", "pipes"},
         {"kernel void k(void) {\n __asm__(\"nop\"); }", "assembly"},
         {"kernel void k(global atomic_int* p, int o) {\n atomic_load_explicit(p, (memory_order)o); }",
          "memory order"},

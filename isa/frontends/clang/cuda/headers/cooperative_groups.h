@@ -4,6 +4,8 @@
 #include <stagesim/thread_scope.h>
 #include <stagesim/warp_group.h>
 
+extern "C" __device__ void __stagesim_grid_barrier();
+
 namespace cooperative_groups {
 
 class thread_block {
@@ -33,10 +35,8 @@ class grid_group {
 public:
     static constexpr cuda::thread_scope thread_scope = cuda::thread_scope_device;
 
-    static __ON_DEVICE bool is_valid() { return false; }
-    static __ON_DEVICE void sync() {
-        __stagesim::__unsupported("grid_group::sync, which needs a cooperative launch,");
-    }
+    static __ON_DEVICE bool is_valid() { return true; }
+    static __ON_DEVICE void sync() { __stagesim_grid_barrier(); }
     static __ON_DEVICE unsigned long long block_rank() {
         return (1ULL * blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     }

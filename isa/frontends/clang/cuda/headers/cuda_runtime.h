@@ -16,4 +16,5 @@
 #include <stagesim/packed_integers.h>
 #include <stagesim/rounded_arithmetic.h>
 #include <stagesim/synchronization.h>
+#include <stagesim/textures.h>
 #include <stagesim/vector_types.h>

@@ -133,9 +133,8 @@ TEST_CASE("Each kernel of a file keeps its own launch bounds and limit on regist
 
 TEST_CASE("What is not supported is refused by name and line, in the kernel that uses it") {
     const auto [statement, name] = GENERATE(table<std::string, std::string>({
-        {"cooperative_groups::this_grid().sync();", "grid_group::sync"},
         {"*p = clock64();", "clock64"},
-        {"*p = tex2D<float4>(cudaTextureObject_t{}, 0, 0).x;", "tex2D"},
+        {"*p = tex2DLod<float4>(cudaTextureObject_t{}, 0, 0, 1).x;", "tex2DLod"},
         {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
     }));
     const std::string text = "#include <cooperative_groups.h>\n__global__ void bad(int* p) {\n" + statement +

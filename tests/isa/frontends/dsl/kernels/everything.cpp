@@ -199,4 +199,20 @@ STAGESIM_KERNEL(copies, Global<const float4> in, Global<float4> out) {
     bulk_wait();
 }
 
+STAGESIM_KERNEL(images, Image2D<> photo, Image3D<> volume, Sampler given,
+                Image1DArray<Access::write_only> lines, Image1DBuffer<Access::read_write> counts) {
+    constexpr Sampler smooth(Addressing::repeat, Filter::linear, Coordinates::normalized);
+    auto x = global_id(0) - global_offset(0);
+    const Value<float2> place{cast<float>(x) / cast<float>(photo.width()), 0.5F};
+    write_imagef(lines, {x, lines.depth() - 1}, read_imagef(photo, smooth, place));
+    auto voxel = read_imagei(volume, given, {x, volume.height(), enqueued_local_size(0)});
+    write_imageui(counts, x, read_imageui(counts, x) + cast<uint>(voxel.y()));
+}
+
+STAGESIM_KERNEL(whole_grid, Global<int> a) {
+    auto next = a[(global_id(0) + 1) % global_size(0)];
+    grid_barrier();
+    a[global_id(0)] = next;
+}
+
 } // namespace everything

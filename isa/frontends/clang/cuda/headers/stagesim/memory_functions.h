@@ -84,22 +84,3 @@ __STORE(__stwt)
 
 #undef __LOAD
 #undef __STORE
-
-// Textures and surfaces are declared, so that the other kernels of a file can run.
-using cudaTextureObject_t = unsigned long long;
-using cudaSurfaceObject_t = unsigned long long;
-
-#define __REFUSED(_name)                                                                                     \
-    template <class _Texel = void, class... _Arguments>                                                      \
-    __ON_DEVICE _Texel _name(_Arguments...) {                                                                \
-        return __stagesim::__unsupported<_Texel>(#_name ", like all textures and surfaces,");                \
-    }
-
-__REFUSED(tex1D)
-__REFUSED(tex1Dfetch)
-__REFUSED(tex2D)
-__REFUSED(tex3D)
-__REFUSED(surf2Dread)
-__REFUSED(surf2Dwrite)
-
-#undef __REFUSED

@@ -1,0 +1,15 @@
+// The next step may read a cell before this one has written it.
+// launch: --grid 6 --block 64 --arg cells=iota:384 --arg steps=5
+// expect: data-race
+#include <cooperative_groups.h>
+namespace cg = cooperative_groups;
+
+__global__ void rotate(int* cells, int steps) {
+    cg::grid_group grid = cg::this_grid();
+    const int i = grid.thread_rank();
+    for (int step = 0; step < steps; ++step) {
+        const int next = cells[(i + 100) % grid.size()];  // <- data-race
+        grid.sync();
+        cells[i] = next;  // <- data-race
+    }
+}
