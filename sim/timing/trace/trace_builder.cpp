@@ -76,6 +76,16 @@ bool only_counts(const TimedOperation& atomic) {
            instruction.operands[1] == isa::Value::i32(1);
 }
 
+/// A card has one instruction for an image, for which the access to the texel stands.
+bool is_part_of_image_access(const isa::Program& program, const TimedOperation& operation,
+                             const machine::Step& step) {
+    if (step.lanes == 0 && step.instruction->attributes.is_texel) {
+        return true;
+    }
+    return operation.action == Action::fold &&
+           program.locations[step.instruction->location].is_in_texture_unit;
+}
+
 } // namespace
 
 TraceBuilder::TraceBuilder(const TimedLaunch& launch, LedgerOf ledger_of, Windows windows)
@@ -135,8 +145,10 @@ void TraceBuilder::on_step(const machine::Step& step) {
     }
     const TimedOperation& operation = launch_.timed.operations[step.index];
     Account& account = group.ledger->accounts[step.index];
-    account.executed += 1;
-    account.active_lanes += std::popcount(step.lanes);
+    if (!is_part_of_image_access(launch_.program, operation, step)) {
+        account.executed += 1;
+        account.active_lanes += std::popcount(step.lanes);
+    }
 
     Entry entry{step, operation, group, trace_for(group, step), account, {step.index, operation.action}};
     if (depends_on_operands(operation.action)) {

@@ -23,6 +23,11 @@ Clause clause_of(const Instruction& instruction, const LoweringOptions& options)
                                                                                        : Clause::alu;
 }
 
+/// A texel has an access for each size that it may have, and only one of them counts.
+bool takes_room(const Instruction& instruction) {
+    return !instruction.attributes.is_texel || access_bytes(instruction) == 1;
+}
+
 /// Gives each instruction the earliest clause of its kind, and sorts an ALU clause by depth, so that
 /// independent operations lie side by side for the bundles.
 void sort_into_clauses(std::span<Instruction> region, const Aliasing& aliasing,
@@ -58,7 +63,10 @@ void sort_body(std::span<Instruction> body, const Aliasing& aliasing, const Lowe
         std::size_t size = 0;
         unsigned loads = 0;
         for (; size < std::min(body.size(), reordering_window); ++size) {
-            loads += body[size].opcode == Opcode::load && !is_constant_operand(body[size]) ? 1 : 0;
+            loads += body[size].opcode == Opcode::load && !is_constant_operand(body[size]) &&
+                             takes_room(body[size])
+                         ? 1
+                         : 0;
             if (size > 0 && loads > options.fetch_clause_size) {
                 break;
             }
@@ -73,7 +81,9 @@ void mark_clauses(Program& program, BlockId block, const LoweringOptions& option
     unsigned size = 0;
     std::vector<Value> fetched;
     rewrite_block(program, block, [&](Instruction& instruction, Emitter& emitter) {
-        if (instruction.opcode == Opcode::move) {
+        if (instruction.opcode == Opcode::move ||
+            (program.locations[instruction.location].is_in_texture_unit &&
+             !is_terminator(instruction.opcode))) {
             emitter.append(std::move(instruction));
             return;
         }
@@ -95,7 +105,7 @@ void mark_clauses(Program& program, BlockId block, const LoweringOptions& option
         if (kind == Clause::fetch) {
             fetched.insert(fetched.end(), instruction.results.begin(), instruction.results.end());
         }
-        ++size;
+        size += takes_room(instruction) ? 1 : 0;
         open = info(instruction.opcode).unit == Unit::barrier ? Clause::none : kind;
         emitter.append(std::move(instruction));
     });
