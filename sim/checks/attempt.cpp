@@ -13,6 +13,7 @@
 #include "sim/checks/races/mbarrier_ordering.hpp"
 #include "sim/checks/races/named_barrier_ordering.hpp"
 #include "sim/checks/races/race_checker.hpp"
+#include "sim/checks/touches.hpp"
 #include "sim/checks/values.hpp"
 
 namespace stagesim::sim::checks {
@@ -76,7 +77,7 @@ private:
 template <class... More>
 using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
                                 GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker,
-                                ImageChecker, More...>;
+                                ImageChecker, TouchRecorder, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 

@@ -49,27 +49,35 @@ struct Trial {
 };
 
 void add_samplers(Trial& trial) {
-    std::vector<std::pair<std::string, std::string>> samplers;
+    std::vector<std::pair<std::string, bool>> samplers;
     for (const char* const filter : {"nearest", "linear"}) {
         for (const std::string_view mode :
              {"clamp", "clamp_to_edge", "clamp,normalized", "clamp_to_edge,normalized", "repeat,normalized",
               "mirrored_repeat,normalized"}) {
             samplers.emplace_back(trial.add("sampler_t", fmt::format("{},{}", filter, mode)),
-                                  mode.ends_with("normalized") ? "0.3f" : "1.0f");
+                                  mode.ends_with("normalized"));
         }
     }
-    const std::vector<std::array<std::string, 3>> shapes{
-        {"image1d_t", "5", "f.x * {}"},
-        {"image1d_array_t", "5x3", "(float2)(f.x * {}, f.y)"},
-        {"image2d_t", "5x4", "f.xy * {}"},
-        {"image2d_array_t", "5x4x3", "(float4)(f.xy * {}, f.zw)"},
-        {"image3d_t", "5x4x3", "f * {}"}};
-    for (const auto& [type, size, place] : shapes) {
-        const std::string image =
-            trial.add("read_only " + type, fmt::format("image:{}:rgba:float:random", size));
-        for (const auto& [sampler, scale] : samplers) {
+    struct Shape {
+        const char* type;
+        const char* size;
+        const char* place;
+        const char* normalized_place;
+    };
+    // PoCL normalises the layer too, which the specification does not. They agree outside the layers.
+    constexpr std::array<Shape, 5> shapes{{
+        {"image1d_t", "5", "f.x", "f.x * 0.3f"},
+        {"image1d_array_t", "5x3", "f.xy", "(float2)(f.x * 0.3f, 9 * sign(f.y))"},
+        {"image2d_t", "5x4", "f.xy", "f.xy * 0.3f"},
+        {"image2d_array_t", "5x4x3", "f", "(float4)(f.xy * 0.3f, 9 * sign(f.zw))"},
+        {"image3d_t", "5x4x3", "f", "f * 0.3f"},
+    }};
+    for (const Shape& shape : shapes) {
+        const std::string image = trial.add(fmt::format("read_only {}", shape.type),
+                                            fmt::format("image:{}:rgba:float:random", shape.size));
+        for (const auto& [sampler, is_normalized] : samplers) {
             trial.reads.push_back(fmt::format("read_imagef({}, {}, {})", image, sampler,
-                                              fmt::format(fmt::runtime(place), scale)));
+                                              is_normalized ? shape.normalized_place : shape.place));
         }
     }
 }
