@@ -20,6 +20,7 @@
 #include <stagesim/packed_integers.h>
 #include <stagesim/rounded_arithmetic.h>
 #include <stagesim/synchronization.h>
+#include <stagesim/textures.h>
 #include <stagesim/vector_types.h>
 #else
 // A plain C or C++ file sees only the host's side.
