@@ -7,6 +7,8 @@
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 4
+// Without this guard of the toolkit's, Thrust undefines __host__ and __device__.
+#define __HOST_DEFINES_H__
 
 // What nvcc defines beside __CUDA_ARCH__ and, for sm_90a, __CUDA_ARCH_FEAT_SM90_ALL. The importer gives those.
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
@@ -34,8 +36,7 @@
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(_count) __attribute__((annotate("__maxnreg__", int(_count))))
 #define __grid_constant__
-#define __cluster_dims__(...)                                                                                \
-    _Pragma("GCC error \"__cluster_dims__ is not supported: a launch has no clusters\"")
+#define __cluster_dims__(...) __attribute__((annotate("__cluster_dims__", 1)))
 
 // Clang takes the keyword only before all other specifiers, but people write `__shared__ alignas(16) int
 // tile[8]`.
