@@ -7,6 +7,7 @@
 #include "sim/checks/deadlocks.hpp"
 #include "sim/checks/divergence.hpp"
 #include "sim/checks/group_copy_calls.hpp"
+#include "sim/checks/images.hpp"
 #include "sim/checks/mbarriers.hpp"
 #include "sim/checks/races/happens_before.hpp"
 #include "sim/checks/races/mbarrier_ordering.hpp"
@@ -76,7 +77,7 @@ private:
 template <class... More>
 using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
                                 GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker,
-                                TouchRecorder, More...>;
+                                ImageChecker, TouchRecorder, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 

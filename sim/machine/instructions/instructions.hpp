@@ -51,6 +51,13 @@ void leave_kernel(WorkGroup& group, Wavefront& wavefront, const Decoded& operati
 // queries.cpp
 void execute_query(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
+// images.cpp
+std::uint64_t property_of_image(const WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                                unsigned lane);
+/// Executes `decode_texel` or `encode_texel`.
+void convert_texels(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+void tell_image_fault(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+
 // copies.cpp
 void execute_item_copy(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
@@ -85,7 +92,7 @@ void make_up_result(Wavefront& wavefront, const Decoded& operation, std::size_t 
                     std::uint64_t bits);
 
 // print.cpp
-/// What printf makes of a format and its arguments' bits.
-std::string printed_text(const isa::Instruction& print, std::span<const std::uint64_t> arguments);
+/// What a lane's printf writes.
+std::string printed_text(WorkGroup& group, const Wavefront& wavefront, const Decoded& print, unsigned lane);
 
 } // namespace stagesim::sim::machine

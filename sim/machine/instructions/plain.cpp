@@ -66,12 +66,8 @@ void execute_print(WorkGroup& group, const Wavefront& wavefront, const Decoded& 
         require_written(group, wavefront, operation, operand, lanes, Consumer::print);
     }
     std::string& printed = group.totals.printed;
-    std::vector<std::uint64_t> arguments(operation.operands.size());
     for (const unsigned lane : EachLane(printed.size() < Totals::most_printed_bytes ? lanes : 0)) {
-        for (std::size_t position = 0; position < arguments.size(); ++position) {
-            arguments[position] = wavefront.registers.get(operation.operands[position], lane);
-        }
-        printed += printed_text(*operation.instruction, arguments);
+        printed += printed_text(group, wavefront, operation, lane);
     }
 }
 
@@ -102,6 +98,16 @@ void execute_other(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
         return tell_group_copy(group, wavefront, operation, lanes);
     case isa::OtherOpcode::print:
         return execute_print(group, wavefront, operation, lanes);
+    case isa::OtherOpcode::decode_texel:
+    case isa::OtherOpcode::encode_texel:
+        return convert_texels(wavefront, operation, lanes);
+    case isa::OtherOpcode::image_fault:
+        return tell_image_fault(group, wavefront, operation, lanes);
+    case isa::OtherOpcode::image_read:
+    case isa::OtherOpcode::image_write:
+    case isa::OtherOpcode::texture_read:
+    case isa::OtherOpcode::texture_property:
+        throw std::logic_error("a compound instruction was not expanded");
     case isa::OtherOpcode::prefetch:
     case isa::OtherOpcode::marker:
         // These affect only the timing.
@@ -134,7 +140,7 @@ void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
         return;
     }
     if (operation.loop == nullptr && isa::family_of(opcode) != isa::Family::query &&
-        opcode != isa::Opcode::marker) {
+        opcode != isa::Opcode::marker && opcode != isa::Opcode::decode_texel) {
         group.charge(wavefront, lanes, slow_lane_weight);
     }
     switch (isa::family_of(opcode)) {
