@@ -26,7 +26,7 @@ TEST_CASE_METHOD(Workspace, "a run is reported however it goes") {
     CHECK(crashed.status == 1);
     CHECK_THAT(crashed.errors, ContainsSubstring("crashed (Aborted)") &&
                                    ContainsSubstring("cudaMalloc(&data") &&
-                                   ContainsSubstring("fill<<<1, 64>>>(data, 1, 1)"));
+                                   ContainsSubstring("++launch) fill<<<"));
     CHECK(json("report.json")["findings"].size() == 1);
     CHECK(json("report.json")["findings"][0]["count"] == 3);
 

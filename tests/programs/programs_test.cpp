@@ -41,7 +41,8 @@ TEST_CASE("each program gets its verdict, on its lines, with its output") {
     const char* const wanted = std::getenv("STAGESIM_CASES");
     unsigned checked = 0;
     for (const char* const folder : {"tests/programs/cuda", "tests/programs/opencl"}) {
-        for (const std::filesystem::path path : std::filesystem::directory_iterator(folder)) {
+        for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+            const std::filesystem::path& path = entry.path();
             if (wanted == nullptr || path.string().find(wanted) != std::string::npos) {
                 check_program({path, sim::inputs::read_text(path)});
                 ++checked;
