@@ -9,6 +9,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
+#include <utility>
 
 namespace stagesim::isa::compiler {
 namespace {
@@ -58,13 +59,16 @@ std::string with_register_names_escaped(llvm::StringRef literal) {
 }
 
 /// Sees each token on its way to the parser.
-class RegisterNameEscaper {
+class AssemblyMender {
 public:
-    explicit RegisterNameEscaper(clang::Preprocessor& preprocessor) : preprocessor_(&preprocessor) {}
+    explicit AssemblyMender(clang::Preprocessor& preprocessor) : preprocessor_(&preprocessor) {}
 
     void operator()(clang::Token& token) {
+        const bool follows_operand = std::exchange(is_after_parenthesis_, token.is(clang::tok::r_paren));
         if (token.isOneOf(clang::tok::kw_asm, clang::tok::semi)) {
             is_in_assembly_ = token.is(clang::tok::kw_asm);
+        } else if (is_in_assembly_ && follows_operand && token.is(clang::tok::string_literal)) {
+            insert_comma_before(token);
         } else if (is_in_assembly_ && token.is(clang::tok::string_literal)) {
             const std::string literal = preprocessor_->getSpelling(token);
             if (const std::string escaped = with_register_names_escaped(literal); escaped != literal) {
@@ -74,7 +78,16 @@ public:
     }
 
 private:
+    void insert_comma_before(clang::Token& token) {
+        const clang::Token constraint = token;
+        token.startToken();
+        token.setKind(clang::tok::comma);
+        token.setLocation(constraint.getLocation());
+        preprocessor_->EnterToken(constraint, true);
+    }
+
     clang::Preprocessor* preprocessor_;
+    bool is_after_parenthesis_ = false;
     bool is_in_assembly_ = false;
 };
 
@@ -92,12 +105,12 @@ void accept_vendor_dialect(clang::CompilerInstance& clang, std::function<void(cl
     if (clang.getLangOpts().CUDA) {
         join_chevrons(clang.getPreprocessor());
         clang.getPreprocessor().setTokenWatcher(
-            [escape = RegisterNameEscaper(clang.getPreprocessor()),
+            [mend = AssemblyMender(clang.getPreprocessor()),
              next = std::move(next_watcher)](const clang::Token& seen) mutable {
                 // Clang has no hook for changing a token, but this one is the parser's own variable, so the
                 // cast is safe.
                 auto& token = const_cast<clang::Token&>(seen);
-                escape(token);
+                mend(token);
                 next(token);
             });
     }

@@ -18,9 +18,9 @@ namespace stagesim::isa::compiler {
 std::unique_ptr<clang::ASTConsumer>
 make_body_skipper(std::function<bool(const clang::FunctionDecl&)> is_omitted);
 
-/// Accepts `%laneid` for `%%laneid` in an `asm` statement and `<< <` for `<<<`, and ignores a `#pragma
-/// unroll` that no loop follows. Clang has room for one watcher of CUDA's tokens, so they are passed on to
-/// `next_watcher`.
+/// Accepts `%laneid` for `%%laneid` and a missing comma between operands in an `asm` statement, and `<< <`
+/// for `<<<`, and ignores a `#pragma unroll` that no loop follows. Clang has room for one watcher of CUDA's
+/// tokens, so they are passed on to `next_watcher`.
 void accept_vendor_dialect(clang::CompilerInstance& clang, std::function<void(clang::Token&)> next_watcher);
 
 } // namespace stagesim::isa::compiler

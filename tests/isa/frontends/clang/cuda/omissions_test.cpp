@@ -94,6 +94,12 @@ TEST_CASE("An instance that only broken host code launches can be named") {
                       ContainsSubstring("for a template") && ContainsSubstring("file.cu:3:"));
 }
 
+TEST_CASE("The comma between two operands of `asm` may be missing") {
+    const Kernel kernel = kernel_of(
+        R"(__global__ void k(int* out) { asm("sub.s32 %0, %1, %2;" : "=r"(*out) : "r"(9) "r"(4)); })");
+    CHECK(output_of(kernel, 1) == std::vector{5});
+}
+
 TEST_CASE("Spaced chevrons are a launch, except in a string or after `operator`") {
     const std::string text = R"(
         struct Log {};
