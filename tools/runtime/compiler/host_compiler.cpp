@@ -127,6 +127,8 @@ std::vector<std::string> language_flags(const fs::path& source, const BuildOptio
                   // The version chooses the runtime's functions that a launch calls.
                   "-Xclang", "-target-sdk-version=12.0", "-Xclang", "-fcuda-include-gpubinary", "-Xclang",
                   std::string(image_path),
+                  // libcu++ declares such functions for its type traits.
+                  "-Xclang", "-fcuda-allow-variadic-functions",
                   // CUB puts this into the symbols of its kernels, so it must be as on the device.
                   fmt::format("-D__CUDA_ARCH_LIST__={}0", options.compute_capability),
                   // What nvcc includes unasked.

@@ -20,6 +20,8 @@ std::vector<std::string> clang_arguments(const ImportOptions& options,
         "-fno-builtin-printf",
         // Multiplies std::complex inline, where Clang would call its run-time library.
         "-fcx-limited-range",
+        // libcu++ declares such functions for its type traits.
+        "-Xclang", "-fcuda-allow-variadic-functions",
         // Accepts mistakes that nvcc only warns about.
         "-Wno-c++11-narrowing", "-Wno-register", "-fno-strict-return", "-Wno-reserved-user-defined-literal",
         "-include", fmt::format("{}/cuda_runtime.h", language::embedded_include_folder)};
