@@ -36,7 +36,8 @@ std::size_t tokens_of_chevron(std::span<const std::span<char>> tokens, char brac
     std::size_t count = 0;
     for (; count < tokens.size() && brackets < chevron_length; ++count) {
         const std::string_view text = text_of(tokens[count]);
-        const std::string_view gap(count == 0 ? text.data() : text_of(tokens[count - 1]).end(), text.data());
+        const std::string_view gap(count == 0 ? text.begin() : text_of(tokens[count - 1]).end(),
+                                   text.begin());
         if (text.find_first_not_of(bracket) != text.npos || gap.find_first_not_of(" \t\r\n") != gap.npos) {
             return 0;
         }

@@ -23,14 +23,14 @@ file_system_with(std::span<const language::EmbeddedFile> headers) {
 
 std::vector<std::string> driver_line(const std::string& path, const ImportOptions& options,
                                      const std::vector<std::string>& arguments) {
-    std::vector<std::string> line{STAGESIM_CLANG_PREFIX "/bin/clang", "-resource-dir",
+    const std::string prefix = STAGESIM_CLANG_PREFIX;
+    std::vector<std::string> line{prefix + "/bin/clang", "-resource-dir",
                                   resources::clang_headers().parent_path(), "-isystem",
                                   std::string(language::embedded_include_folder)};
     // The Clang of conda-forge has a C library of its own, and the system may have no headers at all.
     if (llvm::sys::fs::is_directory(STAGESIM_CLANG_SYSROOT)) {
         // Its other packages, such as Thrust and CUB, have their headers outside that library's folder.
-        line.insert(line.end(),
-                    {"--sysroot", STAGESIM_CLANG_SYSROOT, "-idirafter", STAGESIM_CLANG_PREFIX "/include"});
+        line.insert(line.end(), {"--sysroot", STAGESIM_CLANG_SYSROOT, "-idirafter", prefix + "/include"});
     }
     line.insert(line.end(), arguments.begin(), arguments.end());
     for (const std::string& define : options.defines) {

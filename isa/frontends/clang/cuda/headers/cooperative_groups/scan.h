@@ -1,4 +1,4 @@
-// The operators of cooperative groups, and scans across the lanes of a warp.
+// The operators of cooperative groups, and scans across tiles and coalesced groups.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -60,6 +60,41 @@ __ON_DEVICE _Type exclusive_scan(const _Group& _group, _Type _value, _Combine _c
     const _Type _earlier = _group.shfl_up(cooperative_groups::inclusive_scan(_group, _value, _combine), 1);
     return _group.thread_rank() == 0 ? _Type{} : _earlier;
 }
+
+/// A tile of several warps scans within each, and then adds the totals of the warps before.
+template <bool _is_inclusive, unsigned _size, class _Type, class _Combine>
+__ON_DEVICE _Type __scan_warps(const thread_block_tile<_size>& _tile, _Type _value, _Combine _combine) {
+    const thread_block_tile<__stagesim::__warp_size> _warp(0, 1);
+    const unsigned _own = _tile.thread_rank() / __stagesim::__warp_size;
+    _Type* _totals = __stagesim::__slot_per_warp<_Type>() + _tile.__first_warp();
+    _value = cooperative_groups::inclusive_scan(_warp, _value, _combine);
+    if (_warp.thread_rank() == __stagesim::__warp_size - 1) {
+        _totals[_own] = _value;
+    }
+    bool _has_value = true;
+    if constexpr (!_is_inclusive) {
+        _value = _warp.shfl_up(_value, 1);
+        _has_value = _warp.thread_rank() != 0;
+    }
+    _tile.sync();
+    for (unsigned _earlier = _own; _earlier-- > 0; _has_value = true) {
+        _value = _has_value ? _combine(_totals[_earlier], _value) : _totals[_earlier];
+    }
+    _tile.sync();
+    return _has_value ? _value : _Type{};
+}
+
+#define __SCAN_OF_WARPS(_name, _is_inclusive)                                                                \
+    template <unsigned _size, class _Parent, class _Type, class _Combine = plus<_Type>>                      \
+    __ON_DEVICE __stagesim::__only_if<(_size > __stagesim::__warp_size), _Type> _name(                       \
+        const thread_block_tile<_size, _Parent>& _tile, _Type _value, _Combine _combine = {}) {              \
+        return __scan_warps<_is_inclusive, _size>(_tile, _value, _combine);                                  \
+    }
+
+__SCAN_OF_WARPS(inclusive_scan, true)
+__SCAN_OF_WARPS(exclusive_scan, false)
+
+#undef __SCAN_OF_WARPS
 
 /// The last thread combines the group's total into an atomic, and every thread gets its old value.
 template <class _Group, class _Target, class _Type, class _Combine>
