@@ -1,1 +1,1 @@
-stagesim_module(server USES session importer serialization host_code installation process)
+stagesim_module(server USES session opencl_program serialization host_code installation process)

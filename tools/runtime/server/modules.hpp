@@ -14,7 +14,7 @@ public:
     Modules(Process& process, const Options& options) : process_(process), options_(options) {}
 
     protocol::Loaded load(const protocol::LoadModule& request);
-    protocol::Loaded build(const protocol::BuildProgram& request);
+    protocol::Built build(const protocol::BuildProgram& request);
     protocol::Allocated find_variable(const protocol::FindVariable& request);
     protocol::Resources resources(const protocol::AskResources& request);
 
