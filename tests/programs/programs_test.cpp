@@ -10,7 +10,7 @@ std::string start_of(const std::filesystem::path& path) {
     if (path.extension() == ".cu") {
         return fmt::format("stagesim exec \"$ROOT/{}\"", path.string());
     }
-    return fmt::format("{} -w \"$ROOT/{}\" -o program " OPENCL_FLAGS " -lm && stagesim exec ./program",
+    return fmt::format("{} -w \"$ROOT/{}\" -o program " OPENCL_FLAGS " -lm -pthread && stagesim exec ./program",
                        path.extension() == ".c" ? C_COMPILER " -std=gnu11" : CXX_COMPILER " -std=c++17", path.string());
 }
 
@@ -40,7 +40,8 @@ TEST_CASE("each program gets its verdict, on its lines, with its output") {
     unsigned checked = 0;
     for (const char* const folder : {"tests/programs/cuda", "tests/programs/opencl"}) {
         for (const std::filesystem::path path : std::filesystem::directory_iterator(folder)) {
-            if (wanted == nullptr || path.string().find(wanted) != std::string::npos) {
+            const bool is_wanted = wanted == nullptr || path.string().find(wanted) != std::string::npos;
+            if (is_wanted && path.extension() != ".h") {
                 check_program({path, sim::inputs::read_text(path)});
                 ++checked;
             }
