@@ -10,14 +10,16 @@ std::string start_of(const std::filesystem::path& path) {
     if (path.extension() == ".cu") {
         return fmt::format("stagesim exec \"$ROOT/{}\"", path.string());
     }
-    return fmt::format("{} -w \"$ROOT/{}\" -o program " OPENCL_FLAGS " -lm -pthread && stagesim exec ./program",
-                       path.extension() == ".c" ? C_COMPILER " -std=gnu11" : CXX_COMPILER " -std=c++17", path.string());
+    return fmt::format(
+        "{} -w \"$ROOT/{}\" -o program " OPENCL_FLAGS " -lm -pthread && stagesim exec ./program",
+        path.extension() == ".c" ? C_COMPILER " -std=gnu11" : CXX_COMPILER " -std=c++17", path.string());
 }
 
 void check_program(const KernelCase& program) {
     const Workspace workspace;
     const std::vector<std::string> arguments = program.values("args");
-    const std::string command = start_of(program.path) + " --json report.json -- " + (arguments.empty() ? "" : arguments.front());
+    const std::string command =
+        start_of(program.path) + " --json report.json -- " + (arguments.empty() ? "" : arguments.front());
     const tools::process::ProcessResult result = workspace.shell(command);
     INFO(command << "\n" << result.output << result.errors);
     const std::vector<std::string> status = program.values("exit");
