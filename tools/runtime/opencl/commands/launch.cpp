@@ -126,8 +126,15 @@ protocol::Done run_launch(protocol::LaunchKernel launch, const protocol::Command
 
 void enqueue_launch(const Submission& submission, cl_command_type type, cl_kernel handle,
                     const Range& range) {
+    const std::shared_ptr queue = find<Queue>(submission.queue);
+    if (handle == nullptr) {
+        // Its arguments are unknown, since the loader turned their calls away.
+        for (const protocol::Address address : queue->context->writable) {
+            Call::current().will_write(address);
+        }
+    }
     const std::shared_ptr kernel = find<Kernel>(handle);
-    require_same_context(*find<Queue>(submission.queue), *kernel);
+    require_same_context(*queue, *kernel);
     if (!kernel->description.problem.empty()) {
         // This ends the run, with the problem as its message.
         simulator().ask(protocol::LaunchKernel{.kernel = kernel->description.number});

@@ -3,10 +3,14 @@
 #include "tools/runtime/opencl/calls/handles.hpp"
 #include "tools/runtime/opencl/objects/properties.hpp"
 
+#include <set>
+
 namespace stagesim::tools::icd {
 
 struct Context : ObjectWith<cl_context> {
     Properties<cl_context_properties> properties;
+    /// The addresses of the memory objects that a kernel may write.
+    std::set<protocol::Address> writable;
 };
 
 /// Fails unless two objects that a call uses together belong to one context.

@@ -114,6 +114,7 @@ Memory::~Memory() {
         // OpenCL keeps the memory until its commands end, so this belongs to no queue and races with none.
         simulator().free({.command = {.site = Call::current().site()}, .address = address});
         remember_freed(address, bytes);
+        context->writable.erase(address);
     }
 }
 
@@ -135,6 +136,9 @@ void Memory::allocate(void* initial_contents) {
         {.site = Call::current().site(), .bytes = bytes, .permission = permission_of(flags)});
     require(address != 0, CL_MEM_OBJECT_ALLOCATION_FAILURE,
             "the device's memory has no room for {} more bytes", bytes);
+    if ((flags & CL_MEM_READ_ONLY) == 0) {
+        context->writable.insert(address);
+    }
     awaits_upload_ = host_pointer != nullptr;
     if ((flags & CL_MEM_COPY_HOST_PTR) != 0) {
         upload(initial_contents);
