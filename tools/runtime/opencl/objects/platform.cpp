@@ -73,8 +73,8 @@ void add_platform_functions(cl_icd_dispatch& table) {
     table.clGetPlatformIDs = probe<"clGetPlatformIDs", get_platforms>;
     table.clGetPlatformInfo = probe<"clGetPlatformInfo", platform_info>;
     table.clGetExtensionFunctionAddress = extension_function;
-    table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id, const char* name) {
-        return extension_function(name);
+    table.clGetExtensionFunctionAddressForPlatform = [](cl_platform_id platform, const char* name) {
+        return platform == the_platform() ? extension_function(name) : nullptr;
     };
     // Unloading the compiler is only a hint.
     table.clUnloadCompiler = []() -> cl_int {
