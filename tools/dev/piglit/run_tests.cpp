@@ -97,9 +97,6 @@ void compare_output(std::size_t position, const TestArgument& expected, const By
 }
 
 void run_test(const Test& test, const isa::Program& program, Verdict& verdict) {
-    if (test.has_global_offset) {
-        throw Error("a launch cannot have a global offset");
-    }
     std::vector<Bytes> memory(program.parameters.size());
     sim::launch::Context context;
     sim::launch::Invocation invocation{test.launch, &context.memory, {}, context.bind_variables(program, {})};

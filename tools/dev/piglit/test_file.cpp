@@ -99,10 +99,10 @@ std::pair<std::size_t, TestArgument> read_argument(const std::string& text) {
     return {sim::inputs::parse_count(words.front()), std::move(argument)};
 }
 
-Extent read_extent(const std::string& text, unsigned dimensions) {
+Extent read_extent(const std::string& text, unsigned dimensions, std::uint64_t otherwise = 1) {
     const std::vector<std::string> words = words_of(text);
     const auto along = [&](unsigned dimension) {
-        return dimension < dimensions ? sim::inputs::parse_count(words.at(dimension)) : 1;
+        return dimension < dimensions ? sim::inputs::parse_count(words.at(dimension)) : otherwise;
     };
     return {along(0), along(1), along(2)};
 }
@@ -111,12 +111,11 @@ Test read_test(const Section& section, const Section& config) {
     const auto setting = [&](std::string_view key, const std::string& otherwise = {}) {
         return value_of(section, key, value_of(config, key, otherwise));
     };
-    Test test{.name = value_of(section, "name"),
-              .kernel = setting("kernel_name"),
-              .has_global_offset = !setting("global_offset").empty()};
+    Test test{.name = value_of(section, "name"), .kernel = setting("kernel_name")};
     Launch& launch = test.launch;
     launch.dimensions = sim::inputs::parse_count(setting("dimensions", "1"));
     launch.global = read_extent(setting("global_size", "1 1 1"), launch.dimensions);
+    launch.offset = read_extent(setting("global_offset", "0 0 0"), launch.dimensions, 0);
     // Without a size the choice is the implementation's, and some tests race in any group larger than one.
     launch.local = read_extent(setting("local_size", "1 1 1"), launch.dimensions);
     for (const auto& [key, value] : section) {

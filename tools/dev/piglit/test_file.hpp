@@ -24,7 +24,6 @@ struct Test {
     std::string name;
     std::string kernel;
     Launch launch;
-    bool has_global_offset = false;
     /// By the parameter's position.
     std::map<std::size_t, TestArgument> inputs;
     std::map<std::size_t, TestArgument> outputs;
