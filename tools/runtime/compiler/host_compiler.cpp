@@ -141,20 +141,11 @@ bool is_cuda(const fs::path& source, const BuildOptions& options) {
 std::vector<std::string> host_command(const fs::path& source, const BuildOptions& options) {
     // Findings name the line of a call, so each call keeps its line and its frame. A status that nothing
     // reads is seen only in optimised code.
-    std::vector<std::string> flags{"-fsyntax-only",
-                                   "-O2",
-                                   "-fPIC",
-                                   "-pthread",
-                                   "-fno-optimize-sibling-calls",
-                                   "-fno-strict-aliasing",
-                                   "-Xclang",
-                                   "-debug-info-kind=line-tables-only",
-                                   "-Xclang",
-                                   "-dwarf-version=4",
-                                   "-w",
-                                   "-ferror-limit=10",
-                                   "-fno-color-diagnostics",
-                                   "--no-default-config"};
+    std::vector<std::string> flags{
+        "-fsyntax-only", "-O2", "-fPIC", "-pthread", "-fno-optimize-sibling-calls",
+        // nvcc leaves host code unoptimised by default, so programs count on these.
+        "-fno-strict-aliasing", "-fwrapv", "-Xclang", "-debug-info-kind=line-tables-only", "-Xclang",
+        "-dwarf-version=4", "-w", "-ferror-limit=10", "-fno-color-diagnostics", "--no-default-config"};
     std::ranges::copy(language_flags(source, options), std::back_inserter(flags));
     flags.insert(flags.end(), options.host_flags.begin(), options.host_flags.end());
     return isa::compiler::driver_line(

@@ -1,6 +1,11 @@
 // Complex numbers, as pairs of a real and an imaginary part.
 #pragma once
 
+#include <stagesim/vector_types.h>
+#ifndef __CUDA__
+#include <math.h>
+#endif
+
 #define __COMPLEX(_Complex, _Real, _suffix)                                                                  \
     using _Complex = _Real##2;                                                                               \
     __ANYWHERE _Complex make_##_Complex(_Real _x, _Real _y) { return {_x, _y}; }                             \

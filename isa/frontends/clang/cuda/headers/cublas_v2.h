@@ -4,6 +4,9 @@
 #include <cuda_bf16.h>
 #include <cuda_runtime.h>
 #include <stagesim/host/blas.h>
+#ifdef __cplusplus
+#include <cuComplex.h>
+#endif
 
 #define cublasCreate_v2 cublasCreate
 #define cublasDestroy_v2 cublasDestroy

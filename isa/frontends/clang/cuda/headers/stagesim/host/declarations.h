@@ -19,6 +19,7 @@
 #define __align__(_bytes) __attribute__((aligned(_bytes)))
 #define __builtin_align__(_bytes) __align__(_bytes)
 #define __launch_bounds__(...)
+#define __ANYWHERE inline
 #endif
 
 #define __CUDA_RUNTIME_H__
