@@ -67,7 +67,10 @@ protocol::Loaded Modules::load(const protocol::LoadModule& request) {
                 throw Error(embedded.problem);
             }
             try {
-                return Kernel(std::move(isa::serialization::deserialize(embedded.program).at(0)));
+                isa::Program program = std::move(isa::serialization::deserialize(embedded.program).at(0));
+                // A module that is loaded again, after a reset of the device, gets fresh variables.
+                program.build += loaded.module;
+                return Kernel(std::move(program));
             } catch (const Error&) {
                 throw Error("the program was built by another version of stagesim: build it again");
             }

@@ -28,8 +28,8 @@ __ON_DEVICE auto reduce(const thread_block_tile<_size>& _tile, _Type _value, _Co
             _result = _combine(_result, _parts[_warp]);
         }
         _tile.sync();
-    } else if constexpr (__stagesim::__capability >= __stagesim::__ampere && _operation != nullptr && __is_integral(_Result) &&
-                         sizeof(_Result) == sizeof(int)) {
+    } else if constexpr (__stagesim::__capability >= __stagesim::__ampere && _operation != nullptr &&
+                         __is_integral(_Result) && sizeof(_Result) == sizeof(int)) {
         _result = __stagesim::__instruction<_Result>("wavefront_reduce operation=", _operation,
                                                      _tile.__lanes(), _result);
     } else {
