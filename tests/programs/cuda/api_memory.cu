@@ -13,7 +13,7 @@ static int failures = 0;
 __managed__ int counter = 5;
 __managed__ int table[32];
 __constant__ int weights[4] = {1, 2, 3, 4};
-__device__ int unused_by_kernels[3];
+__device__ int unused_by_kernels[3] = {0, 0, 30};
 
 __global__ void add(int* values, int amount) { values[threadIdx.x] += amount; }
 __global__ void count() { atomicAdd(&counter, weights[threadIdx.x]); }
@@ -106,7 +106,7 @@ void check_variables() {
     OK(cudaGetSymbolAddress((void**)&address, unused_by_kernels));
     add<<<1, 3>>>(address, 9);
     OK(cudaMemcpyFromSymbol(back, unused_by_kernels, sizeof back));
-    EXPECT(back[2] == 9 && type_of(address) == cudaMemoryTypeDevice);
+    EXPECT(back[2] == 39 && type_of(address) == cudaMemoryTypeDevice);
     FAILS(cudaErrorInvalidValue, cudaMemPrefetchAsync(address, 4, 0));
 }
 

@@ -93,7 +93,7 @@ protocol::Allocated Modules::find_variable(const protocol::FindVariable& request
                         .at(array - program.arrays.begin())};
         }
     }
-    // No kernel uses it, so only the host can tell what it holds.
+    // No kernel uses it, and it starts as zeros.
     return {process_.context->memory.allocate(
         request.bytes, {.name = request.symbol, .element = {.bytes = 1}, .shape = {0}})};
 }

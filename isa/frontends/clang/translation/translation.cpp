@@ -96,6 +96,20 @@ unsigned required_sub_group_size(const llvm::Function& kernel) {
                            : llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(0))->getZExtValue();
 }
 
+/// The CUDA headers give each file of a whole program an empty kernel of this name. It carries the initial
+/// values of the file's variables, since the host may read one that no other kernel uses.
+constexpr std::string_view carrier_of_variables = "__carry_variables";
+
+void declare_initialized_variables(Context& context, const compiler::Compilation& compilation) {
+    for (const llvm::GlobalVariable& variable : compilation.module->globals()) {
+        const bool is_for_host = variable.isExternallyInitialized() ||
+                                 compilation.symbols_declared_constant.contains(variable.getName().str());
+        if (is_for_host && variable.hasInitializer() && !variable.getInitializer()->isNullValue()) {
+            context.components(&variable);
+        }
+    }
+}
+
 } // namespace
 
 std::vector<KernelSymbol> kernel_symbols(const compiler::Compilation& compilation) {
@@ -151,6 +165,10 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
             throw Error("__cluster_dims__ is not supported: a launch has no clusters");
         }
         translation::translate_blocks(context, flat);
+        if (symbol == carrier_of_variables) {
+            declare_initialized_variables(context, compilation);
+            return program;
+        }
     } catch (const Error& problem) {
         const Location& place = program.locations[context.builder.location()];
         throw Error(fmt::format("{}:{}: {}", program.files[place.file].path, place.line, problem.what()));

@@ -55,6 +55,11 @@ __RUNTIME cudaError_t cudaMemcpyToSymbolAsync(const void*, const void*, size_t, 
 __RUNTIME cudaError_t cudaMemcpyFromSymbolAsync(void*, const void*, size_t, size_t, enum cudaMemcpyKind,
                                                 cudaStream_t __DEFAULT(0));
 
+#if defined(__STAGESIM_PROGRAM__) && defined(__CUDA_ARCH__)
+/// It is never launched. The importer gives it all variables of the file, so that the host can read any.
+extern "C" __global__ void __carry_variables() {}
+#endif
+
 #ifdef __cplusplus
 #define __SYMBOL (const void*)__builtin_addressof(_symbol)
 
