@@ -67,7 +67,10 @@ protocol::Loaded Modules::load(const protocol::LoadModule& request) {
                 throw Error(embedded.problem);
             }
             try {
-                return Kernel(std::move(isa::serialization::deserialize(embedded.program).at(0)));
+                isa::Program program = std::move(isa::serialization::deserialize(embedded.program).at(0));
+                // A module that is loaded again, after a reset of the device, gets fresh variables.
+                program.build += loaded.module;
+                return Kernel(std::move(program));
             } catch (const Error&) {
                 throw Error("the program was built by another version of stagesim: build it again");
             }
@@ -90,7 +93,7 @@ protocol::Allocated Modules::find_variable(const protocol::FindVariable& request
                         .at(array - program.arrays.begin())};
         }
     }
-    // No kernel uses it, so only the host can tell what it holds.
+    // No kernel uses it, and it starts as zeros.
     return {process_.context->memory.allocate(
         request.bytes, {.name = request.symbol, .element = {.bytes = 1}, .shape = {0}})};
 }
