@@ -95,7 +95,7 @@ flags::Command exec_command() {
     flags::FlagGroup compiling = compiler_flags(request);
     compiling.flags.push_back(flags::list_flag("-l", "NAME", "Link with a library", settings->libraries));
     return {.name = "exec",
-            .summary = "Run a whole CUDA or OpenCL program, and check all that it launches",
+            .summary = "Run and check a whole CUDA or OpenCL program",
             .examples = R"(Examples:
   stagesim exec scan.cu -- 1024
   stagesim exec main.cpp kernels.cu -I include --profile --html scan.html

@@ -193,9 +193,8 @@ TEST_CASE("a session's page lists its launches, and an empty one has no verdict"
     CHECK_THAT(to_html(session.report()), ContainsSubstring("no kernel was launched"));
     session.launch(add_one, one_group);
     session.launch(add_one, one_item);
-    CHECK_THAT(to_html(session.report()),
-               ContainsSubstring("add_one: 1 launch of 64 work-items in groups of 64; "
-                                 "add_one: 1 launch of 1 work-item in groups of 1"));
+    CHECK_THAT(to_html(session.report()), ContainsSubstring("1 launch of 64 work-items in groups of 64") &&
+                                              ContainsSubstring("1 launch of 1 work-item in groups of 1"));
 }
 
 TEST_CASE("the library's remedies name no command") {

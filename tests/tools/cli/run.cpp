@@ -122,7 +122,7 @@ TEST_CASE_METHOD(Workspace, "bad input ends with status 2, its cause and its rem
         {"check broken.cl --global 1 --local 1", "broken.cl:2"},
         {"check mirror.cl", "--global 1024 --local 64"},
         {"check mirror.cl --global 64 --local 64", "--arg bias=<int>"},
-        {"check mirror.cl --global 100 --local 64", "100"},
+        {"check mirror.cl --global 100 --local 64 --arg bias=0", "100"},
         {"check mirror.cl --global 0 --local 64", "--global: '0' is not a size"},
         {"check mirror.cl --global 1,1,1,1 --local 1", "is not a size"},
         {"check mirror.cl --grid 9999999999999999999 --block 64", "smaller launch"},

@@ -199,8 +199,11 @@ STAGESIM_KERNEL(copies, Global<const float4> in, Global<float4> out) {
     bulk_wait();
 }
 
-STAGESIM_KERNEL(images, Image2D<> photo, Image3D<> volume, Sampler given,
-                Image1DArray<Access::write_only> lines, Image1DBuffer<Access::read_write> counts) {
+// Compilers disagree on the line of a macro that spans several.
+using Lines = Image1DArray<Access::write_only>;
+using Counts = Image1DBuffer<Access::read_write>;
+
+STAGESIM_KERNEL(images, Image2D<> photo, Image3D<> volume, Sampler given, Lines lines, Counts counts) {
     constexpr Sampler smooth(Addressing::repeat, Filter::linear, Coordinates::normalized);
     auto x = global_id(0) - global_offset(0);
     const Value<float2> place{cast<float>(x) / cast<float>(photo.width()), 0.5F};
