@@ -1,5 +1,5 @@
 // What comes first: verdict, time, main cause and best advice. Then the findings, and the view of all advice.
-/* global report, element, link, counted, percent, reasons, swatch, showView */
+/* global grouped, report, element, link, counted, percent, reasons, swatch, showView */
 /* exported showAnswer, buildAdvice, lineLink */
 
 const adviceTitles = {
