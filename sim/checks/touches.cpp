@@ -1,5 +1,7 @@
 #include "sim/checks/touches.hpp"
 
+#include <utility>
+
 namespace stagesim::sim::checks {
 
 TouchLog::Pen TouchRecorder::pen_for(std::uint32_t instruction, isa::ArrayId array, Touch touch) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/Support/raw_ostream.h>
 #include <span>
 #include <string>
 #include <vector>
