@@ -30,7 +30,7 @@ std::string unindented_source(const Profile& profile, const std::string& path, u
 constexpr double least_explained_share = 0.25;
 
 /// The line whose instructions `waiting` spent most cycles on for this reason.
-const LineProfile& most_awaited(const std::vector<LineProfile>& lines, const LineProfile& waiting,
+const LineProfile* most_awaited(const std::vector<LineProfile>& lines, const LineProfile& waiting,
                                 Stall reason) {
     std::map<std::uint32_t, std::uint64_t> cycles_by_index;
     for (const InstructionProfile* instruction : waiting.instructions) {
@@ -50,7 +50,7 @@ const LineProfile& most_awaited(const std::vector<LineProfile>& lines, const Lin
             worst = &line;
         }
     }
-    return share_of(most, waiting.stalls[reason]) >= least_explained_share ? *worst : waiting;
+    return share_of(most, waiting.stalls[reason]) >= least_explained_share ? worst : &waiting;
 }
 
 } // namespace
@@ -91,7 +91,7 @@ MainCause main_cause(const Profile& profile) {
     const LineProfile& waiting =
         *std::ranges::max_element(lines, {}, [=](const LineProfile& line) { return line.exposed[reason]; });
     MainCause cause{reason, share_of(exposed[reason], exposed.total()), waiting,
-                    most_awaited(lines, waiting, reason)};
+                    *most_awaited(lines, waiting, reason)};
     if (const Stall second = largest_first(exposed)[1]; 2 * exposed[second] >= exposed[reason]) {
         cause.runner_up = second;
         cause.runner_up_share = share_of(exposed[second], exposed.total());

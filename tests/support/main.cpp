@@ -4,6 +4,7 @@
 
 #include <tbb/global_control.h>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): Catch2 catches what tests throw.
 int main(int count, char** words) {
     // Tests that ask for more threads than the machine has cores must really get them.
     constexpr std::size_t most_threads = 8;

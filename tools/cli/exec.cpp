@@ -31,6 +31,7 @@ struct ExecSettings {
 program_compiler::BuildOptions build_options(const ExecSettings& settings) {
     const request::Request& request = settings.request;
     std::vector<std::string> words;
+    words.reserve(settings.libraries.size());
     for (const std::string& library : settings.libraries) {
         words.push_back("-l" + library);
     }

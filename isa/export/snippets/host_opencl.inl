@@ -63,7 +63,7 @@ inline double run(const char* source, const char* name, const char* options, con
         if (arguments[i].kind == Argument::sampler) {
             const cl_sampler sampler = make_sampler(context, arguments[i].settings[0], &status);
             check(status, "making a sampler");
-            status = clSetKernelArg(kernel, i, sizeof sampler, static_cast<const void*>(&sampler));
+            status = clSetKernelArg(kernel, i, sizeof(cl_sampler), static_cast<const void*>(&sampler));
         } else if (arguments[i].kind == Argument::buffer || arguments[i].kind == Argument::image) {
             buffers[i] = arguments[i].kind == Argument::image ? make_image(context, arguments[i], &status)
                                                               : clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data(), &status);

@@ -257,6 +257,7 @@ private:
         return [this, &counter, begin = std::move(begin), end = std::move(end), term = std::move(term)] {
             const double last = end();
             double total = 0;
+            // NOLINTNEXTLINE(bugprone-float-loop-counter): all numbers of a formula are doubles.
             for (counter = begin(); counter < last; ++counter) {
                 total += term();
                 if (++terms_added_ > most_terms) {

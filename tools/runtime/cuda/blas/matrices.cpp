@@ -25,7 +25,10 @@ struct Batch {
     }
 };
 
-constexpr std::nullopt_t in_table = std::nullopt;
+template <class Element>
+Batch in_table(Element* const* table, cudaDataType type, int leading) {
+    return {static_cast<const void*>(table), type, leading, std::nullopt};
+}
 
 /// C = alpha * op(A) * op(B) + beta * C, where op(A) has m rows and k columns, and C has n columns.
 struct Gemm {
@@ -142,12 +145,8 @@ cublasStatus_t geam(const char* function, cublasHandle_t handle, cublasOperation
                                                Real* const* c, int ldc, int count) {                         \
         constexpr cudaDataType type = type_of<Real>;                                                         \
         return gemm(__func__, handle,                                                                        \
-                    {STAGESIM_HEAD,                                                                          \
-                     {a, type, lda, in_table},                                                               \
-                     {b, type, ldb, in_table},                                                               \
-                     {c, type, ldc, in_table},                                                               \
-                     type,                                                                                   \
-                     count});                                                                                \
+                    {STAGESIM_HEAD, in_table(a, type, lda), in_table(b, type, ldb), in_table(c, type, ldc),  \
+                     type, count});                                                                          \
     }                                                                                                        \
     cublasStatus_t cublas##letter##gemmStridedBatched(                                                       \
         STAGESIM_SHAPE, const Real* alpha, const Real* a, int lda, long long a_stride, const Real* b,        \
@@ -201,12 +200,8 @@ cublasStatus_t cublasGemmBatchedEx(STAGESIM_SHAPE, const void* alpha, const void
                                    int ldb, const void* beta, void* const* c, cudaDataType c_type, int ldc,
                                    int count, cublasComputeType_t computation, cublasGemmAlgo_t) {
     return gemm(__func__, handle,
-                {STAGESIM_HEAD,
-                 {a, a_type, lda, in_table},
-                 {b, b_type, ldb, in_table},
-                 {c, c_type, ldc, in_table},
-                 factor_type_of(computation),
-                 count});
+                {STAGESIM_HEAD, in_table(a, a_type, lda), in_table(b, b_type, ldb), in_table(c, c_type, ldc),
+                 factor_type_of(computation), count});
 }
 
 cublasStatus_t cublasGemmStridedBatchedEx(STAGESIM_SHAPE, const void* alpha, const void* a,
