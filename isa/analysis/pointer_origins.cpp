@@ -56,7 +56,7 @@ PointerOrigins::Origin PointerOrigins::origin(const Value& value) const {
 PointerOrigins::Origin PointerOrigins::origin_of_result(const Instruction& instruction) const {
     const Opcode opcode = instruction.opcode;
     const bool gives_pointer = instruction.results[0].type == Type::pointer;
-    if (opcode == Opcode::move) {
+    if (opcode == Opcode::move || opcode == Opcode::cluster_address) {
         return origin(instruction.operands[0]);
     }
     if (opcode == Opcode::select) {

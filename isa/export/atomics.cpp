@@ -50,7 +50,9 @@ std::string atomic_function(Writer& writer, const Instruction& atomic, Space spa
                                   name_of(space)));
     }
     if (syntax.is_cuda()) {
-        return fmt::format("atomic{}{}", name, atomic.attributes.scope != Scope::device ? "_block" : "");
+        const Scope scope = atomic.attributes.scope;
+        const bool is_past_work_group = scope == Scope::device || scope == Scope::cluster;
+        return fmt::format("atomic{}{}", name, is_past_work_group ? "" : "_block");
     }
     if (adds_floats) {
         syntax.need_snippet("atomic_add_float.cl");
@@ -90,6 +92,9 @@ std::string fence_flags(Writer& writer, const Value& flags) {
 
 std::string fence_text(Writer& writer, std::string_view flags, Order order, Scope scope) {
     if (writer.syntax.is_cuda()) {
+        if (scope == Scope::cluster) {
+            return "__threadfence_cluster();";
+        }
         return scope == Scope::device ? "__threadfence();" : "__threadfence_block();";
     }
     if (scope != Scope::device && order != Order::sequentially_consistent) {

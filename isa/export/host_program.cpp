@@ -122,7 +122,10 @@ std::string argument_line(const Parameter& parameter, const std::string& given) 
 
 std::string export_host_program(const Program& as_written, Language language, const Launch& launch,
                                 const std::vector<std::string>& arguments) {
-    const Program program = ready_for_export(as_written);
+    Program program = ready_for_export(as_written);
+    if (launch.has_clusters()) {
+        program.required_cluster_size = launch.cluster;
+    }
     const KernelSource kernel = kernel_source(program, language);
     std::string lines;
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {

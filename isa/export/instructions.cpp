@@ -2,6 +2,7 @@
 
 #include "isa/export/addresses.hpp"
 #include "isa/export/images.hpp"
+#include "isa/export/inline_ptx.hpp"
 #include "isa/program/evaluate.hpp"
 #include "isa/program/listing.hpp"
 
@@ -192,6 +193,18 @@ void write_wait_events(Writer& writer, const Instruction& wait) {
     }
 }
 
+void write_cluster_address(Writer& writer, const Instruction& mapping) {
+    if (!writer.syntax.is_cuda()) {
+        writer.refuse("a cluster");
+    }
+    const Term own = plain_pointer(writer.syntax, writer.read(mapping.operands[0]));
+    Term mapped{fmt::format("({})__cluster_map_shared_rank({}, {})", writer.syntax.pointer_to(own.target),
+                            own.text, writer.read(mapping.operands[1]).text),
+                Precedence::unary, own.type};
+    mapped.target = own.target;
+    writer.define(mapping.results[0], mapped);
+}
+
 void write_print(Writer& writer, const Instruction& instruction) {
     const bool is_trap = instruction.opcode == Opcode::trap;
     const std::string& text = instruction.attributes.text;
@@ -226,6 +239,12 @@ void write_instruction(Writer& writer, const Instruction& instruction) {
     writer.current = &instruction;
     if (instruction.guard) {
         writer.refuse("a predicated instruction");
+    }
+    if (instruction.opcode == Opcode::cluster_address) {
+        return write_cluster_address(writer, instruction);
+    }
+    if (needs_inline_ptx(writer, instruction)) {
+        return write_inline_ptx(writer, instruction);
     }
     if (is_pure(instruction.opcode)) {
         return writer.define(instruction.results[0], expression_for(writer, instruction));

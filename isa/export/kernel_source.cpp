@@ -105,8 +105,15 @@ void declare_parameter(Writer& writer, const Parameter& parameter, Declarations&
     }
     Term& array = writer.arrays[parameter.array];
     if (parameter.kind == Parameter::Kind::aggregate) {
-        declarations.parameters.push_back(
-            fmt::format("{} {}", syntax.name_of(array.target.element), array.text));
+        const bool is_tensor_map =
+            can_be_tensor_map(parameter) && has_trait(writer.program, Trait::sees_layout);
+        if (is_tensor_map) {
+            syntax.need("#include <cuda.h>\n");
+        }
+        declarations.parameters.push_back(fmt::format("{} {}",
+                                                      is_tensor_map ? "const __grid_constant__ CUtensorMap"
+                                                                    : syntax.name_of(array.target.element),
+                                                      array.text));
         array.text.insert(0, "&");
         array.precedence = Precedence::unary;
         array.target.space = Space::private_memory;
@@ -170,6 +177,9 @@ std::string kernel_attributes(const Writer& writer) {
     const std::optional<Extent>& size = writer.program.required_group_size;
     if (is_cuda) {
         attributes = launch_bounds(writer.program);
+        if (const std::optional<Extent>& cluster = writer.program.required_cluster_size) {
+            attributes += fmt::format("__cluster_dims__({}, {}, {}) ", cluster->x, cluster->y, cluster->z);
+        }
     } else if (size) {
         attributes =
             fmt::format("__attribute__((reqd_work_group_size({}, {}, {}))) ", size->x, size->y, size->z);

@@ -18,6 +18,8 @@ public:
     [[noreturn]] void refuse(std::string_view what) const;
 
     Term read(const Value& value);
+    bool is_read(const Value& value) const { return uses[value.id()].reads != 0; }
+    Space space_of(const Value& pointer) const { return origins_.space(pointer); }
     Term read_as(const Value& value, bool is_unsigned) { return syntax.with_sign(read(value), is_unsigned); }
     /// Defines a register as a term without side effects, which may be inlined into its reader.
     void define(const Value& result, const Term& term);

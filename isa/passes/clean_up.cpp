@@ -20,6 +20,19 @@ void infer_spaces(Program& program) {
     }
 }
 
+void fold_space_tests(Program& program) {
+    const analysis::PointerOrigins origins(program);
+    for (Block& block : program.blocks) {
+        for (Instruction& test : block.instructions) {
+            if (test.opcode == Opcode::in_space && origins.space(test.operands[0]) != Space::generic) {
+                test.opcode = Opcode::move;
+                test.operands = {Value::predicate(origins.space(test.operands[0]) == test.attributes.space)};
+                test.attributes = {};
+            }
+        }
+    }
+}
+
 void clean_up(Program& program) {
     tidy_blocks(program);
     simplify_casts(program);

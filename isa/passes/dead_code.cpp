@@ -11,7 +11,8 @@ bool has_effect(const Instruction& instruction, UnusedFaults faults) {
     if (faults == UnusedFaults::kept) {
         return !only_gives_value(instruction.opcode) || may_divide_by_zero(instruction);
     }
-    return !is_speculable(instruction.opcode) && !is_plain_load(instruction);
+    return !is_speculable(instruction.opcode) && !is_plain_load(instruction) &&
+           !only_gives_fragments(instruction);
 }
 
 std::vector<bool> needed_registers(const Program& program, UnusedFaults faults) {

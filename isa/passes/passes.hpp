@@ -11,19 +11,35 @@ namespace stagesim::isa::passes {
 void clean_up(Program& program);
 
 /// Removes what only the checks of the source need, and a compiler would not keep: bounds, scopes,
-/// declarations, and the places of local arrays. Do this before any change that moves accesses or reshapes
-/// arrays.
+/// declarations, and the places of local arrays that no instruction sees. Do this before any change that
+/// moves accesses or reshapes arrays.
 Program without_source_rules(Program program);
 
-/// Replaces the compound instructions on images and textures by loads, stores and arithmetic. A front end
-/// does this last.
-void expand_images(Program& program);
+/// What a front end does last. It places the local arrays, and replaces the compound instructions by loads,
+/// stores and arithmetic.
+void finish(Program& program);
+
+/// A matrix descriptor holds an address in local memory, and a swizzle depends on one. If the kernel has
+/// either, this puts its local arrays where a card has them, so that the low bits of their addresses tell
+/// them apart.
+void place_local_arrays(Program& program);
+
+/// Gives an undefined value at the start to each register that can be read before it is written, as one of
+/// PTX can.
+void define_all_registers(Program& program);
+
+/// Computes as pointers the addresses that the program computes as integers, as PTX does. It relies on a
+/// register being written before every read. Returns whether it found any.
+bool recover_pointers(Program& program);
 
 /// Replaces each grid barrier by what a card runs for it: a counter that one work-item of each group polls.
 void expand_grid_barriers(Program& program);
 
 /// Sets `space` on each access and copy whose pointer can lead to one space only.
 void infer_spaces(Program& program);
+
+/// Answers each `in_space` whose pointer can lead to one space only.
+void fold_space_tests(Program& program);
 
 /// Skips copies and casts that cancel, and puts constant offsets into the accesses. It relies on a register
 /// with one writer being written before every read.

@@ -16,7 +16,7 @@ public:
                 operand = copy->operands[0];
             }
         });
-        if (is_access(instruction)) {
+        if (is_access(instruction) || moves_matrices(instruction)) {
             fold_offset(instruction);
         } else if (instruction.opcode == Opcode::element_address) {
             narrow_index(instruction.operands[1]);

@@ -19,9 +19,10 @@ Program without_source_rules(Program program) {
             instruction.lexical_scope.reset();
         }
     }
+    const bool sees_layout = has_trait(program, Trait::sees_layout);
     for (Array& array : program.arrays) {
         array.is_packed = false;
-        array.skew = 0;
+        array.skew = sees_layout ? array.skew : 0;
         array.lexical_scope = 0;
     }
     program.enclosing_scopes = {0};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 // A pointer remembers its array because the array's number is part of the address. Arrays lie a terabyte
 // apart, out of reach of an overrun, and the number survives casts to integers and trips through memory.
@@ -28,6 +29,7 @@ inline constexpr ArrayId host_arrays = 128;
 inline constexpr ArrayId first_allocation = 1U << 20U;
 /// No array has this number. It marks a pointer to local or private memory that has left its work-group.
 inline constexpr ArrayId foreign_array = first_allocation - 1;
+inline constexpr ArrayId most_arrays = foreign_array;
 inline constexpr ArrayId last_allocation = (1U << (64 - array_shift)) - host_arrays - 2;
 /// Offsets into an array must stay clear of the next array's addresses.
 inline constexpr std::uint64_t largest_array = std::uint64_t{1} << (array_shift - 2);
@@ -76,6 +78,30 @@ constexpr std::uint64_t widen_address(std::uint64_t address) {
         return address;
     }
     return base_address(static_cast<ArrayId>(number - 1)) + (address - (number << short_array_shift));
+}
+
+inline constexpr unsigned largest_cluster = 16;
+/// A work-group reaches the local arrays of its cluster through windows, one for each rank. They lie at fixed
+/// distances past the array's own bytes, so an address in one can still be cut to 32 bits.
+inline constexpr std::int64_t cluster_window_bytes = std::int64_t{1} << 18;
+inline constexpr std::int64_t first_cluster_window = 8;
+
+/// The rank into whose window the address of a local array points, if any.
+constexpr std::optional<unsigned> rank_of(std::uint64_t address) {
+    const std::int64_t rank = offset_of(address) / cluster_window_bytes - first_cluster_window;
+    return rank >= 0 && rank <= largest_cluster ? std::optional(static_cast<unsigned>(rank)) : std::nullopt;
+}
+
+/// The address that the same byte has for the work-group that owns it.
+constexpr std::uint64_t without_rank(std::uint64_t address) {
+    const std::optional<unsigned> rank = rank_of(address);
+    return rank ? address - (first_cluster_window + *rank) * cluster_window_bytes : address;
+}
+
+/// PTX's `mapa`. All ranks that no cluster has share one window.
+constexpr std::uint64_t with_rank(std::uint64_t address, std::uint64_t rank) {
+    const std::uint64_t window = first_cluster_window + (rank < largest_cluster ? rank : largest_cluster);
+    return without_rank(address) + window * cluster_window_bytes;
 }
 
 } // namespace stagesim::isa

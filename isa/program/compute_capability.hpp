@@ -7,6 +7,7 @@ namespace stagesim::isa::capability {
 inline constexpr unsigned volta = 70;
 inline constexpr unsigned turing = 75;
 inline constexpr unsigned ampere = 80;
+inline constexpr unsigned ada = 89;
 /// The newest, which stands for `sm_90a`.
 inline constexpr unsigned hopper = 90;
 

@@ -180,6 +180,8 @@ std::uint64_t converted(const Instruction& instruction, const Bits& bits) {
                                  instruction.opcode == Opcode::float_to_signed, rounding);
     case ConversionOpcode::to_pointer:
         return widen_address(bits[0]);
+    case ConversionOpcode::cluster_address:
+        return with_rank(bits[0], bits[1]);
     case ConversionOpcode::element_address:
         return bits[0] +
                static_cast<std::uint64_t>(sign_extend(bits[1], instruction.operands[1].type)) * bits[2];

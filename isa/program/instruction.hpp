@@ -1,12 +1,14 @@
 #pragma once
 
 #include "isa/program/address.hpp"
+#include "isa/program/matrix.hpp"
 #include "isa/program/operation.hpp"
 #include "isa/program/type.hpp"
 
 #include <bit>
 #include <compare>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -56,7 +58,7 @@ inline constexpr std::uint32_t all_fences = local_fence | global_fence;
 /// A sequentially consistent atomic orders accesses as one with acquire_release does. Such fences also have a
 /// total order among themselves, as PTX's `fence.sc` has.
 enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release, sequentially_consistent };
-enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
+enum class Scope : std::uint8_t { work_item, wavefront, work_group, cluster, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };
 
@@ -119,6 +121,17 @@ struct Attributes {
     bool is_collective = false;
     /// The access moves a texel, for which every card has a path, whatever its size. Only the cost differs.
     bool is_texel = false;
+    /// The access cannot reach another work-group's local memory: PTX's `.shared::cta`.
+    bool stays_in_group = false;
+    /// For an access that moves a fragment: how many lanes take part, from the first on. What one of them
+    /// reads, it reads for the whole warp.
+    std::uint8_t matrix_lanes = 0;
+    bool is_transposed = false;
+    /// A bulk copy combines by `operation` with what its destination holds. A minimum or maximum is given as
+    /// signed, and follows the sign of `number`, or of the tensor map's numbers.
+    bool reduces = false;
+    NumberFormat number = NumberFormat::u32;
+    MatrixProduct product;
     Marker marker = Marker::integer;
     /// A printf format, an assertion's message, or a marker's caption in the listing.
     std::string text;
@@ -200,25 +213,59 @@ inline bool is_access(const Instruction& instruction) {
     return family_of(instruction.opcode) == Family::access;
 }
 
+inline bool moves_matrices(const Instruction& instruction) {
+    return instruction.opcode == Opcode::matrix_load || instruction.opcode == Opcode::matrix_store;
+}
+
+/// The load or the store that `ldmatrix` or `stmatrix` expands to.
+inline bool moves_core_rows(const Instruction& instruction) {
+    return instruction.attributes.matrix_lanes != 0 && instruction.attributes.alignment == core_row_bytes;
+}
+
 /// Whether this operand is an address that a load, a store, an atomic or a copy reads or writes.
 inline bool can_be_bounded(const Instruction& instruction, std::size_t operand) {
     const Opcode opcode = instruction.opcode;
     const bool is_copy =
         opcode == Opcode::group_copy || opcode == Opcode::copy_async || opcode == Opcode::bulk_copy;
-    return is_access(instruction) ? operand == 0 : is_copy && operand < 2;
+    return is_access(instruction) || moves_matrices(instruction) ? operand == 0 : is_copy && operand < 2;
+}
+
+inline bool is_plain(const Attributes& access) {
+    return !access.is_volatile && access.matrix_lanes == 0;
 }
 
 inline bool is_plain_load(const Instruction& instruction) {
-    return instruction.opcode == Opcode::load && !instruction.attributes.is_volatile;
+    return instruction.opcode == Opcode::load && is_plain(instruction.attributes);
 }
 
 inline bool is_plain_store(const Instruction& instruction) {
-    return instruction.opcode == Opcode::store && !instruction.attributes.is_volatile;
+    return instruction.opcode == Opcode::store && is_plain(instruction.attributes);
+}
+
+/// Whether it loads fragments or computes from them, and has no other effect.
+inline bool only_gives_fragments(const Instruction& instruction) {
+    const Opcode opcode = instruction.opcode;
+    return opcode == Opcode::load
+               ? instruction.attributes.matrix_lanes != 0
+               : family_of(opcode) == Family::matrix && !has_trait(opcode, Trait::of_warpgroup);
 }
 
 /// Whether the instruction keeps a compiler from moving memory accesses across it.
 bool orders_memory(const Instruction& instruction);
 bool may_divide_by_zero(const Instruction& instruction);
+
+/// The last operands of a product on the tensor cores.
+inline std::span<const Value> sums_of(const Instruction& product) {
+    return std::span(product.operands).last(product.results.size());
+}
+
+/// Whether a warpgroup's product takes A from local memory, and not from registers.
+inline bool has_descriptor_of_a(const Instruction& product) {
+    return product.operands[2].type == Type::i64;
+}
+
+/// Whether the operands and the results have the numbers and the types that the product takes.
+bool fits_product(const Instruction& instruction);
 
 /// The type of each value that a load, store or atomic moves.
 Type component_type(const Instruction& access);

@@ -42,16 +42,29 @@ std::string value_text(const Program& program, const Value& value) {
 }
 
 std::vector<std::string> value_texts(const Program& program, const std::vector<Value>& values) {
+    // The sums of a large product would fill the page.
+    constexpr std::size_t most_listed = 18;
+    constexpr std::size_t first_listed = 3;
     std::vector<std::string> texts;
     texts.reserve(values.size());
     for (const Value& value : values) {
         texts.push_back(value_text(program, value));
+    }
+    if (texts.size() > most_listed) {
+        texts[first_listed] = fmt::format("and {} more", texts.size() - first_listed);
+        texts.resize(first_listed + 1);
     }
     return texts;
 }
 
 std::string type_suffix(const Instruction& instruction) {
     const OpcodeInfo& opcode = info(instruction.opcode);
+    if (moves_core_rows(instruction)) {
+        return fmt::format(".x{}", instruction.attributes.matrix_lanes / core_rows);
+    }
+    if (const MatrixProduct& product = instruction.attributes.product; product.m != 0) {
+        return fmt::format(".m{}n{}k{}.{}", product.m, product.n, product.k, info(product.a).name);
+    }
     if (is_access(instruction)) {
         const unsigned components = component_count(instruction);
         const bool is_aligned_vector =
@@ -71,7 +84,7 @@ std::string type_suffix(const Instruction& instruction) {
 void append_ordering(std::vector<std::string>& texts, const Attributes& attributes) {
     static constexpr std::array order_names{"relaxed", "acquire", "release", "acquire_release",
                                             "sequentially_consistent"};
-    static constexpr std::array scope_names{"work_item", "wavefront", "work_group", "device"};
+    static constexpr std::array scope_names{"work_item", "wavefront", "work_group", "cluster", "device"};
     if (attributes.order != Order::relaxed) {
         texts.emplace_back(order_names[static_cast<unsigned>(attributes.order)]);
     }
@@ -103,6 +116,9 @@ std::vector<std::string> operand_texts(const Program& program, const Block& bloc
     if (instruction.opcode == Opcode::atomic || instruction.opcode == Opcode::fence) {
         append_ordering(texts, attributes);
     }
+    if (attributes.is_transposed) {
+        texts.emplace_back("transposed");
+    }
     if (attributes.is_read_only) {
         texts.emplace_back("read_only");
     }
@@ -130,6 +146,9 @@ std::string declaration(const Array& array) {
 std::string mnemonic(const Instruction& instruction) {
     const OpcodeInfo& opcode = info(instruction.opcode);
     const Attributes& attributes = instruction.attributes;
+    if (moves_core_rows(instruction)) {
+        return instruction.opcode == Opcode::load ? "ldmatrix" : "stmatrix";
+    }
     std::string text(opcode.mnemonic);
     if (is_access(instruction)) {
         const unsigned components = component_count(instruction);
@@ -138,7 +157,8 @@ std::string mnemonic(const Instruction& instruction) {
         }
         text += fmt::format(".{}", name_of(attributes.space));
     }
-    if (instruction.opcode == Opcode::atomic || opcode.name.find("_reduce") != std::string_view::npos ||
+    if (instruction.opcode == Opcode::atomic || attributes.reduces ||
+        opcode.name.find("_reduce") != std::string_view::npos ||
         opcode.name.find("_scan") != std::string_view::npos) {
         text += fmt::format(".{}", name_of(attributes.operation));
     }

@@ -31,6 +31,9 @@ enum class Family : std::uint8_t {
     /// Starts, commits or waits for one work-item's asynchronous copies.
     item_copy,
     mbarrier,
+    /// An instruction of the tensor cores, which all lanes of a warp execute together.
+    matrix,
+    cluster_barrier,
     /// Moves lanes to another block, or ends them.
     control,
     other,
@@ -54,6 +57,7 @@ enum class Unit : std::uint8_t {
     copy,
     mbarrier,
     cross_lane,
+    matrix,
     host,
     none,
     control,
@@ -110,6 +114,14 @@ enum class Trait : std::uint32_t {
     short_float = 1U << 21U,
     /// It stands for many instructions, by which a front end replaces it: see Program::unexpanded_blocks.
     compound = 1U << 22U,
+    /// It starts a copy on the copy engine, which reaches memory through the async proxy.
+    bulk = 1U << 23U,
+    /// Its effect depends on where the local arrays lie: see place_local_arrays.
+    sees_layout = 1U << 24U,
+    /// The four warps of a warpgroup must all execute it.
+    of_warpgroup = 1U << 25U,
+    /// Its effect depends on which work-groups share a cluster.
+    sees_cluster = 1U << 26U,
 };
 
 constexpr Trait operator|(Trait one, Trait other) {
@@ -164,9 +176,15 @@ constexpr bool only_gives_value(Opcode opcode) {
     return is_pure(opcode) || family_of(opcode) == Family::query || opcode == Opcode::undefined;
 }
 
+/// Whether lanes wait at it for all others of their wavefront, with no mask to choose some.
+constexpr bool waits_for_whole_warp(Opcode opcode) {
+    const Family family = family_of(opcode);
+    return family == Family::named_barrier || family == Family::matrix || family == Family::cluster_barrier;
+}
+
 /// Whether lanes wait at it for other lanes of their wavefront.
 constexpr bool waits_for_lanes(Opcode opcode) {
-    return family_of(opcode) == Family::lane_function || family_of(opcode) == Family::named_barrier;
+    return family_of(opcode) == Family::lane_function || waits_for_whole_warp(opcode);
 }
 
 /// Whether its effect depends on which work-items reach it together.
@@ -178,6 +196,11 @@ constexpr bool is_collective(Opcode opcode) {
 /// Whether it gives a lane the same result wherever it runs, and does nothing else.
 constexpr bool is_speculable(Opcode opcode) {
     return is_pure(opcode) || (family_of(opcode) == Family::query && !is_collective(opcode));
+}
+
+/// Whether it starts an asynchronous copy of any kind.
+constexpr bool starts_copy(Opcode opcode) {
+    return opcode == Opcode::group_copy || opcode == Opcode::copy_async || has_trait(opcode, Trait::bulk);
 }
 
 constexpr bool is_terminator(Opcode opcode) {

@@ -53,6 +53,16 @@ enum class MbarrierOpcode : std::uint8_t {
 #include "isa/program/opcodes.def"
 };
 
+enum class MatrixOpcode : std::uint8_t {
+#define MATRIX STAGESIM_MEMBER
+#include "isa/program/opcodes.def"
+};
+
+enum class ClusterBarrierOpcode : std::uint8_t {
+#define CLUSTER_BARRIER STAGESIM_MEMBER
+#include "isa/program/opcodes.def"
+};
+
 enum class ControlOpcode : std::uint8_t {
 #define CONTROL STAGESIM_MEMBER
 #include "isa/program/opcodes.def"

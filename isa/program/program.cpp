@@ -1,5 +1,7 @@
 #include "isa/program/program.hpp"
 
+#include "isa/program/tensor_map.hpp"
+
 #include <algorithm>
 #include <fmt/format.h>
 
@@ -22,9 +24,21 @@ void lay_out_in_order(Program& program, const std::vector<ArrayId>& arrays) {
     for (const ArrayId id : arrays) {
         Array& array = program.arrays[id];
         const std::uint64_t start = (end + array.alignment - 1) / array.alignment * array.alignment;
+        array.local_offset = static_cast<std::uint32_t>(start);
         array.skew = start % widest_alignment;
         end = start + array.bytes;
     }
+}
+
+bool has_trait(const Program& program, Trait traits) {
+    return std::ranges::any_of(program.blocks, [&](const Block& block) {
+        return std::ranges::any_of(block.instructions,
+                                   [&](const Instruction& each) { return has_trait(each.opcode, traits); });
+    });
+}
+
+bool can_be_tensor_map(const Parameter& parameter) {
+    return parameter.kind == Parameter::Kind::aggregate && parameter.element.bytes == TensorMap::bytes;
 }
 
 bool is_in_scope(const Program& program, const Array& array, const Instruction& instruction) {

@@ -137,7 +137,8 @@ struct Array {
     LocationId location = 0;
     /// A compiler packs it among other variables, so it can be relied on for no more than `alignment`.
     bool is_packed = false;
-    /// How far a local array starts past a multiple of widest_alignment.
+    /// How far a local array starts past a multiple of widest_alignment. If the kernel sees the layout of its
+    /// local memory, this is the array's whole address there: see passes::place_local_arrays.
     std::uint32_t skew = 0;
     /// The block that declares a private array. The array does not exist outside it.
     LexicalScopeId lexical_scope = 0;
@@ -150,6 +151,8 @@ struct Array {
     /// A constant array that a card keeps in global memory, as it does CUDA's `__device__ const`. Only the
     /// cost differs.
     bool is_read_as_global = false;
+    /// Where a declared local array starts, if the arrays lie in the order of their declarations.
+    std::uint32_t local_offset = 0;
 
     bool operator==(const Array&) const = default;
 };
@@ -229,6 +232,10 @@ struct Program {
     /// The blocks as they were before their compound instructions were expanded, for export. Empty if they
     /// had none.
     std::vector<Block> unexpanded_blocks{};
+    /// In work-groups, from `__cluster_dims__`.
+    std::optional<Extent> required_cluster_size{};
+    /// The kernel comes as PTX, so a compiler has already optimised it.
+    bool is_compiled = false;
 
     Value add_register(Type type, std::string register_name = {});
 
@@ -247,8 +254,15 @@ inline bool is_relocated(const Array& array) {
     return is_in_device_memory(array) || array.skew != 0;
 }
 
-/// Sets the skews of declared local arrays that lie one after the other, each at its own alignment.
+/// Sets the offsets and skews of declared local arrays that lie one after the other, each at its own
+/// alignment.
 void lay_out_in_order(Program& program, const std::vector<ArrayId>& arrays);
+
+/// Whether any instruction has any of these traits.
+bool has_trait(const Program& program, Trait traits);
+
+/// Whether the parameter can hold a tensor map. PTX tells no more than its size.
+bool can_be_tensor_map(const Parameter& parameter);
 
 /// Whether the array exists where the instruction stands.
 bool is_in_scope(const Program& program, const Array& array, const Instruction& instruction);

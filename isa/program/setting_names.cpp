@@ -16,6 +16,8 @@ std::string_view name_in_library(Setting setting) {
         return "Launch::local";
     case Setting::dynamic_local_bytes:
         return "Launch::dynamic_local_bytes";
+    case Setting::cluster_size:
+        return "Launch::cluster";
     case Setting::device:
         return "Options::device";
     case Setting::device_changes:

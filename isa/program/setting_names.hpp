@@ -16,6 +16,7 @@ enum class Setting : std::uint8_t {
     any_group_size,
     group_size,
     dynamic_local_bytes,
+    cluster_size,
     device,
     device_changes,
     schedule,

@@ -5,6 +5,7 @@
 
 #include <stagesim/error.hpp>
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <limits>
 
@@ -16,8 +17,15 @@ Value compute(Builder& builder, Opcode opcode, Type result, std::vector<Value> o
         return operands[0].bits != 0 ? operands[1] : operands[2];
     }
     const Instruction instruction{opcode, {Value::immediate(result, 0)}, operands, attributes};
-    const std::optional<Value> constant =
-        may_divide_by_zero(instruction) ? std::nullopt : fold(builder.program(), instruction);
+    // Where a local array lies is known only once the whole kernel is.
+    const bool needs_local_address = result != Type::pointer && !has_trait(opcode, Trait::tests_equality) &&
+                                     std::ranges::any_of(operands, [&](const Value& operand) {
+                                         const Array* array = array_named_by(builder.program(), operand);
+                                         return array != nullptr && array->space == Space::local;
+                                     });
+    const std::optional<Value> constant = may_divide_by_zero(instruction) || needs_local_address
+                                              ? std::nullopt
+                                              : fold(builder.program(), instruction);
     return constant ? *constant : builder.emit(opcode, result, std::move(operands), std::move(attributes));
 }
 

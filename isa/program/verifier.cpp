@@ -1,5 +1,7 @@
 #include "isa/program/verifier.hpp"
 
+#include "isa/program/tensor_map.hpp"
+
 #include <stagesim/error.hpp>
 
 #include <algorithm>
@@ -9,7 +11,6 @@ namespace stagesim::isa {
 namespace {
 
 constexpr unsigned most_components = 16;
-constexpr std::size_t most_arrays = first_allocation - 1;
 
 void require(bool holds, const char* problem) {
     if (!holds) {
@@ -115,9 +116,27 @@ void verify_attributes(const Attributes& attributes) {
     require(attributes.space <= Space::private_memory && attributes.operation <= Operation::store &&
                 attributes.order <= Order::sequentially_consistent && attributes.scope <= Scope::device &&
                 attributes.rounding <= Rounding::down && attributes.marker <= Marker::clause &&
-                attributes.dimension < 3,
+                attributes.dimension < 3 && attributes.matrix_lanes <= warp_lanes &&
+                std::max({attributes.number, attributes.product.a, attributes.product.b,
+                          attributes.product.sum}) <= NumberFormat::f64,
             "an attribute is out of range");
     require(std::has_single_bit(attributes.alignment), "the alignment is not a power of two");
+}
+
+void verify_product(const Instruction& instruction) {
+    const MatrixProduct& product = instruction.attributes.product;
+    require(first_target(product) != 0 &&
+                product.is_of_warpgroup() == (instruction.opcode == Opcode::warpgroup_multiply),
+            "no card has this product");
+    require(fits_product(instruction), "the fragments do not fit the product");
+}
+
+void verify_matrix_count(std::size_t count) {
+    require(count == 1 || count == 2 || count == 4, "it does not move 1, 2 or 4 matrices");
+}
+
+void verify_coordinates(std::size_t count) {
+    require(count <= TensorMap::most_dimensions, "a tensor has more than 5 dimensions");
 }
 
 void verify_opcode_rules(const Instruction& instruction) {
@@ -141,6 +160,25 @@ void verify_opcode_rules(const Instruction& instruction) {
     case Opcode::copy_async:
         require(instruction.attributes.element_bytes > 0, "a copy's elements have no size");
         break;
+    case Opcode::bulk_copy:
+        require(size_of(instruction.attributes.number) != 0, "a copy cannot combine parts of bytes");
+        require(instruction.operands.size() == 3 || instruction.operands[3].type == Type::pointer,
+                "a multicast lacks its mbarrier");
+        break;
+    case Opcode::tensor_load:
+        return verify_coordinates(instruction.operands.size() - 4);
+    case Opcode::tensor_store:
+        return verify_coordinates(instruction.operands.size() - 2);
+    case Opcode::matrix_load:
+    case Opcode::matrix_spread:
+        return verify_matrix_count(instruction.results.size());
+    case Opcode::matrix_store:
+        return verify_matrix_count(instruction.operands.size() - 1);
+    case Opcode::matrix_gather:
+        return verify_matrix_count(instruction.operands.size());
+    case Opcode::matrix_multiply:
+    case Opcode::warpgroup_multiply:
+        return verify_product(instruction);
     default:
         break;
     }
@@ -171,6 +209,7 @@ void verify_instruction(const Program& program, const Instruction& instruction) 
         verify_value(program, *instruction.guard);
         const Unit unit = info(instruction.opcode).unit;
         const bool is_collective = unit == Unit::barrier || unit == Unit::cross_lane ||
+                                   unit == Unit::matrix || moves_matrices(instruction) ||
                                    unit == Unit::control || instruction.opcode == Opcode::group_copy ||
                                    instruction.opcode == Opcode::wait_events ||
                                    instruction.opcode == Opcode::wait_event_list;
@@ -288,8 +327,7 @@ void verify_declarations(const Program& program) {
         if (array.as_parameter) {
             verify_variable(array);
         }
-        require(array.skew < (array.space == Space::local ? widest_alignment : 1),
-                "an array cannot have this skew");
+        require(array.skew == 0 || array.space == Space::local, "an array cannot have this skew");
         require(array.lexical_scope < program.enclosing_scopes.size(), "an array's scope does not exist");
     }
     for (LexicalScopeId id = 1; id < program.enclosing_scopes.size(); ++id) {

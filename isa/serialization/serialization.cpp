@@ -12,7 +12,7 @@
 namespace stagesim::isa::serialization {
 namespace {
 
-constexpr unsigned format_version = 3;
+constexpr unsigned format_version = 4;
 constexpr unsigned digit_bits = 7;
 constexpr unsigned more_digits = 1U << digit_bits;
 
@@ -31,11 +31,13 @@ concept Is = std::is_same_v<std::remove_const_t<T>, Wanted>;
         return std::tie(__VA_ARGS__);                                                                        \
     }
 FIELDS(Extent, x, y, z)
-FIELDS(Launch, global, local, dynamic_local_bytes, dimensions, offset)
+FIELDS(Launch, global, local, dynamic_local_bytes, dimensions, offset, cluster)
 FIELDS(Value, kind, type, bits)
+FIELDS(MatrixProduct, m, n, k, a, b, sum, saturates, negates, transposes_a, transposes_b)
 FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation, order, scope, rounding,
        is_volatile, bypasses_l1, is_approximate, is_paired, is_read_only, is_aggregated, fails_relaxed,
-       is_aligned, has_undefined_edge, must_not_complete, is_collective, is_texel, marker, text)
+       is_aligned, has_undefined_edge, must_not_complete, is_collective, is_texel, stays_in_group,
+       matrix_lanes, is_transposed, reduces, number, product, marker, text)
 FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
 FIELDS(SourceFile, path, text)
@@ -45,7 +47,7 @@ FIELDS(MemberName, name, offset)
 FIELDS(ElementType, name, bytes, fields, member_names, is_opaque)
 FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_only, is_restrict, initial,
        relocations, symbol, location, is_packed, skew, lexical_scope, as_parameter, is_set_by_host,
-       is_read_as_global)
+       is_read_as_global, local_offset)
 FIELDS(ImageType, shape, access, color)
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths, image,
        is_sampler)
@@ -55,7 +57,7 @@ FIELDS(Requirement, name, compute_capability, location)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
        compute_capability, requirements, required_group_size, required_wavefront_width, default_launch,
        default_device, group_size_limit, resident_groups_wanted, register_limit, files_read,
-       allows_uneven_groups, needs_cooperative_launch, unexpanded_blocks)
+       allows_uneven_groups, needs_cooperative_launch, unexpanded_blocks, required_cluster_size, is_compiled)
 #undef FIELDS
 
 template <class T>

@@ -3,12 +3,14 @@
 #include "sim/checks/acknowledgements.hpp"
 #include "sim/checks/addresses.hpp"
 #include "sim/checks/buffers.hpp"
+#include "sim/checks/clusters.hpp"
 #include "sim/checks/copies.hpp"
 #include "sim/checks/deadlocks.hpp"
 #include "sim/checks/divergence.hpp"
 #include "sim/checks/group_copy_calls.hpp"
 #include "sim/checks/images.hpp"
 #include "sim/checks/mbarriers.hpp"
+#include "sim/checks/products.hpp"
 #include "sim/checks/races/happens_before.hpp"
 #include "sim/checks/races/mbarrier_ordering.hpp"
 #include "sim/checks/races/named_barrier_ordering.hpp"
@@ -22,27 +24,32 @@ namespace {
 template <class Checker, class Happened>
 concept ListensTo = requires(Checker& checker, const Happened& happened) { checker.on(happened); };
 
+/// A base class, so that it is built before the checkers.
+struct SharedContext {
+    CheckerContext shared;
+};
+
 /// Passes each event, in order, to the checkers that have a member `on` for it. The choice is made at compile
-/// time.
+/// time. The checkers are base classes, so that Checker::at_owner can find them.
 template <class... Checkers>
-class CheckerSet final : public Listener {
+class CheckerSet final : public Listener, SharedContext, public Checkers... {
 public:
     CheckerSet(CheckerContext context, CheckerResults& of_launch, bool stops_at_first_fault)
-        : context_(std::move(context)), checkers_(context_for<Checkers>()...), of_launch_(of_launch),
+        : SharedContext{std::move(context)}, Checkers(shared)..., of_launch_(of_launch),
           stops_at_first_fault_(stops_at_first_fault) {}
 
     void hear(const Event& event) override {
         std::visit([this](const auto& happened) { pass_on(happened); }, event);
-        wants_stop = wants_stop || (stops_at_first_fault_ && context_.gathered.faults.has_errors());
+        wants_stop = wants_stop || (stops_at_first_fault_ && shared.gathered.faults.has_errors());
     }
 
     Delivery take_results() override {
-        CheckerResults& own = context_.gathered;
+        CheckerResults& own = shared.gathered;
         if (own.faults.is_empty() && own.synchronizations.empty() && own.acks_relied_on.empty() &&
             own.passed_limit.empty() && own.reach.entries().empty()) {
             return {};
         }
-        CheckerResults taken(context_.launch);
+        CheckerResults taken(shared.launch);
         taken.absorb(own);
         return [&of_launch = of_launch_, taken = std::move(taken)]() mutable {
             of_launch.absorb(taken);
@@ -50,26 +57,19 @@ public:
     }
 
 private:
-    template <class>
-    CheckerContext& context_for() {
-        return context_;
-    }
-
     template <class Happened>
     void pass_on(const Happened& happened) {
         if constexpr (std::is_same_v<Happened, GroupStarted>) {
-            context_.gathered.faults.begin_group(context_.group.number());
+            shared.gathered.faults.begin_group(shared.group.number());
         }
         const auto offer = [&](auto& checker) {
             if constexpr (ListensTo<decltype(checker), Happened>) {
                 checker.on(happened);
             }
         };
-        (offer(std::get<Checkers>(checkers_)), ...);
+        (offer(static_cast<Checkers&>(*this)), ...);
     }
 
-    CheckerContext context_;
-    std::tuple<Checkers...> checkers_;
     CheckerResults& of_launch_;
     bool stops_at_first_fault_;
 };
@@ -77,7 +77,7 @@ private:
 template <class... More>
 using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker, DeadlockChecker, CopyChecker,
                                 GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker,
-                                ImageChecker, TouchRecorder, More...>;
+                                ImageChecker, ProductChecker, ClusterChecker, TouchRecorder, More...>;
 /// Those before HappensBefore see the order as it was before the event.
 using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 
@@ -114,7 +114,8 @@ public:
                            .has_wavefront_scope = has_narrow_scope(launch_),
                            .separates_spaces = !launch_.is_cuda(),
                            .has_relaxed_waits = shadow && shadow->has_relaxed_waits,
-                           .device_releases = can_communicate ? &shadow->device_releases : nullptr});
+                           .device_releases = can_communicate ? &shadow->device_releases : nullptr,
+                           .range = launch_.range});
         CheckerContext context{launch_,
                                group,
                                shadow ? &*shadow : nullptr,
@@ -172,6 +173,7 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                                       .yields_after_signals = looks_for_races && !request.runs_ahead,
                                       .delays_acknowledgements =
                                           looks_for_races && options.acks == Acks::manual,
+                                      .watches_sums = looks_for_races,
                                       .work_cap = request.work_cap,
                                       .observer = request.observer,
                                       .pacing = request.pacing};

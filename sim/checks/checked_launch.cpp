@@ -16,6 +16,11 @@ std::string position_text(const std::array<std::uint64_t, 3>& position, const Ex
     return extent.y > 1 ? fmt::format("({},{})", x, y) : std::to_string(x);
 }
 
+std::int64_t offset_in(const launch::BoundArray& array, std::uint64_t address, const Launch& range) {
+    const bool can_be_in_window = array.space == isa::Space::local && range.has_clusters();
+    return isa::offset_of(can_be_in_window ? isa::without_rank(address) : address) - array.start;
+}
+
 std::set<isa::LocationId> find_calls_of_long_helpers(const CheckedLaunch& launch) {
     const std::vector<isa::Location>& places = launch.program.locations;
     std::map<isa::LocationId, std::uint32_t> first_lines;
@@ -85,7 +90,7 @@ std::optional<ArrayElement> CheckedLaunch::element_at(std::uint64_t address) con
     if (array == nullptr) {
         return std::nullopt;
     }
-    const std::int64_t offset = isa::offset_of(address) - array->start;
+    const std::int64_t offset = offset_in(*array, address, range);
     return ArrayElement{array->declaration->name, std::string(name_of(array->space)),
                         isa::element_indices(*array->declaration, offset), offset};
 }
@@ -102,7 +107,7 @@ std::string CheckedLaunch::element_name(std::uint64_t address) const {
     }
     const launch::BoundArray* array = space.find(address);
     return array == nullptr ? fmt::format("address {:#x}", address)
-                            : isa::element_name(*array->declaration, isa::offset_of(address) - array->start);
+                            : isa::element_name(*array->declaration, offset_in(*array, address, range));
 }
 
 } // namespace stagesim::sim::checks

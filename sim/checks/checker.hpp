@@ -67,6 +67,12 @@ protected:
         return {site, group_.number(), actor};
     }
 
+    /// The checker of the same type that serves the work-group whose local memory it is.
+    template <class Own>
+    Own& at_owner(Own& own, Peer peer) const {
+        return peer ? dynamic_cast<Own&>(group_.cluster.owner(peer).listener()) : own;
+    }
+
     /// "work-item 3 of group 0"
     std::string name_of(Actor actor) const { return launch_.actor_name(group_.number(), actor); }
     std::string item_name(std::uint32_t item) const { return launch_.item_name(group_.number(), item); }

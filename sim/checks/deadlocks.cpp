@@ -107,6 +107,10 @@ void DeadlockChecker::add_spinning(const Wavefront& wavefront, const Spin& spin)
     if (loop.polling_instruction &&
         isa::family_of(launch_.instructions[*loop.polling_instruction]->opcode) == isa::Family::mbarrier) {
         state = fmt::format("waiting on {}, where {}", line, describe_mbarrier(wavefront.awaited_mbarrier));
+        if (const Mbarriers::State* awaited = group_.mbarriers.at(wavefront.awaited_mbarrier);
+            awaited != nullptr && awaited->pending_bytes != 0 && awaited->announced_bytes != 0) {
+            odd_announcement_ = *awaited;
+        }
     }
     add_waiters(wavefront, spin.batch.lanes, state, sites);
 }
@@ -130,7 +134,8 @@ void DeadlockChecker::add_held_by_lockstep(const Wavefront& wavefront) {
 /// wavefront make.
 bool DeadlockChecker::list_waiters() {
     waiters_.clear();
-    is_held_by_lockstep_ = false;
+    is_held_by_lockstep_ = lacks_warps_ = false;
+    odd_announcement_.reset();
     bool is_divergence = true;
     for (const Wavefront& wavefront : group_.wavefronts) {
         for (const Spin& spin : wavefront.spinning) {
@@ -144,10 +149,19 @@ bool DeadlockChecker::list_waiters() {
             // CUDA specifies that such a call waits for the lanes of its mask, so a missing lane is a
             // deadlock. In OpenCL all lanes must make the call, so it is divergence.
             const isa::Opcode opcode = group_.code.operations[wait.batch.position].instruction->opcode;
-            is_divergence &= !launch_.is_cuda() || isa::family_of(opcode) == isa::Family::named_barrier;
+            is_divergence &= !launch_.is_cuda() || isa::waits_for_whole_warp(opcode);
+        }
+    }
+    for (const std::vector<Warpgroups::Waiter>& warpgroup : group_.warpgroups.waiters()) {
+        for (const Warpgroups::Waiter& waiter : warpgroup) {
+            add_parked(*waiter.wavefront, waiter.batch, "the other warps of the warpgroup");
+            lacks_warps_ = true;
         }
     }
     is_divergence &= !waiters_.empty();
+    for (const ClusterMember::Waiter& waiter : group_.cluster.waiters()) {
+        add_parked(*waiter.wavefront, waiter.batch, "the rest of the cluster");
+    }
     for (const NamedBarriers::Barrier& barrier : group_.named_barriers.barriers()) {
         for (const NamedBarriers::Waiter& waiter : barrier.waiters) {
             const std::string expected = barrier.expected != 0 ? std::to_string(barrier.expected) : "all";
@@ -165,6 +179,14 @@ bool DeadlockChecker::list_waiters() {
 }
 
 std::string DeadlockChecker::explanation(bool is_divergence) const {
+    if (is_divergence && lacks_warps_) {
+        return "All four warps of a warpgroup, which are 128 threads from a multiple of 128 on, must make "
+               "this call.";
+    }
+    if (odd_announcement_ && isa::has_trait(launch_.program, isa::Trait::sees_layout)) {
+        return "Announce exactly the bytes of the phase's copies. A tensor copy counts its whole box, even "
+               "where that reaches past the tensor's edge.";
+    }
     if (is_divergence) {
         return fmt::format("All lanes of a {} must make this call together. Move it out of the branch.",
                            launch_.wavefront_word());
@@ -195,6 +217,10 @@ void DeadlockChecker::on(const Deadlock& /*event*/) {
                                                                waiters.count - 1, waiters.state));
             description.parties.push_back(acting(waiters.sites.front(), waiters.first_item));
             std::ranges::copy(waiters.sites, std::back_inserter(description.further_sites));
+        }
+        if (odd_announcement_) {
+            description.further_sites.push_back({odd_announcement_->announcement, "announcement"});
+            description.copied_bytes = odd_announcement_->announced_bytes - odd_announcement_->pending_bytes;
         }
         description.message = fmt::format("{} cannot finish: {}", group_name(), fmt::join(clauses, "; "));
         return description;

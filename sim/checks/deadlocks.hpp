@@ -36,6 +36,9 @@ private:
 
     std::vector<Waiters> waiters_;
     bool is_held_by_lockstep_ = false;
+    bool lacks_warps_ = false;
+    /// An awaited mbarrier that got other bytes than were announced.
+    std::optional<Mbarriers::State> odd_announcement_;
 };
 
 } // namespace stagesim::sim::checks

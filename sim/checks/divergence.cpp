@@ -101,8 +101,8 @@ void DivergenceChecker::on(const UnequalArguments& event) {
         return;
     }
     const Site site = site_of(event.instruction);
-    const bool is_within_wavefront =
-        isa::family_of(launch_.instructions[event.instruction]->opcode) == isa::Family::lane_function;
+    const isa::Family family = isa::family_of(launch_.instructions[event.instruction]->opcode);
+    const bool is_within_wavefront = family == isa::Family::lane_function || family == isa::Family::matrix;
     log_.add(kind_at(site), site, [&] {
         return Description{
             .parties = {acting(site, event.one), acting(site, event.other)},

@@ -32,6 +32,8 @@ struct Description {
     std::vector<Site> further_sites;
     /// Ends the explanation, if every occurrence of the fault lay within one wavefront.
     std::string if_within_wavefront;
+    /// The bytes that an mbarrier got, if the last of `further_sites` announced another number.
+    std::optional<std::int64_t> copied_bytes;
 };
 
 /// A finding while it still refers to instructions.

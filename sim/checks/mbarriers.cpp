@@ -37,9 +37,11 @@ void MbarrierChecker::on(const MbarrierInitialized& event) {
 
 void MbarrierChecker::on(const MbarrierInvalidated& event) {
     const MbarrierCall& call = event.call;
-    for (const auto& [item, use] : live_.at(call.address).last_uses) {
+    for (const auto& [user, use] : live_.at(call.address).last_uses) {
         if (!context_.ordering.knows(call.item, View::local, use.moment)) {
-            report(call, fmt::format("and invalidates it while {} may still use it", item_name(item)),
+            report(call,
+                   fmt::format("and invalidates it while {} may still use it",
+                               launch_.actor_name(user.first, user.second)),
                    invalidation_rule, &use);
         }
     }
@@ -52,40 +54,45 @@ void MbarrierChecker::on(const MbarrierUsed& event) {
     if (context_.shadow == nullptr) {
         return;
     }
-    Lifetime& lifetime = live_.at(call.address);
+    Lifetime& lifetime = at_owner(*this, call.peer).live_.at(call.address);
     if (!context_.ordering.knows(call.item, View::local, lifetime.initialization.moment)) {
         report(call, "with nothing to order that after its initialisation", init_rule,
                &lifetime.initialization);
     }
     if (invalidates_) {
-        lifetime.last_uses[call.item] = record(call, "use");
+        lifetime.last_uses[{group_.number(), call.item}] = record(call, "use");
     }
 }
 
 void MbarrierChecker::on(const MbarrierMisuse& event) {
     using enum MbarrierMisuse::Problem;
     const MbarrierCall& call = event.call;
+    const MbarrierChecker& owner = at_owner(*this, call.peer);
     switch (event.problem) {
+    case of_peer:
+        return report(call, "in another block",
+                      "A block can only arrive at another's mbarrier, and count bytes there. Wait on an "
+                      "mbarrier of its own.");
     case not_local:
         return report(call, "outside shared memory", "An mbarrier must lie in shared memory.");
     case not_initialized:
-        if (const auto ended = invalidations_.find(call.address); ended != invalidations_.end()) {
+        if (const auto ended = owner.invalidations_.find(call.address); ended != owner.invalidations_.end()) {
             return report(call, "after it was invalidated", invalidation_rule, &ended->second);
         }
         return report(call, "before it is initialised", init_rule);
     case initialized_again:
         return report(call, "and initialises it again, without invalidating it", init_rule,
-                      &live_.at(call.address).initialization);
+                      &owner.live_.at(call.address).initialization);
     case expected_count:
         return report(call, fmt::format("for {} arrivals", event.value), count_rule);
     case pending_bytes:
         return report(call, fmt::format("with {} bytes pending", event.value), count_rule,
-                      &live_.at(call.address).initialization);
+                      &owner.live_.at(call.address).initialization);
     case arrival_count:
         return report(
             call,
             fmt::format("and counts {} arrivals where {} are pending", event.value, event.pending_arrivals),
-            count_rule, &live_.at(call.address).initialization);
+            count_rule, &owner.live_.at(call.address).initialization);
     }
 }
 
@@ -100,22 +107,28 @@ void MbarrierChecker::report(const MbarrierCall& call, std::string_view problem,
                                             launch_.element_name(call.address), problem),
                                 std::string(rule)};
         if (other != nullptr) {
-            description.parties.insert(description.parties.begin(), earlier(first, other->moment.actor));
+            description.parties.insert(description.parties.begin(),
+                                       {first, other->moment.group, other->moment.actor});
         }
         return description;
     });
 }
 
-MbarrierChecker::Live::const_iterator MbarrierChecker::first_within(isa::ArrayId array,
-                                                                    ByteRange range) const {
+const MbarrierChecker::Live::value_type* MbarrierChecker::first_within(isa::ArrayId array, ByteRange range,
+                                                                       Peer peer) {
+    const Live& live = at_owner(*this, peer).live_;
+    if (live.empty()) {
+        return nullptr;
+    }
     const std::uint64_t base = launch_.space[array].base;
-    const auto entry = live_.upper_bound(base + range.begin - Mbarriers::object_bytes);
-    return entry != live_.end() && entry->first < base + range.end ? entry : live_.end();
+    const auto entry = live.upper_bound(base + range.begin - Mbarriers::object_bytes);
+    return entry != live.end() && entry->first < base + range.end ? &*entry : nullptr;
 }
 
-void MbarrierChecker::check_plain_access(Site site, Actor actor, isa::ArrayId array, ByteRange range) {
-    const auto entry = first_within(array, range);
-    if (entry == live_.end()) {
+void MbarrierChecker::check_plain_access(Site site, Actor actor, isa::ArrayId array, ByteRange range,
+                                         Peer peer) {
+    const Live::value_type* const entry = first_within(array, range, peer);
+    if (entry == nullptr) {
         return;
     }
     const Site init = entry->second.initialization.site;
@@ -130,21 +143,22 @@ void MbarrierChecker::check_plain_access(Site site, Actor actor, isa::ArrayId ar
 
 void MbarrierChecker::on(const MemoryAccess& event) {
     const Access& access = event.access;
-    if (live_.empty() || first_within(access.array, access.hull) == live_.end()) {
+    if (first_within(access.array, access.hull, access.peer) == nullptr) {
         return;
     }
     for (const unsigned lane : EachLane(access.lanes)) {
         check_plain_access({access.instruction, writes(access.use) ? "write" : "read"},
                            access.first_item + lane, access.array,
-                           {access.offsets[lane], access.offsets[lane] + access.bytes});
+                           {access.offsets[lane], access.offsets[lane] + access.bytes}, access.peer);
     }
 }
 
 void MbarrierChecker::on(const OperationStarted& event) {
     const Operation& operation = event.operation;
     for (const Pieces& run : operation.destination.footprint) {
-        if (!live_.empty() && operation.is_copy() && !run.is_empty()) {
-            check_plain_access({operation.instruction, "write"}, operation.starter, run.array, run.hull());
+        if (operation.is_copy() && !run.is_empty()) {
+            check_plain_access({operation.instruction, "write"}, operation.starter, run.array, run.hull(),
+                               run.peer);
         }
     }
 }

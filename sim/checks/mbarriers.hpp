@@ -25,8 +25,9 @@ private:
     };
     struct Lifetime {
         PastCall initialization;
-        /// Each work-item's last use. They are kept only if the kernel invalidates mbarriers.
-        std::map<Actor, PastCall> last_uses;
+        /// The last use by each work-group's work-items. They are kept only if the kernel invalidates
+        /// mbarriers.
+        std::map<std::pair<std::uint64_t, Actor>, PastCall> last_uses;
     };
     /// The initialised mbarriers, keyed by address.
     using Live = std::map<std::uint64_t, Lifetime>;
@@ -34,8 +35,9 @@ private:
     PastCall record(const MbarrierCall& call, std::string_view role) const;
     void report(const MbarrierCall& call, std::string_view problem, std::string_view rule,
                 const PastCall* other = nullptr);
-    Live::const_iterator first_within(isa::ArrayId array, ByteRange range) const;
-    void check_plain_access(Site site, Actor actor, isa::ArrayId array, ByteRange range);
+    /// Null if no mbarrier lies in these bytes.
+    const Live::value_type* first_within(isa::ArrayId array, ByteRange range, Peer peer);
+    void check_plain_access(Site site, Actor actor, isa::ArrayId array, ByteRange range, Peer peer);
 
     const bool invalidates_;
     Live live_;

@@ -3,6 +3,8 @@
 #include "isa/program/setting_names.hpp"
 #include "sim/inputs/recipe_book.hpp"
 #include "sim/inputs/scalar.hpp"
+#include "sim/inputs/tensor_maps.hpp"
+#include "sim/inputs/untyped.hpp"
 #include "sim/launch/validate.hpp"
 
 #include <stagesim/error.hpp>
@@ -39,8 +41,8 @@ Inputs::Inputs(const isa::Program& program, const Launch& launch, const Argument
                const Limits& limits, const LaunchFile* launch_file, std::shared_ptr<launch::Context> context,
                DynamicSize dynamic_size)
     : context_(context ? std::move(context) : std::make_shared<launch::Context>()),
-      slots_(program, spelled_as_slots(program, arguments)), bindings_(slots_.all.size()),
-      views_(slots_.all.size()), invocation_{.launch = launch, .memory = &context_->memory} {
+      slots_(program, spelled_as_slots(program, arguments)),
+      invocation_{.launch = launch::with_required_clusters(launch, program), .memory = &context_->memory} {
     launch::validate(launch, limits);
     invocation_.variables = context_->bind_variables(program, limits);
     for (VariablePlace& place : slots_.places) {
@@ -48,6 +50,10 @@ Inputs::Inputs(const isa::Program& program, const Launch& launch, const Argument
                           context_->set_variables.contains(invocation_.variables.at(place.array));
     }
     Arguments spelled = spelled_as_slots(program, arguments);
+    const std::vector<std::size_t> numbers_given_buffers = take_types(program, slots_, spelled);
+    const std::map<std::size_t, TensorArgument> tensor_maps = take_tensor_maps(program, slots_, spelled);
+    bindings_.resize(slots_.all.size());
+    views_.resize(slots_.all.size());
     const std::map<std::size_t, ImageArgument> images = take_images(slots_, launch, spelled);
     const std::vector<Recipe> recipes = choose_recipes(program, slots_, launch, spelled, launch_file);
     refuse_excess(recipes, limits);
@@ -62,9 +68,21 @@ Inputs::Inputs(const isa::Program& program, const Launch& launch, const Argument
     for (std::size_t slot = slots_.first_variable; slot < recipes.size(); ++slot) {
         set_variable(program, slot, recipes[slot]);
     }
+    for (const std::size_t slot : numbers_given_buffers) {
+        bindings_[slot].bits = bindings_[slot].address;
+    }
+    for (const auto& [slot, tensor] : tensor_maps) {
+        isa::TensorMap map = tensor.map;
+        map.address = bindings_[tensor.buffer].address;
+        std::memcpy(bytes(slot).data(), &map, sizeof map);
+    }
+    if (program.is_compiled) {
+        notes_.emplace_back(
+            "The kernel is checked as compiled: what its compiler has removed or reordered is not seen.");
+    }
     std::size_t slot = 0;
     for (const isa::Parameter& parameter : program.parameters) {
-        const bool has_members = is_given_by_members(parameter, arguments);
+        const bool has_members = is_given_by_members(parameter, spelled);
         invocation_.arguments.push_back(has_members ? assemble_struct(parameter, slot) : bindings_[slot]);
         slot += has_members ? parameter.members.size() : 1;
     }

@@ -4,6 +4,7 @@
 #include "sim/inputs/launch_file.hpp"
 #include "sim/inputs/left_out.hpp"
 #include "sim/inputs/slots.hpp"
+#include "sim/launch/clusters.hpp"
 #include "sim/launch/context.hpp"
 #include "sim/launch/invocation.hpp"
 
@@ -29,7 +30,9 @@ public:
     /// For a host program, which has made all its arguments itself. Nothing is left out or owned.
     Inputs(const isa::Program& program, launch::Invocation invocation,
            std::shared_ptr<launch::Context> context)
-        : context_(std::move(context)), slots_(program, {}), invocation_(std::move(invocation)) {}
+        : context_(std::move(context)), slots_(program, {}), invocation_(std::move(invocation)) {
+        invocation_.launch = launch::with_required_clusters(invocation_.launch, program);
+    }
 
     const launch::Invocation& invocation() const { return invocation_; }
     /// These start with a generous size and values that count up.

@@ -126,6 +126,11 @@ Recipe read_npy(const std::shared_ptr<std::istream>& stream, const isa::ElementT
             }};
 }
 
+isa::ElementType element_of_npy(const std::filesystem::path& path) {
+    std::ifstream stream = open_file(path);
+    return read_npy_header(stream).item;
+}
+
 Recipe read_npy(const std::filesystem::path& path, const isa::ElementType& element) {
     return read_npy(std::make_shared<std::ifstream>(open_file(path)), element, path.string());
 }

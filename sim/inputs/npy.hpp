@@ -16,6 +16,9 @@ Recipe read_npy(const std::shared_ptr<std::istream>& stream, const isa::ElementT
                 const std::string& array_name = "the array");
 Recipe read_npy(const std::filesystem::path& path, const isa::ElementType& element);
 
+/// The type of the array's own items.
+isa::ElementType element_of_npy(const std::filesystem::path& path);
+
 void write_npy(std::ostream& stream, std::span<const std::byte> memory, const isa::ElementType& element);
 
 } // namespace stagesim::sim::inputs

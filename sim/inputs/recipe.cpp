@@ -6,10 +6,12 @@
 #include "sim/inputs/patterns.hpp"
 #include "sim/inputs/scalar.hpp"
 #include "sim/inputs/text.hpp"
+#include "sim/inputs/untyped.hpp"
 
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -46,9 +48,7 @@ std::vector<std::byte> parse_elements(std::string_view list, const isa::ElementT
 }
 
 Recipe repeated(std::vector<std::byte> pattern, std::uint64_t bytes) {
-    if (bytes % pattern.size() != 0) {
-        throw Error("the buffer does not hold the listed numbers a whole number of times");
-    }
+    pattern.resize(std::min<std::uint64_t>(pattern.size(), bytes));
     return {.bytes = bytes, .fill = [pattern = std::move(pattern)](std::span<std::byte> memory) {
                 std::ranges::copy(pattern, memory.begin());
                 repeat_first(memory, pattern.size());
@@ -64,6 +64,15 @@ Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
         return {.address = 0};
     }
     const std::vector<std::string_view> words = split(text, ':');
+    if (const std::optional<isa::ElementType> named =
+            words.size() > 2 ? find_element(words[1]) : std::nullopt) {
+        isa::Parameter typed{.name = parameter.name,
+                             .kind = isa::Parameter::Kind::buffer,
+                             .element = is_bfloat(*named) ? isa::element_type(isa::Type::f32) : *named};
+        const Recipe recipe = parse_contents(
+            typed, fmt::format("{}:{}", words[0], fmt::join(words.begin() + 2, words.end(), ":")));
+        return is_bfloat(*named) ? as_bfloats(recipe) : recipe;
+    }
     const auto is = [&](std::string_view form, std::size_t size) {
         return words[0] == form && words.size() == size;
     };

@@ -2,6 +2,7 @@
 
 #include <stagesim/error.hpp>
 
+#include <charconv>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -17,6 +18,15 @@ std::string_view head_of(std::string_view name) {
 
 bool is_parameter(const isa::Program& program, std::string_view name) {
     return std::ranges::count(program.parameters, name, &isa::Parameter::name) > 0;
+}
+
+/// The parameter that a number such as "2" stands for; null for any other name.
+const isa::Parameter* parameter_at(const isa::Program& program, std::string_view name) {
+    std::size_t position = 0;
+    const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), position);
+    const bool is_position =
+        error == std::errc{} && end == name.data() + name.size() && position < program.parameters.size();
+    return is_position ? &program.parameters[position] : nullptr;
 }
 
 bool is_variable(const isa::Array& array) {
@@ -101,6 +111,9 @@ std::optional<isa::ArrayId> find_variable(const isa::Program& program, std::stri
 
 std::string slot_spelling(const isa::Program& program, std::string_view name) {
     const std::string_view head = head_of(name);
+    if (const isa::Parameter* const parameter = parameter_at(program, head)) {
+        return parameter->name + std::string(name.substr(head.size()));
+    }
     const std::optional<isa::ArrayId> variable =
         is_parameter(program, head) ? std::nullopt : find_variable(program, head);
     if (!variable) {
@@ -119,7 +132,8 @@ bool is_part_of(std::string_view name, std::string_view whole) {
 }
 
 bool takes_argument(const isa::Program& program, std::string_view name) {
-    return is_parameter(program, head_of(name)) || find_variable(program, head_of(name));
+    return is_parameter(program, head_of(name)) || parameter_at(program, head_of(name)) != nullptr ||
+           find_variable(program, head_of(name));
 }
 
 std::size_t slot_position(const isa::Program& program, std::span<const isa::Parameter> slots,

@@ -42,7 +42,8 @@ std::vector<isa::Parameter> argument_slots(const isa::Program& program, const Ar
 /// fits several, this throws an Error that lists them.
 std::optional<isa::ArrayId> find_variable(const isa::Program& program, std::string_view name);
 
-/// The name of an argument as its slot spells it. They differ only in the namespaces of a variable.
+/// The name of an argument as its slot spells it. They differ in the namespaces of a variable, and where a
+/// position stands for a parameter.
 std::string slot_spelling(const isa::Program& program, std::string_view name);
 
 /// Whether `name` is `whole`, or a member or an element of it at any depth.

@@ -12,10 +12,12 @@ bool brings_in_pointer(const isa::Program& program, const isa::Instruction& inst
     const isa::Opcode opcode = instruction.opcode;
     const bool passes_pointer_on =
         opcode == isa::Opcode::move || opcode == isa::Opcode::select || opcode == isa::Opcode::undefined ||
+        opcode == isa::Opcode::cluster_address ||
         (opcode == isa::Opcode::element_address && !isa::is_constant(instruction.operands[0], 0));
     const bool gives_pointer =
         !instruction.results.empty() && instruction.results[0].type == isa::Type::pointer;
-    return (gives_pointer && !passes_pointer_on) ||
+    const bool follows_tensor_map = opcode == isa::Opcode::tensor_load || opcode == isa::Opcode::tensor_store;
+    return (gives_pointer && !passes_pointer_on) || follows_tensor_map ||
            std::ranges::any_of(instruction.operands, is_foreign_constant);
 }
 

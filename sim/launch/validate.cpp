@@ -2,6 +2,7 @@
 
 #include "isa/analysis/control_flow.hpp"
 #include "isa/program/setting_names.hpp"
+#include "sim/launch/clusters.hpp"
 #include "sim/launch/cuda_limits.hpp"
 #include "sim/memory/lanes.hpp"
 
@@ -156,6 +157,7 @@ void validate(const isa::Program& program, const Invocation& invocation, const L
                         isa::name_of(isa::Setting::any_group_size)));
     }
     validate_shape(program, invocation.launch);
+    validate_clusters(program, invocation.launch);
     if (program.needs_cooperative_launch) {
         validate_residency(invocation.launch);
     }

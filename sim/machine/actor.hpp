@@ -18,6 +18,18 @@ constexpr bool is_copy(Actor actor) {
     return actor > whole_group;
 }
 
+/// The queue of the products of the warpgroup to which the work-item belongs.
+constexpr Actor products_of(std::uint32_t item) {
+    return whole_group + 1 + item / isa::warpgroup_items;
+}
+
+constexpr bool is_product_queue(Actor actor) {
+    return actor >= products_of(0) && actor < products_of(launch::largest_group);
+}
+
+/// Stands for the work-group's start, which the others of its cluster must know of before they reach into it.
+inline constexpr Actor group_start = products_of(launch::largest_group);
+
 constexpr Actor async_copies_of(std::uint32_t item) {
     return 2 * launch::largest_group + item;
 }

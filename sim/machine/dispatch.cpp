@@ -1,10 +1,30 @@
 #include "sim/machine/dispatch.hpp"
 
-#include "sim/machine/running_launch.hpp"
+#include "sim/launch/clusters.hpp"
+#include "sim/machine/cluster.hpp"
 
 #include <numeric>
+#include <set>
 
 namespace stagesim::sim::machine {
+namespace {
+
+std::vector<std::uint64_t> in_whole_clusters(const Launch& launch, std::span<const std::uint64_t> groups) {
+    if (!launch.has_clusters()) {
+        return {groups.begin(), groups.end()};
+    }
+    std::vector<std::uint64_t> whole;
+    std::set<std::uint64_t> clusters;
+    for (const std::uint64_t group : groups) {
+        const auto [cluster, is_new] = clusters.insert(launch::cluster_of(launch, group));
+        for (unsigned rank = 0; is_new && rank < launch.cluster.count(); ++rank) {
+            whole.push_back(launch::group_of_cluster(launch, *cluster, rank));
+        }
+    }
+    return whole;
+}
+
+} // namespace
 
 void Totals::add(const Totals& later) {
     printed.append(later.printed, 0, most_printed_bytes - printed.size());
@@ -18,18 +38,19 @@ RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions&
       code(launch.executable.code(
           std::min<std::uint64_t>(configuration.wavefront_width, launch.range.local.count()))),
       constants(bind_constants(code, launch.invocation, launch.space)),
-      grid_barrier(configuration.groups.empty() ? launch.range.groups().count()
-                                                : configuration.groups.size()),
-      group_count_(grid_barrier.groups()) {
+      chosen_groups(in_whole_clusters(launch.range, configuration.groups)),
+      grid_barrier(chosen_groups.empty() ? launch.range.groups().count() : chosen_groups.size()),
+      group_count_(grid_barrier.groups()), cluster_count_(group_count_ / launch.range.cluster.count()),
+      sees_clusters_(isa::has_trait(launch.program, isa::Trait::sees_cluster | isa::Trait::bulk)) {
     if (options.schedule.order == Schedule::Order::reverse) {
-        first_group_ = group_step_ = group_count_ - 1;
+        first_cluster_ = cluster_step_ = cluster_count_ - 1;
     } else if (options.schedule.order == Schedule::Order::random) {
-        // A step that is coprime with the count visits every work-group exactly once.
+        // A step that is coprime with the count visits every cluster exactly once.
         constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
         const std::uint64_t scrambled = (options.schedule.seed + 1) * golden_ratio;
-        first_group_ = (scrambled >> 32) % group_count_;
-        for (group_step_ = scrambled % group_count_; std::gcd(group_step_, group_count_) != 1;) {
-            ++group_step_;
+        first_cluster_ = (scrambled >> 32) % cluster_count_;
+        for (cluster_step_ = scrambled % cluster_count_; std::gcd(cluster_step_, cluster_count_) != 1;) {
+            ++cluster_step_;
         }
     }
     if (options.monitor != nullptr) {
@@ -39,8 +60,22 @@ RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions&
 }
 
 std::uint64_t RunningLaunch::group_at(std::uint64_t place) const {
-    return configuration.groups.empty() ? (first_group_ + place * group_step_) % group_count_
-                                        : configuration.groups[place];
+    if (!chosen_groups.empty()) {
+        return chosen_groups[place];
+    }
+    const std::uint64_t size = launch.range.cluster.count();
+    const std::uint64_t cluster = (first_cluster_ + place / size * cluster_step_) % cluster_count_;
+    return size == 1 ? cluster : launch::group_of_cluster(launch.range, cluster, place % size);
+}
+
+std::shared_ptr<Cluster> RunningLaunch::cluster_at(std::uint64_t place) {
+    if (!launch.range.has_clusters()) {
+        return sees_clusters_ ? std::make_shared<Cluster>() : nullptr;
+    }
+    if (place % launch.range.cluster.count() == 0) {
+        latest_cluster_ = std::make_shared<Cluster>();
+    }
+    return latest_cluster_;
 }
 
 std::uint64_t RunningLaunch::chunk_groups() const {
@@ -68,8 +103,8 @@ DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& opti
     if (configuration.pacing.driver) {
         return dispatch_by_driver(running);
     }
-    const bool is_sequential = configuration.is_sequential || configuration.observer != nullptr ||
-                               launch.program.needs_cooperative_launch;
+    const bool is_sequential =
+        configuration.is_sequential || configuration.observer != nullptr || launch.needs_sequence();
     return is_sequential ? dispatch_in_sequence(running) : dispatch_in_parallel(running);
 }
 

@@ -8,7 +8,7 @@ namespace stagesim::sim::machine {
 
 /// How the machine runs one launch, beyond what the user chooses.
 struct Configuration {
-    /// The linear numbers of the work-groups to run; empty to run them all.
+    /// The linear numbers of the work-groups to run, each with its whole cluster; empty to run them all.
     std::span<const std::uint64_t> groups;
     unsigned wavefront_width = 0;
     /// How many of the kernel's work-groups run side by side along x as one (see sim/trials/packing.hpp).
@@ -21,6 +21,8 @@ struct Configuration {
     bool yields_after_signals = false;
     /// Writes stay unacknowledged until a `wait_ack`.
     bool delays_acknowledgements = false;
+    /// The sums of a warpgroup's products are followed through the registers: see SumWatch.
+    bool watches_sums = false;
     /// A work-group is stopped, with no event, after this much work (as Decoded::weight counts it).
     std::uint64_t work_cap = ~std::uint64_t{0};
     /// An observer makes the launch sequential.

@@ -48,6 +48,18 @@ struct GridBarrierReached {};
 struct GridBarrierCompleted {};
 struct GridBarrierPassed {};
 
+/// A whole wavefront has arrived at its cluster's barrier.
+struct ClusterBarrierReached {
+    LanesAt where;
+};
+
+/// All wavefronts of the cluster that have not ended have arrived. Only one work-group tells this.
+struct ClusterBarrierCompleted {};
+
+struct ClusterBarrierPassed {
+    LanesAt where;
+};
+
 /// These lanes have passed a wavefront barrier together.
 struct LanesSynchronized {
     LanesAt where;
@@ -119,6 +131,11 @@ struct MbarrierBytesExpected {
     MbarrierCall call;
 };
 
+/// Bytes are counted as complete without a copy. The mbarrier does not count them yet.
+struct MbarrierBytesCompleted {
+    MbarrierCall call;
+};
+
 /// The mbarrier does not count the arrival yet.
 struct MbarrierArrived {
     MbarrierCall call;
@@ -126,7 +143,7 @@ struct MbarrierArrived {
 
 /// The present phase will not complete before the queue's operations so far.
 struct MbarrierTracksQueue {
-    std::uint64_t address = 0;
+    MbarrierCall call;
     Actor queue = 0;
 };
 
@@ -142,6 +159,7 @@ struct MbarrierTestPassed {
 using Event =
     std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead,
                  AtomicPerformed, BarrierPassed, GridBarrierReached, GridBarrierCompleted, GridBarrierPassed,
+                 ClusterBarrierReached, ClusterBarrierCompleted, ClusterBarrierPassed, MbarrierBytesCompleted,
                  LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed, ProxyFencePassed,
                  GroupCopyCalled, OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed,
                  MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
@@ -149,8 +167,9 @@ using Event =
                  // Violations:
                  OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
                  DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, GridDivergence,
-                 WavefrontDivergence, ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse,
-                 MbarrierMisuse, InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock,
-                 InstructionLimit>;
+                 WavefrontDivergence, WarpgroupDivergence, SumsInFlight, UnfencedProduct,
+                 PartialRegisterChange, RegisterShortage, PeerOutOfReach, AbsentPeer, RepeatedClusterArrival,
+                 ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse, MbarrierMisuse,
+                 InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
 
 } // namespace stagesim::sim::machine

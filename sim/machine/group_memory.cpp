@@ -95,7 +95,7 @@ void GroupMemory::reset() {
     std::memset(unwritten_.data(), ~0, unwritten_.size());
     for (Region& region : regions_) {
         if (region.allocation == nullptr) {
-            region.unwritten_count = bytes_in_group(region);
+            region.unwritten_count = bytes_in_group(region) - region.skew;
         }
         region.is_published = false;
     }

@@ -10,7 +10,8 @@ class Interpreter {
 public:
     Interpreter(WorkGroup& group, Wavefront& wavefront)
         : group_(group), wavefront_(wavefront), registers_(wavefront.registers),
-          operations_(group.code.operations.data()), is_observed_(group.configuration.observer != nullptr) {}
+          operations_(group.code.operations.data()), sum_watch_(group.warpgroups.watch_of(wavefront)),
+          is_observed_(group.configuration.observer != nullptr || sum_watch_ != nullptr) {}
 
     void run() {
         while (group_.can_run(wavefront_) && !group_.has_halted()) {
@@ -40,10 +41,11 @@ private:
     }
 
     LaneMask unguarded(const Decoded& operation, LaneMask lanes) const {
-        return operation.is_guarded ? lanes_where(operation.guard, lanes) : lanes;
+        return operation.accessing_lanes &
+               (operation.is_guarded ? lanes_where(operation.guard, lanes) : lanes);
     }
 
-    /// The slow path, needed only with an observer or while some value is unwritten.
+    /// The slow path, needed only with an observer or a SumWatch, or while some value is unwritten.
     [[gnu::noinline]] void observe_and_track_taints(const Decoded& operation, LaneMask lanes) {
         if (operation.action == Action::latch || operation.action == Action::wait_for_lanes ||
             operation.action == Action::wait_for_group) {
@@ -51,6 +53,9 @@ private:
         }
         const LaneMask active = unguarded(operation, lanes);
         group_.observe(wavefront_, operation, active);
+        if (sum_watch_ != nullptr && active != 0) {
+            sum_watch_->follow(group_, wavefront_, operation, active);
+        }
         if (!wavefront_.taints.any()) {
             return;
         }
@@ -188,6 +193,8 @@ private:
     Wavefront& wavefront_;
     Registers& registers_;
     const Decoded* operations_;
+    /// Null if the sums of products are not watched.
+    SumWatch* sum_watch_;
     bool is_observed_;
     std::uint64_t work_ = 0;
     std::uint64_t executed_ = 0;

@@ -25,6 +25,14 @@ struct KernelLaunch {
     const launch::AddressSpace space;
 
     bool is_cuda() const { return program.rules == isa::Rules::cuda; }
+    /// Whether work-groups are sure to wait for each other, or may combine their copies in one place.
+    bool needs_sequence() const {
+        const auto reduces = [](const isa::Instruction* instruction) {
+            return instruction->attributes.reduces;
+        };
+        return program.needs_cooperative_launch || range.has_clusters() ||
+               std::ranges::any_of(instructions, reduces);
+    }
 };
 
 /// What a user can choose about how a launch runs.

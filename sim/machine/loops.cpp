@@ -19,6 +19,8 @@ constexpr unsigned short_probe = 2;
 /// A loop may wait for other lanes and still change something, such as a count of its tries. Yielding costs
 /// reconvergence, so loops that do not look like polling yield rarely.
 constexpr std::uint64_t polling_passes_per_turn = 1024;
+/// Only other lanes can end an mbarrier's phase, so a loop that counts its tests of one yields much sooner.
+constexpr std::uint64_t tests_per_turn = 8;
 constexpr std::uint64_t passes_per_turn = 1U << 20;
 
 void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsigned passes) {
@@ -120,7 +122,11 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
         start_probe(group, wavefront, batch, short_probe);
     }
     count_pass(group, wavefront, *latch.enclosing_loop, batch.lanes);
-    if ((is_polling && ++wavefront.polling_passes % polling_passes_per_turn == 0) ||
+    const bool tests_in_vain =
+        is_polling && was_quiet &&
+        isa::has_trait(group.launch.instructions[*loop.polling_instruction]->opcode, isa::Trait::polls);
+    if ((is_polling &&
+         ++wavefront.polling_passes % (tests_in_vain ? tests_per_turn : polling_passes_per_turn) == 0) ||
         wavefront.loop_passes % passes_per_turn == 0) {
         wavefront.yielded.push_back({latch.targets[0], batch.lanes});
         return false;

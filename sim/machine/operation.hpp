@@ -15,9 +15,9 @@ using Footprint = boost::container::small_vector<Pieces, 1>;
 enum class Proxy : std::uint8_t { generic, async };
 
 // NOLINTBEGIN(bugprone-exception-escape): moving a small_vector allocates only in theory.
-/// Work that goes on after its instruction: a copy of any kind, or a write that is not acknowledged yet. It
-/// may complete at any time until a wait covers it, so no verdict may rest on when the machine moves its
-/// data.
+/// Work that goes on after its instruction: a copy of any kind, a warp's share of a product, which has only a
+/// source, or a write that is not acknowledged yet. It may complete at any time until a wait covers it, so no
+/// verdict may rest on when the machine moves its data.
 struct Operation {
     struct Side {
         Footprint footprint;
@@ -35,6 +35,14 @@ struct Operation {
     Side destination;
     /// The operation's sequence number within its work-group, counted from 1.
     std::uint64_t number = 0;
+    /// If this is not 0, its bytes are repeated in place of the zeros.
+    std::uint64_t filling = 0;
+    /// Set if the copy combines numbers with those of its destination, by its instruction's `operation`.
+    std::optional<isa::NumberFormat> reduced{};
+    /// The address of the mbarrier that a bulk copy signals, in its peer's window if it has one; else 0.
+    std::uint64_t mbarrier = 0;
+    /// A multicast is an operation for each destination, and all but the first have this set.
+    bool shares_source = false;
 
     bool is_copy() const { return !actors::is_write_queue(destination.queue); }
 };
@@ -50,6 +58,8 @@ struct Wait {
     std::uint64_t covered = 0;
     /// How many of the oldest commit groups the wait covers; 0 for a queue without commit groups.
     std::size_t commit_groups = 0;
+    /// How many work-items wait together, from `waiter` on.
+    std::uint32_t waiters = 1;
 };
 
 } // namespace stagesim::sim::machine

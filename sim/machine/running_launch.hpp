@@ -5,6 +5,8 @@
 
 namespace stagesim::sim::machine {
 
+struct Cluster;
+
 /// What all work-groups share while a launch runs.
 class RunningLaunch {
 public:
@@ -20,11 +22,16 @@ public:
     /// The place, in execution order, of the earliest work-group that cannot finish. Later groups are
     /// discarded.
     std::atomic<std::uint64_t> last_place = ~std::uint64_t{0};
+    /// Configuration::groups, with the rest of their clusters.
+    const std::vector<std::uint64_t> chosen_groups;
     GridBarrier grid_barrier;
 
     std::uint64_t group_count() const { return group_count_; }
     /// The linear number of the work-group that runs at this place in the order.
     std::uint64_t group_at(std::uint64_t place) const;
+    /// The cluster that the work-group at this place joins; null if the kernel cannot tell. The members of a
+    /// cluster have consecutive places, and must begin in that order.
+    std::shared_ptr<Cluster> cluster_at(std::uint64_t place);
     /// How many work-groups a thread takes at a time.
     std::uint64_t chunk_groups() const;
     /// Adds to the monitor's count of finished work-groups.
@@ -45,8 +52,12 @@ public:
 
 private:
     std::uint64_t group_count_;
-    std::uint64_t first_group_ = 0;
-    std::uint64_t group_step_ = 1;
+    /// Without clusters, each work-group counts as one.
+    std::uint64_t cluster_count_;
+    std::uint64_t first_cluster_ = 0;
+    std::uint64_t cluster_step_ = 1;
+    bool sees_clusters_;
+    std::shared_ptr<Cluster> latest_cluster_;
 };
 
 // The ways to run the work-groups.

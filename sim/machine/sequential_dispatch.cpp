@@ -19,7 +19,11 @@ public:
             // No more work-groups are admitted while some are held, so that round proves nothing.
             const bool may_go_on = admit() || is_any_held_;
             if (!run_round() && !may_go_on) {
-                resident_.front()->group.tell(Deadlock{});
+                // A work-group at its cluster's barrier only waits for one that is stuck elsewhere.
+                const auto stuck = std::ranges::find_if(resident_, [](const auto& resident) {
+                    return resident->group.cluster.waiters().empty();
+                });
+                (stuck != resident_.end() ? *stuck : resident_.front())->group.tell(Deadlock{});
                 is_ended_ = true;
             }
         }
@@ -42,7 +46,11 @@ private:
         }
         const std::size_t before = resident_.size();
         const std::size_t wanted = wanted_residents(work);
-        while (resident_.size() < wanted && next_place_ < running_.group_count() && has_room()) {
+        const auto is_within_cluster = [&] {
+            return next_place_ % running_.launch.range.cluster.count() != 0;
+        };
+        while (is_within_cluster() ||
+               (resident_.size() < wanted && next_place_ < running_.group_count() && has_room())) {
             resident_.push_back(take_spare(spares_, running_));
             resident_.back()->group.begin(next_place_++);
         }
@@ -56,6 +64,13 @@ private:
         }
         if (is_any_held_ || resident_.size() < pacing_.resident_groups) {
             return pacing_.resident_groups;
+        }
+        // The members of a cluster wait for each other all the time, which needs no further groups.
+        const auto may_need_others = [](const auto& resident) {
+            return resident->group.progress.has_polled_global_memory;
+        };
+        if (running_.launch.range.has_clusters() && std::ranges::none_of(resident_, may_need_others)) {
+            return 0;
         }
         if (has_finished_one_) {
             return resident_.size() + 1;

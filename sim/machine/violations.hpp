@@ -147,6 +147,55 @@ struct WavefrontDivergence {
     LaneMask exited = 0;
 };
 
+/// The warps of a warpgroup commit or wait at different instructions, or after different products.
+struct WarpgroupDivergence {
+    LanesAt one;
+    LanesAt other;
+};
+
+/// The sums of a warpgroup's product are used or overwritten before a wait has covered it.
+struct SumsInFlight {
+    std::uint32_t product = 0;
+    LanesAt where;
+    bool is_write = false;
+};
+
+/// A warpgroup's product takes a register that no `wgmma.fence` has handed over to it.
+struct UnfencedProduct {
+    LanesAt where;
+    /// The instruction that wrote the register, if that was after the last fence.
+    std::optional<std::uint32_t> writer;
+};
+
+/// Only some of a warpgroup's work-items have executed a `setmaxnreg`.
+struct PartialRegisterChange {
+    LanesAt where;
+};
+
+/// The warpgroups' `setmaxnreg` ask for more registers than their work-group can have.
+struct RegisterShortage {
+    LanesAt where;
+    std::uint64_t wanted = 0;
+    std::uint64_t available = 0;
+};
+
+/// An access that can reach only the work-group's own local memory has a peer's address. It is dropped.
+struct PeerOutOfReach {
+    AddressUse touch;
+};
+
+/// The address leads to a rank that the cluster does not have, or to a work-group that has ended. The access
+/// is dropped.
+struct AbsentPeer {
+    AddressUse touch;
+    unsigned rank = 0;
+};
+
+/// A wavefront arrives at its cluster's barrier again, without a wait between. This arrival does not count.
+struct RepeatedClusterArrival {
+    LanesAt where;
+};
+
 struct InvalidShuffleWidth {
     std::uint32_t instruction = 0;
     std::uint32_t item = 0;
@@ -172,12 +221,16 @@ struct NamedBarrierMisuse {
 struct MbarrierCall {
     std::uint32_t instruction = 0;
     std::uint32_t item = 0;
+    /// As the mbarrier's owner has it.
     std::uint64_t address = 0;
+    Peer peer{};
 };
 
 struct MbarrierMisuse {
     enum class Problem : std::uint8_t {
         not_local,
+        /// Only arrivals and counts of bytes can go to another work-group.
+        of_peer,
         not_initialized,
         initialized_again,
         /// For these three problems, `value` holds the offending count.
@@ -197,11 +250,23 @@ struct InvalidCopy {
         /// The copy's source or destination lies in `space`, where that is not allowed.
         reads_wrong_space,
         writes_wrong_space,
+        /// The source lies in the local memory of another work-group.
+        reads_peer,
         zero_stride,
         /// The copy's `source_bytes` is larger than its size, `bytes`.
         long_source,
         /// A bulk copy's `bytes` are no multiple of 16.
         bulk_size,
+        /// The tensor map lies in `space`, which the copy engine cannot read.
+        map_in_wrong_space,
+        /// `cause` says what is wrong with the tensor map.
+        invalid_map,
+        /// A box starts `bytes` into a row of its tensor, which is no multiple of 16.
+        box_offset,
+        /// A box that is stored starts before its tensor.
+        negative_corner,
+        /// The mbarrier lies in another work-group than the destination.
+        mbarrier_elsewhere,
     };
 
     std::uint32_t instruction = 0;
@@ -210,6 +275,7 @@ struct InvalidCopy {
     isa::Space space = isa::Space::generic;
     std::uint64_t bytes = 0;
     std::uint64_t source_bytes = 0;
+    std::string_view cause{};
 };
 
 /// A work-group copy or a wait names an event that is not live.
@@ -219,7 +285,7 @@ struct EventMisuse {
     bool was_released = false;
 };
 
-/// The work-group ends without having waited for this copy's event.
+/// The work-group ends without having waited for this copy's event, or for this bulk copy to read its source.
 struct UnawaitedCopy {
     std::uint32_t instruction = 0;
 };

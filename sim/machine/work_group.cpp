@@ -46,8 +46,8 @@ WorkGroup::WorkGroup(RunningLaunch& running)
     : launch(running.launch), options(running.options), configuration(running.configuration),
       code(running.code), tools(lane_tools()), wavefronts(make_wavefronts(running)),
       memory(launch, configuration.pack_size), in_flight(*this), group_copies(*this), mbarriers(*this),
-      named_barriers(*this), grid_barrier(running.grid_barrier), running_(running), size_(launch.range.local),
-      listener_(running.listeners.make_listener(*this)) {}
+      named_barriers(*this), cluster(*this), warpgroups(*this), grid_barrier(running.grid_barrier),
+      running_(running), size_(launch.range.local), listener_(running.listeners.make_listener(*this)) {}
 
 void WorkGroup::begin(std::uint64_t place) {
     place_ = place;
@@ -69,6 +69,9 @@ void WorkGroup::begin(std::uint64_t place) {
     group_copies.reset();
     mbarriers.reset();
     named_barriers.reset();
+    cluster.join(running_.cluster_at(place));
+    warpgroups.reset();
+    register_pool = {};
     grid_wait.reset();
     progress = {};
     has_halted_ = false;
@@ -149,12 +152,12 @@ WorkGroup::Pause WorkGroup::run_wavefronts() {
         const bool has_run = run_ready_wavefronts();
         const bool has_woken = wake_spinning_lanes();
         if (wake_yielded_lanes()) {
-            if (++yields == yields_per_pause && progress.has_polled_global_memory) {
+            if (++yields == yields_per_pause && (progress.has_polled_global_memory || cluster.has_peers())) {
                 return Pause::polling;
             }
             yields %= yields_per_pause;
         } else if (!has_run && !has_woken && !has_halted_ && !named_barriers.release_complete() &&
-                   !complete_group_function(*this)) {
+                   !cluster.release_complete() && !complete_group_function(*this)) {
             break;
         }
     }
@@ -168,8 +171,8 @@ bool WorkGroup::could_be_freed_by_others() const {
     const auto loops_for_ever = [](const Wavefront& wavefront) {
         return std::ranges::any_of(wavefront.spinning, &Spin::is_endless);
     };
-    return grid_wait ||
-           (progress.has_polled_global_memory && std::ranges::none_of(wavefronts, loops_for_ever));
+    return grid_wait || ((progress.has_polled_global_memory || cluster.has_peers()) &&
+                         std::ranges::none_of(wavefronts, loops_for_ever));
 }
 
 bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
@@ -191,12 +194,14 @@ bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
         }
         tell(GroupResumed{});
     }
-    in_flight.land_all();
+    in_flight.finish();
     group_copies.finish();
+    register_pool.finish(*this, launch.range.local.count());
     if (launch.program.needs_cooperative_launch) {
         grid_barrier.leave(number_);
     }
     tell(GroupFinished{});
+    cluster.leave();
     return true;
 }
 

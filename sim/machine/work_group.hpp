@@ -1,10 +1,14 @@
 #pragma once
 
+#include "sim/machine/cluster.hpp"
 #include "sim/machine/group_memory.hpp"
 #include "sim/machine/instructions/copies.hpp"
 #include "sim/machine/instructions/in_flight.hpp"
 #include "sim/machine/instructions/mbarriers.hpp"
 #include "sim/machine/instructions/named_barriers.hpp"
+#include "sim/machine/matrices/register_pool.hpp"
+#include "sim/machine/matrices/tensor_core.hpp"
+#include "sim/machine/matrices/warpgroups.hpp"
 #include "sim/machine/running_launch.hpp"
 #include "sim/machine/wavefront.hpp"
 
@@ -34,9 +38,9 @@ class WorkGroup {
 public:
     /// Why a work-group waits for other work-groups.
     enum class Pause : std::uint8_t {
-        /// It has polled global memory for long, so others should have a turn.
+        /// It has polled for long what other work-groups may change, so others should have a turn.
         polling,
-        /// No lane can move until global memory changes.
+        /// No lane can move until another work-group does something.
         blocked,
         /// A wavefront is held (see Pacing), and no other can move.
         held,
@@ -103,6 +107,8 @@ public:
         return !wavefront.ready.empty() && !is_in_lockstep && !wavefront.hold.is_on;
     }
     bool has_halted() const { return has_halted_; }
+    /// The listeners of a cluster share what they know.
+    Listener& listener() const { return *listener_; }
     /// A random number that depends only on the schedule's seed and the work-group, never on the thread.
     std::uint64_t random();
 
@@ -129,6 +135,10 @@ public:
     GroupCopies group_copies;
     Mbarriers mbarriers;
     NamedBarriers named_barriers;
+    ClusterMember cluster;
+    TensorCore tensor_core;
+    Warpgroups warpgroups;
+    RegisterPool register_pool;
     GridBarrier& grid_barrier;
     /// Set while the work-group waits at a grid barrier for the others.
     std::optional<GridWait> grid_wait;

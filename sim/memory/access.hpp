@@ -4,6 +4,7 @@
 #include "sim/memory/lanes.hpp"
 
 #include <algorithm>
+#include <optional>
 
 namespace stagesim::sim::memory {
 
@@ -29,6 +30,10 @@ struct ByteRange {
     }
 };
 
+/// The rank of the cluster's other work-group to which some local memory belongs. It is empty for a
+/// work-group's own.
+using Peer = std::optional<std::uint8_t>;
+
 /// What some lanes of a wavefront do to one array in one instruction, all of it in bounds.
 struct Access {
     /// The array's position in the launch's AddressSpace.
@@ -47,6 +52,7 @@ struct Access {
     std::uint64_t offset_bits = 0;
     /// The lanes are consecutive, and their accesses fill `hull` in lane order with no gaps.
     bool is_dense = false;
+    Peer peer{};
 };
 
 /// Bytes of one array, all in bounds: `count` pieces, `stride` bytes apart.
@@ -56,6 +62,7 @@ struct Pieces {
     std::uint64_t bytes = 0;
     std::uint64_t count = 1;
     std::uint64_t stride = 0;
+    Peer peer{};
 
     bool is_empty() const { return bytes == 0 || count == 0; }
     std::uint64_t offset_of(std::uint64_t piece) const { return offset + piece * stride; }

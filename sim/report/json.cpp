@@ -186,6 +186,9 @@ Json launch_json(const Launch& launch) {
     Json json{{"global", extent(launch.global)},
               {"local", extent(launch.local)},
               {"shared_bytes", launch.dynamic_local_bytes}};
+    if (launch.has_clusters()) {
+        json["cluster"] = extent(launch.cluster);
+    }
     if (launch.has_offset()) {
         json["offset"] = extent(launch.offset);
     }

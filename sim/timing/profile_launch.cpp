@@ -47,9 +47,18 @@ Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& i
     const Occupancy occupancy = model::occupancy_of(device, invocation.launch, lowered.registers,
                                                     devices::local_bytes_needed(as_written, invocation),
                                                     model::barriers_used(lowered.program));
-    const trace::TimedLaunch launch{lowered.program, timed,
-                                    invocation,      space,
-                                    device,          model::wavefronts_per_group(device, invocation.launch),
+    // A cluster lies within one group of compute units, and some of those are left over.
+    std::optional<devices::Device> usable;
+    if (invocation.launch.cluster.count() > 2 && device.cluster_compute_units != 0) {
+        usable.emplace(device).chip_compute_units =
+            std::min(device.cluster_compute_units, device.chip_compute_units);
+    }
+    const trace::TimedLaunch launch{lowered.program,
+                                    timed,
+                                    invocation,
+                                    space,
+                                    usable ? *usable : device,
+                                    model::wavefronts_per_group(device, invocation.launch),
                                     occupancy.groups};
 
     Timing timing = time_launch(LaunchRunner(executable, launch, options));

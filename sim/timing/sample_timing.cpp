@@ -45,8 +45,8 @@ Timing RecordedSample::time(const sampling::Census* census) {
                   .sampling = {groups_.size(), launch.invocation.launch.groups().count()}};
     timing.sampling.is_truncated =
         std::ranges::any_of(groups_, [](const sampling::RecordedGroup& group) { return group.stretch > 1; });
-    const bool is_live =
-        runner_.communication.is_within_groups && !tracing_.runs_all_groups && !timing.sampling.is_truncated;
+    const bool is_live = runner_.communication.is_within_groups && !launch.invocation.launch.has_clusters() &&
+                         !tracing_.runs_all_groups && !timing.sampling.is_truncated;
     if (!is_live || !time_live(share, footprint, timing)) {
         replay(share, footprint, timing);
     }

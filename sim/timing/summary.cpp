@@ -81,9 +81,7 @@ std::vector<CopyProfile> copies_by_line(const isa::Program& as_written, const tr
     const SourceLines source_lines(as_written);
     std::map<SourceLine, Flight> lines;
     for (const isa::Instruction* const instruction : isa::flatten(as_written)) {
-        const isa::Opcode opcode = instruction->opcode;
-        if (opcode == isa::Opcode::group_copy || opcode == isa::Opcode::copy_async ||
-            opcode == isa::Opcode::bulk_copy) {
+        if (isa::starts_copy(instruction->opcode)) {
             lines[source_lines.of(*instruction)];
         }
     }

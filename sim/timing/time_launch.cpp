@@ -91,6 +91,11 @@ private:
     }
 
     Timing time_all(double work) const {
+        if (launch_.invocation.launch.has_clusters()) {
+            // A work-group cannot run ahead of the rest of its cluster, so all are recorded first.
+            RecordedSample recorded(runner_, sampling::whole_launch(launch_), {true, pacing_});
+            return recorded.outcome().finished ? time(recorded, {}) : Timing{.outcome = recorded.outcome()};
+        }
         trace::Ledger ledger(launch_.timed.operations.size());
         model::MemorySystem memory(launch_.device, launch_.timed.needs_slow_path);
         LiveRun live = runner_.run_live({.chip = launch_,
@@ -242,6 +247,8 @@ private:
             timing.sampling.caveat =
                 with_remedy("Groups run so long that only evenly spaced parts of them were "
                             "timed. A short, costly phase between those may be missed.");
+        } else if (launch_.invocation.launch.has_clusters()) {
+            timing.sampling.caveat = "Each block is timed as if the rest of its cluster kept pace with it.";
         } else if (recorded.has_doubtful_atomics()) {
             timing.sampling.caveat =
                 with_remedy("Some groups queue at each other's atomics, which a sample can only guess at.");

@@ -39,7 +39,7 @@ Signatures signatures_of(const checks::CheckedLaunch& launch, const checks::Resu
 
 bool has_remedies(const checks::Fault& fault) {
     return is_race(fault.kind) || fault.kind == findings::Kind::ack_hazard ||
-           fault.kind == findings::Kind::copy_unwaited;
+           fault.kind == findings::Kind::copy_unwaited || fault.description.copied_bytes;
 }
 
 class FixSearch {
@@ -58,7 +58,8 @@ public:
         }
         // Skip a fault that its work-group does not show alone: no barrier fixes a race between work-groups.
         const std::span witness(&fault.group, 1);
-        if (const auto alone = try_out({}, witness); !alone || !alone->contains(signature)) {
+        if (const auto alone = try_out({}, witness);
+            fault.kind != findings::Kind::deadlock && (!alone || !alone->contains(signature))) {
             return std::nullopt;
         }
         const auto mends = [&](const std::optional<Signatures>& remaining) {
@@ -120,13 +121,17 @@ private:
 
 void add_fixes(const checks::CheckedLaunch& launch, const machine::ExecutionOptions& options,
                memory::Snapshot& inputs, const checks::Results& results, std::span<Finding> findings) {
-    if (!results.finished || std::ranges::none_of(results.faults, has_remedies)) {
+    // Of a launch that has not finished, only the cause can be mended.
+    const auto can_be_mended = [&](const checks::Fault& fault) {
+        return has_remedies(fault) && (results.finished || fault.kind == findings::Kind::deadlock);
+    };
+    if (std::ranges::none_of(results.faults, can_be_mended)) {
         return;
     }
     const memory::Rollback to_results(*launch.invocation.memory);
     FixSearch search(launch, options, inputs, results);
     for (std::size_t position = 0; position < findings.size(); ++position) {
-        if (has_remedies(results.faults[position])) {
+        if (can_be_mended(results.faults[position])) {
             findings[position].fix = search.find(results.faults[position]);
         }
     }

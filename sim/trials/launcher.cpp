@@ -42,7 +42,7 @@ Results Launcher::run(const Request& request) {
     if (std::optional<Results> clean = run_in_packs(request)) {
         return std::move(*clean);
     }
-    Results results = run_until_strict_enough(request, Plan(launch_.space));
+    Results results = run_until_strict_enough(request, Plan(launch_));
     return results.groups_until_enough_races ? run_past_known_races(request, results) : results;
 }
 
@@ -63,7 +63,7 @@ std::optional<Results> Launcher::run_in_packs(const Request& request) {
     trial.work_cap =
         std::min(trial.work_cap, options_.limits.instructions_per_wavefront / pack_share_of_limit);
     Results results =
-        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, Plan(packed.space));
+        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, Plan(packed));
     const bool is_clean = results.faults.empty() && (results.finished || results.interrupted);
     return is_clean ? std::optional(std::move(results)) : std::nullopt;
 }
@@ -71,7 +71,7 @@ std::optional<Results> Launcher::run_in_packs(const Request& request) {
 /// Naming races is slow, and further work-groups mostly repeat them. So the whole launch is only screened,
 /// for races on other lines.
 Results Launcher::run_past_known_races(const Request& request, const Results& beginning) {
-    Plan plan(launch_.space);
+    Plan plan(launch_);
     plan.racing_lines = beginning.racing_lines(launch_);
     Results results = run_until_strict_enough(request, plan);
     for (const checks::Fault& known : beginning.faults) {
@@ -87,7 +87,7 @@ Results Launcher::run_past_known_races(const Request& request, const Results& be
 }
 
 Results Launcher::run_until_strict_enough(const Request& request, Plan plan) {
-    plan.is_sequential |= launch_.program.needs_cooperative_launch;
+    plan.is_sequential |= launch_.needs_sequence();
     while (pack_size_ == 1 || !(plan.has_exact_array() || plan.is_sequential)) {
         checks::Setup setup{&plan, wavefront_width(request, plan), pack_size_};
         if (plan.racing_lines.empty() && request.groups.empty()) {

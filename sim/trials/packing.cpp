@@ -21,7 +21,8 @@ bool spans_group(const isa::Instruction* instruction) {
         return attributes.space != isa::Space::local && attributes.scope != isa::Scope::device;
     }
     const isa::Unit unit = isa::info(instruction->opcode).unit;
-    return unit == isa::Unit::copy || unit == isa::Unit::mbarrier ||
+    return isa::has_trait(instruction->opcode, isa::Trait::sees_cluster) || unit == isa::Unit::copy ||
+           unit == isa::Unit::mbarrier ||
            (unit == isa::Unit::barrier && instruction->opcode != isa::Opcode::barrier);
 }
 
@@ -32,7 +33,7 @@ bool notices_wavefront_width(const checks::CheckedLaunch& launch) {
 }
 
 unsigned groups_per_pack(const checks::CheckedLaunch& launch) {
-    if (launch.range.has_uneven_groups() || notices_wavefront_width(launch) ||
+    if (launch.range.has_uneven_groups() || launch.range.has_clusters() || notices_wavefront_width(launch) ||
         std::ranges::any_of(launch.instructions, spans_group)) {
         return 1;
     }

@@ -34,6 +34,17 @@ bool is_event_wait(const isa::Instruction& instruction) {
     return instruction.opcode == Opcode::wait_events || instruction.opcode == Opcode::wait_event_list;
 }
 
+Addition cluster_barrier() {
+    return {"a barrier of the cluster",
+            {{Opcode::cluster_arrive, {}, {}, {.order = isa::Order::release}},
+             {Opcode::cluster_wait, {}, {}, {.order = isa::Order::acquire}}}};
+}
+
+Addition wait_for_bulk_copies() {
+    return {"a commit and a wait for all of the thread's bulk copies",
+            {{Opcode::bulk_commit}, {Opcode::bulk_wait, {}, {Value::i32(0)}}}};
+}
+
 class Proposer {
 public:
     Proposer(const checks::CheckedLaunch& launch, const Statements& statements, const checks::Fault& fault)
@@ -52,6 +63,12 @@ public:
             add_anywhere({"wait_ack()", {{Opcode::wait_ack}}});
         } else if (fault_.kind == findings::Kind::copy_unwaited) {
             wait_before_leaving();
+        } else if (fault_.description.copied_bytes) {
+            announce(*fault_.description.copied_bytes);
+        } else if (later_.opcode == Opcode::exit) {
+            end_with(cluster_barrier());
+        } else if (fault_.sites[1].role == "unfenced product") {
+            fence_product();
         } else if (is_race(fault_.kind)) {
             mend_race();
         }
@@ -59,6 +76,16 @@ public:
     }
 
 private:
+    /// A fence inside a helper would come before every product, so the places in its callers go first.
+    void fence_product() {
+        const Addition fence{"wgmma.fence", {{Opcode::warpgroup_fence}}};
+        const std::uint32_t product = fault_.sites[1].instruction;
+        const auto products =
+            lines_with([&](const isa::Instruction& each) { return each.opcode == later_.opcode; });
+        add_anywhere(fence);
+        add_before({products.at(launch_.line_key(product))}, fence);
+    }
+
     void mend_race() {
         widen_barriers();
         lower_wait_counts();
@@ -74,11 +101,32 @@ private:
         if (earlier_.opcode == Opcode::copy_async) {
             add_wait({"a commit and a wait for all of the thread's copies",
                       {{Opcode::copy_commit}, {Opcode::copy_wait, {}, {Value::i32(0)}}}});
-        } else if (earlier_.opcode == Opcode::bulk_copy) {
-            add_wait({"a commit and a wait for all of the thread's bulk copies",
-                      {{Opcode::bulk_commit}, {Opcode::bulk_wait, {}, {Value::i32(0)}}}});
-        } else if (later_.opcode == Opcode::bulk_copy) {
+        } else if (isa::has_trait(earlier_.opcode, isa::Trait::bulk)) {
+            add_wait(wait_for_bulk_copies());
+        } else if (earlier_.opcode == Opcode::warpgroup_multiply) {
+            add_wait({"a commit and a wait for all of the warpgroup's products",
+                      {{Opcode::warpgroup_commit}, {Opcode::warpgroup_wait, {}, {Value::i32(0)}}}});
+        }
+        if (isa::has_trait(later_.opcode, isa::Trait::bulk | isa::Trait::of_warpgroup)) {
             add_wait({"fence.proxy.async", {{Opcode::fence_proxy_async}}});
+        }
+        if (launch_.range.has_clusters()) {
+            add_anywhere(cluster_barrier());
+        }
+    }
+
+    void announce(std::int64_t bytes) {
+        const std::uint32_t index = fault_.sites.back().instruction;
+        Remedy& remedy =
+            begin(index, fmt::format("Announce {} bytes on {}.", bytes, launch_.line_name(index)));
+        for (std::uint32_t other = 0; other < launch_.instructions.size(); ++other) {
+            isa::Instruction announcement = *launch_.instructions[other];
+            if (announcement.opcode == launch_.instructions[index]->opcode &&
+                announcement.location == launch_.instructions[index]->location) {
+                announcement.operands.back() = Value::i32(bytes);
+                remedy.inserted_before[other] = {announcement};
+                remedy.removed.push_back(other);
+            }
         }
     }
 
@@ -175,7 +223,7 @@ private:
     void lower_wait_counts() {
         const auto leaves_some_pending = [](const isa::Instruction& wait) {
             return (wait.opcode == Opcode::copy_wait || wait.opcode == Opcode::bulk_wait ||
-                    wait.opcode == Opcode::bulk_wait_read) &&
+                    wait.opcode == Opcode::bulk_wait_read || wait.opcode == Opcode::warpgroup_wait) &&
                    wait.operands[0].is_immediate() && wait.operands[0].bits != 0;
         };
         for (const auto& [line, waits] : lines_with(leaves_some_pending)) {
@@ -209,7 +257,12 @@ private:
     }
 
     void wait_before_leaving() {
-        const Addition wait = event_wait();
+        const Addition wait = earlier_.opcode == Opcode::group_copy ? event_wait() : wait_for_bulk_copies();
+        end_with(wait);
+        add_anywhere(wait);
+    }
+
+    void end_with(const Addition& wait) {
         Remedy& remedy =
             begin(fault_.sites[0].instruction, fmt::format("End the kernel with {}.", wait.words));
         for (std::uint32_t index = 0; index < launch_.instructions.size(); ++index) {
@@ -217,7 +270,6 @@ private:
                 remedy.inserted_before[index] = wait.instructions;
             }
         }
-        add_anywhere(wait);
     }
 
     const checks::CheckedLaunch& launch_;

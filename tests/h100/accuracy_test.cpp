@@ -65,6 +65,13 @@ TEST_CASE("So are kernels as people tune them") {
     }
 }
 
+TEST_CASE("So are kernels for tensor cores, tensor copies and clusters") {
+    // The references multiply without tensor cores, and take long to time.
+    check_accuracy(
+        score_kernels("tensor", "__(?!reference)"), 18,
+        {.error = 0.12, .pairs = 0.9, .reasons = 0.8, .lines = 0.6, .passes = 0.95, .sectors = 0.85});
+}
+
 TEST_CASE("An H200 is predicted as well") {
     check_accuracy(score_kernels("held_out", "", "h200"), 28,
                    {.error = 0.08, .pairs = 0.9, .occupancy = 0.95, .in_range = 0.9});
@@ -96,8 +103,11 @@ TEST_CASE("Each mechanism that those do not reach is within 13% on its microbenc
 
 TEST_CASE("The tables of all sets are printed on request", "[.table]") {
     const std::string device = GENERATE("h100", "h200");
-    const std::string set = GENERATE("blind", "held_out", "staging", "further", "production", "tuned",
-                                     "controls", "micro", "probes");
+    const std::string set = GENERATE("blind", "held_out", "staging", "further", "production", "tensor",
+                                     "tuned", "controls", "micro", "probes");
+    if (set == "tensor" && device != "h100") {
+        return;
+    }
     const std::vector<KernelScore> kernels = score_kernels(set, "", device);
     REQUIRE_FALSE(kernels.empty());
     fmt::print("{} on {}\n{}\n", set, device, table_of(kernels));

@@ -45,8 +45,11 @@ struct KernelCase {
 inline std::vector<KernelCase> kernel_cases() {
     std::vector<KernelCase> cases;
     for (const auto& entry : std::filesystem::recursive_directory_iterator("tests/cases")) {
-        if (entry.path().extension() == ".cl" || entry.path().extension() == ".cu") {
-            cases.push_back({entry.path(), sim::inputs::read_text(entry.path())});
+        const std::filesystem::path& path = entry.path();
+        // The sources beside a .ptx file are only there to be quoted.
+        const bool is_source = path.extension() == ".cl" || path.extension() == ".cu";
+        if (path.parent_path().filename() == "ptx" ? path.extension() == ".ptx" : is_source) {
+            cases.push_back({path, sim::inputs::read_text(path)});
         }
     }
     std::ranges::sort(cases, {}, &KernelCase::path);

@@ -6,7 +6,9 @@
 namespace stagesim::test_support {
 
 /// The request that a kernel's `// launch:` line stands for.
-inline tools::request::Request request_for(const std::filesystem::path& path, const std::string& flags) {
+inline tools::request::Request request_for(const std::filesystem::path& path, std::string flags) {
+    // No word of a launch has a blank in it, so the shell's quotes can go.
+    std::erase(flags, '\'');
     tools::request::Request request{.file = path};
     const tools::flags::Command parser{
         .name = "case",

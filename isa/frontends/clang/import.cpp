@@ -1,3 +1,4 @@
+#include "isa/frontends/ptx/file/import.hpp"
 #include "isa/frontends/clang/cuda/cuda.hpp"
 #include "isa/frontends/clang/opencl/opencl.hpp"
 #include "isa/frontends/clang/translation/translation.hpp"
@@ -26,8 +27,9 @@ const language::Language& language_of(const std::filesystem::path& path) {
     if (extension == ".cu" || extension == ".cuh") {
         return cuda::cuda_language();
     }
-    throw Error(fmt::format("the language of {} is unknown: OpenCL C files end in .cl, and CUDA files in .cu",
-                            path.string()));
+    throw Error(fmt::format(
+        "the language of {} is unknown: OpenCL C files end in .cl, CUDA files in .cu, and PTX files in .ptx",
+        path.string()));
 }
 
 std::string without_spaces(std::string text) {
@@ -232,5 +234,8 @@ private:
 } // namespace stagesim::isa::importer
 
 stagesim::Module stagesim::import_module(const std::filesystem::path& path, const ImportOptions& options) {
+    if (isa::ptx::is_ptx_file(path)) {
+        return isa::ptx::import_file(path, options);
+    }
     return Module(std::make_shared<isa::importer::CompiledFile>(path, options));
 }

@@ -130,6 +130,16 @@ isa::Opcode opcode_for(std::string_view name, Scalar scalar) {
     return found->second;
 }
 
+isa::MatrixProduct product_for(const MatrixProduct& product) {
+    static_assert(static_cast<int>(Number::f64) == static_cast<int>(isa::NumberFormat::f64));
+    const auto format = [](Number number) {
+        return static_cast<isa::NumberFormat>(number);
+    };
+    return {
+        product.m,           product.n,         product.k,       format(product.a),    format(product.b),
+        format(product.sum), product.saturates, product.negates, product.transposes_a, product.transposes_b};
+}
+
 isa::Attributes attributes_for(const Options& options, Scalar scalar) {
     return {.space = static_cast<isa::Space>(options.space),
             .alignment = options.alignment,
@@ -145,6 +155,10 @@ isa::Attributes attributes_for(const Options& options, Scalar scalar) {
             .has_undefined_edge = options.has_undefined_edge,
             .must_not_complete = options.must_not_complete,
             .is_collective = options.is_collective,
+            .is_transposed = options.is_transposed,
+            .reduces = options.reduces,
+            .number = static_cast<isa::NumberFormat>(options.number),
+            .product = options.product ? product_for(*options.product) : isa::MatrixProduct{},
             .text = std::string(options.text)};
 }
 

@@ -17,4 +17,6 @@ isa::Attributes attributes_for(const Options& options, Scalar scalar);
 isa::Value constant_value(const Recording& recording, long double number, Scalar scalar);
 isa::Value convert_scalar(Recording& recording, isa::Value value, Scalar from, Scalar to, Rounding rounding);
 
+isa::MatrixProduct product_for(const MatrixProduct& product);
+
 } // namespace stagesim::dsl::detail

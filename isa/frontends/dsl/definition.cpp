@@ -26,6 +26,12 @@ Handle declare_parameter(const std::string& name, const ParameterType& parameter
     }
     const Element& element = parameter.element;
     const bool is_value = parameter.space == Space::generic;
+    if (is_value && element.type.scalar == Scalar::structure) {
+        isa::ElementType map = element_type(element);
+        map.name = "CUtensorMap";
+        return operation.result({Scalar::pointer}, {builder.add_array_parameter(name, Kind::aggregate,
+                                                                                isa::Space::constant, map)});
+    }
     if (is_value && element.type.components == 1) {
         return operation.result(element.type, {builder.add_scalar_parameter(name, element_type(element))});
     }
@@ -123,6 +129,10 @@ void require_group_size(const Extent& size, detail::Where where) {
     isa::Program& program = detail::Recording::at(where).program;
     program.required_group_size = size;
     program.allows_uneven_groups = false;
+}
+
+void require_cluster_size(const Extent& size, detail::Where where) {
+    detail::Recording::at(where).program.required_cluster_size = size;
 }
 
 void limit_group_size(std::uint64_t items, detail::Where where) {

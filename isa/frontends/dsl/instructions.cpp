@@ -3,10 +3,12 @@
 
 #include <stagesim/dsl/synchronization.hpp>
 
+#include <fmt/format.h>
+
 namespace stagesim::dsl::detail {
 namespace {
 
-isa::Instruction instruction_for(Operation& operation, std::string_view opcode, Inputs inputs,
+isa::Instruction instruction_for(Operation& operation, std::string_view opcode, std::span<const Input> inputs,
                                  const Options& options) {
     constexpr unsigned dimensions = 3;
     if (options.dimension >= dimensions) {
@@ -24,6 +26,23 @@ isa::Instruction instruction_for(Operation& operation, std::string_view opcode, 
         instruction.operands.insert(instruction.operands.end(), components.begin(), components.end());
     }
     return instruction;
+}
+
+void check_product(Recording& recording, const isa::Instruction& instruction) {
+    const isa::MatrixProduct& product = instruction.attributes.product;
+    const std::string spelling = isa::ptx_spelling(product);
+    if (isa::first_target(product) == 0 ||
+        product.is_of_warpgroup() != (instruction.opcode == isa::Opcode::warpgroup_multiply)) {
+        recording.fail(fmt::format(
+            "this function has no product {}. The reference of the DSL lists the shapes.", spelling));
+    }
+    if (!isa::fits_product(instruction)) {
+        recording.fail(fmt::format("the fragments do not fit {}: A has {} registers, B {}, and the sums {}. "
+                                   "A and B are uint, except for doubles.",
+                                   spelling, product.a_registers(), product.b_registers(),
+                                   product.sum_registers()));
+    }
+    recording.builder.require(spelling, isa::first_target(product));
 }
 
 } // namespace
@@ -45,6 +64,27 @@ void perform(std::string_view opcode, Inputs inputs, Where where, const Options&
     instruction.attributes = attributes_for(options, Scalar::i32);
     operation.recording.append(std::move(instruction));
     operation.recording.end_statement();
+}
+
+void perform_into(std::string_view opcode, std::span<const Input> variables, std::span<const Input> inputs,
+                  Where where, const Options& options) {
+    Operation operation(inputs, where);
+    Recording& recording = operation.recording;
+    isa::Instruction instruction = instruction_for(operation, opcode, inputs, options);
+    instruction.attributes = attributes_for(options, Scalar::i32);
+    for (const Input& variable : variables) {
+        instruction.results.push_back(recording.find(variable.handle).target->registers.front());
+    }
+    const std::size_t matrices = std::max(variables.size(), inputs.size() - 1);
+    if (options.product) {
+        check_product(recording, instruction);
+    } else if (isa::moves_matrices(instruction) && matrices != 1 && matrices != 2 && matrices != 4) {
+        recording.fail(fmt::format(
+            "this function moves 1, 2 or 4 matrices, and the fragment has {}. Take a part() of it.",
+            matrices));
+    }
+    recording.append(std::move(instruction));
+    recording.end_statement();
 }
 
 void poll(std::string_view opcode, Inputs inputs, Where where, const Options& options) {

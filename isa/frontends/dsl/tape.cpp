@@ -198,7 +198,7 @@ void assemble(Tape tape, isa::Program& program) {
     }
     renumber_registers(program);
     isa::passes::infer_spaces(program);
-    isa::passes::expand_images(program);
+    isa::passes::finish(program);
 }
 
 } // namespace stagesim::dsl::detail

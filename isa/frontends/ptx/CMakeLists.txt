@@ -1,1 +1,1 @@
-stagesim_module(ptx USES isa)
+stagesim_module(ptx USES passes)

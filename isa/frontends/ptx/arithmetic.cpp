@@ -65,6 +65,26 @@ void by_type(Translation& instruction) {
                    sources(instruction, type.type, count));
 }
 
+/// `.relu` drops a negative result, and `.NaN` lets a NaN win.
+template <Opcode if_signed, Opcode if_unsigned, Opcode if_float>
+void extreme(Translation& instruction) {
+    const DataType type = take_number_type(instruction);
+    const Opcode opcode = type.choose(if_signed, if_unsigned, if_float);
+    const std::vector<Value> operands = sources(instruction, type.type, 2);
+    if (opcode == if_signed && instruction.take("relu")) {
+        compute_result(instruction, Opcode::maximum_signed,
+                       {instruction.compute(opcode, operands), Value::immediate(type.type, 0)});
+    } else if (opcode == if_float && instruction.take("NaN")) {
+        instruction.skip({"ftz"});
+        const Value has_nan = instruction.compare(Opcode::float_unordered, operands[0], operands[1]);
+        const Value nan = Value::immediate(type.type, value_mask(type.type) >> 1U);
+        instruction.append(Opcode::select, {instruction.result(0, type.type)},
+                           {has_nan, nan, instruction.compute(opcode, operands)});
+    } else {
+        compute_result(instruction, opcode, operands);
+    }
+}
+
 template <Opcode opcode, std::size_t count = 1>
 void float_function(Translation& instruction) {
     compute_result(instruction, opcode, sources(instruction, take_float_type(instruction), count));
@@ -168,88 +188,6 @@ void copy_sign(Translation& instruction) {
     compute_result(instruction, Opcode::copy_sign, {operands[1], operands[0]});
 }
 
-/// Every comparison is one of a few relations, with the operands swapped or the answer negated.
-struct Comparison {
-    enum class Relation : std::uint8_t { equal, less, less_equal, less_or_greater, unordered };
-
-    Relation relation;
-    bool is_swapped = false;
-    bool is_negated = false;
-};
-
-Comparison take_comparison(Translation& instruction) {
-    using enum Comparison::Relation;
-    const auto comparison = instruction.take<Comparison>({
-        {"eq", {equal}},
-        {"ne", {less_or_greater}},
-        {"lt", {less}},
-        {"lo", {less}},
-        {"le", {less_equal}},
-        {"ls", {less_equal}},
-        {"gt", {less, true}},
-        {"hi", {less, true}},
-        {"ge", {less_equal, true}},
-        {"hs", {less_equal, true}},
-        {"equ", {less_or_greater, false, true}},
-        {"neu", {equal, false, true}},
-        {"ltu", {less_equal, true, true}},
-        {"leu", {less, true, true}},
-        {"gtu", {less_equal, false, true}},
-        {"geu", {less, false, true}},
-        {"nan", {unordered}},
-        {"num", {unordered, false, true}},
-    });
-    return instruction.require(comparison, "a comparison");
-}
-
-Value relate(Emitter& emitter, Comparison::Relation relation, DataType type, Value left, Value right) {
-    using enum Opcode;
-    switch (relation) {
-    case Comparison::Relation::equal:
-        return emitter.compare(type.choose(equal, equal, float_equal), left, right);
-    case Comparison::Relation::less:
-        return emitter.compare(type.choose(less_signed, less_unsigned, float_less), left, right);
-    case Comparison::Relation::less_equal:
-        return emitter.compare(type.choose(less_equal_signed, less_equal_unsigned, float_less_equal), left,
-                               right);
-    case Comparison::Relation::less_or_greater:
-        if (!is_float(type.type)) {
-            return emitter.compare(not_equal, left, right);
-        }
-        return emitter.compute(
-            bit_or, {emitter.compare(float_less, left, right), emitter.compare(float_less, right, left)});
-    default:
-        return is_float(type.type) ? emitter.compare(float_unordered, left, right) : Value::predicate(false);
-    }
-}
-
-void set_predicate(Translation& instruction) {
-    const Comparison comparison = take_comparison(instruction);
-    const DataType type = take_number_type(instruction);
-    instruction.skip({"ftz"});
-    std::vector<Value> operands = sources(instruction, type.type, 2);
-    if (comparison.is_swapped) {
-        std::swap(operands[0], operands[1]);
-    }
-    Value holds = relate(instruction, comparison.relation, type, operands[0], operands[1]);
-    if (comparison.is_negated) {
-        holds = instruction.negation(holds);
-    }
-    const auto [first, second] = instruction.result_pair(0);
-    const auto combination = instruction.take<Opcode>(
-        {{"and", Opcode::bit_and}, {"or", Opcode::bit_or}, {"xor", Opcode::bit_xor}});
-    const auto combined = [&](Value value) {
-        return combination
-                   ? instruction.compute(*combination, {value, instruction.source(3, Type::predicate)})
-                   : value;
-    };
-    const Value answer = combined(holds);
-    if (!is_sink(second)) {
-        instruction.write(second, combined(instruction.negation(holds)));
-    }
-    instruction.write(first, answer);
-}
-
 void select_by_predicate(Translation& instruction) {
     const Type type = instruction.take_type().type;
     instruction.append(
@@ -277,8 +215,8 @@ RuleTable arithmetic_rules() {
         {"rem", remainder},
         {"neg", negate},
         {"abs", by_type<Opcode::absolute, Opcode::move, Opcode::float_absolute, 1>},
-        {"min", by_type<Opcode::minimum_signed, Opcode::minimum_unsigned, Opcode::float_minimum>},
-        {"max", by_type<Opcode::maximum_signed, Opcode::maximum_unsigned, Opcode::float_maximum>},
+        {"min", extreme<Opcode::minimum_signed, Opcode::minimum_unsigned, Opcode::float_minimum>},
+        {"max", extreme<Opcode::maximum_signed, Opcode::maximum_unsigned, Opcode::float_maximum>},
         {"fma", float_function<Opcode::fused_multiply_add, 3>},
         {"rcp", reciprocal},
         {"sqrt", float_function<Opcode::sqrt>},
@@ -289,7 +227,6 @@ RuleTable arithmetic_rules() {
         {"cos", float_function<Opcode::cos>},
         {"tanh", float_function<Opcode::tanh>},
         {"copysign", copy_sign},
-        {"setp", set_predicate},
         {"selp", select_by_predicate},
     });
     return rules;

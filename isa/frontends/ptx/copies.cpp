@@ -6,7 +6,6 @@ namespace stagesim::isa::ptx {
 namespace {
 
 constexpr std::uint32_t widest_copy = 16;
-constexpr std::uint32_t bulk_alignment = 16;
 
 /// The qualifiers that every instruction on an mbarrier may have.
 Attributes take_mbarrier_attributes(Translation& instruction, Order usual) {
@@ -43,44 +42,12 @@ void copy_piece(Translation& instruction) {
         {.space = Space::local, .alignment = bytes, .element_bytes = bytes, .bypasses_l1 = bypasses_l1});
 }
 
-void copy_in_bulk(Translation& instruction) {
-    instruction.skip_cache_hints();
-    const Space to = instruction.require(instruction.take_space(), "a destination space");
-    const Space from = instruction.require(instruction.take_space(), "a source space");
-    std::vector<Value> operands{instruction.address(0), instruction.address(1),
-                                instruction.source(2, Type::i32)};
-    if (to == Space::local && instruction.take("mbarrier::complete_tx::bytes")) {
-        operands.push_back(instruction.address(3));
-    } else if (to != Space::global || from != Space::local || !instruction.take("bulk_group")) {
-        instruction.fail(
-            "must copy to .shared with .mbarrier::complete_tx::bytes, or from there to .global with "
-            ".bulk_group");
-    }
-    instruction.append(Opcode::bulk_copy, {}, operands, {.space = to, .alignment = bulk_alignment});
-}
-
-void bulk(Translation& instruction) {
-    if (instruction.take("commit_group")) {
-        instruction.append(Opcode::bulk_commit, {}, {});
-    } else if (instruction.take("wait_group")) {
-        const Opcode wait = instruction.take("read") ? Opcode::bulk_wait_read : Opcode::bulk_wait;
-        instruction.append(wait, {}, {instruction.source(0, Type::i32)});
-    } else if (instruction.take("prefetch")) {
-        instruction.skip({"L2", "global"});
-        instruction.skip_cache_hints();
-        instruction.append(Opcode::prefetch, {}, {instruction.address(0), instruction.source(1, Type::i64)},
-                           {.space = Space::global});
-    } else {
-        copy_in_bulk(instruction);
-    }
-}
-
 void copy(Translation& instruction) {
-    if (!instruction.take("async") || instruction.take("reduce") || instruction.take("tensor")) {
+    if (!instruction.take("async")) {
         instruction.fail("is not supported");
     }
     if (instruction.take("bulk")) {
-        bulk(instruction);
+        translate_bulk(instruction);
     } else if (instruction.take("commit_group")) {
         instruction.append(Opcode::copy_commit, {}, {});
     } else if (instruction.take("wait_group")) {

@@ -46,7 +46,7 @@ Value Emitter::negation(Value predicate) {
 
 bool Emitter::is_plain_constant(const Value& value) const {
     const Array* array = array_named_by(builder_.program(), value);
-    return value.is_immediate() && (array == nullptr || !is_relocated(*array));
+    return value.is_immediate() && (array == nullptr || array->space == Space::private_memory);
 }
 
 Value Emitter::convert(Value value, Type type, bool is_signed) {

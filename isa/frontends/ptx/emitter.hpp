@@ -25,7 +25,8 @@ public:
     void convert_into(Value destination, Value value, bool is_signed = false);
 
 protected:
-    /// Whether the value is a constant with the same bits in every launch. A buffer's address is not.
+    /// Whether the value is a constant with the same bits in every launch. A buffer's address is not, and
+    /// where a local array lies is not known yet.
     bool is_plain_constant(const Value& value) const;
 
     Builder& builder_;

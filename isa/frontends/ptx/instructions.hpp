@@ -21,6 +21,7 @@ struct Rule {
 using RuleTable = std::span<const Rule>;
 
 RuleTable arithmetic_rules();
+RuleTable comparison_rules();
 RuleTable bit_rules();
 RuleTable packed_rules();
 RuleTable move_rules();
@@ -28,6 +29,8 @@ RuleTable memory_rules();
 RuleTable copy_rules();
 RuleTable synchronization_rules();
 RuleTable warp_rules();
+RuleTable matrix_rules();
+RuleTable wmma_rules();
 
 /// Translates arithmetic on `.f16x2`, `.bf16` or `.bf16x2`, or a conversion to or from them. Returns false,
 /// and does nothing, if the instruction has none of these types.
@@ -35,6 +38,12 @@ bool translate_short_floats(Translation& instruction);
 
 /// Does the same for `add`, `min` and `max` on `.s16x2` and `.u16x2`.
 bool translate_integer_pairs(Translation& instruction);
+
+/// Does the same for `cvt` to `.tf32`, and to and from pairs of 8-bit floats.
+bool translate_tensor_conversion(Translation& instruction);
+
+/// Translates `cp.async.bulk` and `cp.reduce.async.bulk`, once `.async` and `.bulk` are taken.
+void translate_bulk(Translation& instruction);
 
 /// The value of a name such as "%tid.x", if stagesim has that register.
 std::optional<Value> read_special_register(Translation& instruction, std::string_view name);

@@ -36,7 +36,7 @@ void Lexer::skip_blanks_and_comments() {
         } else if (rest_.starts_with("/*")) {
             const std::size_t end = rest_.find("*/", 2);
             if (end == std::string_view::npos) {
-                throw Error("inline PTX: a comment is never closed");
+                throw Error("a comment is never closed");
             }
             rest_.remove_prefix(end + 2);
         } else {
@@ -48,6 +48,13 @@ void Lexer::skip_blanks_and_comments() {
 std::size_t Lexer::token_length() const {
     if (rest_.empty()) {
         return 0;
+    }
+    if (rest_.front() == '"') {
+        const std::size_t end = rest_.find_first_of("\"\n", 1);
+        if (end == std::string_view::npos || rest_[end] != '"') {
+            throw Error("a string is never closed");
+        }
+        return end + 1;
     }
     if (!is_word_character(rest_.front())) {
         return rest_.starts_with("<<") || rest_.starts_with(">>") ? 2 : 1;
@@ -68,7 +75,9 @@ std::size_t Lexer::token_length() const {
 }
 
 std::string_view Lexer::next() {
+    const std::string_view before = rest_;
     skip_blanks_and_comments();
+    line_ += std::ranges::count(before.substr(0, before.size() - rest_.size()), '\n');
     const std::string_view following = rest_.substr(0, token_length());
     rest_.remove_prefix(following.size());
     return std::exchange(token_, following);
@@ -97,8 +106,10 @@ void Lexer::expect(std::string_view token) {
 }
 
 void Lexer::fail(std::string_view wanted) const {
-    const std::string found = token_.empty() ? "the end of the text" : fmt::format("'{}'", token_);
-    throw Error(fmt::format("inline PTX: expected {}, but found {}", wanted, found));
+    constexpr std::size_t longest_quote = 60;
+    const std::string found =
+        token_.empty() ? "the end of the text" : fmt::format("'{}'", token_.substr(0, longest_quote));
+    throw Error(fmt::format("expected {}, but found {}", wanted, found));
 }
 
 } // namespace stagesim::isa::ptx

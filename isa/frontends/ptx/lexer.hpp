@@ -4,7 +4,7 @@
 
 namespace stagesim::isa::ptx {
 
-/// Splits PTX into words, numbers and punctuation. A word keeps its qualifiers, as in
+/// Splits PTX into words, numbers, strings and punctuation. A word keeps its qualifiers, as in
 /// "cp.async.ca.shared::cta".
 class Lexer {
 public:
@@ -15,6 +15,10 @@ public:
     std::string_view next();
     bool at_word() const;
     bool at_number() const;
+    /// The line of the current token, counted from 1.
+    std::uint32_t line() const { return line_; }
+    /// What follows the current token on its line, comments included.
+    std::string_view rest_of_line() const { return rest_.substr(0, rest_.find('\n')); }
 
     bool accept(std::string_view token);
     void expect(std::string_view token);
@@ -27,6 +31,7 @@ private:
 
     std::string_view rest_;
     std::string_view token_;
+    std::uint32_t line_ = 1;
 };
 
 } // namespace stagesim::isa::ptx

@@ -24,13 +24,16 @@ Access take_access(Translation& instruction) {
     instruction.skip({"weak", "mmio", "noftz", "ca", "cs", "lu", "wb", "wt", "L1::evict_normal",
                       "L1::evict_unchanged", "L1::evict_first", "L1::evict_last"});
     instruction.skip_cache_hints();
-    access.attributes = {.space = instruction.take_space().value_or(Space::generic),
+    const bool stays_in_group = instruction.take("shared") || instruction.take("shared::cta");
+    access.attributes = {.space = stays_in_group ? Space::local
+                                                 : instruction.take_space().value_or(Space::generic),
                          .alignment = access.components * size_of(access.type.type),
                          .order = access.order.value_or(Order::relaxed),
                          .scope = instruction.take_scope().value_or(Scope::device),
                          .is_volatile = instruction.take("volatile"),
                          .bypasses_l1 = instruction.take("cg") || instruction.take("cv") ||
-                                        instruction.take("L1::no_allocate")};
+                                        instruction.take("L1::no_allocate"),
+                         .stays_in_group = stays_in_group};
     if (instruction.take("nc") || instruction.name() == "ldu") {
         access.attributes.is_read_only = true;
     }
@@ -41,22 +44,6 @@ Value take_base(Translation& instruction, std::size_t position, Access& access) 
     const auto [base, offset] = instruction.split_address(position);
     access.attributes.offset = offset;
     return base;
-}
-
-std::vector<Value> access_sources(Translation& instruction, std::size_t position, const Access& access) {
-    std::vector<Value> values;
-    for (const Operand& element : instruction.elements(position, access.components)) {
-        values.push_back(instruction.read(element, access.type.type));
-    }
-    return values;
-}
-
-std::vector<Value> access_results(Translation& instruction, const Access& access) {
-    std::vector<Value> values;
-    for (const Operand& element : instruction.elements(0, access.components)) {
-        values.push_back(instruction.target(element, access.type));
-    }
-    return values;
 }
 
 /// A vector atomic is one atomic for each component. `results` and `values` are empty if the operation has
@@ -73,10 +60,43 @@ void append_atomics(Translation& instruction, Access access, Operation operation
     }
 }
 
+/// A kernel's parameter that is no struct is a value, and lies in no memory.
+void read_parameter(Translation& instruction, Value parameter, const Access& access) {
+    const std::uint64_t start = instruction.operand(1).integer;
+    const unsigned bytes = size_of(access.type.type);
+    if (start > size_of(parameter.type) || start + access.components * bytes > size_of(parameter.type)) {
+        instruction.fail("reads past the end of its parameter");
+    }
+    std::uint64_t shift = start * bits_of(Type::i8);
+    for (const Operand& result : instruction.elements(0, access.components)) {
+        Value part = parameter;
+        if (shift != 0) {
+            part = instruction.convert(part, integer_like(part.type));
+            part =
+                instruction.compute(Opcode::shift_right_unsigned, {part, Value::immediate(part.type, shift)});
+        }
+        instruction.write(result, instruction.convert(part, access.type.type), access.type.is_signed);
+        shift += bits_of(access.type.type);
+    }
+}
+
+/// `st.async` and `red.async` count their bytes on an mbarrier, which hands them over.
+void signal_if_asynchronous(Translation& instruction, const Access& access) {
+    if (instruction.take("async") && instruction.take("mbarrier::complete_tx::bytes")) {
+        instruction.append(
+            Opcode::mbarrier_complete, {},
+            {instruction.address(2), Value::i32(access.components * size_of(access.type.type))},
+            {.space = Space::local, .order = Order::release, .scope = Scope::cluster});
+    }
+}
+
 void load(Translation& instruction) {
     Access access = take_access(instruction);
+    if (const std::optional<Value> parameter = instruction.parameter(1)) {
+        return read_parameter(instruction, *parameter, access);
+    }
     const Value base = take_base(instruction, 1, access);
-    const std::vector<Value> results = access_results(instruction, access);
+    const std::vector<Value> results = instruction.results(0, access.components, access.type);
     if (access.order) {
         append_atomics(instruction, access, Operation::load, base, results, {});
     } else {
@@ -87,20 +107,21 @@ void load(Translation& instruction) {
 void store(Translation& instruction) {
     Access access = take_access(instruction);
     const Value base = take_base(instruction, 0, access);
-    std::vector<Value> operands = access_sources(instruction, 1, access);
+    std::vector<Value> operands = instruction.sources(1, access.components, access.type.type);
     if (access.order) {
         append_atomics(instruction, access, Operation::store, base, {}, operands);
     } else {
         operands.insert(operands.begin(), base);
         instruction.append(Opcode::store, {}, operands, access.attributes);
     }
+    signal_if_asynchronous(instruction, access);
 }
 
 void atomic(Translation& instruction) {
     Access access = take_access(instruction);
     const Value base = take_base(instruction, 1, access);
-    const std::vector<Value> values = access_sources(instruction, 2, access);
-    const std::vector<Value> results = access_results(instruction, access);
+    const std::vector<Value> values = instruction.sources(2, access.components, access.type.type);
+    const std::vector<Value> results = instruction.results(0, access.components, access.type);
     if (access.components == 1 && instruction.take("cas")) {
         access.attributes.operation = Operation::compare_exchange;
         instruction.append(Opcode::atomic, results,
@@ -116,15 +137,19 @@ void atomic(Translation& instruction) {
 void reduction(Translation& instruction) {
     Access access = take_access(instruction);
     const Value base = take_base(instruction, 0, access);
-    const std::vector<Value> values = access_sources(instruction, 1, access);
+    const std::vector<Value> values = instruction.sources(1, access.components, access.type.type);
     append_atomics(instruction, access, take_operation(instruction, access.type), base, {}, values);
+    signal_if_asynchronous(instruction, access);
 }
 
 void prefetch(Translation& instruction) {
     instruction.skip({"L1", "L2"});
     instruction.skip_cache_hints();
     const Space space = instruction.take_space().value_or(Space::generic);
-    instruction.append(Opcode::prefetch, {}, {instruction.address(0), Value::i64(1)}, {.space = space});
+    const Value address = instruction.address(0);
+    if (!instruction.take("tensormap")) {
+        instruction.append(Opcode::prefetch, {}, {address, Value::i64(1)}, {.space = space});
+    }
 }
 
 /// A cache policy is only a hint, so it becomes a constant that nothing reads.

@@ -108,6 +108,15 @@ void convert_address(Translation& instruction) {
     instruction.write(instruction.operand(0), instruction.source(1, Type::pointer));
 }
 
+void map_address(Translation& instruction) {
+    instruction.take_space();
+    instruction.take_integer_type();
+    const Value mapped =
+        instruction.emit(Opcode::cluster_address, Type::pointer,
+                         {instruction.source(1, Type::pointer), instruction.source(2, Type::i32)});
+    instruction.write(instruction.operand(0), mapped);
+}
+
 void test_space(Translation& instruction) {
     const Space space = instruction.require(instruction.take_space(), "a state space");
     instruction.append(Opcode::in_space, {instruction.result(0, Type::predicate)},
@@ -121,6 +130,7 @@ RuleTable move_rules() {
         {"mov", move},
         {"cvt", convert_type},
         {"cvta", convert_address},
+        {"mapa", map_address},
         {"isspacep", test_space},
     });
     return rules;

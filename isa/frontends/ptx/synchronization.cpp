@@ -40,9 +40,15 @@ void barrier(Translation& instruction) {
     instruction.skip({"cta"});
     const bool is_aligned = instruction.take("aligned") || instruction.name() == "bar";
     if (instruction.take("cluster")) {
-        instruction.fail("is not supported: a launch has no clusters");
-    }
-    if (instruction.take("warp") && instruction.take("sync")) {
+        const Opcode opcode = instruction.require(
+            instruction.take<Opcode>({{"arrive", Opcode::cluster_arrive}, {"wait", Opcode::cluster_wait}}),
+            "an operation");
+        const Order usual = opcode == Opcode::cluster_arrive ? Order::release : Order::acquire;
+        instruction.append(opcode, {}, {},
+                           {.order = instruction.take_order().value_or(usual),
+                            .scope = Scope::cluster,
+                            .is_aligned = is_aligned});
+    } else if (instruction.take("warp") && instruction.take("sync")) {
         instruction.append(Opcode::wavefront_barrier, {}, {instruction.lane_mask(0)});
     } else if (instruction.take("arrive")) {
         instruction.append(Opcode::named_barrier_arrive, {},
@@ -69,16 +75,22 @@ void fence(Translation& instruction) {
         instruction.name() == "membar" ? Order::sequentially_consistent : Order::acquire_release;
     const Order order = instruction.take_order().value_or(usual);
     const std::optional<Scope> scope = instruction.take_scope();
-    const bool is_restricted =
-        instruction.take("sync_restrict::shared::cta") || instruction.take("sync_restrict::shared::cluster");
+    const bool is_restricted = instruction.take("mbarrier_init") ||
+                               instruction.take("sync_restrict::shared::cta") ||
+                               instruction.take("sync_restrict::shared::cluster");
     if (instruction.take("proxy")) {
         if (instruction.take("async") || instruction.take("async::generic")) {
             const Space space = instruction.take_space().value_or(Space::generic);
             instruction.append(Opcode::fence_proxy_async, {}, {}, {.space = space});
+        } else if (instruction.take("tensormap::generic")) {
+            // A copy reads its map afresh, so there is no cache to clear.
+            for (std::size_t position = 0; position < instruction.operand_count(); ++position) {
+                instruction.operand(position);
+            }
         } else if (!instruction.take("alias")) { // An alias fence is a no-op: nothing has two addresses.
             instruction.fail("is not supported");
         }
-    } else if (!instruction.take("mbarrier_init")) { // mbarrier_init fences matter only to clusters.
+    } else {
         instruction.append(Opcode::fence, {}, {Value::i32(is_restricted ? local_fence : all_fences)},
                            {.order = order, .scope = instruction.require(scope, "a scope")});
     }
@@ -88,6 +100,27 @@ void fence(Translation& instruction) {
 void sleep(Translation& instruction) {
     instruction.skip({"u32"});
     instruction.source(0, Type::i32);
+}
+
+/// Launches run one after the other, so there is none to wait for or to let start.
+void control_dependent_grids(Translation& instruction) {
+    if (!instruction.take("wait") && !instruction.take("launch_dependents")) {
+        instruction.fail("needs .wait or .launch_dependents");
+    }
+}
+
+void set_registers(Translation& instruction) {
+    constexpr std::uint64_t fewest = 24;
+    constexpr std::uint64_t most = 256;
+    constexpr std::uint64_t step = 8;
+    instruction.skip({"sync", "aligned", "u32"});
+    const bool grows =
+        instruction.require(instruction.take<bool>({{"inc", true}, {"dec", false}}), "an action");
+    const Value count = instruction.source(0, Type::i32);
+    if (!count.is_immediate() || count.bits < fewest || count.bits > most || count.bits % step != 0) {
+        instruction.fail("needs a constant multiple of 8 from 24 to 256");
+    }
+    instruction.append(Opcode::set_registers, {}, {count, Value::predicate(grows)});
 }
 
 void exit(Translation& instruction) {
@@ -107,6 +140,8 @@ RuleTable synchronization_rules() {
         {"fence", fence},
         {"membar", fence},
         {"nanosleep", sleep},
+        {"griddepcontrol", control_dependent_grids},
+        {"setmaxnreg", set_registers},
         {"exit", exit, Guarding::by_branch},
         {"trap", trap, Guarding::by_branch},
     });

@@ -12,13 +12,13 @@ namespace stagesim::isa::ptx {
 
 struct Operand {
     enum class Kind : std::uint8_t {
-        /// A register, a special register, a label, or the sink `_`.
+        /// A register, a special register, a label, the sink `_`, or a variable plus `integer`.
         name,
         integer,
         real,
-        /// `[name + integer]`; the name may be missing.
+        /// `[name + integer]`, where the name may be missing, or `[name, {elements}]` in a tensor.
         address,
-        /// `{a, b}`
+        /// `{a, b}`, or `(a, b)` in a call
         vector,
         /// `a|b`
         pair,
@@ -33,9 +33,45 @@ struct Operand {
     std::vector<Operand> elements;
 };
 
+/// One register, or with a count the registers `name0`, `name1` and so on.
 struct Declaration {
     std::string type;
-    std::vector<std::string> names;
+    std::string name;
+    std::optional<std::uint64_t> count;
+};
+
+/// A variable or a parameter. `space` and `type` are spelled without their dots.
+struct Variable {
+    std::string space;
+    std::string type;
+    std::string name;
+    /// Numbers of `type`, in all dimensions together; nothing for a scalar, and 0 for `[]`.
+    std::optional<std::uint64_t> count;
+    std::uint64_t alignment = 0;
+    bool is_pointer = false;
+    std::vector<Operand> initial;
+};
+
+struct SourcePosition {
+    std::uint64_t file = 0;
+    std::uint32_t line = 0;
+    std::uint32_t column = 0;
+
+    auto operator<=>(const SourcePosition&) const = default;
+};
+
+/// A `.loc` directive.
+struct SourceLine {
+    SourcePosition position;
+    std::optional<SourcePosition> inlined_at;
+    /// Triton names the calls only in a comment. This is the outermost: its file's name, and its line.
+    std::optional<std::pair<std::string, std::uint32_t>> commented_call;
+};
+
+/// The table of a `brx.idx`.
+struct BranchTargets {
+    std::string name;
+    std::vector<std::string> labels;
 };
 
 struct Label {
@@ -54,7 +90,9 @@ using BraceId = std::size_t;
 
 struct Statement {
     BraceId braces = 0;
-    std::variant<Declaration, Label, Mnemonic> content;
+    /// Within the text, from 1.
+    std::uint32_t line = 0;
+    std::variant<Declaration, Variable, SourceLine, BranchTargets, Label, Mnemonic> content;
 };
 
 struct Fragment {
@@ -62,8 +100,5 @@ struct Fragment {
     /// For each pair of braces, the pair that encloses it.
     std::vector<BraceId> enclosing{0};
 };
-
-/// Braces need not balance, since one `asm` statement may open what a later one closes. Throws Error.
-Fragment parse(std::string_view text);
 
 } // namespace stagesim::isa::ptx

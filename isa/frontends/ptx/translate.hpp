@@ -11,6 +11,8 @@ namespace stagesim::isa::ptx {
 struct Binding {
     Value value;
     bool is_writable = true;
+    /// The name is that of a kernel's parameter, and `value` is what `ld.param` reads there.
+    bool is_parameter = false;
 };
 
 /// The names that the text may use without declaring them, such as "%0".

@@ -5,6 +5,7 @@
 
 #include <stagesim/error.hpp>
 
+#include <cstdio>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -52,7 +53,7 @@ void Translation::finish() {
 }
 
 void Translation::fail(std::string_view reason) const {
-    throw Error(fmt::format("inline PTX: '{}' {}", mnemonic_.spelling, reason));
+    throw Error(fmt::format("'{}' {}", mnemonic_.spelling, reason));
 }
 
 bool Translation::take(std::string_view qualifier) {
@@ -88,19 +89,47 @@ DataType Translation::take_integer_type() {
     return type;
 }
 
-// A launch has no clusters, so each block is a cluster of its own.
+std::optional<NumberFormat> Translation::take_format() {
+    for (const std::string_view qualifier : qualifiers_) {
+        if (const auto format = find_number_format(qualifier)) {
+            take(qualifier);
+            return format;
+        }
+    }
+    return std::nullopt;
+}
+
+MatrixProduct Translation::take_shape() {
+    for (const std::string_view qualifier : qualifiers_) {
+        MatrixProduct shape;
+        int length = 0;
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): three digits always fit.
+        std::sscanf(std::string(qualifier).c_str(), "m%3hun%3huk%3hu%n", &shape.m, &shape.n, &shape.k,
+                    &length);
+        if (length == std::ssize(qualifier) && length != 0) {
+            take(qualifier);
+            return shape;
+        }
+    }
+    fail("lacks a shape");
+}
+
+// An address tells which block's shared memory it is in.
 std::optional<Space> Translation::take_space() {
     return take<Space>({{"global", Space::global},
                         {"shared", Space::local},
                         {"shared::cta", Space::local},
                         {"shared::cluster", Space::local},
                         {"const", Space::constant},
-                        {"local", Space::private_memory}});
+                        {"local", Space::private_memory},
+                        {"param", Space::generic},
+                        {"param::entry", Space::generic},
+                        {"param::func", Space::generic}});
 }
 
 std::optional<Scope> Translation::take_scope() {
     return take<Scope>({{"cta", Scope::work_group},
-                        {"cluster", Scope::work_group},
+                        {"cluster", Scope::cluster},
                         {"gpu", Scope::device},
                         {"gl", Scope::device},
                         {"sys", Scope::device}});
@@ -150,18 +179,21 @@ BlockId Translation::label(std::size_t position) {
     const std::string& name = operand(position).name;
     const std::optional<BlockId> block = names_.find_label(name);
     if (!block) {
-        fail(fmt::format("goes to '{}', which is no label of this asm statement", name));
+        fail(fmt::format("goes to '{}', which is no label here", name));
     }
     return *block;
 }
 
 bool Translation::is_predicate(const Operand& operand) const {
-    const std::optional<Binding> binding = names_.find_register(operand.name);
+    const std::optional<Binding> binding = names_.find(operand.name);
     return binding && binding->value.type == Type::predicate;
 }
 
 Value Translation::named_value(const std::string& name) {
-    if (const auto binding = names_.find_register(name)) {
+    if (const auto binding = names_.find(name)) {
+        if (binding->is_parameter) {
+            fail(fmt::format("takes the address of '{}', which is supported only for a struct", name));
+        }
         return binding->value;
     }
     if (const auto value = read_special_register(*this, name)) {
@@ -176,7 +208,12 @@ Value Translation::read(const Operand& operand, Type type) {
         if (operand.is_negated && type != Type::predicate) {
             fail("negates what is not a predicate");
         }
-        const Value value = convert(named_value(operand.name), type);
+        Value value = named_value(operand.name);
+        if (operand.integer != 0) {
+            value = emit(Opcode::element_address, Type::pointer,
+                         {convert(value, Type::pointer), Value::i64(operand.integer), Value::i64(1)});
+        }
+        value = convert(value, type);
         return operand.is_negated ? negation(value) : value;
     }
     case Operand::Kind::integer:
@@ -195,7 +232,7 @@ Value Translation::read(const Operand& operand, Type type) {
 
 std::pair<Value, std::int64_t> Translation::split_address(std::size_t position) {
     const Operand& place = operand(position);
-    if (place.kind != Operand::Kind::address) {
+    if (place.kind != Operand::Kind::address || (!place.elements.empty() && position != tensor_operand_)) {
         fail(fmt::format("needs an address in brackets as operand {}", position + 1));
     }
     if (place.name.empty()) {
@@ -213,11 +250,41 @@ Value Translation::address(std::size_t position) {
     return emit(Opcode::element_address, Type::pointer, {base, Value::i64(offset), Value::i64(1)});
 }
 
+std::pair<Value, std::vector<Value>> Translation::tensor_address(std::size_t position) {
+    tensor_operand_ = position;
+    std::pair<Value, std::vector<Value>> place{address(position), {}};
+    for (const Operand& coordinate : operand(position).elements) {
+        place.second.push_back(read(coordinate, Type::i32));
+    }
+    return place;
+}
+
+std::optional<Value> Translation::parameter(std::size_t position) {
+    const std::optional<Binding> binding = names_.find(operand(position).name);
+    return binding && binding->is_parameter ? std::optional(binding->value) : std::nullopt;
+}
+
+std::vector<Value> Translation::sources(std::size_t position, std::size_t count, Type type) {
+    std::vector<Value> values;
+    for (const Operand& element : elements(position, count)) {
+        values.push_back(read(element, type));
+    }
+    return values;
+}
+
+std::vector<Value> Translation::results(std::size_t position, std::size_t count, DataType type) {
+    std::vector<Value> values;
+    for (const Operand& element : elements(position, count)) {
+        values.push_back(target(element, type));
+    }
+    return values;
+}
+
 std::optional<Value> Translation::writable(const Operand& operand) const {
     if (is_sink(operand)) {
         return std::nullopt;
     }
-    const std::optional<Binding> binding = names_.find_register(operand.name);
+    const std::optional<Binding> binding = names_.find(operand.name);
     if (operand.kind != Operand::Kind::name || operand.is_negated || !binding || !binding->is_writable) {
         fail("writes to what is neither a declared register nor an output");
     }
@@ -245,7 +312,7 @@ void Translation::write(const Operand& operand, Value value, bool is_signed) {
 Value Translation::carry() {
     // All braces and asm statements share one carry flag, under a name that no declaration can have.
     const std::string name = "carry flag";
-    const std::optional<Binding> flag = names_.find_register(name);
+    const std::optional<Binding> flag = names_.find_in_program(name);
     return flag ? flag->value : names_.declare(name, Type::predicate);
 }
 
@@ -254,7 +321,7 @@ Value Translation::carry() {
 Value Translation::read_clock() {
     constexpr std::int64_t first_reading = 64;
     const std::string name = "clock readings";
-    const std::optional<Binding> declared = names_.find_register(name);
+    const std::optional<Binding> declared = names_.find_in_program(name);
     const Value readings = declared ? declared->value : names_.declare(name, Type::i64);
     if (!declared) {
         std::vector<Instruction>& entry = builder_.program().blocks.front().instructions;

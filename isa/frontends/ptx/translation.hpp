@@ -38,6 +38,7 @@ public:
     std::string_view name() const { return name_; }
     std::string_view spelling() const { return mnemonic_.spelling; }
     void guard_by(Value predicate);
+    Builder& builder() { return builder_; }
     void finish();
     /// Throws an Error whose message is the instruction's spelling followed by `reason`.
     [[noreturn]] void fail(std::string_view reason) const;
@@ -68,6 +69,9 @@ public:
     }
     DataType take_type();
     DataType take_integer_type();
+    std::optional<NumberFormat> take_format();
+    /// A product with only m, n and k set.
+    MatrixProduct take_shape();
     std::optional<Space> take_space();
     std::optional<Order> take_order();
     std::optional<Scope> take_scope();
@@ -90,11 +94,17 @@ public:
     /// The base and the constant offset of an address.
     std::pair<Value, std::int64_t> split_address(std::size_t position);
     Value address(std::size_t position);
+    /// The address of a tensor map, and the coordinates.
+    std::pair<Value, std::vector<Value>> tensor_address(std::size_t position);
+    /// The value of the kernel's parameter that an address names, unless that is a struct.
+    std::optional<Value> parameter(std::size_t position);
+    std::vector<Value> sources(std::size_t position, std::size_t count, Type type);
 
     /// The register to compute a result into. If the operand has another type, `finish` converts the result
     /// into it.
     Value target(const Operand& operand, DataType type);
     Value result(std::size_t position, Type type) { return target(operand(position), {type}); }
+    std::vector<Value> results(std::size_t position, std::size_t count, DataType type);
     void write(const Operand& operand, Value value, bool is_signed = false);
     /// The carry flag, which `.cc` sets.
     Value carry();
@@ -117,6 +127,7 @@ private:
     std::vector<std::string_view> qualifiers_;
     std::size_t operand_count_;
     std::size_t operands_used_ = 0;
+    std::optional<std::size_t> tensor_operand_;
     std::vector<Conversion> conversions_;
 };
 

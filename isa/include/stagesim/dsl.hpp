@@ -11,10 +11,13 @@
 
 #include <stagesim/dsl/arrays.hpp>
 #include <stagesim/dsl/atomics.hpp>
+#include <stagesim/dsl/clusters.hpp>
 #include <stagesim/dsl/control.hpp>
 #include <stagesim/dsl/copies.hpp>
 #include <stagesim/dsl/definition.hpp>
 #include <stagesim/dsl/images.hpp>
 #include <stagesim/dsl/math.hpp>
+#include <stagesim/dsl/matrices.hpp>
 #include <stagesim/dsl/synchronization.hpp>
+#include <stagesim/dsl/tensor_copies.hpp>
 #include <stagesim/dsl/work_items.hpp>

@@ -27,12 +27,14 @@ struct ImportOptions {
     unsigned compute_capability = 90;
 };
 
-/// Compiles an OpenCL C (.cl) or CUDA (.cu) file. Throws an Error with the file and line of a compile error.
-/// `options.kernel` matters only where it names an instance of a template, which is then compiled too.
+/// Compiles an OpenCL C (.cl), CUDA (.cu) or PTX (.ptx) file. Throws an Error with the file and line of a
+/// compile error. `options.kernel` matters only where it names an instance of a template, which is then
+/// compiled too.
 Module import_module(const std::filesystem::path& path, const ImportOptions& options = {});
 
-/// Compiles a kernel of an OpenCL C (.cl) or CUDA (.cu) file. Throws an Error with the file and line for a
-/// compile error or an unsupported feature, and with the kernels' names if it is unclear which one is meant.
+/// Compiles a kernel of an OpenCL C (.cl), CUDA (.cu) or PTX (.ptx) file. Throws an Error with the file and
+/// line for a compile error or an unsupported feature, and with the kernels' names if it is unclear which one
+/// is meant.
 inline Kernel import_kernel(const std::filesystem::path& path, const ImportOptions& options = {}) {
     return import_module(path, options).kernel(options.kernel);
 }

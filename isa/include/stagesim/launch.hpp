@@ -31,6 +31,9 @@ struct Launch {
     unsigned dimensions = 0;
     /// The global id of the first work-item.
     Extent offset{0, 0, 0};
+    /// The work-groups of a cluster, which run at the same time and can reach each other's local memory. A
+    /// kernel's own `__cluster_dims__` need not be repeated here.
+    Extent cluster{};
 
     /// Makes a launch from CUDA's terms: the number of blocks, and the threads in each block.
     static constexpr Launch grid(Extent blocks, Extent block, std::uint64_t shared_bytes = 0) {
@@ -44,6 +47,7 @@ struct Launch {
         return global.x % local.x != 0 || global.y % local.y != 0 || global.z % local.z != 0;
     }
     constexpr bool has_offset() const { return offset != Extent{0, 0, 0}; }
+    constexpr bool has_clusters() const { return cluster != Extent{}; }
     bool operator==(const Launch&) const = default;
 };
 

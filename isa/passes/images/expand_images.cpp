@@ -1,15 +1,11 @@
-#include "isa/passes/editing.hpp"
-#include "isa/passes/images/sampling.hpp"
-#include "isa/passes/passes.hpp"
+#include "isa/passes/images/expand_images.hpp"
 
-#include <algorithm>
+#include "isa/passes/images/sampling.hpp"
+
+#include <map>
 
 namespace stagesim::isa::passes {
 namespace {
-
-bool is_compound(const Instruction& instruction) {
-    return has_trait(instruction.opcode, Trait::compound);
-}
 
 void give_color(Builder& builder, const Color& color, const Instruction& call) {
     for (std::size_t component = 0; component < call.results.size(); ++component) {
@@ -84,26 +80,15 @@ void expand_texture_property(Builder& builder, const Instruction& call) {
     builder.assign(call.results[0], property.as_unsigned().convert(call.results[0].type).value());
 }
 
-void expand_compound(Builder& builder, const Instruction& call) {
+} // namespace
+
+void expand_image_call(Builder& builder, const Instruction& call) {
     static const std::map<Opcode, void (*)(Builder&, const Instruction&)> expansions{
         {Opcode::image_read, expand_image_read},
         {Opcode::image_write, expand_image_write},
         {Opcode::texture_read, expand_texture_read},
         {Opcode::texture_property, expand_texture_property}};
     expansions.at(call.opcode)(builder, call);
-}
-
-} // namespace
-
-void expand_images(Program& program) {
-    if (std::ranges::none_of(flatten(program), [](const Instruction* each) { return is_compound(*each); })) {
-        return;
-    }
-    // No pass from here on may renumber the registers, which both forms share.
-    program.unexpanded_blocks = program.blocks;
-    expand_instructions(program, is_compound, expand_compound);
-    remove_dead_code(program, UnusedFaults::kept);
-    tidy_blocks(program);
 }
 
 } // namespace stagesim::isa::passes

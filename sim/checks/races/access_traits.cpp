@@ -39,12 +39,14 @@ std::vector<AccessTraits> find_access_traits(const CheckedLaunch& launch) {
         const isa::Attributes& attributes = instruction->attributes;
         const bool is_collective = instruction->opcode == isa::Opcode::copy_async &&
                                    attributes.is_collective && launch.range.local.count() > 1;
-        all.push_back({.is_volatile = launch.is_cuda() && attributes.is_volatile &&
-                                      instruction->opcode != isa::Opcode::atomic &&
-                                      attributes.space != isa::Space::private_memory,
-                       .is_non_coherent = attributes.is_read_only,
-                       .is_collective = is_collective,
-                       .is_of_whole_group = is_collective && attributes.scope >= isa::Scope::work_group});
+        all.push_back(
+            {.is_volatile = launch.is_cuda() && attributes.is_volatile &&
+                            instruction->opcode != isa::Opcode::atomic &&
+                            attributes.space != isa::Space::private_memory,
+             .is_non_coherent = attributes.is_read_only,
+             .is_collective = is_collective,
+             .is_of_whole_group = is_collective && attributes.scope >= isa::Scope::work_group,
+             .is_of_whole_warp = attributes.matrix_lanes != 0 && instruction->opcode == isa::Opcode::load});
     }
     if (std::ranges::any_of(all, [](AccessTraits each) { return each.is_volatile; })) {
         mark_flags(launch.program, all);

@@ -19,6 +19,8 @@ struct AccessTraits {
     bool is_collective : 1 = false;
     /// That group is the whole work-group, and not a tile of it.
     bool is_of_whole_group : 1 = false;
+    /// A load of a fragment, which is over for the whole warp once any of its lanes goes on.
+    bool is_of_whole_warp : 1 = false;
     /// This one is taken from the operation in flight.
     bool uses_async_proxy : 1 = false;
 

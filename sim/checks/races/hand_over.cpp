@@ -12,8 +12,11 @@ Ordering::Fencing& Ordering::fencing(std::uint32_t item) {
 }
 
 std::span<const isa::Scope> Ordering::scopes_within(isa::Scope widest) const {
-    const auto* const first = shared_scopes.begin() + (setup_.has_wavefront_scope ? 0 : 1);
-    return {first, std::upper_bound(first, shared_scopes.end(), widest)};
+    static constexpr std::array without_clusters{isa::Scope::wavefront, isa::Scope::work_group,
+                                                 isa::Scope::device};
+    const auto scopes = (has_peers() ? std::span<const isa::Scope>(shared_scopes) : without_clusters)
+                            .subspan(setup_.has_wavefront_scope ? 0 : 1);
+    return {scopes.begin(), std::ranges::upper_bound(scopes, widest)};
 }
 
 /// The fence flags of the memory that an atomic variable can hand over.
@@ -25,6 +28,9 @@ Releases* Ordering::releases_for(const StrongAccess& access, isa::Scope scope) {
     if (scope == isa::Scope::device) {
         // Each work-group has its own local memory, at the same addresses.
         return access.space == isa::Space::global ? setup_.device_releases : nullptr;
+    }
+    if (scope == isa::Scope::cluster) {
+        return &cluster_->releases;
     }
     return scope == isa::Scope::work_group ? &group_releases_
                                            : &wavefront_releases_[access.item / setup_.wavefront_width];
@@ -118,6 +124,9 @@ void Ordering::end_release_sequence(const StrongAccess& store) {
     if (Releases* const of_device = releases_for(store, isa::Scope::device)) {
         of_device->erase(store.address);
     }
+    if (has_peers()) {
+        cluster_->releases.erase(store.address);
+    }
     group_releases_.erase(store.address);
     for (auto& [wavefront, releases] : wavefront_releases_) {
         releases.erase(store.address);
@@ -162,18 +171,26 @@ void Ordering::write_strongly(const StrongAccess& write, bool is_store) {
     }
 }
 
-VectorClock Ordering::release_to_group(std::uint32_t item, isa::Order order) {
+VectorClock Ordering::release_to_barrier(std::uint32_t first_item, LaneMask lanes, isa::Order order) {
+    VectorClock all = release(first_item, lanes);
     if (isa::releases(order)) {
-        return release(item, 1);
+        return all;
     }
-    const auto own = fencing_.find(item);
-    VectorClock released =
-        own != fencing_.end() ? own->second.released[isa::Scope::work_group] : VectorClock{};
-    released[View::waits] = release(item, 1)[View::waits];
-    return released;
+    VectorClock fenced;
+    for (const unsigned lane : EachLane(lanes)) {
+        if (const auto own = fencing_.find(first_item + lane); own != fencing_.end()) {
+            fenced.join(own->second.released[isa::Scope::work_group]);
+        }
+    }
+    fenced[View::waits] = all[View::waits];
+    return fenced;
 }
 
-void Ordering::acquire_from_group(std::uint32_t item, isa::Order order, const VectorClock& released) {
+void Ordering::arrive_in_cluster(const LanesAt& where, isa::Order order) {
+    cluster_->arrived.join(release_to_barrier(where.first_item, where.lanes, order));
+}
+
+void Ordering::acquire_from_barrier(std::uint32_t item, isa::Order order, const VectorClock& released) {
     if (isa::acquires(order)) {
         acquire(item, 1, released);
     } else if (is_active()) {

@@ -13,6 +13,9 @@ std::uint32_t fences_in_force(const CheckerContext& context, const BarrierPassed
 
 void HappensBefore::on(const GroupStarted& /*event*/) {
     ordering_.begin_group(static_cast<std::uint32_t>(group_.number()), group_.size().count());
+    if (launch_.range.has_clusters() || context_.shadow->has_cluster_barriers) {
+        ordering_.join_cluster(at_owner(*this, 0).ordering_);
+    }
     for (auto& [queue, groups] : commit_groups_) {
         groups.clear();
     }
@@ -32,6 +35,18 @@ void HappensBefore::on(const GridBarrierReached& /*event*/) {
 
 void HappensBefore::on(const GridBarrierPassed& /*event*/) {
     ordering_.acquire_in_whole_group(context_.shadow->before_last_grid_barrier);
+}
+
+void HappensBefore::on(const ClusterBarrierReached& event) {
+    ordering_.arrive_in_cluster(event.where, launch_.instructions[event.where.instruction]->attributes.order);
+}
+
+void HappensBefore::on(const ClusterBarrierCompleted& /*event*/) {
+    ordering_.complete_cluster_barrier();
+}
+
+void HappensBefore::on(const ClusterBarrierPassed& event) {
+    ordering_.pass_cluster_barrier(event.where);
 }
 
 void HappensBefore::on(const LanesSynchronized& event) {
@@ -54,9 +69,19 @@ void HappensBefore::on(const ProxyFencePassed& event) {
 }
 
 void HappensBefore::on(const QueueCommitted& event) {
-    if (ordering_.is_active()) {
-        commit_groups_[event.queue].push_back(ordering_.completion(event.queue));
+    if (!ordering_.is_active()) {
+        return;
     }
+    VectorClock completion = ordering_.completion(event.queue);
+    if (actors::is_product_queue(event.queue)) {
+        // A product completes only after all four warps have started it.
+        const std::uint32_t first = (event.queue - actors::products_of(0)) * isa::warpgroup_items;
+        for (std::uint32_t item = first; item < first + isa::warpgroup_items; item += isa::warp_lanes) {
+            completion[View::waits].join(
+                ordering_.release(item, group_.wavefront_of(item).live)[View::waits]);
+        }
+    }
+    commit_groups_[event.queue].push_back(std::move(completion));
 }
 
 void HappensBefore::on(const QueueAwaited& event) {
@@ -68,7 +93,11 @@ void HappensBefore::on(const QueueAwaited& event) {
         ordering_.acquire_in_whole_group(ordering_.completion(wait.queue));
     } else if (wait.commit_groups > 0) {
         std::vector<VectorClock>& groups = commit_groups_[wait.queue];
-        ordering_.acquire(wait.waiter, 1, groups[wait.commit_groups - 1]);
+        for (std::uint32_t done = 0; done < wait.waiters; done += isa::warp_lanes) {
+            const Wavefront& wavefront = group_.wavefront_of(wait.waiter + done);
+            ordering_.acquire(wait.waiter + done, wait.waiters == 1 ? 1 : wavefront.existing,
+                              groups[wait.commit_groups - 1]);
+        }
         if (context_.shadow->has_collective_copies && wait.queue == actors::async_copies_of(wait.waiter)) {
             ordering_.note_own_wait(wait.waiter, groups[wait.commit_groups - 1]);
         }

@@ -14,6 +14,9 @@ public:
     void on(const BarrierPassed& event);
     void on(const GridBarrierReached& event);
     void on(const GridBarrierPassed& event);
+    void on(const ClusterBarrierReached& event);
+    void on(const ClusterBarrierCompleted& event);
+    void on(const ClusterBarrierPassed& event);
     void on(const LanesSynchronized& event);
     void on(const FencePassed& event);
     void on(const ProxyFencePassed& event);

@@ -53,6 +53,20 @@ bool are_alike(const Record& one, const Record& other) {
            actors::is_copy(one.moment.actor) == actors::is_copy(other.moment.actor);
 }
 
+bool is_known(const Record& earlier, Actor viewer, View view, const Ordering& ordering) {
+    if (ordering.knows(viewer, view, earlier.moment)) {
+        return true;
+    }
+    Moment of_lane = earlier.moment;
+    for (unsigned lane = 0; earlier.traits.is_of_whole_warp && lane < isa::warp_lanes; ++lane) {
+        of_lane.actor = earlier.moment.actor / isa::warp_lanes * isa::warp_lanes + lane;
+        if (ordering.knows(viewer, view, of_lane)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 void refuse_shadow_size(std::uint64_t limit) {
@@ -119,7 +133,7 @@ bool History::is_ordered(const Record& earlier, const Search& search) const {
     if (later.traits.is_collective && !ordering.knows_by_synchronization(viewer, view_, earlier.moment)) {
         return false;
     }
-    if (!ordering.knows(viewer, view_, earlier.moment)) {
+    if (!is_known(earlier, viewer, view_, ordering)) {
         // CUDA's programming guide lets the last block of a reduction use volatile loads in place of a fence.
         return later.traits.is_volatile && ordering.would_know_after_fence(viewer, view_, earlier.moment);
     }
@@ -144,7 +158,7 @@ void History::find_conflicts(Link& list, const Search& search) {
             const bool crosses_proxies =
                 visit.record.traits.uses_async_proxy && !earlier.traits.uses_async_proxy;
             if (!is_in_order ||
-                (crosses_proxies && !ordering.knows(visit.viewer, by_async_proxy(view_), earlier.moment))) {
+                (crosses_proxies && !is_known(earlier, visit.viewer, by_async_proxy(view_), ordering))) {
                 const isa::Scope distance = ordering.scope_between(earlier.moment, visit.record.moment);
                 const bool lacks_acquire =
                     !is_in_order && visit.viewer != actors::whole_group &&
@@ -174,7 +188,7 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
     // Two unordered writes are already a reported race, so keeping more writes would find nothing new.
     const bool is_copy = actors::is_copy(record.moment.actor);
     const bool keeps_all = (keeps_every_reader_ || is_copy) && record.use != Use::write;
-    // One from this wavefront, one from the rest of the work-group, and one from other work-groups.
+    // One from this wavefront, one from the rest of the work-group, and so on.
     ByScope<unsigned> kept{};
     unsigned position = 0;
     for (Link* link = &list; *link != 0 && (!keeps_all || position < short_list);) {
@@ -187,7 +201,8 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
             const isa::Scope distance =
                 std::max(ordering.scope_between(earlier.moment, record.moment), isa::Scope::wavefront);
             is_needed = !is_replaced && (keeps_all || kept[distance]++ == 0);
-        } else if (view_ == View::local && ordering.is_behind_barrier(view_, earlier.moment)) {
+        } else if (view_ == View::local && !ordering.has_peers() &&
+                   ordering.is_behind_barrier(view_, earlier.moment)) {
             // The earlier access is behind a barrier and cannot race any more, but a write may still need a
             // proxy fence.
             is_needed = keeps_every_reader_ && writes(earlier.use) && record.use != Use::write;
@@ -207,7 +222,8 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
 void History::visit(const Visit& visit, ByteRange bytes, const Ordering& ordering,
                     std::vector<Conflict>& conflicts) {
     const Use use = visit.record.use;
-    const isa::Scope widest = view_ == View::global ? isa::Scope::device : isa::Scope::work_group;
+    const isa::Scope of_local_memory = ordering.has_peers() ? isa::Scope::cluster : isa::Scope::work_group;
+    const isa::Scope widest = view_ == View::global ? isa::Scope::device : of_local_memory;
     has_narrow_atomics_ = has_narrow_atomics_ || visit.record.scope < widest;
     for (std::uint64_t index = bytes.begin >> cell_shift_; index < bytes.end >> cell_shift_; ++index) {
         Cell& cell = cells_[index];

@@ -23,8 +23,11 @@ bool signals_without_order(const isa::Instruction* instruction) {
         // The usual form adds an arrival of its own, and so only delays the phase.
         return instruction->operands[1] != isa::Value::predicate(true);
     }
-    const bool arrives =
-        opcode == isa::Opcode::mbarrier_arrive || opcode == isa::Opcode::mbarrier_arrive_drop;
+    if (opcode == isa::Opcode::warpgroup_commit) {
+        return true;
+    }
+    const bool arrives = opcode == isa::Opcode::cluster_arrive || opcode == isa::Opcode::mbarrier_arrive ||
+                         opcode == isa::Opcode::mbarrier_arrive_drop;
     return (arrives || isa::has_trait(opcode, isa::Trait::polls)) &&
            instruction->attributes.order == isa::Order::relaxed;
 }
@@ -50,7 +53,7 @@ bool hands_over_by_timing(const CheckedLaunch& launch) {
 }
 
 bool hands_over_memory(const CheckedLaunch& launch) {
-    return hands_over_by_timing(launch) ||
+    return hands_over_by_timing(launch) || launch.range.has_clusters() ||
            std::ranges::any_of(launch.instructions, [](const isa::Instruction* instruction) {
                return isa::has_trait(instruction->opcode, isa::Trait::hands_over);
            });
@@ -59,14 +62,17 @@ bool hands_over_memory(const CheckedLaunch& launch) {
 LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::uint64_t byte_limit,
                            std::atomic<bool>& is_abandoned)
     : launch(launch), plan(plan), byte_limit(byte_limit), has_fine_ordering(hands_over_memory(launch)),
-      needs_ordering((has_fine_ordering || std::ranges::any_of(launch.instructions, is_copy_instruction)) &&
-                     (plan.has_exact_array() || std::ranges::any_of(launch.instructions, counts_arrivals))),
+      needs_ordering(launch.range.has_clusters() ||
+                     ((has_fine_ordering || std::ranges::any_of(launch.instructions, is_copy_instruction)) &&
+                      (plan.has_exact_array() || std::ranges::any_of(launch.instructions, counts_arrivals)))),
       traits(find_access_traits(launch)), has_collective_copies(std::ranges::any_of(
                                               traits, [](AccessTraits each) { return each.is_collective; })),
       has_non_coherent_loads(
           std::ranges::any_of(traits, [](AccessTraits each) { return each.is_non_coherent; })),
-      has_relaxed_waits(std::ranges::any_of(launch.instructions, signals_without_order)),
-      arrays_(plan.arrays.size()), next_plan_(plan), is_abandoned_(is_abandoned) {
+      has_relaxed_waits(launch.range.has_clusters() ||
+                        std::ranges::any_of(launch.instructions, signals_without_order)),
+      has_cluster_barriers(has_opcode(launch, isa::Opcode::cluster_arrive)), arrays_(plan.arrays.size()),
+      next_plan_(plan), is_abandoned_(is_abandoned) {
     std::uint64_t screen_bytes = 0;
     for (isa::ArrayId id = 0; id < arrays_.size(); ++id) {
         const launch::BoundArray& array = launch.space[id];

@@ -49,6 +49,7 @@ public:
     const bool has_non_coherent_loads;
     /// See Ordering::Setup.
     const bool has_relaxed_waits;
+    const bool has_cluster_barriers;
     Releases device_releases;
     /// What the work-groups had done when they reached these barriers.
     VectorClock before_last_grid_barrier;

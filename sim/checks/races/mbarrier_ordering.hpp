@@ -17,6 +17,7 @@ public:
     void on(const MbarrierInvalidated& event);
     void on(const MbarrierUsed& event);
     void on(const MbarrierBytesExpected& event);
+    void on(const MbarrierBytesCompleted& event);
     void on(const MbarrierArrived& event);
     void on(const MbarrierTracksQueue& event);
     void on(const MbarrierPhaseCompleted& event);
@@ -52,17 +53,19 @@ private:
         VectorClock bulk_copies;
         /// What lay behind those who started the bulk copies.
         VectorClock before_bulk_copies;
-        /// For each queue, when its copies were last bound to the mbarrier.
-        std::map<Actor, Moment> last_copies;
+        /// For each work-group and queue, when its copies were last bound to the mbarrier.
+        std::map<std::pair<std::uint64_t, Actor>, Moment> last_copies;
     };
 
     const isa::Instruction& instruction_of(const MbarrierCall& call) const;
+    PastCall record(const MbarrierCall& call) const { return {call, ordering_.now(call.item)}; }
+    State& state_of(const MbarrierCall& call) { return at_owner(*this, call.peer).mbarriers_[call.address]; }
     void require_later_arrival(const MbarrierCall& call);
-    bool knows_test_of(std::uint32_t item, const Phase& phase) const;
-    bool knows_completion_of(std::uint32_t item, const Phase& phase) const;
+    bool knows_test_of(const MbarrierCall& call, const Phase& phase) const;
+    bool knows_completion_of(const MbarrierCall& call, const Phase& phase) const;
     bool could_pass_earlier(const MbarrierCall& test, const State& state) const;
     void require_timely_waits(const State& state);
-    void suspect(const MbarrierCall& call, std::string_view problem, std::string_view rule);
+    void suspect(const PastCall& culprit, std::string_view problem, std::string_view rule);
 
     Ordering& ordering_;
     /// Keyed by the mbarrier's address.

@@ -1,5 +1,7 @@
 #include "sim/checks/races/ordering.hpp"
 
+#include "sim/launch/clusters.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -23,6 +25,18 @@ void Ordering::begin_group(std::uint32_t group, std::uint32_t items) {
     }
     met_ = {};
     wavefront_releases_.clear();
+}
+
+void Ordering::join_cluster(const Ordering& first) {
+    cluster_ = &first == this ? std::make_shared<ClusterOrder>() : first.cluster_;
+    acquire_in_whole_group(completion(actors::group_start));
+}
+
+bool Ordering::has_any_waited_for(const Moment& moment) const {
+    const auto holds_moment = [&](const VectorClock& clock) {
+        return covers(clock[view_of_waits()], moment);
+    };
+    return holds_moment(common_) || std::ranges::any_of(known_, holds_moment);
 }
 
 bool Ordering::covers(const ViewClock& clock, const Moment& moment) {
@@ -65,7 +79,9 @@ void Ordering::note_own_wait(std::uint32_t item, const VectorClock& completion) 
 
 isa::Scope Ordering::scope_between(const Moment& one, const Moment& other) const {
     if (one.group != other.group) {
-        return isa::Scope::device;
+        const bool share_cluster = has_peers() && launch::cluster_of(setup_.range, one.group) ==
+                                                      launch::cluster_of(setup_.range, other.group);
+        return share_cluster ? isa::Scope::cluster : isa::Scope::device;
     }
     if (one.actor / setup_.wavefront_width != other.actor / setup_.wavefront_width) {
         return isa::Scope::work_group;

@@ -24,10 +24,19 @@ struct Release {
 /// Keyed by the variable's address.
 using Releases = std::unordered_map<std::uint64_t, Release>;
 
+/// What the Orderings of a cluster's work-groups share.
+struct ClusterOrder {
+    Releases releases;
+    /// What all arrivals at the cluster's barrier have released, and what they had when it last completed.
+    VectorClock arrived;
+    VectorClock completed;
+};
+
 /// One work-item's atomic or volatile access.
 struct StrongAccess {
     std::uint32_t item = 0;
     isa::Space space = isa::Space::global;
+    /// In a cluster, a local address lies in its owner's window.
     std::uint64_t address = 0;
     isa::Order order = isa::Order::relaxed;
     isa::Scope scope = isa::Scope::device;
@@ -50,11 +59,15 @@ public:
         bool has_relaxed_waits = false;
         /// Null if work-groups cannot communicate.
         Releases* device_releases = nullptr;
+        Launch range{};
     };
 
     explicit Ordering(const Setup& setup);
 
     void begin_group(std::uint32_t group, std::uint32_t items);
+    /// Call this after begin_group, if the launch has clusters. `first` is the Ordering of rank 0.
+    void join_cluster(const Ordering& first);
+    bool has_peers() const { return cluster_ != nullptr; }
     bool is_active() const { return setup_.is_active; }
     Moment now(Actor actor) const { return {group_, actor, now_}; }
 
@@ -68,6 +81,8 @@ public:
     bool knows_by_synchronization(Actor viewer, View view, const Moment& moment) const {
         return is_behind_barrier(view, moment) || (has_clocks_ && clocks_know(viewer, view, moment));
     }
+    /// Whether any work-item has waited for `moment`, so that the work-group cannot end before it.
+    bool has_any_waited_for(const Moment& moment) const;
     /// Whether a fence by the work-item would order `moment` before it.
     bool would_know_after_fence(std::uint32_t item, View view, const Moment& moment) const;
     /// The view that tells who has waited for whom. In most kernels every wait also orders local memory,
@@ -107,8 +122,14 @@ public:
     /// A store ends the release sequence, where a read-modify-write continues it.
     void write_strongly(const StrongAccess& write, bool is_store);
     /// The same two halves for an operation on an mbarrier, which keeps what was released itself.
-    VectorClock release_to_group(std::uint32_t item, isa::Order order);
-    void acquire_from_group(std::uint32_t item, isa::Order order, const VectorClock& released);
+    VectorClock release_to_barrier(std::uint32_t first_item, LaneMask lanes, isa::Order order);
+    void acquire_from_barrier(std::uint32_t item, isa::Order order, const VectorClock& released);
+
+    void arrive_in_cluster(const LanesAt& where, isa::Order order);
+    void complete_cluster_barrier() { cluster_->completed = cluster_->arrived; }
+    void pass_cluster_barrier(const LanesAt& where) {
+        acquire(where.first_item, where.lanes, cluster_->completed);
+    }
 
 private:
     /// A work-item's state for ordering through atomics.
@@ -149,6 +170,8 @@ private:
     std::unordered_map<std::uint32_t, Fencing> fencing_;
     std::unordered_map<std::uint32_t, std::vector<OwnWait>> own_waits_;
     Releases group_releases_;
+    /// Null in a launch without clusters.
+    std::shared_ptr<ClusterOrder> cluster_;
     /// Keyed by the wavefront's number.
     std::map<std::uint32_t, Releases> wavefront_releases_;
 };

@@ -27,7 +27,7 @@ struct ArrayPlan {
 
 /// How a launch is to be checked. It starts optimistic and only ever gets stricter.
 struct Plan {
-    explicit Plan(const launch::AddressSpace& space);
+    explicit Plan(const CheckedLaunch& launch);
 
     bool has_exact_array() const;
 

@@ -74,11 +74,15 @@ void RaceChecker::on(const LanesSynchronized& event) {
                                                                                     ordering_.now(0).time};
 }
 
-History* RaceChecker::history_of(isa::ArrayId array) {
+History* RaceChecker::history_of(isa::ArrayId array, Peer peer) {
     if (shadow_.plan.arrays[array].level != WatchLevel::exact) {
+        if (peer) {
+            // A screen knows only the barriers of one work-group.
+            shadow_.require(array, WatchLevel::exact);
+        }
         return nullptr;
     }
-    return locals_[array].history ? &*locals_[array].history : &*shadow_[array].history;
+    return locals_[array].history ? &*at_owner(*this, peer).locals_[array].history : &*shadow_[array].history;
 }
 
 isa::Scope RaceChecker::scope_of(const Access& access) const {
@@ -141,7 +145,7 @@ void RaceChecker::on(const AtomicPerformed& event) {
     if (launch_.space[access.array].space == isa::Space::global) {
         note_global_atomic(access, event.is_result_used);
     }
-    if (ordering_.is_active() || history_of(access.array) != nullptr) {
+    if (ordering_.is_active() || history_of(access.array, access.peer) != nullptr) {
         check_strong(access, event.writers, event.is_result_used, nullptr);
     } else {
         check(access, false);
@@ -155,13 +159,16 @@ void RaceChecker::check_strong(const Access& access, LaneMask writers, bool is_r
     const launch::BoundArray& array = launch_.space[access.array];
     const bool is_store =
         access.use == Use::write || (is_atomic(access.use) && attributes.operation == isa::Operation::store);
+    const bool has_window = array.space == isa::Space::local && ordering_.has_peers();
+    const std::uint64_t base =
+        has_window ? isa::with_rank(array.base, access.peer.value_or(group_.cluster.rank())) : array.base;
     Access own = access;
     for (const unsigned lane : EachLane(access.lanes)) {
         const bool has_written = has_lane(writers, lane);
         const isa::Order order =
             !has_written && attributes.fails_relaxed ? isa::Order::relaxed : attributes.order;
-        const StrongAccess strong{access.first_item + lane, array.space, array.base + access.offsets[lane],
-                                  order, scope_of(access)};
+        const StrongAccess strong{access.first_item + lane, array.space, base + access.offsets[lane], order,
+                                  scope_of(access)};
         own.lanes = lane_bit(lane);
         own.hull = {access.offsets[lane], access.offsets[lane] + access.bytes};
         // A compare-exchange that fails is only a load.
@@ -210,7 +217,7 @@ void RaceChecker::check(const Access& access, bool is_result_used, const Decoded
     if (!shadow_.require_whole_cells(array, access.offset_bits | piece_bytes)) {
         return;
     }
-    if (History* history = history_of(array)) {
+    if (History* history = history_of(array, access.peer)) {
         check_exactly(*history, access, is_result_used, store);
         return;
     }
@@ -285,7 +292,10 @@ void RaceChecker::note_global_atomic(const Access& access, bool is_result_used) 
 void RaceChecker::screen_copy(const CopySide& side) {
     const isa::ArrayId array = side.pieces.array;
     std::optional<GlobalScreen>& global = shadow_[array].screen;
-    if (global && global->summarizes(side.use)) {
+    // A cell that is written once, in an array that is never read, cannot race however long the copy takes.
+    const bool is_lone_write =
+        side.starter != actors::whole_group && shadow_.plan.arrays[array].level == WatchLevel::summarized;
+    if (global && (global->summarizes(side.use) || is_lone_write)) {
         shadow_.require(array, global->start_copy(side.pieces, side.use, group_epoch()));
         return;
     }
@@ -311,7 +321,7 @@ void RaceChecker::on(const OperationStarted& event) {
     // An unacknowledged write was already checked as a MemoryAccess.
     if (const Operation& operation = event.operation; operation.is_copy()) {
         check_copy(operation, operation.source, Use::read);
-        check_copy(operation, operation.destination, Use::write);
+        check_copy(operation, operation.destination, operation.reduced ? Use::atomic_write : Use::write);
     }
 }
 
@@ -324,7 +334,7 @@ void RaceChecker::check_copy(const Operation& copy, const Operation::Side& side,
             !shadow_.require_whole_cells(pieces.array, pieces.offset | pieces.bytes | pieces.stride)) {
             continue;
         }
-        History* history = history_of(pieces.array);
+        History* history = history_of(pieces.array, run.peer);
         if (history == nullptr) {
             if (shadow_[pieces.array].screen) {
                 note_global_use(pieces.array, use, copy.instruction);

@@ -40,7 +40,8 @@ private:
         Actor writer = 0;
     };
 
-    History* history_of(isa::ArrayId array);
+    /// Null if the array is only screened.
+    History* history_of(isa::ArrayId array, Peer peer);
     GroupEpoch group_epoch() const { return {ordering_.now(0).group, global_epoch_}; }
     isa::Scope scope_of(const Access& access) const;
     unsigned lane_cost(const Access& access) const;

@@ -12,6 +12,10 @@ bool is_by_copy(const Record& record) {
     return actors::is_copy(record.moment.actor);
 }
 
+bool is_by_product(const Record& record) {
+    return actors::is_product_queue(record.moment.actor);
+}
+
 bool is_non_coherent(const CheckedLaunch& launch, const Race& race) {
     return launch.space[race.array].space != isa::Space::local &&
            (race.conflict.earlier.traits.is_non_coherent || race.later.traits.is_non_coherent);
@@ -19,7 +23,7 @@ bool is_non_coherent(const CheckedLaunch& launch, const Race& race) {
 
 Site site_of(const Record& record) {
     if (is_by_copy(record)) {
-        return {record.instruction, "copy"};
+        return {record.instruction, is_by_product(record) ? "product" : "copy"};
     }
     if (is_atomic(record.use)) {
         return {record.instruction, "atomic"};
@@ -36,17 +40,18 @@ Party party_of(const Code& code, const Record& record) {
 std::string action(const CheckedLaunch& launch, const Record& record) {
     static constexpr std::array verbs{"reads", "writes", "atomically reads", "atomically updates"};
     const Moment& moment = record.moment;
-    const std::string actor = is_by_copy(record) ? "a copy of " + launch.group_name(moment.group)
-                                                 : launch.actor_name(moment.group, moment.actor);
+    const std::string actor =
+        is_by_copy(record) ? fmt::format("a {} of {}", site_of(record).role, launch.group_name(moment.group))
+                           : launch.actor_name(moment.group, moment.actor);
     return fmt::format("{} {}", actor, verbs[static_cast<unsigned>(record.use)]);
 }
 
 std::string why_copy_is_unordered(const CheckedLaunch& launch, const Race& race) {
     if (race.conflict.lacks_proxy_fence && writes(race.conflict.earlier.use)) {
         return fmt::format(
-            "A bulk copy runs in the async proxy, and follows an ordinary write only after a "
-            "fence.proxy.async "
-            "that covers {} memory. Let each writer fence, then pass a barrier, then start the copy.",
+            "A {} runs in the async proxy, and follows an ordinary write only after a fence.proxy.async that "
+            "covers {} memory. Let each writer fence, then pass a barrier, and start it after that.",
+            is_by_product(race.later) ? "wgmma" : "bulk copy",
             launch.space_word(launch.space[race.array].space));
     }
     if (race.conflict.lacks_proxy_fence) {
@@ -62,14 +67,18 @@ std::string why_copy_is_unordered(const CheckedLaunch& launch, const Race& race)
     }
     if (!is_by_copy(race.conflict.earlier)) {
         return fmt::format(
-            "Starting a copy does not wait for the other {}s, so it can overtake the earlier access. A "
+            "Starting a {} does not wait for the other {}s, so it can overtake the earlier access. A "
             "barrier must come between them.",
-            launch.item_word());
+            site_of(race.later).role, launch.item_word());
     }
     switch (launch.instructions[race.conflict.earlier.instruction]->opcode) {
     case isa::Opcode::group_copy:
         return "The copy is in flight until wait_group_events is called on its event. A barrier does not "
                "complete it.";
+    case isa::Opcode::warpgroup_multiply:
+        return "The product may read its tiles until its warpgroup commits it and waits for its commit "
+               "group. "
+               "Other threads then need a barrier after that wait; a barrier alone does not complete it.";
     case isa::Opcode::copy_async:
         return "The copy is in flight until the thread that started it commits it and waits for its commit "
                "group. Other "
@@ -86,6 +95,7 @@ std::string why_atomics_race(const CheckedLaunch& launch, const Race& race) {
     const bool spans_groups = race.conflict.earlier.moment.group != race.later.moment.group;
     std::string_view unit =
         narrowest == isa::Scope::wavefront ? launch.wavefront_word() : launch.group_word();
+    unit = narrowest == isa::Scope::cluster ? "cluster" : unit;
     unit = narrowest == isa::Scope::work_item ? launch.item_word() : unit;
     return fmt::format("An atomic of {0} scope is not atomic towards other {0}s. Give both {1} scope.", unit,
                        spans_groups ? "device" : launch.group_word());
@@ -150,7 +160,13 @@ std::optional<std::string> why_order_fails(const CheckedLaunch& launch, const Ra
                            "scope after the atomic, the poll or the relaxed wait that tells it to go on.",
                            launch.line_name(later.instruction));
     }
-    if (earlier.moment.group != later.moment.group && !race.conflict.lacks_proxy_fence) {
+    if (is_local && earlier.moment.group != later.moment.group && !is_by_copy(earlier) &&
+        !race.conflict.lacks_proxy_fence) {
+        return "They are in different blocks of a cluster, and a block's own barrier does not order those. "
+               "Put "
+               "the cluster's barrier between them, or hand the data over with an mbarrier.";
+    }
+    if (!is_local && earlier.moment.group != later.moment.group && !race.conflict.lacks_proxy_fence) {
         return why_groups_are_unordered(launch);
     }
     if (is_by_copy(earlier) || is_by_copy(later)) {
@@ -215,6 +231,9 @@ void log_race(FaultLog& log, const CheckedLaunch& launch, const Code& code, cons
     Kind kind = is_about_copy ? Kind::copy_race : Kind::data_race;
     if (race.conflict.lacks_proxy_fence && !writes(earlier.use)) {
         kind = Kind::unfenced_read;
+    } else if (race.conflict.lacks_proxy_fence && is_by_copy(earlier) && launch.program.is_compiled) {
+        // Triton leaves this fence out, and whoever has only the PTX cannot add it.
+        kind = Kind::unfenced_copy;
     }
     Fault* const fault = log.add(kind, site_of(earlier), site_of(race.later),
                                  [&] { return describe_race(launch, code, race); });

@@ -40,7 +40,8 @@ constexpr std::uint32_t fence_of(View view) {
 }
 
 /// The scopes within which work-items can synchronise, narrowest first.
-inline constexpr std::array shared_scopes{isa::Scope::wavefront, isa::Scope::work_group, isa::Scope::device};
+inline constexpr std::array shared_scopes{isa::Scope::wavefront, isa::Scope::work_group, isa::Scope::cluster,
+                                          isa::Scope::device};
 
 /// A value for each of the shared_scopes.
 template <class T>

@@ -143,6 +143,9 @@ private:
             operation.component_bytes = isa::size_of(isa::component_type(instruction));
             operation.access_bytes = isa::access_bytes(instruction);
             operation.may_move_pointer = stored_pointers_.may_pass_through(instruction);
+            if (instruction.attributes.matrix_lanes != 0) {
+                operation.accessing_lanes = memory::first_lanes(instruction.attributes.matrix_lanes);
+            }
         }
         operation.weight = weight_of(operation);
         for (; loop && polls(operation); loop = code_.loops[*loop].parent) {
@@ -216,6 +219,8 @@ Action action_of(const isa::Instruction& instruction) {
         return Action::wait_for_group;
     case isa::Family::named_barrier:
     case isa::Family::lane_function:
+    case isa::Family::matrix:
+    case isa::Family::cluster_barrier:
         return Action::wait_for_lanes;
     case isa::Family::control:
         return control_action(isa::as<isa::ControlOpcode>(opcode));

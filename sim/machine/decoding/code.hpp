@@ -63,6 +63,8 @@ struct Decoded {
     std::uint32_t access_bytes = 0;
     /// The largest alignment that a memory access or one of its bounds needs, up to isa::widest_alignment.
     std::uint32_t alignment = 1;
+    /// The lanes that take part in a memory access, if they are active.
+    memory::LaneMask accessing_lanes = ~memory::LaneMask{0};
 
     const isa::Instruction* instruction = nullptr;
     /// The instruction's position in isa::flatten.

@@ -64,8 +64,7 @@ bool waits_for_other_lanes(const Decoded& operation) {
         return false;
     }
     const isa::Opcode opcode = operation.instruction->opcode;
-    return isa::is_collective(opcode) || isa::info(opcode).unit == isa::Unit::cross_lane ||
-           isa::family_of(opcode) == isa::Family::named_barrier;
+    return isa::is_collective(opcode);
 }
 
 /// Whether it compares an unsigned number with zero in a way that has only one answer, as `i >= 0` does.

@@ -161,7 +161,8 @@ void announce(const PlacedAccess& placed) {
 } // namespace
 
 void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access) {
-    Transfer transfer{{group, wavefront, operation, access, group.memory[access.array], access.offsets}};
+    Region& region = group.cluster.owner(access.peer).memory[access.array];
+    Transfer transfer{{group, wavefront, operation, access, region, access.offsets}};
     std::array<std::uint64_t, most_lanes> own_positions;
     if (transfer.region.item_stride != 0 || transfer.region.member_stride != 0) {
         place_own_copies(group, wavefront, transfer.region, access, own_positions.data());

@@ -32,8 +32,8 @@ bool is_dead(const WorkGroup& group, const Region& region, const Decoded& operat
 /// Emits an event for anything wrong with one lane's address. Returns the region, or null if the access is
 /// dropped.
 const Region* check_address(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
-                            const AddressUse& touch) {
-    const Region* region = group.memory.find(touch.address, touch.bytes);
+                            const AddressUse& touch, std::uint64_t address_at_owner) {
+    const Region* region = group.memory.find(address_at_owner, touch.bytes);
     if (region == nullptr) {
         group.tell(OutOfBounds{touch});
         return nullptr;
@@ -62,11 +62,12 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
     }
 }
 
-/// The slow path, for lanes that access different arrays or have an invalid address.
+/// The slow path, for lanes that access different arrays or other work-groups, or have an invalid address.
 [[gnu::noinline]] void access_lane_by_lane(WorkGroup& group, Wavefront& wavefront, const Decoded& operation,
                                            Access access) {
     std::array<std::uint64_t, most_lanes> offsets{};
     std::array<isa::ArrayId, most_lanes> arrays{};
+    std::array<Peer, most_lanes> peers{};
     group.charge(wavefront, access.lanes, slow_lane_weight);
     LaneMask valid = 0;
     for (const unsigned lane : EachLane(access.lanes)) {
@@ -74,9 +75,15 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
             wavefront.registers.wide(operation.inputs[0])[lane] + operation.instruction->attributes.offset;
         const AddressUse touch{operation.index, wavefront.first_item + lane, purpose_of(access.use), address,
                                access.bytes};
-        if (const Region* region = check_address(group, wavefront, operation, touch)) {
+        const std::optional<ClusterMember::Destination> at_owner = group.cluster.resolve(touch);
+        if (at_owner && at_owner->peer && operation.instruction->attributes.stays_in_group) {
+            group.tell(PeerOutOfReach{touch});
+        } else if (const Region* region =
+                       at_owner ? check_address(group, wavefront, operation, touch, at_owner->address)
+                                : nullptr) {
             arrays[lane] = region->position;
-            offsets[lane] = isa::offset_of(address);
+            peers[lane] = at_owner->peer;
+            offsets[lane] = isa::offset_of(at_owner->address);
             valid |= lane_bit(lane);
             continue;
         }
@@ -90,8 +97,9 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
                   0,
                   offsets.data(),
                   access.bytes};
+        access.peer = peers[first_lane(valid)];
         for (const unsigned lane : EachLane(valid)) {
-            if (arrays[lane] == access.array) {
+            if (arrays[lane] == access.array && peers[lane] == access.peer) {
                 access.lanes |= lane_bit(lane);
                 access.hull.include({offsets[lane], offsets[lane] + access.bytes});
                 access.offset_bits |= offsets[lane];

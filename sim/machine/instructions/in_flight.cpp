@@ -1,6 +1,7 @@
 #include "sim/machine/instructions/in_flight.hpp"
 
 #include "sim/machine/instructions/instructions.hpp"
+#include "sim/machine/instructions/reductions.hpp"
 
 namespace stagesim::sim::machine {
 namespace {
@@ -8,9 +9,17 @@ namespace {
 /// Copying this many bytes counts as one instruction toward the instruction limit.
 constexpr std::uint64_t bytes_per_instruction = 32;
 
+void fill_with(std::uint64_t filling, std::span<std::byte> bytes) {
+    std::memset(bytes.data(), 0, bytes.size());
+    for (std::size_t done = 0; filling != 0 && done < bytes.size(); done += sizeof filling) {
+        std::memcpy(&bytes[done], &filling, std::min(sizeof filling, bytes.size() - done));
+    }
+}
+
 } // namespace
 
 void InFlight::reset() {
+    unawaited_reads_.clear();
     next_queue_ = actors::first_numbered;
     started_ = 0;
     delayed_.clear();
@@ -32,7 +41,10 @@ void InFlight::start(Operation&& operation) {
     for (const Pieces& run : operation.destination.footprint) {
         group_.progress.work += run.count * run.bytes / bytes_per_instruction;
     }
-    if (lands_late()) {
+    if (operation.source.queue != operation.destination.queue) {
+        unawaited_reads_[operation.source.queue] = {operation.instruction, operation.number};
+    }
+    if (lands_late(operation)) {
         std::deque<Operation>& queue = delayed_[operation.destination.queue];
         queue.push_back(std::move(operation));
     } else {
@@ -54,6 +66,10 @@ void InFlight::wait_for_groups(Wait wait, std::uint64_t pending, Actor data_queu
     wait.covered = commits[wait.commit_groups - 1];
     commits.erase(commits.begin(), commits.begin() + static_cast<std::ptrdiff_t>(wait.commit_groups));
     land(data_queue, wait.covered);
+    if (const auto last = unawaited_reads_.find(wait.queue);
+        last != unawaited_reads_.end() && last->second.number <= wait.covered) {
+        unawaited_reads_.erase(last);
+    }
     group_.tell(QueueAwaited{wait});
 }
 
@@ -72,15 +88,23 @@ void InFlight::pass_barrier() {
     }
 }
 
-bool InFlight::lands_late() {
+bool InFlight::lands_late(const Operation& copy) {
+    // Only the work-group that starts a copy could make it land later.
+    const Footprint& written = copy.destination.footprint;
+    if (written.empty() || written.front().peer) {
+        return false;
+    }
     const Schedule::Order order = group_.options.schedule.order;
     return order == Schedule::Order::reverse ||
            (order == Schedule::Order::random && group_.random() % 2 == 0);
 }
 
-void InFlight::land_all() {
+void InFlight::finish() {
     while (!delayed_.empty()) {
         land(delayed_.begin()->first);
+    }
+    for (const auto& [queue, last] : unawaited_reads_) {
+        group_.tell(UnawaitedCopy{last.instruction});
     }
 }
 
@@ -100,19 +124,19 @@ void InFlight::land(Actor queue, std::uint64_t up_to) {
 
 void InFlight::move_data(const Operation& copy) {
     for (std::size_t run = 0; run < copy.destination.footprint.size(); ++run) {
-        move_run(copy.instruction, copy.destination.footprint[run], copy.source.footprint[run]);
+        move_run(copy, copy.destination.footprint[run], copy.source.footprint[run]);
     }
 }
 
-void InFlight::move_run(std::uint32_t instruction, Pieces to, Pieces from) {
+void InFlight::move_run(const Operation& copy, Pieces to, Pieces from) {
     if (to.is_empty()) {
         return;
     }
+    Region& destination = group_.cluster.owner(to.peer).memory[to.array];
     if (to.stride == to.bytes && from.stride == from.bytes) {
         to = {to.array, to.offset, to.bytes * to.count};
         from = {from.array, from.offset, std::min(from.bytes * from.count, to.bytes)};
     }
-    Region& destination = group_.memory[to.array];
     if (destination.allocation != nullptr) {
         group_.memory.device().prepare_write(*destination.allocation, to.hull());
     }
@@ -121,14 +145,20 @@ void InFlight::move_run(std::uint32_t instruction, Pieces to, Pieces from) {
         std::byte* const target = destination.data + to.offset_of(piece);
         const Region& source = group_.memory[from.array];
         // As with loads and stores, unwritten bytes may be staged.
-        const bool stages = source.space == isa::Space::global && destination.space == isa::Space::local;
-        if (bytes != 0) {
+        const bool stages = destination.space == isa::Space::local && !copy.reduced;
+        if (copy.reduced) {
+            const isa::Operation operation =
+                group_.launch.instructions[copy.instruction]->attributes.operation;
+            reduce_numbers(operation, *copy.reduced, {target, bytes}, source.data + from.offset_of(piece));
+        } else if (bytes != 0) {
             std::memmove(target, source.data + from.offset_of(piece), bytes);
         }
         if (!stages) {
-            check_source(instruction, source, {from.offset_of(piece), from.offset_of(piece) + bytes});
+            check_source(copy.instruction, source, {from.offset_of(piece), from.offset_of(piece) + bytes});
         }
-        std::memset(target + bytes, 0, to.bytes - bytes);
+        if (bytes < to.bytes && !copy.reduced) {
+            fill_with(copy.filling, {target + bytes, to.bytes - bytes});
+        }
         destination.mark_written(to.offset_of(piece), to.bytes);
         for (std::uint64_t byte = 0; stages && source.unwritten_count != 0 && byte < bytes; ++byte) {
             destination.set_unwritten_bits(to.offset_of(piece) + byte, 1,

@@ -31,15 +31,17 @@ public:
 
     /// Moves the data of the queue's delayed copies now, for when something other than a wait needs it.
     void land(Actor queue) { land(queue, started_); }
-    void land_all();
+    /// Moves the data of all delayed copies, and emits an UnawaitedCopy for each bulk group that may still
+    /// read.
+    void finish();
 
     UnacknowledgedWrites& writes() { return writes_; }
 
 private:
-    bool lands_late();
+    bool lands_late(const Operation& copy);
     void land(Actor queue, std::uint64_t up_to);
     void move_data(const Operation& copy);
-    void move_run(std::uint32_t instruction, Pieces to, Pieces from);
+    void move_run(const Operation& copy, Pieces to, Pieces from);
     void check_source(std::uint32_t instruction, const Region& source, ByteRange bytes);
 
     WorkGroup& group_;
@@ -51,6 +53,13 @@ private:
     /// commit.
     std::unordered_map<Actor, std::vector<std::uint64_t>> commits_;
     UnacknowledgedWrites writes_;
+
+    struct Started {
+        std::uint32_t instruction = 0;
+        std::uint64_t number = 0;
+    };
+    /// For each queue of a bulk group's reads, its last copy, unless a wait has covered that.
+    std::map<Actor, Started> unawaited_reads_;
 };
 
 } // namespace stagesim::sim::machine

@@ -66,6 +66,10 @@ void arrive_at_lane_function(WorkGroup& group, Wavefront& wavefront, Batch batch
 /// Completes each waiting shuffle or vote whose member lanes have all arrived or left the kernel.
 void complete_lane_functions(WorkGroup& group, Wavefront& wavefront);
 
+// ../matrices/fragments.cpp
+/// Executes an instruction of the tensor cores. There are several batches only if the lanes have diverged.
+void execute_matrix(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches);
+
 // group_functions.cpp
 /// Completes a barrier or another work-group function if all live lanes wait at one. Returns whether it did.
 bool complete_group_function(WorkGroup& group);

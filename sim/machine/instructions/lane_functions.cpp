@@ -8,8 +8,28 @@
 namespace stagesim::sim::machine {
 namespace {
 
-bool is_named_barrier(isa::Opcode opcode) {
-    return isa::family_of(opcode) == isa::Family::named_barrier;
+/// The lanes of a batch that are in the same pass of each loop as its first.
+LaneMask lanes_in_step(const WorkGroup& group, const Wavefront& wavefront, const Batch& batch) {
+    const Code& code = group.code;
+    LaneMask lanes = batch.lanes;
+    for (auto loop = code.operations[batch.position].enclosing_loop; loop; loop = code.loops[*loop].parent) {
+        const std::uint32_t* passes = wavefront.registers.narrow(*code.loops[*loop].pass_counter);
+        lanes &= ~group.tools.lanes_unequal_to(passes, passes[first_lane(batch.lanes)], code.padded_lanes);
+    }
+    return lanes;
+}
+
+/// Executes an instruction for which all live lanes of the wavefront have met.
+void execute_for_warp(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches) {
+    const isa::Family family =
+        isa::family_of(group.code.operations[batches.front().position].instruction->opcode);
+    if (family == isa::Family::named_barrier) {
+        group.named_barriers.arrive(wavefront, batches);
+    } else if (family == isa::Family::cluster_barrier) {
+        group.cluster.use_barrier(wavefront, batches);
+    } else {
+        execute_matrix(group, wavefront, batches);
+    }
 }
 
 /// One lane's call of a shuffle.
@@ -21,8 +41,6 @@ struct Shuffle {
     unsigned segment = 0;
     unsigned width = 0;
 };
-
-constexpr unsigned warp_size = 32;
 
 /// How much of a vote's result is tainted by a lane whose input was never written.
 enum class TaintReach : std::uint8_t { whole_result, own_bit };
@@ -43,8 +61,8 @@ public:
         if (!is_outside_mask && decoding::is_aligned(instruction, group_.launch.program.rules)) {
             require_alignment(instruction);
         }
-        if (is_named_barrier(instruction.opcode)) {
-            group_.named_barriers.arrive(wavefront_, batches_);
+        if (isa::waits_for_whole_warp(instruction.opcode)) {
+            execute_for_warp(group_, wavefront_, batches_);
             return;
         }
         is_outside_mask_ = is_outside_mask;
@@ -57,20 +75,13 @@ public:
 private:
     const Decoded& operation_of(const Batch& batch) const { return group_.code.operations[batch.position]; }
 
-    /// The lanes of a batch that are in the same pass of each loop as its first.
-    LaneMask lanes_in_step(const Batch& batch) const {
-        LaneMask lanes = batch.lanes;
-        for (auto loop = operation_of(batch).enclosing_loop; loop; loop = group_.code.loops[*loop].parent) {
-            const std::uint32_t* passes = wavefront_.registers.narrow(*group_.code.loops[*loop].pass_counter);
-            lanes &= ~group_.tools.lanes_unequal_to(passes, passes[first_lane(batch.lanes)],
-                                                    group_.code.padded_lanes);
-        }
-        return lanes;
-    }
-
-    /// The lanes that the call names, and that have left the kernel. CUDA excuses them.
+    /// The lanes that the call names, and that have left the kernel. CUDA excuses them, except on tensor
+    /// cores.
     LaneMask exited_members(const isa::Instruction& instruction) const {
-        if (group_.launch.is_cuda() || is_named_barrier(instruction.opcode)) {
+        if (isa::family_of(instruction.opcode) == isa::Family::matrix) {
+            return first_lanes(isa::warp_lanes) & ~present_;
+        }
+        if (group_.launch.is_cuda() || isa::waits_for_whole_warp(instruction.opcode)) {
             return 0;
         }
         const Batch& first = batches_.front();
@@ -80,7 +91,7 @@ private:
     }
 
     void require_alignment(const isa::Instruction& instruction) const {
-        const LaneMask in_step = lanes_in_step(batches_.front());
+        const LaneMask in_step = lanes_in_step(group_, wavefront_, batches_.front());
         const LaneMask exited = exited_members(instruction);
         if (in_step == present_ && exited == 0) {
             return;
@@ -242,7 +253,8 @@ private:
         if (asked == 0) {
             return lanes;
         }
-        if (!std::has_single_bit(asked) || (group_.launch.is_cuda() && asked > std::max(lanes, warp_size))) {
+        if (!std::has_single_bit(asked) ||
+            (group_.launch.is_cuda() && asked > std::max(lanes, isa::warp_lanes))) {
             group_.tell(InvalidShuffleWidth{operation.index, wavefront_.first_item + lane, asked});
         }
         return std::min(asked, lanes);
@@ -307,14 +319,27 @@ void complete_lane_functions(WorkGroup& group, Wavefront& wavefront) {
 
 void arrive_at_lane_function(WorkGroup& group, Wavefront& wavefront, Batch batch) {
     const Decoded& operation = group.code.operations[batch.position];
+    const isa::Opcode opcode = operation.instruction->opcode;
+    if (isa::family_of(opcode) == isa::Family::named_barrier) {
+        require_written(group, wavefront, operation, operation.inputs[0], batch.lanes,
+                        Consumer::named_barrier);
+    }
+    // A tensor core nearly always gets its whole warp at once, and then nothing has to be matched.
+    if (isa::family_of(opcode) == isa::Family::matrix && batch.lanes == first_lanes(isa::warp_lanes) &&
+        lanes_in_step(group, wavefront, batch) == batch.lanes) {
+        group.observe(wavefront, operation, batch.lanes);
+        execute_matrix(group, wavefront, {&batch, 1});
+        return;
+    }
+    if (isa::waits_for_whole_warp(opcode)) {
+        wavefront.waiting_for_lanes.push_back({batch, wavefront.existing});
+        complete_lane_functions(group, wavefront);
+        return;
+    }
     const auto members_of = [&](unsigned lane) {
-        return is_named_barrier(operation.instruction->opcode)
-                   ? wavefront.existing
-                   : wavefront.registers.wide(operation.inputs[0])[lane];
+        return wavefront.registers.wide(operation.inputs[0])[lane];
     };
-    const Consumer consumer =
-        is_named_barrier(operation.instruction->opcode) ? Consumer::named_barrier : Consumer::lane_mask;
-    require_written(group, wavefront, operation, operation.inputs[0], batch.lanes, consumer);
+    require_written(group, wavefront, operation, operation.inputs[0], batch.lanes, Consumer::lane_mask);
     for (LaneMask rest = batch.lanes; rest != 0;) {
         const LaneMask members = members_of(first_lane(rest));
         LaneMask agreeing = rest;

@@ -35,8 +35,8 @@ bool Mbarriers::is_valid_address(const MbarrierCall& call) {
 }
 
 Mbarriers::State* Mbarriers::use(const MbarrierCall& call) {
-    const auto entry = live_.find(call.address);
-    if (entry != live_.end()) {
+    std::map<std::uint64_t, State>& live = group_.cluster.owner(call.peer).mbarriers.live_;
+    if (const auto entry = live.find(call.address); entry != live.end()) {
         group_.tell(MbarrierUsed{call});
         return &entry->second;
     }
@@ -60,22 +60,28 @@ void Mbarriers::initialize(const MbarrierCall& call, std::int64_t count) {
     group_.tell(MbarrierInitialized{call});
 }
 
-void Mbarriers::advance_if_complete(std::uint64_t address, State& state) {
+void Mbarriers::advance_if_complete(const MbarrierCall& call, State& state) {
     if (state.pending == 0 && state.pending_bytes == 0) {
+        WorkGroup& owner = group_.cluster.owner(call.peer);
         ++state.phase;
         state.pending = state.expected;
+        state.announced_bytes = 0;
         group_.progress.has_ended_phase = true;
-        group_.tell(MbarrierPhaseCompleted{address});
-        group_.in_flight.land(state.queue);
+        owner.tell(MbarrierPhaseCompleted{call.address});
+        owner.in_flight.land(state.queue);
     }
 }
 
 void Mbarriers::add_bytes(const MbarrierCall& call, State& state, std::int64_t bytes) {
     state.pending_bytes += bytes;
+    if (bytes > 0) {
+        state.announced_bytes += bytes;
+        state.announcement = call.instruction;
+    }
     if (std::abs(state.pending_bytes) > largest_count) {
         group_.tell(MbarrierMisuse{call, MbarrierMisuse::Problem::pending_bytes, state.pending_bytes});
     }
-    advance_if_complete(call.address, state);
+    advance_if_complete(call, state);
 }
 
 void Mbarriers::count_arrivals(const MbarrierCall& call, State& state, std::int64_t count) {
@@ -83,7 +89,7 @@ void Mbarriers::count_arrivals(const MbarrierCall& call, State& state, std::int6
         group_.tell(MbarrierMisuse{call, MbarrierMisuse::Problem::arrival_count, count, state.pending});
     }
     state.pending -= std::min(count, state.pending);
-    advance_if_complete(call.address, state);
+    advance_if_complete(call, state);
 }
 
 /// Returns the token.
@@ -112,6 +118,12 @@ bool Mbarriers::test(const MbarrierCall& call, const State& state, std::int64_t 
 std::uint64_t Mbarriers::execute_lane(const MbarrierCall& call, Operands operands) {
     using enum isa::MbarrierOpcode;
     const auto opcode = isa::as<isa::MbarrierOpcode>(group_.launch.instructions[call.instruction]->opcode);
+    const bool can_reach_peer = opcode == mbarrier_arrive || opcode == mbarrier_arrive_drop ||
+                                opcode == mbarrier_expect || opcode == mbarrier_complete;
+    if (call.peer && !can_reach_peer) {
+        group_.tell(MbarrierMisuse{call, MbarrierMisuse::Problem::of_peer});
+        return 1;
+    }
     State* const state = opcode == mbarrier_init ? nullptr : use(call);
     if (state == nullptr && opcode != mbarrier_init) {
         // Passing a test keeps the misuse from becoming a deadlock too.
@@ -131,11 +143,12 @@ std::uint64_t Mbarriers::execute_lane(const MbarrierCall& call, Operands operand
         add_bytes(call, *state, operands[0]);
         break;
     case mbarrier_complete:
+        group_.tell(MbarrierBytesCompleted{call});
         add_bytes(call, *state, -operands[0]);
         break;
     case mbarrier_track_copies:
         group_.in_flight.land(actors::async_copies_of(call.item));
-        group_.tell(MbarrierTracksQueue{call.address, actors::async_copies_of(call.item)});
+        group_.tell(MbarrierTracksQueue{call, actors::async_copies_of(call.item)});
         if (operands[0] == 0) {
             group_.tell(MbarrierArrived{call});
         }
@@ -166,15 +179,16 @@ void Mbarriers::execute(Wavefront& wavefront, const Decoded& operation, LaneMask
                        ? wavefront.registers.get(operation.operands[position], lane)
                        : 0;
         };
-        const MbarrierCall call{operation.index, wavefront.first_item + lane, isa::widen_address(operand(0))};
-        const std::uint64_t result = execute_lane(call, {operand(1), operand(2)});
+        const std::optional<MbarrierCall> call =
+            call_on(operation.index, wavefront.first_item + lane, isa::widen_address(operand(0)));
+        const std::uint64_t result = call ? execute_lane(*call, {operand(1), operand(2)}) : 1;
         passed |= result != 0 ? lane_bit(lane) : 0;
         if (!operation.results.empty()) {
             wavefront.registers.set(operation.result, lane, result);
             wavefront.taints.clear(operation.result, lane_bit(lane));
         }
         if (result == 0 && is_test) {
-            wavefront.awaited_mbarrier = call.address;
+            wavefront.awaited_mbarrier = call->address;
         }
     }
     if (is_test) {
@@ -184,16 +198,34 @@ void Mbarriers::execute(Wavefront& wavefront, const Decoded& operation, LaneMask
     }
 }
 
-std::optional<Actor> Mbarriers::queue_for(const MbarrierCall& call) {
-    const State* state = use(call);
-    return state != nullptr ? std::optional(state->queue) : std::nullopt;
+std::optional<MbarrierCall> Mbarriers::call_on(std::uint32_t instruction, std::uint32_t item,
+                                               std::uint64_t address) const {
+    const auto at_owner =
+        group_.cluster.resolve({instruction, item, AddressUse::Purpose::mbarrier, address, object_bytes});
+    return at_owner ? std::optional(MbarrierCall{instruction, item, at_owner->address, at_owner->peer})
+                    : std::nullopt;
 }
 
-void Mbarriers::count_copied_bytes(std::uint64_t address, std::uint64_t bytes) {
-    State& state = live_.at(address);
-    group_.tell(MbarrierTracksQueue{address, state.queue});
+std::optional<Actor> Mbarriers::queue_for(const MbarrierCall& call) {
+    const State* state = use(call);
+    if (state == nullptr) {
+        return std::nullopt;
+    }
+    if (!call.peer) {
+        return state->queue;
+    }
+    const auto [entry, is_new] = queues_to_peers_.try_emplace({call.peer, call.address});
+    if (is_new) {
+        entry->second = group_.in_flight.new_queue();
+    }
+    return entry->second;
+}
+
+void Mbarriers::count_copied_bytes(const MbarrierCall& call, Actor queue, std::uint64_t bytes) {
+    State& state = group_.cluster.owner(call.peer).mbarriers.live_.at(call.address);
+    group_.tell(MbarrierTracksQueue{call, queue});
     state.pending_bytes -= static_cast<std::int64_t>(bytes);
-    advance_if_complete(address, state);
+    advance_if_complete(call, state);
     ++group_.progress.changes;
 }
 

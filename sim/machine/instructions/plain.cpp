@@ -107,7 +107,12 @@ void execute_other(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
     case isa::OtherOpcode::image_write:
     case isa::OtherOpcode::texture_read:
     case isa::OtherOpcode::texture_property:
+    case isa::OtherOpcode::matrix_load:
+    case isa::OtherOpcode::matrix_store:
         throw std::logic_error("a compound instruction was not expanded");
+    case isa::OtherOpcode::set_registers:
+        return group.register_pool.set({operation.index, wavefront.first_item, lanes},
+                                       wavefront.registers.get(operation.operands[0], first_lane(lanes)));
     case isa::OtherOpcode::prefetch:
     case isa::OtherOpcode::marker:
         // These affect only the timing.
@@ -161,6 +166,8 @@ void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operat
     case isa::Family::group_function:
     case isa::Family::named_barrier:
     case isa::Family::lane_function:
+    case isa::Family::matrix:
+    case isa::Family::cluster_barrier:
     case isa::Family::control:
         throw std::logic_error("the interpreter has a way of its own for this family");
     }

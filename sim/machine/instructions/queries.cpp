@@ -32,6 +32,12 @@ std::uint64_t uniform_answer(const WorkGroup& group, const Wavefront& wavefront,
         const unsigned in_plane = launch.global.y > 1 ? 2 : 1;
         return std::max(launch.dimensions, launch.global.z > 1 ? 3 : in_plane);
     }
+    case isa::QueryOpcode::cluster_id:
+        return group.id()[dimension] / launch.cluster[dimension];
+    case isa::QueryOpcode::cluster_size:
+        return launch.cluster[dimension];
+    case isa::QueryOpcode::cluster_rank:
+        return group.cluster.rank();
     case isa::QueryOpcode::wavefront_id:
         return wavefront.number;
     case isa::QueryOpcode::wavefront_size:

@@ -82,6 +82,9 @@ CostClass cost_class(const isa::Instruction& instruction) {
     if (unit == isa::Unit::move) {
         return CostClass::move;
     }
+    if (unit == isa::Unit::matrix) {
+        return CostClass::floating;
+    }
     if (involves(instruction, isa::Type::f64)) {
         return double_class(instruction);
     }
@@ -125,6 +128,7 @@ CostClass cost_class(const isa::Instruction& instruction) {
     case isa::Unit::copy:
     case isa::Unit::mbarrier:
     case isa::Unit::cross_lane:
+    case isa::Unit::matrix:
     case isa::Unit::host:
     case isa::Unit::none:
     case isa::Unit::control:

@@ -60,10 +60,10 @@ inline constexpr auto special_cases = std::to_array<std::pair<CostClass, CostCla
 });
 
 /// The arithmetic units behind one scheduler.
-enum class Pipe : std::uint8_t { main, integer, multiply, double_precision, special };
+enum class Pipe : std::uint8_t { main, integer, multiply, double_precision, special, tensor };
 
 inline constexpr auto pipe_names =
-    std::to_array<std::string_view>({"main", "integer", "multiply", "double", "special"});
+    std::to_array<std::string_view>({"main", "integer", "multiply", "double", "special", "tensor"});
 
 struct Cost {
     /// The pipe that executes the operation: one of pipe_names.

@@ -19,6 +19,9 @@ std::string_view hopper_instruction(const isa::Instruction& instruction) {
     switch (instruction.opcode) {
     case Opcode::bulk_copy:
         return "cp.async.bulk";
+    case Opcode::tensor_load:
+    case Opcode::tensor_store:
+        return "cp.async.bulk.tensor";
     case Opcode::bulk_commit:
         return "cp.async.bulk.commit_group";
     case Opcode::bulk_wait:

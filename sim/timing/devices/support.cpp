@@ -1,3 +1,4 @@
+#include "isa/program/compute_capability.hpp"
 #include "isa/program/setting_names.hpp"
 #include "sim/findings/kind.hpp"
 #include "sim/findings/location.hpp"
@@ -41,12 +42,19 @@ std::string_view missing_feature(const Device& device, const isa::Program& progr
     if (!device.features_named_barriers && isa::family_of(opcode) == isa::Family::named_barrier) {
         return "named barriers";
     }
+    if (device.tensor_cycles == 0 && unit == isa::Unit::matrix) {
+        return "tensor cores";
+    }
+    if (device.chip_compute_capability < isa::capability::hopper &&
+        isa::has_trait(opcode, isa::Trait::sees_cluster)) {
+        return "clusters";
+    }
     const bool has_mbarriers = device.features_mbarriers || has_software_mbarriers(device, program);
-    if (!device.features_bulk_copies && has_mbarriers && opcode == Opcode::bulk_copy) {
+    if (!device.features_bulk_copies && has_mbarriers && isa::has_trait(opcode, isa::Trait::bulk)) {
         return "bulk copies";
     }
     if (!device.features_bulk_copies && !has_mbarriers &&
-        (opcode == Opcode::bulk_copy || unit == isa::Unit::mbarrier)) {
+        (isa::has_trait(opcode, isa::Trait::bulk) || unit == isa::Unit::mbarrier)) {
         return "bulk copies or mbarriers";
     }
     return {};
@@ -128,6 +136,10 @@ std::optional<std::string> why_unsupported(const Device& device, const isa::Prog
             "{} has wavefronts of {} lanes, and {} requires {}; drop that requirement or use another {}",
             device.name, device.chip_wavefront_width, program.name, lanes,
             isa::name_of(isa::Setting::device));
+    }
+    if (invocation.launch.has_clusters() && device.chip_compute_capability < isa::capability::hopper) {
+        return fmt::format("{} has no clusters; choose another {}, such as {}", device.name,
+                           isa::name_of(isa::Setting::device), default_device);
     }
     if (std::optional<std::string> passed = passed_limit(device, program, invocation.launch)) {
         return passed;

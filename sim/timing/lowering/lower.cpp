@@ -17,6 +17,8 @@ namespace {
 struct Pass {
     std::string_view name;
     void (*run)(isa::Program&, const LoweringOptions&);
+    /// Whether the compiler that writes PTX has already done this.
+    bool comes_before_ptx = false;
 };
 
 /// The passes, in the order in which a device would usually list them.
@@ -29,19 +31,19 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"group_copies_to_loops", lowering::group_copies_to_loops},
     {"group_copies_to_item_copies", lowering::group_copies_to_item_copies},
     {"item_copies_to_loads", lowering::item_copies_to_loads},
-    {"rotate_loops", lowering::rotate_loops},
-    {"unroll_loops", lowering::unroll_loops},
-    {"index_small_arrays", lowering::index_small_arrays},
+    {"rotate_loops", lowering::rotate_loops, true},
+    {"unroll_loops", lowering::unroll_loops, true},
+    {"index_small_arrays", lowering::index_small_arrays, true},
     {"recognize_idioms", lowering::recognize_idioms},
     {"divide_by_constants", lowering::divide_by_constants},
     {"expand_divisions", lowering::expand_divisions},
     {"split_vectors", lowering::split_vectors},
     {"fold_addresses", lowering::fold_addresses},
-    {"forward_memory", lowering::forward_memory},
+    {"forward_memory", lowering::forward_memory, true},
     {"hoist_invariants", lowering::hoist_invariants},
-    {"promote_accumulators", lowering::promote_accumulators},
+    {"promote_accumulators", lowering::promote_accumulators, true},
     {"reduce_strength", lowering::reduce_strength},
-    {"merge_branch_arms", lowering::merge_branch_arms},
+    {"merge_branch_arms", lowering::merge_branch_arms, true},
     {"select_short_branches", lowering::select_short_branches},
     {"sink_into_branches", lowering::sink_into_branches},
     {"guard_short_branches", lowering::guard_short_branches},
@@ -64,21 +66,26 @@ constexpr auto pass_table = std::to_array<Pass>({
 Lowered lower(const isa::Program& program, const LoweringOptions& options) {
     Lowered lowered{isa::passes::without_source_rules(program)};
     isa::passes::expand_grid_barriers(lowered.program);
+    isa::passes::recover_pointers(lowered.program);
+    isa::passes::fold_space_tests(lowered.program);
     lowering::prepare(lowered.program);
     for (const std::string& name : options.passes) {
         const auto pass = std::ranges::find(pass_table, name, &Pass::name);
         if (pass == pass_table.end()) {
             throw Error("there is no lowering pass '" + name + "'; docs/internals/lowering.md lists them");
         }
-        pass->run(lowered.program, options);
+        if (!pass->comes_before_ptx || !program.is_compiled) {
+            pass->run(lowered.program, options);
+        }
     }
     const lowering::Aliasing aliasing(lowered.program, options);
     const unsigned needed =
         RegisterPressure(lowered.program, aliasing, options).peak + options.reserved_registers;
     lowered.registers = registers_taken(needed, lowered.program, options);
     isa::passes::coalesce_registers(lowered.program);
-    if (needed > lowered.registers + 1) {
-        lowered.spills = spill_registers(lowered.program, needed - lowered.registers);
+    if (const unsigned held = std::max(lowered.registers, registers_set(lowered.program));
+        needed > held + 1) {
+        lowered.spills = spill_registers(lowered.program, needed - held);
     }
     lowered.issue = lowering::classify_issue(lowered.program, options);
     return lowered;

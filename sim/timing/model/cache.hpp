@@ -22,6 +22,8 @@ public:
         std::uint64_t number = 0;
         /// The cycle at which the most recently requested sector arrives.
         Cycle filled = 0;
+        /// Until this cycle, further reads can share the answer to the last one.
+        Cycle merges_until = 0;
         std::uint32_t valid = 0;
         std::uint32_t dirty = 0;
         std::uint32_t written_bytes = 0;

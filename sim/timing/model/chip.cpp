@@ -115,10 +115,12 @@ ChipRun Chip::finish() {
     double active = 0;
     double issue = 0;
     double load_store = 0;
+    double tensor = 0;
     for (const ComputeUnit& unit : units_) {
         active += static_cast<double>(unit.active_cycles());
         run.mean_resident_wavefronts += static_cast<double>(unit.resident_cycles());
         issue += unit.issue_cycles() / static_cast<double>(units_.size());
+        tensor += unit.tensor_cycles() / static_cast<double>(units_.size());
         load_store += unit.load_store_cycles() / static_cast<double>(units_.size());
     }
     run.mean_resident_wavefronts /= std::max(active, 1.0);
@@ -127,6 +129,9 @@ ChipRun Chip::finish() {
                        {"l2", memory_.l2_busy_cycles()},
                        {"dram", memory_.dram_busy_cycles()},
                        {"dispatch", dispatcher_.busy_cycles()}};
+    if (tensor != 0) {
+        run.utilization.push_back({"tensor", tensor});
+    }
     for (Utilization& part : run.utilization) {
         part.share = std::min(part.share / run.cycles, 1.0);
     }

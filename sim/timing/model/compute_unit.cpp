@@ -10,6 +10,7 @@ namespace {
 Resource resource_of(trace::Action action, const trace::TimedOperation& operation) {
     switch (action) {
     case trace::Action::arithmetic:
+    case trace::Action::product:
         return static_cast<Resource>(operation.pipe);
     case trace::Action::read_id:
     case trace::Action::shuffle:
@@ -350,6 +351,14 @@ void ComputeUnit::draw(ResidentWavefront& wavefront, const Timeline::Interval& i
         intervals.push_back(interval);
         --timeline_->room;
     }
+}
+
+double ComputeUnit::tensor_cycles() const {
+    double cycles = 0;
+    for (const Scheduler& scheduler : schedulers_) {
+        cycles += scheduler.pipes[static_cast<unsigned>(devices::Pipe::tensor)].busy_cycles();
+    }
+    return cycles / static_cast<double>(schedulers_.size());
 }
 
 double ComputeUnit::issue_cycles() const {

@@ -46,6 +46,7 @@ public:
     Cycle active_cycles() const { return active_cycles_; }
     Cycle resident_cycles() const { return resident_cycles_; }
     double issue_cycles() const;
+    double tensor_cycles() const;
     double load_store_cycles() const { return path_.busy_cycles(); }
 
 private:
@@ -98,6 +99,7 @@ private:
                       const Wait& operand);
     /// Carries out the wavefront's next step, and returns when its results will be ready.
     Wait perform(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
+    void start_product(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     Wait perform_local(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     Wait perform_global(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now);
     /// For a volatile or atomic access that would be done at `done`: returns when its result is ready.

@@ -96,6 +96,7 @@ AccessTimes MemoryPath::load(const trace::TraceStep& step, std::span<const trace
         if (uses_l1 && l1_.exists()) {
             Cache::Line evicted;
             line = &l1_.touch(request.line, evicted);
+            line->valid = line->filled < invalidated_at_ ? 0 : line->valid;
             done = std::max(done, static_cast<double>(line->filled));
             if ((request.sectors & ~line->valid) == 0) {
                 continue;
@@ -171,6 +172,15 @@ AccessTimes MemoryPath::atomic(const trace::TraceStep& step, std::span<const tra
     }
     global_path_.block_until(done - device_.dram_latency - device_.global_write_backlog);
     return global_times(now, start, done + device_.global_atomic_latency);
+}
+
+Cycle MemoryPath::queue_among_atomics(std::span<const trace::Request> requests, Cycle now) {
+    Cycle turn = now;
+    for (const trace::Request& request : requests) {
+        Server& unit = memory_.atomic_unit_of(request.line);
+        turn = std::max(turn, whole(unit.book(static_cast<double>(now), device_.global_atomic_cycles)));
+    }
+    return turn - now;
 }
 
 AccessTimes MemoryPath::engine_copy(const trace::Effect& copy, std::span<const trace::Request> requests,

@@ -47,7 +47,10 @@ public:
     AccessTimes through_banks(Cycle now, double cycles, unsigned latency);
     /// Times an operation that visits each of the lanes' distinct values in turn.
     AccessTimes match(Cycle now, unsigned values);
-    void hold_banks(Cycle now, double cycles) { banks_.book(static_cast<double>(now), cycles); }
+    /// Returns when the banks are free again.
+    Cycle hold_banks(Cycle now, double cycles) {
+        return static_cast<Cycle>(banks_.book(static_cast<double>(now), cycles) + cycles);
+    }
     /// Times the read of an id. It leaves the queue after the entry `ahead` of it, and uses only the constant
     /// cache.
     AccessTimes read_id(Cycle now, Cycle ahead, unsigned latency);
@@ -57,6 +60,10 @@ public:
     AccessTimes store(const trace::TraceStep& step, std::span<const trace::Request> requests, Cycle now);
     AccessTimes atomic(const trace::TraceStep& step, std::span<const trace::Request> requests, Cycle now,
                        bool is_float);
+    /// An atomic load takes its turn among the atomics on its line. Returns how long it waits for that.
+    Cycle queue_among_atomics(std::span<const trace::Request> requests, Cycle now);
+    /// An acquire must not be followed by stale reads, so it empties the first-level cache.
+    void invalidate_l1(Cycle now) { invalidated_at_ = now; }
     /// `dequeued` is when the engine has read the source.
     AccessTimes engine_copy(const trace::Effect& copy, std::span<const trace::Request> requests, Cycle now);
 
@@ -79,6 +86,7 @@ private:
     MemorySystem& memory_;
     LineShape shape_;
     Cache l1_;
+    Cycle invalidated_at_ = 0;
     Server banks_;
     Server global_path_;
     Server constant_cache_;

@@ -36,11 +36,24 @@ double MemorySystem::read(const trace::Request& request, Departure time, bool is
         return read_dram(request, time.booked, time.leaves);
     }
     const double cycles =
-        std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle);
+        std::max(device_.l2_request_cycles, shape_.bytes_of(request.sectors) / device_.l2_bytes_per_cycle) *
+        (1 - merged_share(request.line, time.booked));
     const double served = std::max(time.leaves, l2_reads_.book(time.booked, cycles));
     l2_load_.add(time.booked, cycles);
     return fill(request, time.booked, served, Fetch::bursts) +
            device_.l2_loaded_latency * l2_load_.congestion();
+}
+
+double MemorySystem::merged_share(std::uint64_t line, double now) {
+    Cache::Line* const known = device_.l2_merge_window != 0 ? l2_.find(line) : nullptr;
+    if (known == nullptr) {
+        return 0;
+    }
+    if (now < static_cast<double>(known->merges_until)) {
+        return device_.l2_merged_share;
+    }
+    known->merges_until = static_cast<Cycle>(now) + device_.l2_merge_window;
+    return 0;
 }
 
 double MemorySystem::distance_of(std::uint64_t line) const {
@@ -97,10 +110,13 @@ double MemorySystem::keep_write(const trace::Request& request, double now) {
     return taken;
 }
 
+Server& MemorySystem::atomic_unit_of(std::uint64_t line) {
+    return atomic_units_[scramble(line * shape_.line_bytes / device_.global_atomic_unit_bytes) %
+                         atomic_unit_count];
+}
+
 double MemorySystem::atomic(const trace::Request& request, Departure time, double round_cycles) {
-    const std::uint64_t place =
-        scramble(request.line * shape_.line_bytes / device_.global_atomic_unit_bytes) % atomic_unit_count;
-    Server& unit = atomic_units_[place];
+    Server& unit = atomic_unit_of(request.line);
     const bool has_collisions = request.rounds > std::popcount(request.sectors);
     const double further_round = has_collisions ? 1 : device_.global_atomic_next_sector;
     unit.book(time.booked, (1 + (request.rounds - 1) * further_round) * round_cycles);
@@ -113,7 +129,7 @@ double MemorySystem::atomic(const trace::Request& request, Departure time, doubl
     const double read_before = read_bytes_;
     const double done = fill(request, time.booked, served, Fetch::sectors);
     if (!slices_.empty()) {
-        Slice& slice = slices_[place % slices_.size()];
+        Slice& slice = slices_[(&unit - atomic_units_.data()) % slices_.size()];
         if (slice.busiest == nullptr || unit.free_at() > slice.busiest->free_at()) {
             slice.last_held = slice.busiest == &unit ? slice.last_held : 0;
             slice.busiest = &unit;

@@ -51,6 +51,8 @@ public:
     /// Returns when the old values can be used.
     virtual double atomic(const trace::Request& request, Departure time, double round_cycles);
 
+    Server& atomic_unit_of(std::uint64_t line);
+
     /// When the last write has completed.
     double quiet_at() const { return quiet_at_; }
     double read_bytes() const { return read_bytes_; }
@@ -70,6 +72,8 @@ protected:
     virtual double fill(const trace::Request& request, double now, double served, Fetch fetch);
     /// Returns when such data can be used if the cache has it.
     double hit(std::uint64_t line, double served) const;
+    /// How much of a read is answered together with another compute unit's, and so takes no bandwidth.
+    virtual double merged_share(std::uint64_t line, double now);
     /// Puts a write into the cache, and returns when there was room for it.
     virtual double keep_write(const trace::Request& request, double now);
     /// Returns when the channel starts to serve the request.

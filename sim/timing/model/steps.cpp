@@ -47,6 +47,12 @@ void ComputeUnit::pass_through(ResidentWavefront& wavefront, const trace::TimedO
     for (const std::uint32_t slot : operation.results) {
         wavefront.scoreboard[slot].keep_later(result);
     }
+    if (operation.instruction->opcode == isa::Opcode::matrix_spread) {
+        // The rows have become the fragments, and the next users of their slots need not wait for them.
+        for (const std::uint32_t slot : operation.operands) {
+            wavefront.scoreboard[slot] = {};
+        }
+    }
 }
 
 Wait ComputeUnit::perform(ResidentWavefront& wavefront, const trace::TimedOperation& operation, Cycle now) {
@@ -93,6 +99,12 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const trace::TimedOperat
     case trace::Action::commit_bulk:
         wavefront.bulk_copies.commits += 1;
         break;
+    case trace::Action::product:
+        start_product(wavefront, operation, now);
+        break;
+    case trace::Action::commit_products:
+        wavefront.products.commits += 1;
+        break;
     case trace::Action::group_copy:
     case trace::Action::bulk_copy:
         start_engine_copies(wavefront, now);
@@ -109,10 +121,30 @@ Wait ComputeUnit::perform(ResidentWavefront& wavefront, const trace::TimedOperat
     case trace::Action::wait_bulk:
     case trace::Action::wait_bulk_reads:
     case trace::Action::mbarrier_wait:
+    case trace::Action::wait_products:
+    case trace::Action::release_to_cluster:
         // These actions only wait, and the wait is over by the time they issue.
         break;
     }
     return {now + operation.latency, step.index};
+}
+
+void ComputeUnit::start_product(ResidentWavefront& wavefront, const trace::TimedOperation& operation,
+                                Cycle now) {
+    Scheduler& scheduler = schedulers_[wavefront.scheduler];
+    Server& core = scheduler.pipes[static_cast<unsigned>(operation.pipe)];
+    core.book(static_cast<double>(now), operation.busy);
+    const Cycle read = path_.hold_banks(now, wavefront.step->passes * device_.local_pass_cycles);
+    const Cycle end = std::max(static_cast<Cycle>(core.free_at()), read);
+    scheduler.free_at(wavefront.resource) = end - device_.tensor_backlog;
+    // Where the banks are far behind the tensor core, they are to blame for the wait.
+    const Cycle far = Cycle{2} * device_.tensor_backlog;
+    if (read > static_cast<Cycle>(core.free_at()) + far) {
+        wavefront.hold.keep_later({read - far, wavefront.step->index, Stall::local_queue});
+    }
+    wavefront.products.copies.push_back({wavefront.step->index, now, end,
+                                         end + device_.tensor_warpgroup_latency, wavefront.products.commits,
+                                         true});
 }
 
 void ComputeUnit::enqueue(ResidentWavefront& wavefront, const AccessTimes& times, Cycle now) {
@@ -174,6 +206,8 @@ Wait ComputeUnit::perform_local(ResidentWavefront& wavefront, const trace::Timed
     Wait result{times.done, step.index, Stall::local_memory, Stall::bank_conflict, times.conflict_cycles};
     if (step.action == trace::Action::read_id) {
         result = {times.done, step.index, Stall::local_queue, Stall::dependency, operation.latency};
+    } else if (step.name == trace::TraceStep::in_cluster) {
+        result = {times.done + device_.cluster_latency, step.index, Stall::global_memory};
     } else if (step.action == trace::Action::retried_atomic) {
         // Each round of the loop is a load and a compare-and-swap, one after the other.
         const unsigned rounds = step.passes / device_.local_retried_atomic_passes;
@@ -201,11 +235,19 @@ Wait ComputeUnit::perform_global(ResidentWavefront& wavefront, const trace::Time
         copy.commit_group = wavefront.item_copies.commits;
     } else {
         times = path_.load(step, requests, now, step.action == trace::Action::cached_load);
+        if (operation.instruction->opcode == isa::Opcode::atomic) {
+            times.done += path_.queue_among_atomics(requests, now);
+        }
         times.done = wavefront.last_load = std::max(wavefront.last_load, times.done);
     }
     if (operation.instruction->opcode == isa::Opcode::atomic ||
         operation.instruction->attributes.is_volatile) {
         times.done = exchange_signals(step, requests, times.done);
+    }
+    if (const isa::Attributes& attributes = operation.instruction->attributes;
+        operation.instruction->opcode == isa::Opcode::atomic && isa::acquires(attributes.order) &&
+        attributes.scope >= isa::Scope::cluster) {
+        path_.invalidate_l1(now);
     }
     enqueue(wavefront, times, now);
     return {times.done, step.index, Stall::global_memory};

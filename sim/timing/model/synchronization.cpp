@@ -11,6 +11,16 @@ std::optional<Wait> ComputeUnit::condition(ResidentWavefront& wavefront) {
         acknowledged.until += acknowledged.cause == trace::no_instruction ? 0 : device_.global_ack_latency;
         return acknowledged;
     }
+    case trace::Action::release_to_cluster:
+        return Wait{std::max(wavefront.explained + device_.cluster_release_latency,
+                             wavefront.last_write.until + device_.global_ack_latency),
+                    wavefront.step->index, Stall::wait_ack};
+    case trace::Action::wait_products: {
+        // Nsight Compute counts this wait among the barriers.
+        Wait wait = wait_for_commit_groups(wavefront, wavefront.products);
+        wait.reason = Stall::barrier;
+        return wait;
+    }
     case trace::Action::wait_copies:
         return wait_for_commit_groups(wavefront, wavefront.item_copies);
     case trace::Action::wait_bulk:
@@ -178,7 +188,9 @@ void ComputeUnit::arrive(ResidentWavefront& wavefront, Cycle now) {
     Barrier& barrier = group.barriers[step.name];
     const std::uint32_t culprit = wavefront.longest.cycles == 0 ? step.index : wavefront.longest.index;
     wavefront.longest = {};
-    barrier.last_arrival.keep_later({arrival, culprit, Stall::barrier});
+    const unsigned across_cluster =
+        step.name == trace::TraceStep::in_cluster ? device_.cluster_barrier_latency : 0;
+    barrier.last_arrival.keep_later({arrival + across_cluster, culprit, Stall::barrier});
     barrier.expected = step.count;
     barrier.arrived += 1;
     if (step.action == trace::Action::barrier) {

@@ -114,6 +114,7 @@ struct ResidentWavefront {
     Wait last_write;
     CommitGroups item_copies;
     CommitGroups bulk_copies;
+    CommitGroups products;
 
     void follow(const trace::WavefrontTrace& trace) {
         step = trace.steps.data();

@@ -100,6 +100,12 @@ double SampledMemory::fill(const trace::Request& request, double now, double ser
     return std::max(there + left * miss_cycles, arrival);
 }
 
+double SampledMemory::merged_share(std::uint64_t line, double now) {
+    const Footprint::Array& array = array_of(line);
+    const double with_others = array.is_indirect ? 0 : array.in_step * (1 - fetched_share(line));
+    return std::max(MemorySystem::merged_share(line, now), with_others * smaller_device_.l2_merged_share);
+}
+
 double SampledMemory::keep_write(const trace::Request& request, double now) {
     return is_fetched_by_others(request.line) ? now : MemorySystem::keep_write(request, now);
 }

@@ -25,6 +25,7 @@ public:
 
 private:
     double fill(const trace::Request& request, double now, double served, Fetch fetch) override;
+    double merged_share(std::uint64_t line, double now) override;
     double keep_write(const trace::Request& request, double now) override;
     double use_channel(const trace::Request& request, double now, Direction direction) override;
 

@@ -54,6 +54,8 @@ Action item_copy_action(isa::ItemCopyOpcode opcode) {
     case copy_wait:
         return Action::wait_copies;
     case bulk_copy:
+    case tensor_load:
+    case tensor_store:
         return Action::bulk_copy;
     case bulk_commit:
         return Action::commit_bulk;
@@ -67,10 +69,37 @@ Action item_copy_action(isa::ItemCopyOpcode opcode) {
     return Action::item_copy;
 }
 
+Action matrix_action(isa::MatrixOpcode opcode) {
+    using enum isa::MatrixOpcode;
+    switch (opcode) {
+    case matrix_transpose:
+        return Action::shuffle;
+    case warpgroup_multiply:
+        return Action::product;
+    case warpgroup_commit:
+        return Action::commit_products;
+    case warpgroup_wait:
+        return Action::wait_products;
+    case matrix_spread:
+    case matrix_gather:
+    case matrix_multiply:
+    case warpgroup_fence:
+        break;
+    }
+    return Action::arithmetic;
+}
+
+Action cluster_barrier_action(const isa::Instruction& instruction) {
+    if (instruction.opcode == isa::Opcode::cluster_wait) {
+        return Action::barrier;
+    }
+    return isa::releases(instruction.attributes.order) ? Action::release_to_cluster : Action::arithmetic;
+}
+
 Action fence_action(const isa::Instruction& fence) {
     switch (isa::as<isa::FenceOpcode>(fence.opcode)) {
     case isa::FenceOpcode::fence:
-        return fence.attributes.scope == isa::Scope::device ? Action::wait_writes : Action::arithmetic;
+        return fence.attributes.scope >= isa::Scope::cluster ? Action::wait_writes : Action::arithmetic;
     case isa::FenceOpcode::wait_ack:
         return Action::wait_writes;
     case isa::FenceOpcode::fence_proxy_async:
@@ -114,6 +143,10 @@ Action action_of(const isa::Instruction& instruction, const devices::Device& dev
         return item_copy_action(isa::as<isa::ItemCopyOpcode>(opcode));
     case Family::mbarrier:
         return isa::has_trait(opcode, isa::Trait::polls) ? Action::mbarrier_wait : Action::mbarrier_update;
+    case Family::matrix:
+        return matrix_action(isa::as<isa::MatrixOpcode>(opcode));
+    case Family::cluster_barrier:
+        return cluster_barrier_action(instruction);
     case Family::control:
         return isa::is_terminator(opcode) ? Action::branch : Action::arithmetic;
     case Family::other:

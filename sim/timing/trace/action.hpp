@@ -40,6 +40,12 @@ enum class Action : std::uint8_t {
     wait_bulk_reads,
     mbarrier_update,
     mbarrier_wait,
+    /// A warp's share of a warpgroup's product, which goes on after it has issued.
+    product,
+    commit_products,
+    wait_products,
+    /// The release of an arrival at the cluster's barrier.
+    release_to_cluster,
 };
 
 constexpr bool takes_no_slot(Action action) {

@@ -8,9 +8,12 @@ namespace stagesim::sim::trace {
 
 /// One instruction that a wavefront executed, reduced to what decides its time.
 struct TraceStep {
+    static constexpr std::uint8_t in_cluster = 255;
+
     std::uint32_t index = 0;
     Action action = Action::arithmetic;
-    /// A barrier's name.
+    /// A barrier's name. It is `in_cluster` for the cluster's barrier, and for an access to another
+    /// work-group.
     std::uint8_t name = 0;
     /// The passes through the banks of local memory or of the first-level cache.
     std::uint16_t passes = 0;

@@ -167,6 +167,23 @@ bool is_precise_quotient(const isa::Instruction& instruction) {
            !instruction.attributes.is_approximate && instruction.results[0].type != isa::Type::f16;
 }
 
+void price_product(TimedOperation& operation, const devices::Device& device) {
+    // The device's figures are for m16n8k16 of halves.
+    constexpr double usual_products = 16 * 8 * 16;
+    constexpr double usual_bits = 16;
+    const isa::MatrixProduct& product = operation.instruction->attributes.product;
+    operation.pipe = devices::Pipe::tensor;
+    if (product.is_of_warpgroup()) {
+        operation.busy = device.tensor_warpgroup_cycles * product.n / isa::core_rows;
+        return;
+    }
+    const double cycles = product.a == isa::NumberFormat::f64
+                              ? device.tensor_double_cycles
+                              : device.tensor_cycles * isa::info(product.a).bits / usual_bits;
+    operation.busy = cycles * product.m * product.n * product.k / usual_products;
+    operation.latency = static_cast<unsigned>(operation.busy) + device.tensor_latency;
+}
+
 TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue,
                       const devices::Device& device) {
     TimedOperation operation{&instruction, action_of(instruction, device)};
@@ -180,6 +197,9 @@ TimedOperation priced(const isa::Instruction& instruction, lowering::Issue issue
         operation.issue_cycles *= cost.instructions;
         operation.busy = cost.busy;
         operation.checks_operands = device.issue_special_operands != 0 && is_precise_quotient(instruction);
+    }
+    if (instruction.attributes.product.m != 0) {
+        price_product(operation, device);
     }
     const bool has_effects = depends_on_operands(operation.action) && instruction.opcode != isa::Opcode::load;
     if (issue == lowering::Issue::clause) {
@@ -244,7 +264,7 @@ void balance_additions(std::span<TimedOperation> block, const devices::Device& d
 void charge_register_conflicts(std::span<TimedOperation> block, const devices::Device& device) {
     std::span<const isa::Value> kept;
     for (TimedOperation& operation : block) {
-        if (operation.action != Action::arithmetic) {
+        if (operation.action != Action::arithmetic || operation.pipe == devices::Pipe::tensor) {
             continue;
         }
         const std::vector<isa::Value>& operands = operation.instruction->operands;

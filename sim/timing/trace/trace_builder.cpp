@@ -96,7 +96,10 @@ TraceBuilder::TraceBuilder(const TimedLaunch& launch, LedgerOf ledger_of, Window
     for (isa::ArrayId array = 0; array < launch.program.arrays.size(); ++array) {
         local_offsets_.push_back(
             round_up(local_end, std::max(launch.program.arrays[array].alignment, widest_access)));
-        if (launch.program.arrays[array].space == isa::Space::local) {
+        if (launch.program.arrays[array].skew != 0) {
+            // The addresses of such an array already say where it lies.
+            local_offsets_.back() = 0;
+        } else if (launch.program.arrays[array].space == isa::Space::local) {
             local_end = local_offsets_.back() + launch.space[array].bytes;
         }
     }
@@ -185,8 +188,10 @@ void TraceBuilder::on_outcome(const machine::Step& step, std::uint64_t outcome) 
     progress.failed_poll.reset();
     const unsigned lane = std::countr_zero(outcome);
     const bool by_parity = step.instruction->opcode == isa::Opcode::mbarrier_test_parity;
-    trace.effects.push_back({by_parity ? Effect::Kind::wait_parity : Effect::Kind::wait_own_arrival,
-                             step.operand(0, lane) + step.instruction->attributes.offset,
+    const std::uint64_t mbarrier =
+        isa::without_rank(step.operand(0, lane) + step.instruction->attributes.offset);
+    add_share_of_peers(group, step, mbarrier);
+    trace.effects.push_back({by_parity ? Effect::Kind::wait_parity : Effect::Kind::wait_own_arrival, mbarrier,
                              static_cast<std::uint32_t>(step.operand(1, lane) & 1)});
     trace.steps.push_back({.index = step.index, .action = Action::mbarrier_wait, .count = 1});
 }
@@ -194,6 +199,12 @@ void TraceBuilder::on_outcome(const machine::Step& step, std::uint64_t outcome) 
 void TraceBuilder::on_event(std::uint64_t group, const machine::Event& event) {
     if (std::holds_alternative<machine::GroupFinished>(event) && open(group).ledger == nullptr) {
         forget(group);
+    } else if (const auto* const started = std::get_if<machine::OperationStarted>(&event)) {
+        if (launch_.timed.operations[started->operation.instruction].action == Action::bulk_copy) {
+            add_bulk_copy(open(group), started->operation);
+        }
+    } else if (const auto* const completed = std::get_if<machine::MbarrierPhaseCompleted>(&event)) {
+        note_completed_phase(open(group), completed->address);
     }
 }
 
@@ -250,11 +261,14 @@ void TraceBuilder::describe(Entry& entry) {
             instruction.opcode == isa::Opcode::named_barrier_arrive) {
             entry.record.name = step.operand(0, first_lane(step));
             entry.record.count = (step.operand(1, first_lane(step)) + width - 1) / width;
+        } else if (instruction.opcode == isa::Opcode::cluster_wait) {
+            entry.record.name = TraceStep::in_cluster;
         }
         break;
     case Action::wait_copies:
     case Action::wait_bulk:
     case Action::wait_bulk_reads:
+    case Action::wait_products:
         entry.record.count = step.operand(0, first_lane(step));
         break;
     case Action::item_copy:
@@ -263,8 +277,8 @@ void TraceBuilder::describe(Entry& entry) {
     case Action::group_copy:
         describe_group_copy(entry);
         break;
-    case Action::bulk_copy:
-        describe_bulk_copies(entry);
+    case Action::product:
+        describe_product(entry);
         break;
     case Action::wait_group_copies:
         describe_event_wait(entry);
@@ -319,10 +333,13 @@ void TraceBuilder::describe_access(Entry& entry) {
     const devices::Device& device = launch_.device;
     LaneAccess access{
         {step.addresses, device.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
+    if (const unsigned lanes = step.instruction->attributes.matrix_lanes; lanes != 0) {
+        access.lanes &= memory::first_lanes(lanes);
+    }
     if (entry.operation.instruction->attributes.is_aggregated) {
         access.lanes &= ~(access.lanes - 1);
     }
-    if (step.lanes == 0) {
+    if (access.lanes == 0) {
         const bool is_on_chip =
             step.instruction->attributes.space == isa::Space::local && !device.local_in_global_memory;
         entry.record.action = is_on_chip ? Action::local_access : Action::arithmetic;
@@ -347,6 +364,10 @@ void TraceBuilder::describe_access(Entry& entry) {
         entry.record.passes = count;
     } else if (space == isa::Space::local && !device.local_in_global_memory) {
         describe_local_access(entry, placed(step, access, storage));
+        for (const unsigned lane :
+             memory::EachLane(launch_.invocation.launch.has_clusters() ? access.lanes : 0)) {
+            entry.record.name = own_address(step.addresses[lane]) ? entry.record.name : TraceStep::in_cluster;
+        }
     } else {
         describe_global_access(entry, space == isa::Space::global ? access : placed(step, access, storage),
                                array);
@@ -357,7 +378,9 @@ void TraceBuilder::describe_local_access(Entry& entry, const LaneAccess& access)
     const devices::Device& device = launch_.device;
     const isa::Instruction& instruction = *entry.step.instruction;
     const isa::Opcode kind = access_kind(instruction);
-    BankUse use = kind == isa::Opcode::load ? BankUse::load : BankUse::store;
+    // The rows of two core matrices never share a pass, as the lanes of a load can.
+    BankUse use =
+        kind == isa::Opcode::load && !isa::moves_core_rows(instruction) ? BankUse::load : BankUse::store;
     unsigned repeats = 1;
     if (kind == isa::Opcode::atomic && !(device.local_counts_in_one_pass && only_counts(entry.operation))) {
         use = BankUse::atomic;
@@ -372,6 +395,18 @@ void TraceBuilder::describe_local_access(Entry& entry, const LaneAccess& access)
     entry.record.count = (passes.count - passes.ideal) * repeats;
     entry.account.local_passes += entry.record.passes;
     entry.account.ideal_local_passes += passes.ideal * repeats;
+}
+
+/// The four warps share the reading of B, and each reads its own rows of A.
+void TraceBuilder::describe_product(Entry& entry) {
+    const isa::Instruction& instruction = *entry.step.instruction;
+    const isa::MatrixProduct& product = instruction.attributes.product;
+    const unsigned lines = product.n + (isa::has_descriptor_of_a(instruction) ? product.m : 0);
+    const unsigned bytes = lines * product.k * isa::size_of(product.a);
+    const unsigned passes = bytes / (banks_.banks * banks_.bank_bytes);
+    entry.record.passes = (passes + entry.step.wavefront % isa::warpgroup_warps) / isa::warpgroup_warps;
+    entry.account.local_passes += entry.record.passes;
+    entry.account.ideal_local_passes += entry.record.passes;
 }
 
 void TraceBuilder::describe_global_access(Entry& entry, const LaneAccess& access,

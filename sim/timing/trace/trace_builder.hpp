@@ -73,11 +73,24 @@ private:
         std::size_t open_begin = 0;
         std::size_t open_end = 0;
     };
+    /// A work-group of a cluster is timed as if the others kept pace with it. So what they add to one of its
+    /// mbarriers comes just when it is waited for.
+    struct SharedMbarrier {
+        std::int64_t expected = 0;
+        /// What the work-group itself has done in the present phase.
+        std::int64_t own_arrivals = 0;
+        std::int64_t own_bytes = 0;
+        /// What the others added to each phase that has not been waited for.
+        std::vector<Effect> of_peers;
+    };
+
     struct OpenGroup {
         Ledger* ledger = nullptr;
         std::vector<WavefrontTrace> wavefronts;
         std::vector<Progress> progress;
         std::uint64_t skipped_steps = 0;
+        /// By address. It is empty without clusters.
+        std::map<std::uint64_t, SharedMbarrier> mbarriers;
     };
     /// One step, with the places where its record goes.
     struct Entry {
@@ -102,9 +115,15 @@ private:
     void combine_writes(Entry& entry);
     void describe_item_copy(Entry& entry);
     void describe_group_copy(Entry& entry);
-    void describe_bulk_copies(Entry& entry);
+    void describe_product(Entry& entry);
+    /// Adds the copy to the step that has just started it.
+    void add_bulk_copy(OpenGroup& group, const machine::Operation& copy);
     void describe_event_wait(Entry& entry);
     void describe_mbarrier_update(Entry& entry);
+    /// The address as its owner has it; nothing if it lies in another work-group than the open one.
+    std::optional<std::uint64_t> own_address(std::uint64_t address) const;
+    void note_completed_phase(OpenGroup& group, std::uint64_t mbarrier) const;
+    void add_share_of_peers(OpenGroup& group, const machine::Step& step, std::uint64_t mbarrier) const;
     void add_engine_copy(Entry& entry, Effect copy, const StridedRange& range);
     void add_requests(Entry& entry, const LaneAccess& access, bool is_counted);
 

@@ -1,6 +1,10 @@
 #include "sim/timing/trace/trace_builder.hpp"
 
+#include "sim/launch/clusters.hpp"
+
 #include <bit>
+
+#include <ranges>
 
 namespace stagesim::sim::trace {
 namespace {
@@ -32,7 +36,22 @@ void TraceBuilder::describe_item_copy(Entry& entry) {
     entry.record.passes = std::max(written.count, bank_passes(banks_, source, BankUse::store).count);
     entry.account.local_passes += entry.record.passes;
     entry.account.ideal_local_passes += written.ideal;
-    add_requests(entry, source, true);
+
+    // Two lanes that read one sector ask for it once each if they write to the same banks.
+    const unsigned sector_bytes = launch_.device.global_transaction_bytes;
+    const unsigned row_bytes = launch_.device.local_banks * sizeof(std::uint32_t);
+    std::uint64_t apart = 0;
+    for (unsigned lane = 1; lane < launch_.device.chip_wavefront_width; lane += 2) {
+        const bool shares_sector = from[lane] / sector_bytes == from[lane - 1] / sector_bytes;
+        const bool conflicts = to[lane] != to[lane - 1] && to[lane] % row_bytes == to[lane - 1] % row_bytes;
+        apart |= std::uint64_t{2 * bytes == sector_bytes && shares_sector && conflicts} << lane;
+    }
+    add_requests(entry, {from, reading_lanes & ~apart, bytes}, true);
+    if ((reading_lanes & apart) != 0) {
+        const std::uint32_t earlier = entry.record.count;
+        add_requests(entry, {from, reading_lanes & apart, bytes}, true);
+        entry.record.count += earlier;
+    }
 }
 
 void TraceBuilder::add_engine_copy(Entry& entry, Effect copy, const StridedRange& range) {
@@ -62,17 +81,79 @@ void TraceBuilder::describe_group_copy(Entry& entry) {
                      step.operand(reads ? 4 : 3, lane) * element});
 }
 
-void TraceBuilder::describe_bulk_copies(Entry& entry) {
-    const machine::Step& step = entry.step;
-    for (std::uint64_t rest = step.lanes; rest != 0; rest &= rest - 1) {
-        const unsigned lane = std::countr_zero(rest);
-        const bool reads = is_local(step.operand(0, lane));
-        const bool signals = step.instruction->operands.size() > 3;
-        add_engine_copy(entry,
-                        {reads ? Effect::Kind::read_copy : Effect::Kind::write_copy,
-                         signals ? step.operand(3, lane) : Effect::no_mbarrier},
-                        {step.operand(reads ? 1 : 0, lane), static_cast<unsigned>(step.operand(2, lane))});
+std::optional<std::uint64_t> TraceBuilder::own_address(std::uint64_t address) const {
+    const std::optional<unsigned> rank = isa::rank_of(address);
+    const bool is_own = !rank || *rank == launch::rank_in_cluster(launch_.invocation.launch, current_number_);
+    return is_own ? std::optional(isa::without_rank(address)) : std::nullopt;
+}
+
+void TraceBuilder::add_bulk_copy(OpenGroup& group, const machine::Operation& copy) {
+    const std::uint32_t wavefront = copy.starter / launch_.device.chip_wavefront_width;
+    if (group.ledger == nullptr || !group.progress[wavefront].is_in_window) {
+        return;
     }
+    WavefrontTrace& trace = group.wavefronts[wavefront];
+    if (!copy.shares_source) {
+        const auto is_global = [&](const memory::Pieces& run) {
+            return !run.is_empty() && launch_.space[run.array].space != isa::Space::local;
+        };
+        const bool writes = std::ranges::any_of(copy.destination.footprint, is_global);
+        Effect effect{writes ? Effect::Kind::write_copy : Effect::Kind::read_copy};
+        std::vector<StridedRange> ranges;
+        for (const memory::Pieces& run :
+             (writes ? copy.destination : copy.source).footprint | std::views::filter(is_global)) {
+            const std::uint64_t address = launch_.space[run.array].base + run.offset;
+            if (ranges.empty() || ranges.back().address + ranges.back().piece_bytes != address) {
+                ranges.push_back({address});
+            }
+            ranges.back().piece_bytes += run.bytes;
+        }
+        const std::size_t before = trace.requests.size();
+        for (const StridedRange& range : ranges) {
+            request_range(coalescing_, range, trace.requests);
+            group.ledger->accounts[copy.instruction].global_bytes += range.piece_bytes;
+        }
+        for (const memory::Pieces& run : copy.destination.footprint) {
+            effect.bytes += static_cast<std::int64_t>(run.bytes);
+        }
+        effect.count = trace.requests.size() - before;
+        trace.effects.push_back(effect);
+        trace.steps.back().count += 1;
+    }
+    if (const std::optional<std::uint64_t> mbarrier =
+            copy.mbarrier != 0 ? own_address(copy.mbarrier) : std::nullopt) {
+        trace.effects.back().mbarrier = *mbarrier;
+        if (launch_.invocation.launch.has_clusters()) {
+            group.mbarriers[*mbarrier].own_bytes -= trace.effects.back().bytes;
+        }
+    }
+}
+
+void TraceBuilder::note_completed_phase(OpenGroup& group, std::uint64_t mbarrier) const {
+    const auto entry = group.mbarriers.find(mbarrier);
+    if (entry == group.mbarriers.end()) {
+        return;
+    }
+    SharedMbarrier& shared = entry->second;
+    const std::int64_t arrivals = shared.expected - std::exchange(shared.own_arrivals, 0);
+    if (const std::int64_t bytes = -std::exchange(shared.own_bytes, 0); arrivals > 0 || bytes != 0) {
+        shared.of_peers.push_back({Effect::Kind::arrive, mbarrier,
+                                   static_cast<std::uint32_t>(std::max<std::int64_t>(arrivals, 0)), bytes});
+    }
+}
+
+void TraceBuilder::add_share_of_peers(OpenGroup& group, const machine::Step& step,
+                                      std::uint64_t mbarrier) const {
+    const auto entry = group.mbarriers.find(mbarrier);
+    if (entry == group.mbarriers.end() || entry->second.of_peers.empty()) {
+        return;
+    }
+    WavefrontTrace& trace = group.wavefronts[step.wavefront];
+    const std::vector<Effect> effects = std::exchange(entry->second.of_peers, {});
+    trace.effects.insert(trace.effects.end(), effects.begin(), effects.end());
+    trace.steps.push_back({.index = step.index,
+                           .action = Action::mbarrier_update,
+                           .count = static_cast<std::uint32_t>(effects.size())});
 }
 
 void TraceBuilder::describe_event_wait(Entry& entry) {
@@ -108,7 +189,12 @@ void TraceBuilder::describe_mbarrier_update(Entry& entry) {
         const auto operand = [&](unsigned position) -> std::uint32_t {
             return position < instruction.operands.size() ? step.operand(position, lane) : 0;
         };
-        Effect effect{Effect::Kind::arrive, step.operand(0, lane) + instruction.attributes.offset};
+        const std::optional<std::uint64_t> mbarrier =
+            own_address(step.operand(0, lane) + instruction.attributes.offset);
+        if (!mbarrier) {
+            continue;
+        }
+        Effect effect{Effect::Kind::arrive, *mbarrier};
         if (instruction.opcode == Opcode::mbarrier_init) {
             effect.kind = Effect::Kind::init;
             effect.count = operand(1);
@@ -124,6 +210,15 @@ void TraceBuilder::describe_mbarrier_update(Entry& entry) {
             effect.kind = drops ? Effect::Kind::arrive_and_drop : Effect::Kind::arrive;
             effect.count = operand(1);
             effect.bytes = operand(2);
+        }
+        if (launch_.invocation.launch.has_clusters()) {
+            SharedMbarrier& shared = entry.group.mbarriers[*mbarrier];
+            if (effect.kind == Effect::Kind::init) {
+                shared = {effect.count};
+            } else {
+                shared.own_arrivals += effect.count;
+                shared.own_bytes += effect.bytes;
+            }
         }
         Effect* const last = entry.record.count == 0 ? nullptr : &entry.trace.effects.back();
         if (last != nullptr && last->mbarrier == effect.mbarrier && effect.kind != Effect::Kind::init) {

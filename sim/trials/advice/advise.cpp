@@ -16,6 +16,7 @@ struct AdviceKind {
 
 constexpr auto advice_table = std::to_array<AdviceKind>({
     {"pad-array", pad_array},
+    {"swizzle-array", swizzle_array},
     {"batch-reads", batch_reads},
     {"align-vectors", align_vectors},
     {"drop-barrier", drop_barrier},

@@ -61,6 +61,7 @@ inline constexpr double notable_weight = 0.05;
 
 // The kinds of advice. Each is defined in the file of the same name.
 Ideas pad_array(const Situation& situation);
+Ideas swizzle_array(const Situation& situation);
 Ideas batch_reads(const Situation& situation);
 Ideas align_vectors(const Situation& situation);
 Ideas drop_barrier(const Situation& situation);

@@ -1,7 +1,4 @@
-#include "sim/report/summary.hpp"
-#include "sim/report/wording.hpp"
-#include "sim/timing/lowering/analysis/aliasing.hpp"
-#include "sim/trials/advice/idea.hpp"
+#include "sim/trials/advice/bank_conflicts.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -11,9 +8,6 @@
 // Bank conflicts: leave a gap after each row of a local array, so that a column lies on different banks.
 namespace stagesim::sim::advice {
 namespace {
-
-/// An array's conflicts are worth advice once they make up this share of all passes through the banks.
-constexpr double notable_conflicts = 0.2;
 
 struct Padding {
     ArrayId array = 0;
@@ -25,9 +19,9 @@ struct Padding {
 
 /// Pads a multidimensional array as if its declaration had longer rows, by rescaling strides and constant
 /// offsets.
-Variant lengthen_rows(const Situation& situation, const Aliasing& aliasing, const Padding& padding) {
-    const Array& original = situation.program.arrays[padding.array];
-    Program program = situation.program;
+Variant lengthen_rows(const Program& unpadded, const Aliasing& aliasing, const Padding& padding) {
+    const Array& original = unpadded.arrays[padding.array];
+    Program program = unpadded;
     rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
         std::vector<Value>& operands = instruction.operands;
         const bool is_inside = !operands.empty() && operands[0].type == Type::pointer &&
@@ -59,16 +53,13 @@ Variant lengthen_rows(const Situation& situation, const Aliasing& aliasing, cons
 }
 
 /// Pads a flat array by making each access compute `i + i / row`. The row size must be a power of two.
-Variant spread_indices(const Situation& situation, const Aliasing& aliasing, const Padding& padding) {
-    const Array& original = situation.program.arrays[padding.array];
-    Program program = situation.program;
+Variant spread_indices(const Program& unpadded, const Aliasing& aliasing, const Padding& padding) {
+    const Array& original = unpadded.arrays[padding.array];
+    Program program = unpadded;
     rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
-        if (is_access(instruction) && aliasing.array(instruction.operands[0]) == &original) {
+        if (has_lane_addresses(instruction) && aliasing.array(instruction.operands[0]) == &original) {
             Value& pointer = instruction.operands[0];
-            const Value address =
-                emitter.convert(emitter.emit(Opcode::bitcast, Type::i64, {pointer}), Type::i32);
-            const auto base = static_cast<std::int64_t>(base_address(padding.array));
-            const Value offset = emitter.binary(Opcode::add, address, instruction.attributes.offset - base);
+            const Value offset = offset_into(padding.array, instruction, emitter);
             const Value row = emitter.binary(Opcode::shift_right_unsigned, offset,
                                              std::countr_zero(static_cast<std::uint64_t>(padding.row_bytes)));
             pointer = emitter.element_address(pointer, row, padding.gap_bytes);
@@ -88,16 +79,10 @@ Variant spread_indices(const Situation& situation, const Aliasing& aliasing, con
     return {std::move(message), std::move(program)};
 }
 
-struct Conflicts {
-    std::uint64_t passes = 0;
-    std::set<unsigned> lines;
-    /// A gap must keep the widest access aligned.
-    std::uint32_t alignment = 1;
-};
-
-Idea padding_idea(const Situation& situation, const Aliasing& aliasing, ArrayId id,
+Idea padding_idea(const Situation& situation, const Program& program, const Aliasing& aliasing,
                   const Conflicts& conflicts) {
-    const Array& array = situation.program.arrays[id];
+    const ArrayId id = conflicts.array;
+    const Array& array = program.arrays[id];
     Idea idea{.location = situation.place(array.location),
               .hint = fmt::format("Accesses to '{}' conflict on the banks. Pad its rows, or let neighbouring "
                                   "work-items take neighbouring elements.",
@@ -113,9 +98,9 @@ Idea padding_idea(const Situation& situation, const Aliasing& aliasing, ArrayId 
         const std::int64_t bank_row = factor * device.local_banks * device.local_bank_bytes;
         if (array.shape.size() > 1) {
             const auto row = static_cast<std::int64_t>(array.shape.back() * array.element.bytes);
-            idea.variants.push_back(lengthen_rows(situation, aliasing, {id, row, factor * gap}));
+            idea.variants.push_back(lengthen_rows(program, aliasing, {id, row, factor * gap}));
         } else if (bank_row % array.element.bytes == 0) {
-            idea.variants.push_back(spread_indices(situation, aliasing, {id, bank_row, gap}));
+            idea.variants.push_back(spread_indices(program, aliasing, {id, bank_row, gap}));
         }
     }
     return idea;
@@ -124,30 +109,11 @@ Idea padding_idea(const Situation& situation, const Aliasing& aliasing, ArrayId 
 } // namespace
 
 Ideas pad_array(const Situation& situation) {
-    const Program& program = situation.program;
+    const Program program = with_plain_addresses(situation);
     const Aliasing aliasing(program, situation.device.lowering);
-    std::map<ArrayId, Conflicts> by_array;
-    for (const Instruction* instruction : flatten(program)) {
-        const Array* array = is_access(*instruction) ? aliasing.array(instruction->operands[0]) : nullptr;
-        // Atomics on one word take turns however the array is laid out.
-        if (array == nullptr || array->space != Space::local || instruction->opcode == Opcode::atomic) {
-            continue;
-        }
-        Conflicts& conflicts = by_array[array - program.arrays.data()];
-        conflicts.alignment = std::max(conflicts.alignment, instruction->attributes.alignment);
-        if (conflicts.lines.insert(program.locations[instruction->location].line).second) {
-            conflicts.passes += report::conflict_passes(situation.line(instruction->location));
-        }
-    }
-    std::multimap<std::uint64_t, ArrayId, std::greater<>> worst_first;
-    for (const auto& [id, conflicts] : by_array) {
-        if (report::share_of(conflicts.passes, situation.profile.total.local_passes) >= notable_conflicts) {
-            worst_first.emplace(conflicts.passes, id);
-        }
-    }
     Ideas ideas;
-    for (const auto& [passes, id] : worst_first) {
-        Idea& idea = ideas.emplace_back(padding_idea(situation, aliasing, id, by_array[id]));
+    for (const Conflicts& conflicts : find_conflicts(situation, program, aliasing)) {
+        Idea& idea = ideas.emplace_back(padding_idea(situation, program, aliasing, conflicts));
         if (!situation.matters({Stall::bank_conflict, Stall::local_queue})) {
             idea.hint.clear();
         }

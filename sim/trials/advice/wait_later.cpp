@@ -23,8 +23,7 @@ public:
         : situation_(situation), program_(situation.simplified), flow_(program_),
           aliasing_(program_, situation.device.lowering) {
         for (const Instruction* copy : flatten(program_)) {
-            if (copy->opcode == Opcode::group_copy || copy->opcode == Opcode::copy_async ||
-                copy->opcode == Opcode::bulk_copy) {
+            if (starts_copy(copy->opcode)) {
                 destinations_.insert(aliasing_.array(copy->operands[0]));
                 sources_.insert(aliasing_.array(copy->operands[1]));
             }

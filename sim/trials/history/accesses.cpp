@@ -24,7 +24,7 @@ public:
         if (sample.count > kept.count) {
             sample.array = space_[array].declaration->name;
             sample.offsets.resize(device_.chip_wavefront_width);
-            visit_lanes(step.lanes,
+            visit_lanes(accessing_lanes(step),
                         [&](unsigned lane) { sample.offsets[lane] = isa::offset_of(step.addresses[lane]); });
             kept = std::move(sample);
         }
@@ -34,15 +34,16 @@ public:
 
 private:
     AccessSample measure(const machine::Step& step, bool is_banked) const {
-        const trace::LaneAccess access{
-            {step.addresses, device_.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
+        const trace::LaneAccess access{{step.addresses, device_.chip_wavefront_width},
+                                       accessing_lanes(step),
+                                       isa::access_bytes(*step.instruction)};
         AccessSample sample{.index = step.index,
                             .opcode = step.instruction->opcode,
                             .wavefront = step.wavefront,
                             .is_banked = is_banked,
                             .bytes = access.bytes};
         if (is_banked) {
-            const trace::Passes passes = bank_passes(banks_, access, bank_use(step.instruction->opcode));
+            const trace::Passes passes = bank_passes(banks_, access, bank_use(*step.instruction));
             sample.count = passes.count;
             sample.ideal = passes.ideal;
             sample.window_lanes = bank_window(access.bytes);
@@ -56,11 +57,12 @@ private:
         return sample;
     }
 
-    static trace::BankUse bank_use(isa::Opcode opcode) {
-        if (opcode == isa::Opcode::atomic) {
+    static trace::BankUse bank_use(const isa::Instruction& access) {
+        if (access.opcode == isa::Opcode::atomic) {
             return trace::BankUse::atomic;
         }
-        return opcode == isa::Opcode::load ? trace::BankUse::load : trace::BankUse::store;
+        return access.opcode == isa::Opcode::load && !isa::moves_core_rows(access) ? trace::BankUse::load
+                                                                                   : trace::BankUse::store;
     }
 
     unsigned bank_window(unsigned bytes) const {

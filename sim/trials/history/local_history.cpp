@@ -79,6 +79,23 @@ public:
         return history_.phases.size() <= most_phases && cells_ < most_cells;
     }
 
+    /// Records a bulk copy or a product, whose operands do not show the bytes that it touches.
+    void see(const machine::Operation& operation) {
+        if (operation.proxy != machine::Proxy::async) {
+            return;
+        }
+        const Origin origin{program_.locations[instructions_[operation.instruction]->location].line,
+                            operation.starter / width_};
+        for (const machine::Operation::Side* side : {&operation.source, &operation.destination}) {
+            for (const memory::Pieces& run : side->footprint) {
+                if (!run.peer) {
+                    touch(origin, CellUsers::copy, side == &operation.destination,
+                          isa::base_address(run.array) + run.offset, run.bytes);
+                }
+            }
+        }
+    }
+
     LocalHistory finish(std::uint64_t group, bool is_whole) {
         history_.group = group;
         history_.is_truncated = !is_whole;
@@ -106,6 +123,13 @@ private:
         return program_.locations[step.instruction->location].line;
     }
 
+    struct Origin {
+        std::uint32_t line = 0;
+        std::uint32_t wavefront = 0;
+    };
+
+    Origin origin_of(const machine::Step& step) const { return {line_of(step), step.wavefront}; }
+
     static bool ends_phase(const machine::Step& step) {
         if (step.lanes == 0) {
             return false;
@@ -118,6 +142,7 @@ private:
             return step.operand(1, lane) == 0;
         default:
             return step.instruction->opcode == isa::Opcode::barrier_count ||
+                   step.instruction->opcode == isa::Opcode::cluster_wait ||
                    step.instruction->opcode == isa::Opcode::grid_barrier;
         }
     }
@@ -128,13 +153,13 @@ private:
         const bool reads = is_atomic ? access.attributes.operation != isa::Operation::store
                                      : access.opcode == isa::Opcode::load;
         const bool writes = is_atomic ? access.attributes.operation != isa::Operation::load : !reads;
-        visit_lanes(step.lanes, [&](unsigned lane) {
+        visit_lanes(accessing_lanes(step), [&](unsigned lane) {
             const auto item = static_cast<std::int32_t>(step.wavefront * width_ + lane);
             if (reads) {
-                touch(step, item, false, step.addresses[lane], isa::access_bytes(access));
+                touch(origin_of(step), item, false, step.addresses[lane], isa::access_bytes(access));
             }
             if (writes) {
-                touch(step, item, true, step.addresses[lane], isa::access_bytes(access));
+                touch(origin_of(step), item, true, step.addresses[lane], isa::access_bytes(access));
             }
         });
     }
@@ -143,8 +168,8 @@ private:
         const isa::Opcode opcode = step.instruction->opcode;
         const std::uint64_t element = step.instruction->attributes.element_bytes;
         const auto move = [&](std::uint64_t to, std::uint64_t from, std::uint64_t bytes) {
-            touch(step, CellUsers::copy, true, to, bytes);
-            touch(step, CellUsers::copy, false, from, bytes);
+            touch(origin_of(step), CellUsers::copy, true, to, bytes);
+            touch(origin_of(step), CellUsers::copy, false, from, bytes);
         };
         if (opcode == isa::Opcode::group_copy && step.wavefront == 0) {
             const auto operand = [&](unsigned position) {
@@ -154,17 +179,13 @@ private:
                 move(operand(0) + index * operand(3) * element, operand(1) + index * operand(4) * element,
                      element);
             }
-        } else if (opcode == isa::Opcode::copy_async || opcode == isa::Opcode::bulk_copy) {
-            visit_lanes(step.lanes, [&](unsigned lane) {
-                const std::uint64_t bytes =
-                    opcode == isa::Opcode::bulk_copy ? step.operand(2, lane) : element;
-                move(step.operand(0, lane), step.operand(1, lane), bytes);
-            });
+        } else if (opcode == isa::Opcode::copy_async) {
+            visit_lanes(step.lanes,
+                        [&](unsigned lane) { move(step.operand(0, lane), step.operand(1, lane), element); });
         }
     }
 
-    void touch(const machine::Step& step, std::int32_t item, bool writes, std::uint64_t address,
-               std::uint64_t bytes) {
+    void touch(Origin origin, std::int32_t item, bool writes, std::uint64_t address, std::uint64_t bytes) {
         const isa::ArrayId array = isa::array_of(address);
         const auto size = history_.sizes.find(array);
         if (size == history_.sizes.end()) {
@@ -175,7 +196,7 @@ private:
             return;
         }
         const std::int64_t end = begin + static_cast<std::int64_t>(bytes);
-        const Touch now{item, line_of(step), writes, begin, end, phase_of_wavefront_[step.wavefront]};
+        const Touch now{item, origin.line, writes, begin, end, phase_of_wavefront_[origin.wavefront]};
         const std::int64_t stride = element_bytes(array);
         for (std::int64_t element = begin / stride;
              element * stride < end && element < size->second && cells_ < most_cells; ++element) {
@@ -221,6 +242,7 @@ private:
     }
 
     const isa::Program& program_;
+    const std::vector<const isa::Instruction*> instructions_ = isa::flatten(program_);
     unsigned width_;
     const Faults& faults_;
     std::set<std::pair<isa::ArrayId, std::uint32_t>> written_so_far_;
@@ -251,8 +273,10 @@ LocalHistory follow_local_arrays(const isa::Program& as_written, const launch::I
     const Faults faults = faults_of(findings);
     const auto follow = [&](std::uint64_t group) {
         HistoryWriter writer(as_written, invocation, settings.wavefront_width, faults);
-        const bool is_whole = watch_group(as_written, invocation, settings, group,
-                                          [&](const machine::Step& step) { return writer.see(step); });
+        const bool is_whole = watch_group(
+            as_written, invocation, settings, group,
+            [&](const machine::Step& step) { return writer.see(step); },
+            [&](const machine::Operation& operation) { writer.see(operation); });
         return writer.finish(group, is_whole);
     };
     LocalHistory first = follow(0);

@@ -13,8 +13,7 @@ namespace stagesim::sim::left_out {
 namespace {
 
 bool moves_bytes(const isa::Instruction& instruction) {
-    return instruction.opcode == isa::Opcode::group_copy || instruction.opcode == isa::Opcode::copy_async ||
-           instruction.opcode == isa::Opcode::bulk_copy;
+    return isa::starts_copy(instruction.opcode);
 }
 
 /// Follows made-up contents through registers and arrays, until nothing changes.

@@ -1,6 +1,7 @@
 #include "tests/sim/checks/verdicts.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/launch_line.hpp"
+#include "tests/support/mutants.hpp"
 
 // Properties of the checker on the kernels under tests/cases. Their verdicts are held in tests/tools/cli.
 namespace stagesim::checks_test {
@@ -27,7 +28,8 @@ struct Case : test_support::KernelCase {
     bool suits_oracle() const {
         constexpr std::uint64_t most_items = 1 << 12;
         return inputs.invocation().launch.global.count() <= most_items &&
-               program().required_wavefront_width == 0 && !request.options.accepts_equal_stores;
+               program().required_wavefront_width == 0 && !request.options.accepts_equal_stores &&
+               path.parent_path().filename() != "tensor" && path.extension() != ".ptx";
     }
 
     tools::request::Request request;
@@ -49,41 +51,6 @@ const std::map<std::string, Case>& all_cases() {
     }();
     REQUIRE_FALSE(cases.empty());
     return cases;
-}
-
-bool synchronizes(Opcode opcode) {
-    constexpr std::array opcodes{Opcode::barrier,
-                                 Opcode::named_barrier_sync,
-                                 Opcode::named_barrier_arrive,
-                                 Opcode::wavefront_barrier,
-                                 Opcode::fence,
-                                 Opcode::fence_proxy_async,
-                                 Opcode::wait_events,
-                                 Opcode::wait_event_list,
-                                 Opcode::copy_wait,
-                                 Opcode::bulk_wait,
-                                 Opcode::bulk_wait_read,
-                                 Opcode::mbarrier_test,
-                                 Opcode::mbarrier_test_parity};
-    return std::ranges::count(opcodes, opcode) > 0;
-}
-
-/// A test of an mbarrier is taken out by letting it pass at once.
-template <class Test>
-isa::Program without(isa::Program program, Test is_taken_out) {
-    for (isa::Block& block : program.blocks) {
-        for (isa::Instruction& instruction : block.instructions) {
-            if (!is_taken_out(instruction)) {
-                continue;
-            }
-            instruction.opcode = instruction.results.empty() ? Opcode::marker : Opcode::move;
-            instruction.operands.clear();
-            for (const isa::Value& result : instruction.results) {
-                instruction.operands.push_back(isa::Value::immediate(result.type, 1));
-            }
-        }
-    }
-    return program;
 }
 
 } // namespace
@@ -115,18 +82,14 @@ TEST_CASE(
     unsigned reported = 0;
     unsigned harmless = 0;
     for (const auto& [path, sample] : all_cases()) {
-        std::set<std::pair<Opcode, isa::LocationId>> sites;
-        for (const isa::Instruction* instruction : isa::flatten(sample.program())) {
-            if (sample.is_clean() && sample.suits_oracle() && synchronizes(instruction->opcode)) {
-                sites.emplace(instruction->opcode, instruction->location);
-            }
+        if (!sample.is_clean() || !sample.suits_oracle()) {
+            continue;
         }
-        for (const auto& site : sites) {
+        for (const test_support::SourceInstruction& site :
+             test_support::synchronizations_in(sample.program())) {
             INFO(path << " without the " << isa::info(site.first).name << " on line "
                       << sample.program().locations[site.second].line);
-            const isa::Program mutant = without(sample.program(), [&](const isa::Instruction& instruction) {
-                return std::pair(instruction.opcode, instruction.location) == site;
-            });
+            const isa::Program mutant = test_support::without(sample.program(), site);
             if (error_kinds(verdict_on(mutant, sample.inputs.invocation())).empty()) {
                 CHECK(races_by_oracle(mutant, sample.inputs.invocation()) == LinePairs{});
                 ++harmless;

@@ -133,6 +133,8 @@ private:
             return own.group == other.group && own.item == other.item;
         case isa::Scope::wavefront:
             return own.group == other.group && own.item / warp_lanes == other.item / warp_lanes;
+        // The oracle is given no launch with clusters, so each group is one.
+        case isa::Scope::cluster:
         case isa::Scope::work_group:
             return own.group == other.group;
         case isa::Scope::device:

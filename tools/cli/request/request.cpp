@@ -94,7 +94,7 @@ std::vector<LoadedKernel> load_kernels(const Request& request) {
     if (extension == ".cpp") {
         return load_recorded(request);
     }
-    if (extension == ".cl" || extension == ".cu" || extension == ".cuh") {
+    if (extension == ".cl" || extension == ".cu" || extension == ".cuh" || extension == ".ptx") {
         return {{load_imported(request, request.file, request.kernel)}};
     }
     if (extension == ".sim") {
@@ -105,7 +105,7 @@ std::vector<LoadedKernel> load_kernels(const Request& request) {
     }
     throw Error(
         fmt::format("cannot tell the language of {}: its name must end in .cpp (the DSL), .cl (OpenCL C), "
-                    ".cu (CUDA) or .sim (a launch file)",
+                    ".cu (CUDA), .ptx or .sim (a launch file)",
                     request.file));
 }
 
@@ -144,6 +144,9 @@ Launch choose_launch(const Request& request, const LoadedKernel& loaded) {
     }
     if (!request.shared.empty()) {
         launch.dynamic_local_bytes = parse_flag({"--shared", request.shared}, parse_quantity);
+    }
+    if (!request.cluster.empty()) {
+        launch.cluster = parse_flag({"--cluster", request.cluster}, parse_extent);
     }
     return launch;
 }

@@ -20,6 +20,7 @@ struct Request {
     std::string grid;
     std::string block;
     std::string shared;
+    std::string cluster;
     /// Each as NAME=VALUE.
     std::vector<std::string> arguments;
 

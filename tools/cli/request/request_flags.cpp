@@ -97,6 +97,7 @@ flags::FlagGroup launch_flags(Request& request) {
          flags::text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.grid),
          flags::text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.block),
          flags::text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.shared),
+         flags::text_flag("--cluster", "X[,Y[,Z]]", "Blocks in a cluster", request.cluster),
          argument_flag(request.arguments)}};
 }
 

@@ -44,7 +44,7 @@ struct FloatSums {
 } // namespace
 
 void OutputSketch::add_buffer(std::span<const std::byte> bytes, const isa::ElementType& element) {
-    if (std::ranges::none_of(element.fields, isa::is_float, &isa::Field::type)) {
+    if (std::ranges::none_of(element.fields, [](const isa::Field& field) { return is_float(field.type); })) {
         exact = digest(exact + digest(bytes));
         return;
     }

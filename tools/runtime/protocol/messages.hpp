@@ -245,11 +245,12 @@ struct KernelDescription {
     /// What the source says of a work-group's size; 0 if it says nothing.
     std::uint64_t group_size_limit = 0;
     Sizes required_group_size{};
+    Sizes required_cluster_size{};
     bool needs_cooperative_launch = false;
     bool allows_uneven_groups = false;
 };
 STAGESIM_MESSAGE(KernelDescription, number, symbol, problem, parameters, local_bytes, group_size_limit,
-                 required_group_size, needs_cooperative_launch, allows_uneven_groups)
+                 required_group_size, required_cluster_size, needs_cooperative_launch, allows_uneven_groups)
 
 struct Loaded {
     /// 0 if it did not compile.
@@ -372,12 +373,14 @@ struct LaunchKernel {
     unsigned dimensions = 0;
     std::uint64_t dynamic_local_bytes = 0;
     bool is_cooperative = false;
+    /// In work-groups.
+    Sizes cluster{1, 1, 1};
     /// The bytes of each. A pointer is an Address, and a local pointer is its size in 8 bytes. An image is
     /// the Address of its texels and then its isa::ImageLayout.
     std::vector<std::string> arguments;
 };
 STAGESIM_MESSAGE(LaunchKernel, command, kernel, global, local, offset, dimensions, dynamic_local_bytes,
-                 is_cooperative, arguments)
+                 is_cooperative, cluster, arguments)
 
 struct FailureNumber {
     std::uint64_t number = 0;

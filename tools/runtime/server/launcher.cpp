@@ -111,9 +111,10 @@ Launcher::Launcher(Process& process, Commands& commands)
 Report Launcher::check_and_time(const protocol::LaunchKernel& request, sim::session::PreparedKernel& kernel,
                                 sim::launch::Invocation invocation, sim::memory::TouchLog& touches) {
     const isa::Program& program = kernel.kernel.program();
-    const bool is_first_of_shape =
-        !times_.contains({request.kernel, request.global, request.local, request.dynamic_local_bytes});
-    Times& times = times_[{request.kernel, request.global, request.local, request.dynamic_local_bytes}];
+    const bool is_first_of_shape = !times_.contains(
+        {request.kernel, request.global, request.local, request.cluster, request.dynamic_local_bytes});
+    Times& times =
+        times_[{request.kernel, request.global, request.local, request.cluster, request.dynamic_local_bytes}];
     const std::string values = values_among(request.arguments, program);
     const bool is_profiled =
         process_.profiles && !times.contains(values) && times.size() < most_profiles_of_shape;
@@ -177,6 +178,7 @@ protocol::Launched Launcher::perform(const protocol::LaunchKernel& request) {
                                            process_.context->bind_variables(program, options_.limits),
                                        .has_host = true};
     invocation.launch.offset = extent_of(request.offset);
+    invocation.launch.cluster = extent_of(request.cluster);
     ArgumentMemory argument_memory(process_.context->memory);
     for (std::size_t index = 0; index < program.parameters.size(); ++index) {
         invocation.arguments.push_back(

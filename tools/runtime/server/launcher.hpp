@@ -14,7 +14,7 @@ public:
 
 private:
     /// A kernel, its launch's sizes, and then the values among its arguments.
-    using Shape = std::tuple<std::uint64_t, protocol::Sizes, protocol::Sizes, std::uint64_t>;
+    using Shape = std::tuple<std::uint64_t, protocol::Sizes, protocol::Sizes, protocol::Sizes, std::uint64_t>;
     using Times = std::map<std::string, Profile>;
 
     Report check_and_time(const protocol::LaunchKernel& request, sim::session::PreparedKernel& kernel,

@@ -40,6 +40,9 @@ void describe(const isa::Program& program, protocol::KernelDescription& descript
     if (const std::optional<Extent>& size = program.required_group_size) {
         description.required_group_size = {size->x, size->y, size->z};
     }
+    if (const std::optional<Extent>& size = program.required_cluster_size) {
+        description.required_cluster_size = {size->x, size->y, size->z};
+    }
     description.needs_cooperative_launch = program.needs_cooperative_launch;
     description.allows_uneven_groups = program.allows_uneven_groups;
 }

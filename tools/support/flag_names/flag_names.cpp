@@ -18,6 +18,8 @@ std::string_view flag_for(isa::Setting setting) {
         return "--local";
     case isa::Setting::dynamic_local_bytes:
         return "--shared BYTES";
+    case isa::Setting::cluster_size:
+        return "--cluster";
     case isa::Setting::device:
         return "--device";
     case isa::Setting::device_changes:

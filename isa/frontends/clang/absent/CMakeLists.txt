@@ -1,2 +1,2 @@
 # Stands in for the importer in a build without LLVM.
-stagesim_module(importer USES isa)
+stagesim_module(importer USES ptx)

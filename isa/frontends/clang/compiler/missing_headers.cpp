@@ -12,7 +12,7 @@ namespace {
 bool belongs_to_library(llvm::StringRef header, bool is_angled) {
     const llvm::Regex well_known("^((torch|ATen|c10|pybind11|opencv2|GL)/|helper_|"
                                  "cu(blas|da[A-Z_]|dnn|fft|rand|solver|sparse)|n(ccl|pp|vml|vrtc)|"
-                                 "(conio|mma|mpi|Python|[Ww]indows)\\.h)");
+                                 "(conio|mpi|Python|[Ww]indows)\\.h)");
     return (is_angled && header.contains('/')) || well_known.match(header);
 }
 

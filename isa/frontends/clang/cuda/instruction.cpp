@@ -16,7 +16,8 @@ namespace {
 /// These tables are indexed by `std::memory_order` and by `cuda::thread_scope`.
 constexpr std::array orders{Order::relaxed, Order::acquire,         Order::acquire,
                             Order::release, Order::acquire_release, Order::sequentially_consistent};
-constexpr std::array scopes{Scope::device, Scope::device, Scope::work_group, Scope::work_item};
+constexpr std::array scopes{Scope::device, Scope::device, Scope::work_group, Scope::work_item,
+                            Scope::cluster};
 
 /// Reads a call of `__instruction`: its description, the values of its attributes, then its operands.
 class CallReader {
@@ -120,9 +121,13 @@ private:
                                                                     {"ru", Rounding::up},
                                                                     {"rd", Rounding::down}};
         static const std::map<std::string_view, bool Attributes::*> flags{
-            {"approximate", &Attributes::is_approximate},    {"paired", &Attributes::is_paired},
-            {"read_only", &Attributes::is_read_only},        {"bypasses_l1", &Attributes::bypasses_l1},
-            {"no_complete", &Attributes::must_not_complete}, {"collective", &Attributes::is_collective}};
+            {"approximate", &Attributes::is_approximate},
+            {"paired", &Attributes::is_paired},
+            {"read_only", &Attributes::is_read_only},
+            {"bypasses_l1", &Attributes::bypasses_l1},
+            {"no_complete", &Attributes::must_not_complete},
+            {"collective", &Attributes::is_collective},
+            {"reduces", &Attributes::reduces}};
         if (name == "x" || name == "y" || name == "z") {
             attributes.dimension = name.front() - 'x';
         } else if (flags.contains(name)) {

@@ -6,6 +6,7 @@
 #include <stagesim/error.hpp>
 
 #include <fmt/format.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -36,7 +37,7 @@ bool may_be_written(const llvm::Value& pointer) {
 bool copy_written_parameters(llvm::Function& kernel) {
     bool changed = false;
     for (llvm::Argument& parameter : kernel.args()) {
-        if (!parameter.hasByValAttr() || !may_be_written(parameter)) {
+        if (!parameter.hasByValAttr() || parameter.onlyReadsMemory() || !may_be_written(parameter)) {
             continue;
         }
         llvm::IRBuilder<> builder(&kernel.getEntryBlock().front());
@@ -49,6 +50,22 @@ bool copy_written_parameters(llvm::Function& kernel) {
         changed = true;
     }
     return changed;
+}
+
+/// Our `__grid_constant__` is an annotation, and promises that the parameter is only read.
+void mark_grid_constants(llvm::Function& kernel) {
+    for (llvm::CallInst* call : instructions_of_kind<llvm::CallInst>(kernel)) {
+        llvm::StringRef text;
+        if (call->getIntrinsicID() != llvm::Intrinsic::var_annotation ||
+            !llvm::getConstantStringInfo(call->getArgOperand(1), text) || text != "__grid_constant__") {
+            continue;
+        }
+        if (auto* const parameter =
+                llvm::dyn_cast<llvm::Argument>(call->getArgOperand(0)->stripPointerCasts())) {
+            parameter->addAttr(llvm::Attribute::ReadOnly);
+        }
+        call->eraseFromParent();
+    }
 }
 
 void move_variables_to_registers(llvm::Function& function) {
@@ -73,6 +90,7 @@ void drop_bodies_of_intrinsics(llvm::Module& module) {
 
 llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program_size) {
     drop_bodies_of_intrinsics(*kernel.getParent());
+    mark_grid_constants(kernel);
     llvm::Function* flat = &kernel;
     unsigned round = 0;
     do {

@@ -30,9 +30,10 @@ std::uint64_t annotation_of(const llvm::Function& function, llvm::StringRef key)
     return 0;
 }
 
-/// Our `__maxnreg__` and `__cluster_dims__` are annotations with one argument; this gives 0 if there is none.
+/// Our `__maxnreg__` and `__cluster_dims__` are annotations with numbers; this gives 0 if there is none.
 /// Clang lists each as the function, the annotation's text, its file, its line and its arguments.
-std::uint64_t annotated_number(const llvm::Function& kernel, llvm::StringRef annotation) {
+std::uint64_t annotated_number(const llvm::Function& kernel, llvm::StringRef annotation,
+                               unsigned position = 0) {
     constexpr unsigned text_field = 1;
     constexpr unsigned arguments_field = 4;
     const llvm::GlobalVariable* annotations = kernel.getParent()->getNamedGlobal("llvm.global.annotations");
@@ -47,7 +48,10 @@ std::uint64_t annotated_number(const llvm::Function& kernel, llvm::StringRef ann
         const auto* arguments = llvm::dyn_cast<llvm::GlobalVariable>(field(arguments_field));
         if (field(0) == &kernel && arguments != nullptr &&
             llvm::getConstantStringInfo(field(text_field), text) && text == annotation) {
-            return arguments->getInitializer()->getAggregateElement(0U)->getUniqueInteger().getZExtValue();
+            return arguments->getInitializer()
+                ->getAggregateElement(position)
+                ->getUniqueInteger()
+                .getZExtValue();
         }
     }
     return 0;
@@ -88,6 +92,14 @@ std::optional<Extent> required_group_size(const llvm::Function& kernel) {
         return llvm::mdconst::extract<llvm::ConstantInt>(sizes->getOperand(dimension))->getZExtValue();
     };
     return Extent{along(0), along(1), along(2)};
+}
+
+std::optional<Extent> required_cluster_size(const llvm::Function& kernel) {
+    const auto along = [&](unsigned dimension) {
+        return annotated_number(kernel, "__cluster_dims__", dimension);
+    };
+    return along(0) * along(1) * along(2) > 1 ? std::optional(Extent{along(0), along(1), along(2)})
+                                              : std::nullopt;
 }
 
 unsigned required_sub_group_size(const llvm::Function& kernel) {
@@ -151,7 +163,8 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
                     .required_wavefront_width = required_sub_group_size(kernel),
                     .group_size_limit = annotation_of(kernel, "maxntidx"),
                     .resident_groups_wanted = annotation_of(kernel, "minctasm"),
-                    .register_limit = annotated_number(kernel, "__maxnreg__")};
+                    .register_limit = annotated_number(kernel, "__maxnreg__"),
+                    .required_cluster_size = required_cluster_size(kernel)};
     program.allows_uneven_groups =
         language.rules() == Rules::opencl &&
         kernel.getFnAttribute("uniform-work-group-size").getValueAsString() == "false";
@@ -161,9 +174,6 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
     translation::Context context(program, compilation, language);
     try {
         translation::declare_kernel(context, kernel, flat);
-        if (annotated_number(kernel, "__cluster_dims__") != 0) {
-            throw Error("__cluster_dims__ is not supported: a launch has no clusters");
-        }
         translation::translate_blocks(context, flat);
         if (symbol == carrier_of_variables) {
             declare_initialized_variables(context, compilation);
@@ -174,7 +184,7 @@ Program translate(const compiler::Compilation& compilation, const std::string& s
         throw Error(fmt::format("{}:{}: {}", program.files[place.file].path, place.line, problem.what()));
     }
     passes::clean_up(program);
-    passes::expand_images(program);
+    passes::finish(program);
     if (flatten(program).size() > max_program_size) {
         flattening::refuse_size(kernel, max_program_size);
     }

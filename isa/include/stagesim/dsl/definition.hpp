@@ -2,6 +2,7 @@
 
 #include <stagesim/dsl/arrays.hpp>
 #include <stagesim/dsl/images.hpp>
+#include <stagesim/dsl/tensor_copies.hpp>
 #include <stagesim/error.hpp>
 #include <stagesim/kernel.hpp>
 #include <stagesim/launch.hpp>
@@ -52,6 +53,11 @@ struct ParameterOf<Image<shape, access>> {
 template <>
 struct ParameterOf<Sampler> {
     static constexpr ParameterType type{Space::generic, {}, {}, {}, true};
+};
+
+template <>
+struct ParameterOf<TensorMap> {
+    static constexpr ParameterType type{Space::generic, element_of<tensor_map_t>()};
 };
 
 /// A kernel's body, with its types erased.
@@ -143,6 +149,8 @@ void host_sets(std::string_view variable, detail::Where where = detail::Where::c
 void default_device(std::string_view device, detail::Where where = detail::Where::current());
 /// OpenCL's `reqd_work_group_size`: any other launch is refused.
 void require_group_size(const Extent& size, detail::Where where = detail::Where::current());
+/// CUDA's `__cluster_dims__`: the launch gets clusters of so many work-groups.
+void require_cluster_size(const Extent& size, detail::Where where = detail::Where::current());
 /// CUDA's `__launch_bounds__`: a launch with more work-items in a work-group is refused.
 void limit_group_size(std::uint64_t items, detail::Where where = detail::Where::current());
 /// The same, with a limit on the registers that lets a compute unit hold this many of the largest

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <optional>
 #include <source_location>
+#include <span>
 #include <string_view>
 
 // The untyped recorder that the DSL's templates call. It is compiled once, in isa/frontends/dsl, and appends
@@ -59,11 +60,19 @@ struct Options {
     bool has_undefined_edge = false;
     bool must_not_complete = false;
     bool is_collective = false;
+    bool is_transposed = false;
+    bool reduces = false;
+    Number number = Number::u32;
+    std::optional<MatrixProduct> product{};
 };
 
 // These record one instruction exactly as given: `emit` with a result, `perform` without.
 Handle emit(std::string_view opcode, Type result, Inputs inputs, Where where, const Options& options = {});
 void perform(std::string_view opcode, Inputs inputs, Where where, const Options& options = {});
+/// The same, for a list of operands whose length varies. The results go to variables.
+void perform_into(std::string_view opcode, std::span<const Input> variables, std::span<const Input> inputs,
+                  Where where, const Options& options = {});
+
 /// Repeats an instruction until it gives true.
 void poll(std::string_view opcode, Inputs inputs, Where where, const Options& options);
 

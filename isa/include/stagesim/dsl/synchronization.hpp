@@ -120,8 +120,10 @@ inline void mbarrier_expect(const detail::Mbarrier& mbarrier, const detail::As<i
     detail::perform("mbarrier_expect", {mbarrier, bytes}, mbarrier.where);
 }
 
-inline void mbarrier_complete(const detail::Mbarrier& mbarrier, const detail::As<int>& bytes) {
-    detail::perform("mbarrier_complete", {mbarrier, bytes}, mbarrier.where);
+/// With `Order::release` after a store to another work-group, the two are PTX's `st.async`.
+inline void mbarrier_complete(const detail::Mbarrier& mbarrier, const detail::As<int>& bytes,
+                              Order order = Order::relaxed) {
+    detail::perform("mbarrier_complete", {mbarrier, bytes}, mbarrier.where, {.order = order});
 }
 
 /// Makes the phase wait for this work-item's earlier `copy_async` calls. Without `adds_arrival` (PTX's

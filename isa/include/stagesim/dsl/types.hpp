@@ -26,6 +26,11 @@ struct mbarrier_t {
     std::uint64_t bits;
 };
 
+/// CUDA's `CUtensorMap`, which describes a tensor and the box that a copy moves.
+struct alignas(64) tensor_map_t {
+    std::uint64_t bits[16];
+};
+
 /// A vector of N components. As in OpenCL C, three components take as much memory as four.
 template <class T, unsigned N>
 struct alignas(sizeof(T) * (N == 3 ? 4 : N)) vec {
@@ -54,7 +59,7 @@ STAGESIM_VECTORS_OF(double)
 /// The memory that a barrier or a fence orders.
 enum class Fence : std::uint8_t { none, local, global, all };
 enum class Order : std::uint8_t { relaxed, acquire, release, acquire_release, sequentially_consistent };
-enum class Scope : std::uint8_t { work_item, wavefront, work_group, device };
+enum class Scope : std::uint8_t { work_item, wavefront, work_group, cluster, device };
 /// `standard` is toward zero for a conversion to an integer, and to nearest even otherwise.
 enum class Rounding : std::uint8_t { standard, nearest_even, toward_zero, up, down };
 enum class Space : std::uint8_t { generic, global, constant, local, private_memory };
@@ -62,6 +67,43 @@ enum class Space : std::uint8_t { generic, global, constant, local, private_memo
 enum class Cache : std::uint8_t { all_levels, bypass_l1, read_only };
 /// How a reduction or a scan combines two values.
 enum class Combine : std::uint8_t { add, multiply, minimum, maximum, bit_and, bit_or, bit_xor };
+
+/// How a tensor core or a copy engine reads the bits of a number. The names are PTX's.
+enum class Number : std::uint8_t {
+    s4,
+    u4,
+    s8,
+    u8,
+    u16,
+    s32,
+    u32,
+    s64,
+    u64,
+    e4m3,
+    e5m2,
+    f16,
+    bf16,
+    tf32,
+    f32,
+    f64
+};
+
+/// Sums += A times B, where A is m by k and B is k by n. A warp's products have n = 8, and a warpgroup's m
+/// = 64.
+struct MatrixProduct {
+    std::uint16_t m = 16;
+    std::uint16_t n = 8;
+    std::uint16_t k = 16;
+    Number a = Number::f16;
+    Number b = a;
+    Number sum = Number::f32;
+    /// Integer sums stop at the ends of their range.
+    bool saturates = false;
+    /// These three are for warpgroups. In a transposed tile, neighbouring numbers lie along m or n.
+    bool negates = false;
+    bool transposes_a = false;
+    bool transposes_b = false;
+};
 
 namespace detail {
 

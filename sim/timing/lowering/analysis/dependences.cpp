@@ -8,7 +8,7 @@ namespace {
 
 /// Whether another work-item can tell in which order two such instructions ran.
 bool is_observable(const Instruction& instruction) {
-    return !is_plain_load(instruction) && !is_plain_store(instruction);
+    return !only_gives_fragments(instruction) && !is_plain_load(instruction) && !is_plain_store(instruction);
 }
 
 bool keep_their_order(const Instruction& first, const Instruction& second, const Aliasing& aliasing) {
@@ -65,6 +65,7 @@ std::vector<std::vector<Dependence>> find_dependences(std::span<const Instructio
             writers[result.id()] = position;
         }
         if (is_speculable(instruction.opcode) ||
+            (only_gives_fragments(instruction) && !is_access(instruction)) ||
             (is_plain_load(instruction) && aliasing.is_unchanging(instruction))) {
             continue;
         }

@@ -37,6 +37,13 @@ public:
         : definitions_(definitions), aliasing_(aliasing), options_(options), uniformity_(program) {}
 
     int words_of(const Value& value, const Instruction& writer) const {
+        if (moves_core_rows(writer)) {
+            // The rows of the first lanes take as many registers as the fragments that they become.
+            return std::ranges::find(writer.results, value) - writer.results.begin() <
+                           writer.attributes.matrix_lanes / core_rows
+                       ? 1
+                       : 0;
+        }
         const bool has_own_registers = options_.has_uniform_registers && !is_float(value.type) &&
                                        writer.opcode != Opcode::load && uniformity_.is_uniform(value);
         if (value.type == Type::predicate || is_constant_operand(writer) || has_own_registers ||

@@ -45,6 +45,9 @@ private:
         case Opcode::image_property:
         case Opcode::group_count:
         case Opcode::wavefront_size:
+        case Opcode::cluster_size:
+        case Opcode::matrix_spread:
+        case Opcode::matrix_gather:
             return true;
         case Opcode::resize_unsigned:
             return bits_of(operands[0].type) >= word_bits || is_loaded_alone(operands[0]) ||

@@ -123,6 +123,8 @@ private:
             return extended_with_zeros(sum_of(operands[0]), emitter);
         case Opcode::bit_and:
             return masked(sum_of(operands[0]), operands[1], emitter);
+        case Opcode::bit_xor:
+            return swizzled(sum_of(operands[0]), sum_of(operands[1]), emitter);
         case Opcode::multiply:
             return product(operands[0], operands[1], emitter);
         default:
@@ -165,13 +167,30 @@ private:
         return sum;
     }
 
-    static std::optional<Sum> masked(const Sum& index, const Value& mask, Emitter& emitter) {
+    static std::optional<Sum> masked(Sum index, const Value& mask, Emitter& emitter) {
         if (!mask.is_immediate() || !index.is_split || index.rows != 0) {
             return std::nullopt;
+        }
+        // Whole periods make no difference, so all rows of a swizzled tile share one pattern.
+        if (mask.bits < largest_folded_constant) {
+            index.constant %= static_cast<std::int64_t>(std::bit_ceil(mask.bits + 1));
         }
         Sum sum = wrapping(index, std::min(index.zero_bits, std::countr_one(mask.bits)), emitter);
         sum.base = emitter.binary(Opcode::bit_and, sum.base, mask);
         return sum;
+    }
+
+    /// No part comes out of an `xor`, but its operands may have simpler forms that other rows share.
+    static std::optional<Sum> swizzled(const Sum& left, const Sum& right, Emitter& emitter) {
+        const auto is_simpler = [](const Sum& sum) {
+            return sum.is_split && sum.constant == 0;
+        };
+        if (left.rows != 0 || right.rows != 0 || (!is_simpler(left) && !is_simpler(right))) {
+            return std::nullopt;
+        }
+        const Value one = emitter.binary(Opcode::add, left.base, left.constant);
+        const Value other = emitter.binary(Opcode::add, right.base, right.constant);
+        return Sum{.base = emitter.binary(Opcode::bit_xor, one, other), .is_split = true};
     }
 
     std::optional<Sum> product(Value varying, Value factor, Emitter& emitter) const {

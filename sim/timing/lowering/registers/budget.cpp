@@ -41,8 +41,18 @@ unsigned register_limit(const Program& program, const LoweringOptions& options) 
     return std::min<std::uint64_t>(std::max<std::uint64_t>(limit, least_limit), options.item_registers);
 }
 
+unsigned registers_set(const Program& program) {
+    std::uint64_t most = 0;
+    for (const Instruction* instruction : flatten(program)) {
+        if (instruction->opcode == Opcode::set_registers && instruction->operands[0].is_immediate()) {
+            most = std::max(most, instruction->operands[0].bits);
+        }
+    }
+    return most;
+}
+
 unsigned register_budget(unsigned needed, const Program& program, const LoweringOptions& options) {
-    const unsigned limit = register_limit(program, options);
+    const unsigned limit = std::max(register_limit(program, options), registers_set(program));
     // Once the source has said what occupancy it wants, fewer registers would gain nothing.
     if (program.resident_groups_wanted != 0 || program.register_limit != 0) {
         return limit;

@@ -6,6 +6,9 @@
 // work-item's 32-bit registers, the reserved ones included.
 namespace stagesim::sim::lowering {
 
+/// The most registers that a `setmaxnreg` gives a work-item; 0 if there is none.
+unsigned registers_set(const Program& program);
+
 /// The most that the device, `__launch_bounds__` and `__maxnreg__` allow.
 unsigned register_limit(const Program& program, const LoweringOptions& options);
 

@@ -32,6 +32,10 @@ int assumed_latency(const Instruction& instruction, const LoweringOptions& optio
             return 0;
         }
         return is_off_chip(instruction.attributes.space, options) ? far_latency : near_latency;
+    case Unit::matrix:
+        return instruction.opcode == Opcode::matrix_spread || instruction.opcode == Opcode::matrix_gather
+                   ? 0
+                   : special_latency;
     case Unit::cross_lane:
     case Unit::routine:
     case Unit::divide:

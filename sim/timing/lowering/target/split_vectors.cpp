@@ -41,7 +41,8 @@ void split_vectors(Program& program, const LoweringOptions& options) {
     const Definitions definitions(program);
     rewrite_program(program, [&](Instruction& instruction, Emitter& emitter) {
         const unsigned components = is_access(instruction) ? component_count(instruction) : 1;
-        if (components == 1 || stays_whole(instruction, definitions, options)) {
+        if (components == 1 || moves_core_rows(instruction) ||
+            stays_whole(instruction, definitions, options)) {
             emitter.append(std::move(instruction));
             return;
         }

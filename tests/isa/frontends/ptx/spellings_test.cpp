@@ -113,12 +113,10 @@ TEST_CASE("Arithmetic on 16-bit floats needs the card that ptxas asks for") {
 
 TEST_CASE("What is malformed or unsupported is refused by name") {
     const auto [text, message] = GENERATE(table<std::string, std::string>({
-        {"wgmma.fence.sync.aligned;", "'wgmma.fence.sync.aligned' is not supported"},
-        {"cp.reduce.async.bulk.global.shared::cta.bulk_group.add.u32 [a0], [r0], 16;", "is not supported"},
+        {"tcgen05.wait::ld.sync.aligned;", "needs Blackwell's tensor cores"},
         {"cp.async.bulk.tensor.1d.shared::cluster.global [r0], [d0, {r1}], [r2];", "tensor"},
         {"cp.async.cg.shared.global [r0], [a0], 4;", "a constant 16 bytes"},
         {"cp.async.ca.global.shared [a0], [r0], 4;", "to .shared from .global"},
-        {"barrier.cluster.arrive;", "no clusters"},
         {"add.rz.f16 r0, r1, r2;", "the qualifier '.rz'"},
         {"fma.rz.bf16x2 r0, r1, r2, r3;", "the qualifier '.rz'"},
         {"sub.s16x2 r0, r1, r2;", "lacks a type"},
@@ -134,7 +132,7 @@ TEST_CASE("What is malformed or unsupported is refused by name") {
         {"shfl.down.b32 r0, r1, 1, 31;", "needs .sync"},
         {"{ inner: } bra inner;", "'inner', which is no label"},
         {"twice: twice:", "defined twice"},
-        {".shared .b32 scratch;", "the directive '.shared.b32'"},
+        {".shared .b32 scratch;", "'.shared' is not supported"},
         {".reg .b32 many<100000>;", "more than 1024"},
         {"mov.u32 r0, 09;", "not a number"},
         {"mov.u32 r0, " + std::string(1000, '('), "nested too deeply"},

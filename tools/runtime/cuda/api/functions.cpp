@@ -46,8 +46,11 @@ void set_attribute(Kernel& kernel, cudaFuncAttribute attribute, int value) {
                 "the carveout is no percentage");
         kernel.carveout = value;
     } else if (attribute >= cudaFuncAttributeRequiredClusterWidth &&
-               attribute <= cudaFuncAttributeRequiredClusterDepth && value > 1) {
-        refuse("a kernel with clusters of several blocks");
+               attribute <= cudaFuncAttributeRequiredClusterDepth) {
+        require(value >= 0, "the cluster's size is negative");
+        kernel.description.required_cluster_size[attribute - cudaFuncAttributeRequiredClusterWidth] = value;
+    } else if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+        kernel.allows_large_clusters = value != 0;
     }
 }
 

@@ -1,5 +1,6 @@
 // The ways to launch a kernel.
 #include "tools/runtime/cuda/core/launch.hpp"
+#include "tools/runtime/cuda/core/modules.hpp"
 #include "tools/runtime/cuda/core/streams.hpp"
 
 #include <span>
@@ -30,9 +31,7 @@ void apply(const cudaLaunchAttribute& attribute, Launch& launch) {
         launch.is_cooperative = attribute.val.cooperative != 0;
     } else if (attribute.id == cudaLaunchAttributeClusterDimension) {
         const auto& cluster = attribute.val.clusterDim;
-        if (cluster.x > 1 || cluster.y > 1 || cluster.z > 1) {
-            refuse("a launch with clusters of several blocks");
-        }
+        launch.cluster = {cluster.x, cluster.y, cluster.z};
     } else if (attribute.id == cudaLaunchAttributeProgrammaticEvent) {
         refuse("a launch with cudaLaunchAttributeProgrammaticEvent");
     } else if (attribute.id == cudaLaunchAttributeProgrammaticStreamSerialization &&
@@ -40,6 +39,16 @@ void apply(const cudaLaunchAttribute& attribute, Launch& launch) {
         // Running it after the earlier kernel would hide their races.
         refuse("a launch with cudaLaunchAttributeProgrammaticStreamSerialization");
     }
+}
+
+Launch launch_of(const cudaLaunchConfig_t* configuration, const void* function) {
+    const auto& [grid, block, shared_bytes, stream, attributes, attribute_count] = pointee(configuration);
+    require(attributes != nullptr || attribute_count == 0, "the pointer to the attributes is null");
+    Launch launch{function, grid, block, shared_bytes};
+    for (const cudaLaunchAttribute& attribute : std::span(attributes, attribute_count)) {
+        apply(attribute, launch);
+    }
+    return launch;
 }
 
 } // namespace
@@ -90,12 +99,23 @@ cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 bl
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* function,
                                 void** arguments) {
     return api("cudaLaunchKernelEx", [&] {
-        const auto& [grid, block, shared_bytes, stream, attributes, attribute_count] = pointee(configuration);
-        require(attributes != nullptr || attribute_count == 0, "the pointer to the attributes is null");
-        Launch launch{function, grid, block, shared_bytes};
-        for (const cudaLaunchAttribute& attribute : std::span(attributes, attribute_count)) {
-            apply(attribute, launch);
-        }
-        submit(stream_of(stream), launch_operation(launch, arguments));
+        const Launch launch = launch_of(configuration, function);
+        submit(stream_of(configuration->stream), launch_operation(launch, arguments));
     });
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* function,
+                                           const cudaLaunchConfig_t* configuration) {
+    return api(__func__, [&] {
+        const Launch launch = launch_of(configuration, function);
+        const auto [x, y, z] = cluster_of(launch);
+        const unsigned on_each = kernel_of(function).resident_blocks(
+            launch.block.x * launch.block.y * launch.block.z, launch.dynamic_shared_bytes);
+        pointee(clusters) = static_cast<int>(simulator().device().compute_units * on_each / (x * y * z));
+    });
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* function,
+                                                 const cudaLaunchConfig_t*) {
+    return api(__func__, [&] { pointee(blocks) = static_cast<int>(kernel_of(function).largest_cluster()); });
 }

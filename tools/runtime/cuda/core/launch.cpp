@@ -88,6 +88,7 @@ Done run_launch(const Command& command, const Launch& launch) {
                                    .dimensions = 1,
                                    .dynamic_local_bytes = launch.dynamic_shared_bytes,
                                    .is_cooperative = launch.is_cooperative,
+                                   .cluster = *launch.cluster,
                                    .arguments = launch.arguments};
     for (unsigned axis = 0; axis < request.global.size(); ++axis) {
         request.global[axis] = sizes_of(launch.grid)[axis] * request.local[axis];
@@ -109,6 +110,32 @@ Done run_launch(const Command& command, const Launch& launch) {
 
 } // namespace
 
+protocol::Sizes cluster_of(const Launch& launch) {
+    const Kernel& kernel = kernel_of(launch.function);
+    protocol::Sizes required = kernel.description.required_cluster_size;
+    const bool has_requirement = required != protocol::Sizes{};
+    std::ranges::replace(required, 0U, 1U);
+    const protocol::Sizes cluster = launch.cluster.value_or(required);
+    if (has_requirement && cluster != required) {
+        fail(cudaErrorInvalidClusterSize, "the kernel requires clusters of {},{},{}", required[0],
+             required[1], required[2]);
+    }
+    std::uint64_t blocks = 1;
+    for (std::size_t axis = 0; axis < cluster.size(); ++axis) {
+        if (cluster[axis] == 0 || sizes_of(launch.grid)[axis] % cluster[axis] != 0) {
+            fail(cudaErrorInvalidClusterSize,
+                 "the grid has {} in {}, which is no multiple of the cluster's {}",
+                 sizes_of(launch.grid)[axis], "xyz"[axis], cluster[axis]);
+        }
+        blocks *= cluster[axis];
+    }
+    if (blocks > kernel.largest_cluster()) {
+        fail(cudaErrorInvalidClusterSize, "a cluster has {} blocks, and the device takes {} of this kernel",
+             blocks, kernel.largest_cluster());
+    }
+    return cluster;
+}
+
 Operation launch_operation(Launch launch, void* const* arguments) {
     const Kernel& kernel = kernel_of(launch.function);
     for (const protocol::ParameterDescription& parameter : kernel.description.parameters) {
@@ -118,6 +145,7 @@ Operation launch_operation(Launch launch, void* const* arguments) {
     try {
         require_possible_shape(launch, kernel);
         require_possible_cooperation(launch, kernel);
+        launch.cluster = cluster_of(launch);
     } catch (Failure& failure) {
         failure.unwritten = translate_pointers(launch.arguments);
         throw;

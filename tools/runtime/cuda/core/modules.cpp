@@ -1,5 +1,7 @@
 #include "tools/runtime/cuda/core/modules.hpp"
 
+#include "isa/program/address.hpp"
+#include "tools/runtime/cuda/core/properties.hpp"
 #include "tools/runtime/cuda/core/streams.hpp"
 
 #include <cstdio>
@@ -104,6 +106,14 @@ std::uint64_t Kernel::most_threads() const {
     const std::uint64_t device_limit = simulator().device().group_items;
     return description.group_size_limit == 0 ? device_limit
                                              : std::min(device_limit, description.group_size_limit);
+}
+
+std::uint64_t Kernel::largest_cluster() const {
+    constexpr unsigned largest_portable_cluster = 8;
+    if (device_properties().clusterLaunch == 0) {
+        return 1;
+    }
+    return allows_large_clusters ? isa::largest_cluster : largest_portable_cluster;
 }
 
 protocol::Resources Kernel::resources(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const {

@@ -13,9 +13,11 @@ struct Kernel {
     /// As `cudaFuncSetAttribute` has set them.
     std::optional<std::uint64_t> dynamic_shared_limit;
     int carveout = cudaSharedmemCarveoutDefault;
+    bool allows_large_clusters = false;
 
     std::uint64_t most_dynamic_shared_bytes() const;
     std::uint64_t most_threads() const;
+    std::uint64_t largest_cluster() const;
     protocol::Resources resources(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const;
     /// How many such blocks a multiprocessor holds; 0 if the kernel cannot be launched so.
     unsigned resident_blocks(std::uint64_t threads, std::uint64_t dynamic_shared_bytes) const;

@@ -81,6 +81,7 @@ cudaDeviceProp properties_of(const protocol::DeviceDescription& device) {
     describe_memory(device, result);
     describe_textures(result);
     result.asyncEngineCount = 2;
+    result.clusterLaunch = result.major * 10 >= static_cast<int>(isa::capability::hopper) ? 1 : 0;
     result.singleToDoublePrecisionPerfRatio = 2;
     for (int* const feature :
          {&result.deviceOverlap, &result.concurrentKernels, &result.streamPrioritiesSupported,

@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, the block, tiles and coalesced groups. Only `sync` orders memory.
+// Cooperative groups: the grid, the cluster, the block, tiles and coalesced groups. Only `sync` orders memory.
 #pragma once
 
 #include <stagesim/thread_scope.h>
@@ -49,6 +49,41 @@ public:
     static __ON_DEVICE dim3 block_index() { return blockIdx; }
     static __ON_DEVICE dim3 dim_blocks() { return gridDim; }
     static __ON_DEVICE dim3 group_dim() { return gridDim; }
+    static __ON_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+    static __ON_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+    static __ON_DEVICE unsigned long long num_clusters() { return num_blocks() / __clusterSizeInBlocks(); }
+    static __ON_DEVICE unsigned long long cluster_rank() {
+        const dim3 _index = cluster_index(), _count = dim_clusters();
+        return (1ULL * _index.z * _count.y + _index.y) * _count.x + _index.x;
+    }
+};
+
+class cluster_group {
+public:
+    struct arrival_token {};
+
+    static __ON_DEVICE arrival_token barrier_arrive() {
+        __cluster_barrier_arrive();
+        return {};
+    }
+    static __ON_DEVICE void barrier_wait(arrival_token&& = {}) { __cluster_barrier_wait(); }
+    static __ON_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+    static __ON_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+    static __ON_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+    static __ON_DEVICE unsigned thread_rank() { return block_rank() * thread_block::size() + thread_block::thread_rank(); }
+    static __ON_DEVICE unsigned num_threads() { return num_blocks() * thread_block::size(); }
+    static __ON_DEVICE unsigned size() { return num_threads(); }
+    static __ON_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+    static __ON_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+    static __ON_DEVICE dim3 dim_threads() {
+        const dim3 _blocks = dim_blocks();
+        return dim3(_blocks.x * blockDim.x, _blocks.y * blockDim.y, _blocks.z * blockDim.z);
+    }
+
+    template <class _Type>
+    static __ON_DEVICE _Type* map_shared_rank(_Type* _address, int _rank) {
+        return (_Type*)__cluster_map_shared_rank((const void*)_address, _rank);
+    }
 };
 
 /// Any lanes of one warp, ranked in order.
@@ -223,6 +258,10 @@ __ON_DEVICE thread_block this_thread_block() {
 
 template <unsigned _threads>
 __ON_DEVICE thread_block this_thread_block(block_tile_memory<_threads>&) {
+    return {};
+}
+
+__ON_DEVICE cluster_group this_cluster() {
     return {};
 }
 

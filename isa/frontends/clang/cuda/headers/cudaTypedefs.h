@@ -1,4 +1,4 @@
-// The types of pointers to the driver's functions. Programs include it to make tensor maps, which no kernel can use yet.
+// The types of pointers to the driver's functions. Programs include it to make tensor maps.
 #pragma once
 
 #include <cuda.h>
@@ -6,3 +6,5 @@
 using PFN_cuInit = CUresult (*)(unsigned);
 using PFN_cuGetErrorName = CUresult (*)(CUresult, const char**);
 using PFN_cuGetErrorString = CUresult (*)(CUresult, const char**);
+using PFN_cuTensorMapEncodeTiled_v12000 = decltype(&cuTensorMapEncodeTiled);
+using PFN_cuTensorMapEncodeTiled = PFN_cuTensorMapEncodeTiled_v12000;

@@ -13,6 +13,7 @@
 #include <stagesim/built_in_variables.h>
 #include <stagesim/c_library.h>
 #include <stagesim/child_launches.h>
+#include <stagesim/clusters.h>
 #include <stagesim/conversions.h>
 #include <stagesim/host_api.h>
 #include <stagesim/integer_functions.h>

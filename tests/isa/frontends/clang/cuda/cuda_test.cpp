@@ -127,7 +127,7 @@ TEST_CASE("What is not supported is refused by name and line, in the kernel that
     const auto [statement, name] = GENERATE(table<std::string, std::string>({
         {"p[0] = *(int*)malloc(4);", "malloc"},
         {"*p = tex2DLod<float4>(cudaTextureObject_t{}, 0, 0, 1).x;", "tex2DLod"},
-        {R"(asm volatile("wgmma.fence.sync.aligned;");)", "wgmma.fence.sync.aligned"},
+        {R"(asm volatile("tcgen05.wait::ld.sync.aligned;");)", "tcgen05.wait::ld"},
     }));
     const std::string text = "#include <cooperative_groups.h>\n__global__ void bad(int* p) {\n" + statement +
                              "\n}\n__global__ void good() {}";
@@ -136,11 +136,10 @@ TEST_CASE("What is not supported is refused by name and line, in the kernel that
     CHECK_NOTHROW(import_cuda(text, {.kernel = "good"}));
 }
 
-TEST_CASE("Clusters refuse only the kernel that asks for them") {
-    const std::string text = "__global__ void good() {}\n__global__ void __cluster_dims__(2, 1, 1) bad() {}";
-    CHECK_THROWS_WITH(import_cuda(text, {.kernel = "bad"}),
-                      ContainsSubstring("kernel.cu:2: __cluster_dims__"));
-    CHECK_NOTHROW(import_cuda(text, {.kernel = "good"}));
+TEST_CASE("Only the kernel that asks for clusters gets them") {
+    const std::string text = "__global__ void good() {}\n__global__ void __cluster_dims__(2, 4) paired() {}";
+    CHECK(import_cuda(text, {.kernel = "paired"}).required_cluster_size == Extent{2, 4, 1});
+    CHECK_FALSE(import_cuda(text, {.kernel = "good"}).required_cluster_size);
 }
 
 } // namespace

@@ -218,4 +218,25 @@ STAGESIM_KERNEL(whole_grid, Global<int> a) {
     a[global_id(0)] = next;
 }
 
+STAGESIM_KERNEL(tensors, TensorMap map, Global<float> out) {
+    require_cluster_size({2});
+    Local<uint4> tile("tile", 256, Aligned(1024));
+    Local<mbarrier_t> full("full");
+    lower_registers(64);
+    tensor_load(tile, map, {cluster_id(0) * 8, cluster_size(0)}, full);
+    const Fragment<uint> rows(4);
+    const Fragment<float> sums(4, 0);
+    load_matrices(rows, tile + lane_id());
+    rows[0] = transpose_matrix(rows[1]);
+    multiply_matrices({}, sums, rows, rows.part(0, 2));
+    warpgroup_fence();
+    warpgroup_multiply({.m = 64}, sums, rows, matrix_descriptor(tile, 128, 256));
+    warpgroup_commit();
+    warpgroup_wait();
+    store_matrices(tile + lane_id(), rows);
+    cluster_barrier();
+    out[global_id(0)] = sums[0] + *pointer_cast<float>(in_rank(tile, cluster_rank() ^ 1));
+    tensor_store(map, {0, 0}, tile);
+}
+
 } // namespace everything

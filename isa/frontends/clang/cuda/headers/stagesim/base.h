@@ -37,8 +37,9 @@
 #define __builtin_align__(_bytes) __align__(_bytes)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define __maxnreg__(_count) __attribute__((annotate("__maxnreg__", int(_count))))
-#define __grid_constant__
-#define __cluster_dims__(...) __attribute__((annotate("__cluster_dims__", 1)))
+#define __grid_constant__ __attribute__((annotate("__grid_constant__")))
+// The ones stand for the dimensions that are left out.
+#define __cluster_dims__(...) __attribute__((annotate("__cluster_dims__" __VA_OPT__(, __VA_ARGS__), 1, 1, 1)))
 
 // Clang takes the keyword only before all other specifiers, but people write `__shared__ alignas(16) int
 // tile[8]`.
@@ -93,7 +94,7 @@ constexpr size_t __alignment() {
 
 /// The values of `std::memory_order`, and of `cuda::thread_scope`.
 enum { __relaxed, __consume, __acquire, __release, __acq_rel, __seq_cst };
-enum { __system_scope, __device_scope, __block_scope, __thread_scope };
+enum { __system_scope, __device_scope, __block_scope, __thread_scope, __cluster_scope };
 
 inline constexpr unsigned __all_fences = 3;
 inline constexpr unsigned __warp_size = 32;

@@ -84,6 +84,17 @@ __RUNTIME cudaError_t cudaFuncSetCacheConfig(const void*, enum cudaFuncCache);
 __RUNTIME cudaError_t cudaFuncSetSharedMemConfig(const void*, enum cudaSharedMemConfig);
 __RUNTIME cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int, size_t);
 __RUNTIME cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t*, const void*, int, int);
+__RUNTIME cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*);
+__RUNTIME cudaError_t cudaOccupancyMaxPotentialClusterSize(int*, const void*, const cudaLaunchConfig_t*);
+
+#define cudaEnableDefault 0
+typedef enum cudaDriverEntryPointQueryResult {
+    cudaDriverEntryPointSuccess, cudaDriverEntryPointSymbolNotFound, cudaDriverEntryPointVersionNotSufficent
+} cudaDriverEntryPointQueryResult;
+__RUNTIME cudaError_t cudaGetDriverEntryPoint(const char*, void**, unsigned long long,
+                                              cudaDriverEntryPointQueryResult* __DEFAULT(0));
+__RUNTIME cudaError_t cudaGetDriverEntryPointByVersion(const char*, void**, unsigned, unsigned long long,
+                                                       cudaDriverEntryPointQueryResult* __DEFAULT(0));
 /// Behind `cudaOccupancyMaxPotentialBlockSize`. The callback gives the shared memory for a block's size.
 __RUNTIME cudaError_t __stagesim_choose_block_size(int*, int*, const void*, size_t (*)(void*, int), void*, int);
 
@@ -115,6 +126,18 @@ __WRAPPER cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* _launch, void
                                          _Arguments&&... _values) {
     return __stagesim::__launch<_Parameters...>(_launch, (const void*)_kernel,
                                                 static_cast<_Arguments&&>(_values)...);
+}
+
+template <class _Kernel>
+__WRAPPER cudaError_t cudaOccupancyMaxActiveClusters(int* _clusters, _Kernel* _kernel,
+                                                     const cudaLaunchConfig_t* _launch) {
+    return ::cudaOccupancyMaxActiveClusters(_clusters, (const void*)_kernel, _launch);
+}
+
+template <class _Kernel>
+__WRAPPER cudaError_t cudaOccupancyMaxPotentialClusterSize(int* _blocks, _Kernel* _kernel,
+                                                           const cudaLaunchConfig_t* _launch) {
+    return ::cudaOccupancyMaxPotentialClusterSize(_blocks, (const void*)_kernel, _launch);
 }
 
 template <class _Kernel>

@@ -40,10 +40,8 @@ __REFUSED(cudaImportExternalSemaphore) __REFUSED(cudaDestroyExternalSemaphore)
 // Textures with mipmaps.
 __REFUSED(cudaMallocMipmappedArray) __REFUSED(cudaFreeMipmappedArray) __REFUSED(cudaGetMipmappedArrayLevel)
 
-// Clusters of blocks, the driver's functions, and the placement of managed memory.
-__REFUSED(cudaOccupancyMaxActiveClusters) __REFUSED(cudaOccupancyMaxPotentialClusterSize)
-__REFUSED(cudaGetDriverEntryPoint) __REFUSED(cudaGetDriverEntryPointByVersion) __REFUSED(cudaGetFuncBySymbol)
-__REFUSED(cudaMemRangeGetAttribute) __REFUSED(cudaMemRangeGetAttributes)
+// The driver's functions, and the placement of managed memory.
+__REFUSED(cudaGetFuncBySymbol) __REFUSED(cudaMemRangeGetAttribute) __REFUSED(cudaMemRangeGetAttributes)
 
 // The rarer functions of graphs.
 __REFUSED(cudaGraphAddNode) __REFUSED(cudaGraphConditionalHandleCreate) __REFUSED(cudaGraphDebugDotPrint)

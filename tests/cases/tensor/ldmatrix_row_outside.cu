@@ -1,0 +1,13 @@
+// The last row lies past the tile.
+// launch: --grid 1 --block 32 --arg out=zeros:32
+// expect: out-of-bounds
+__device__ unsigned shared(const void* p) { return __cvta_generic_to_shared(p); }
+
+__global__ void load(unsigned* out) {
+    __shared__ alignas(16) unsigned tile[32];
+    tile[threadIdx.x] = threadIdx.x;
+    __syncwarp();
+    unsigned pair = 0;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];" : "=r"(pair) : "r"(shared(tile + threadIdx.x % 8 * 4 + 4)));  // <- out-of-bounds
+    out[threadIdx.x] = pair;
+}

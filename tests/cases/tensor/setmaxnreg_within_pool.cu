@@ -1,0 +1,8 @@
+// 40 + 2 * 232 registers are the 3 * 168 that the launch has.
+// launch: --grid 2 --block 384
+// expect: clean
+
+__global__ void __launch_bounds__(384, 1) share() {
+    if (threadIdx.x < 128) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
+    if (threadIdx.x >= 128) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
+}
