@@ -16,6 +16,9 @@ namespace halo_tile {
 namespace small_groups {
 #include "examples/small_groups.cpp"
 }
+namespace tensor_tile {
+#include "examples/tensor_tile.cpp"
+}
 namespace vector_store {
 #include "examples/vector_store.cpp"
 }
@@ -145,6 +148,25 @@ TEST_CASE("on g80 a halo tile must be staged by many threads, and on h100 it nee
     CHECK(slowdown(timed(no_staging, "h100"), copied) < 1.1);
     check_same_output<float>({no_staging, one_thread, row_threads, all_threads, wide_pieces, block_copy},
                              width * height);
+}
+
+TEST_CASE("on h100 a swizzle frees ldmatrix of its conflicts, and a producer warp is faster still") {
+    check_same_output<float>(
+        {tensor_tile::plain, tensor_tile::swizzled, tensor_tile::copied_ahead, tensor_tile::producer_warp},
+        std::size_t{tensor_tile::rows} * tensor_tile::rows);
+    const Profile plain = timed(tensor_tile::plain);
+    const Profile swizzled = timed(tensor_tile::swizzled);
+    CHECK(plain.total.local_passes > 5 * swizzled.total.local_passes);
+    CHECK(slowdown(plain, swizzled) > 2);
+    CHECK(slowdown(swizzled, timed(tensor_tile::producer_warp)) > 1);
+}
+
+TEST_CASE("advice on the plain tile finds the swizzle, and the time of the kernel that has it") {
+    const Report report = run(tensor_tile::plain, {});
+    const auto swizzle = std::ranges::find(report.advice, "swizzle-array", &Advice::kind);
+    REQUIRE(swizzle != report.advice.end());
+    REQUIRE(swizzle->gain);
+    CHECK(swizzle->gain->cycles == Approx(timed(tensor_tile::swizzled).cycles).epsilon(0.1));
 }
 
 } // namespace stagesim
