@@ -27,10 +27,6 @@ Value with_constant(Emitter& emitter, Opcode opcode, Value word, std::uint32_t c
     return emitter.compute(opcode, {word, Value::i32(constant)});
 }
 
-Value float_constant(float number) {
-    return Value::immediate(Type::f32, std::bit_cast<std::uint32_t>(number));
-}
-
 /// What to add before the lowest bits are dropped, to round to nearest even.
 Value even_rounding(Emitter& emitter, Value bits, unsigned dropped) {
     const Value is_odd = with_constant(
@@ -64,7 +60,7 @@ Value to_byte_float(Emitter& emitter, Value number, ByteFloat format) {
     const Value bits = emitter.convert(number, Type::i32);
     const Value magnitude = with_constant(emitter, bit_and, bits, float_magnitude);
     const Value limited =
-        with_constant(emitter, minimum_unsigned, magnitude, float_constant(format.largest).bits);
+        with_constant(emitter, minimum_unsigned, magnitude, Value::f32(format.largest).bits);
     const unsigned dropped = float_fraction_bits - format.fraction_bits;
     const Value rounded =
         with_constant(emitter, shift_right_unsigned,
@@ -74,7 +70,7 @@ Value to_byte_float(Emitter& emitter, Value number, ByteFloat format) {
 
     const float steps_in_one = 1U << (format.bias - 1 + format.fraction_bits);
     const Value steps =
-        emitter.compute(float_multiply, {emitter.convert(limited, Type::f32), float_constant(steps_in_one)});
+        emitter.compute(float_multiply, {emitter.convert(limited, Type::f32), Value::f32(steps_in_one)});
     const Value subnormal = emitter.emit(float_to_unsigned, Type::i32, {emitter.compute(rint, {steps})});
     const Value is_subnormal = emitter.compare(
         less_unsigned, limited, Value::i32((float_bias - format.bias + 1) << float_fraction_bits));

@@ -4,7 +4,7 @@
 
 namespace stagesim::sim::checks {
 
-Plan::Plan(const CheckedLaunch& launch) : is_sequential(launch.range.has_clusters()) {
+Plan::Plan(const CheckedLaunch& launch) {
     const bool stages_tiles =
         std::ranges::any_of(launch.instructions, [](const isa::Instruction* instruction) {
             return isa::moves_core_rows(*instruction) ||

@@ -12,10 +12,6 @@
 namespace stagesim::sim::left_out {
 namespace {
 
-bool moves_bytes(const isa::Instruction& instruction) {
-    return isa::starts_copy(instruction.opcode);
-}
-
 /// Follows made-up contents through registers and arrays, until nothing changes.
 class Spread {
 public:
@@ -51,16 +47,16 @@ public:
                 first_indices[block] + (&instruction - program_.blocks[block].instructions.data());
             influence.of_instruction[index] = fault_sources(block, instruction);
             influence.steering |= steering_sources(instruction).any();
-            if (isa::is_access(instruction) || moves_bytes(instruction)) {
+            if (isa::is_access(instruction) || isa::starts_copy(instruction.opcode)) {
                 influence.of_instruction[index] |= bounds[block];
                 influence.indices |= influence.of_instruction[index].any();
                 influence.targets[index] = targets(instruction.operands[0]);
             }
-            if (moves_bytes(instruction)) {
+            if (isa::starts_copy(instruction.opcode)) {
                 std::ranges::copy(targets(instruction.operands[1]),
                                   std::back_inserter(influence.targets[index]));
             }
-            if (moves_bytes(instruction) ||
+            if (isa::starts_copy(instruction.opcode) ||
                 (isa::is_access(instruction) && instruction.opcode != isa::Opcode::load)) {
                 for (const isa::ArrayId array : targets(instruction.operands[0])) {
                     influence.of_writes[array] |= influence.of_instruction[index];
@@ -143,9 +139,9 @@ private:
 
     void follow(const isa::Instruction& instruction) {
         Sources sources = of_operands(instruction);
-        const bool writes = moves_bytes(instruction) ||
+        const bool writes = isa::starts_copy(instruction.opcode) ||
                             (isa::is_access(instruction) && instruction.opcode != isa::Opcode::load);
-        if (moves_bytes(instruction)) {
+        if (isa::starts_copy(instruction.opcode)) {
             sources |= in_memory(instruction.operands[1]);
         } else if (isa::is_access(instruction) && instruction.opcode != isa::Opcode::store) {
             sources |= in_memory(instruction.operands[0]);
@@ -156,7 +152,7 @@ private:
             }
         }
         for (const isa::Value& result : instruction.results) {
-            add(registers_[result.id()], moves_bytes(instruction) ? Sources{} : sources);
+            add(registers_[result.id()], isa::starts_copy(instruction.opcode) ? Sources{} : sources);
         }
         follow_bound(instruction);
     }

@@ -71,13 +71,6 @@ __ON_DEVICE _Result __unsupported(const char* _feature) {
 /// Compute capabilities, times ten.
 enum { __ampere = 80, __hopper = 90 };
 
-/// The device's. Its code is also parsed, and then dropped, when the host's is compiled.
-#ifdef __CUDA_ARCH__
-inline constexpr int __capability = __CUDA_ARCH__ / 10;
-#else
-inline constexpr int __capability = __hopper;
-#endif
-
 /// Makes a device of a lower compute capability refuse a kernel that can reach this call.
 __ON_DEVICE void __needs(int _compute_capability, const char* _function) {
     __instruction("needs", _function, _compute_capability);
