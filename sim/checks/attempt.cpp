@@ -15,6 +15,7 @@
 #include "sim/checks/races/mbarrier_ordering.hpp"
 #include "sim/checks/races/named_barrier_ordering.hpp"
 #include "sim/checks/races/race_checker.hpp"
+#include "sim/checks/races/replay_checker.hpp"
 #include "sim/checks/touches.hpp"
 #include "sim/checks/values.hpp"
 
@@ -23,6 +24,12 @@ namespace {
 
 template <class Checker, class Happened>
 concept ListensTo = requires(Checker& checker, const Happened& happened) { checker.on(happened); };
+
+/// When the checkers end a launch in the middle of a work-group.
+struct Stops {
+    bool at_first_fault = false;
+    std::uint64_t at_races_in_group = 0;
+};
 
 /// A base class, so that it is built before the checkers.
 struct SharedContext {
@@ -34,13 +41,16 @@ struct SharedContext {
 template <class... Checkers>
 class CheckerSet final : public Listener, SharedContext, public Checkers... {
 public:
-    CheckerSet(CheckerContext context, CheckerResults& of_launch, bool stops_at_first_fault)
-        : SharedContext{std::move(context)}, Checkers(shared)..., of_launch_(of_launch),
-          stops_at_first_fault_(stops_at_first_fault) {}
+    CheckerSet(CheckerContext context, CheckerResults& of_launch, Stops stops)
+        : SharedContext{std::move(context)}, Checkers(shared)..., of_launch_(of_launch), stops_(stops) {}
 
     void hear(const Event& event) override {
         std::visit([this](const auto& happened) { pass_on(happened); }, event);
-        wants_stop = wants_stop || (stops_at_first_fault_ && shared.gathered.faults.has_errors());
+        if (CheckerResults& own = shared.gathered; !own.faults.is_empty()) [[unlikely]] {
+            own.has_cut_group_short = own.faults.races_in_group() >= stops_.at_races_in_group;
+            wants_stop =
+                wants_stop || own.has_cut_group_short || (stops_.at_first_fault && own.faults.has_errors());
+        }
     }
 
     Delivery take_results() override {
@@ -49,10 +59,11 @@ public:
             own.passed_limit.empty() && own.reach.entries().empty()) {
             return {};
         }
-        CheckerResults taken(shared.launch);
-        taken.absorb(own);
-        return [&of_launch = of_launch_, taken = std::move(taken)]() mutable {
-            of_launch.absorb(taken);
+        const auto taken = std::make_shared<CheckerResults>(shared.launch);
+        taken->add(own, 1);
+        own.clear();
+        return [&of_launch = of_launch_, taken](std::uint64_t times) {
+            of_launch.add(*taken, times);
         };
     }
 
@@ -71,7 +82,7 @@ private:
     }
 
     CheckerResults& of_launch_;
-    bool stops_at_first_fault_;
+    Stops stops_;
 };
 
 template <class... More>
@@ -79,7 +90,8 @@ using CheckersWith = CheckerSet<AddressChecker, ValueChecker, DivergenceChecker,
                                 GroupCopyCallChecker, MbarrierChecker, AcknowledgementChecker, BufferChecker,
                                 ImageChecker, ProductChecker, ClusterChecker, TouchRecorder, More...>;
 /// Those before HappensBefore see the order as it was before the event.
-using AllCheckers = CheckersWith<RaceChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
+using AllCheckers =
+    CheckersWith<RaceChecker, ReplayChecker, NamedBarrierOrdering, HappensBefore, MbarrierOrdering>;
 
 template <class Happened, class... Checkers>
 constexpr bool is_heard(const CheckerSet<Checkers...>* /*set*/) {
@@ -122,10 +134,15 @@ public:
                                request_.ignored_fences,
                                CheckerResults(launch_),
                                std::move(ordering)};
+        // A launch that is cut short runs again, which saves time only if most of it was still to come.
+        constexpr std::uint64_t fewest_groups_to_cut = 4;
+        const Stops stops{request_.stops_at_first_fault,
+                          launch_.range.groups().count() >= fewest_groups_to_cut ? enough_races_
+                                                                                 : ~std::uint64_t{0}};
         if (shadow) {
-            return std::make_unique<AllCheckers>(std::move(context), gathered, request_.stops_at_first_fault);
+            return std::make_unique<AllCheckers>(std::move(context), gathered, stops);
         }
-        return std::make_unique<CheckersWith<>>(std::move(context), gathered, request_.stops_at_first_fault);
+        return std::make_unique<CheckersWith<>>(std::move(context), gathered, stops);
     }
 
     bool wants_early_end() const override { return gathered.faults.racing_accesses() >= enough_races_; }
@@ -138,6 +155,14 @@ private:
     const Request& request_;
     std::uint64_t enough_races_;
 };
+
+std::vector<bool> racing_instructions(const CheckedLaunch& launch, const Plan* plan) {
+    std::vector<bool> races(plan == nullptr || plan->racing_lines.empty() ? 0 : launch.instructions.size());
+    for (std::uint32_t instruction = 0; instruction < races.size(); ++instruction) {
+        races[instruction] = plan->racing_lines.contains(launch.line_key(instruction));
+    }
+    return races;
+}
 
 } // namespace
 
@@ -176,7 +201,9 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                                       .watches_sums = looks_for_races,
                                       .work_cap = request.work_cap,
                                       .observer = request.observer,
-                                      .pacing = request.pacing};
+                                      .pacing = request.pacing,
+                                      .may_replay = looks_for_races,
+                                      .racing_instructions = racing_instructions(launch, setup.plan)};
     CheckerFactory listeners(launch, options, request, setup);
     DispatchResult dispatched = dispatch(launch, options, configuration, listeners);
 
@@ -187,7 +214,7 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                     !dispatched.finished && is_interrupted,
                     std::move(listeners.gathered.synchronizations),
                     std::move(listeners.gathered.acks_relied_on),
-                    dispatched.groups_run};
+                    listeners.gathered.has_cut_group_short ? 0 : dispatched.groups_run};
     results.passed_limit = std::move(listeners.gathered.passed_limit);
     results.reach = listeners.gathered.reach.entries();
     if (listeners.is_abandoned && !is_interrupted) {

@@ -41,7 +41,8 @@ struct Results : Totals {
     /// These two are copied from CheckerResults.
     std::set<std::uint32_t> synchronizations;
     std::set<std::uint32_t> acks_relied_on;
-    /// Set if Setup::enough_races cut the launch short: how many work-groups had run by then.
+    /// Set if Setup::enough_races cut the launch short: how many work-groups had run by then, or 0 if it was
+    /// cut in the middle of one.
     std::optional<std::uint64_t> groups_until_enough_races;
     /// Set if the plan was not strict enough. The other results are then void, and the launch must run again
     /// with this plan.

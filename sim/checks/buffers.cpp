@@ -68,6 +68,21 @@ void BufferChecker::note_access(const Access& access) {
     }
 }
 
+void BufferChecker::on(const AccessRecorded& event) {
+    const Access& access = event.access;
+    const Permission permission = permission_of(launch_.space[access.array]);
+    const bool is_permitted =
+        permission == Permission::read_write ||
+        (permission == Permission::read_only ? !writes(access.use) : access.use == Use::write);
+    const bool may_reach_further = measures_reach_ && event.certainty != Certainty::certain;
+    // A replayed copy does not tell who started it.
+    if (!is_permitted || (may_reach_further && !isa::is_access(*launch_.instructions[access.instruction]))) {
+        event.needs.ask_for(Attention::interpretation);
+    } else if (may_reach_further) {
+        event.needs.ask_for(Attention::each_access);
+    }
+}
+
 void BufferChecker::on(const OperationStarted& event) {
     if (is_needed_ && event.operation.is_copy()) {
         note_copy(event.operation, event.operation.source, AddressUse::Purpose::read);

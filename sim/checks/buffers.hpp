@@ -16,6 +16,12 @@ public:
         }
     }
     void on(const ConstantRead& event) { note_access(event.access); }
+    void on(const AccessRecorded& event);
+    void on(const AccessReplayed& event) {
+        if (is_needed_) {
+            note_access(event.access);
+        }
+    }
     void on(const OperationStarted& event);
     void on(const MbarrierInitialized& event);
     void on(const OutOfBounds& event);

@@ -12,16 +12,23 @@ namespace stagesim::sim::checks {
 struct CheckerResults {
     explicit CheckerResults(const CheckedLaunch& launch) : faults(launch) {}
 
-    /// Moves in what was gathered from later work-groups, leaving `later` empty.
-    void absorb(CheckerResults& later) {
-        faults.absorb(later.faults);
-        reach.absorb(later.reach);
-        synchronizations.merge(later.synchronizations);
-        acks_relied_on.merge(later.acks_relied_on);
+    /// Adds what was gathered from later work-groups, as if that had happened this many times.
+    void add(const CheckerResults& later, std::uint64_t times) {
+        faults.add_all(later.faults, times);
+        reach.add_all(later.reach);
+        synchronizations.insert(later.synchronizations.begin(), later.synchronizations.end());
+        acks_relied_on.insert(later.acks_relied_on.begin(), later.acks_relied_on.end());
+        has_cut_group_short = has_cut_group_short || later.has_cut_group_short;
         passed_limit = passed_limit.empty() ? later.passed_limit : passed_limit;
-        later.passed_limit.clear();
-        later.synchronizations.clear();
-        later.acks_relied_on.clear();
+    }
+
+    void clear() {
+        faults.clear();
+        reach.clear();
+        synchronizations.clear();
+        acks_relied_on.clear();
+        passed_limit.clear();
+        has_cut_group_short = false;
     }
 
     FaultLog faults;
@@ -32,6 +39,8 @@ struct CheckerResults {
     std::set<std::uint32_t> acks_relied_on;
     /// See Outcome.
     std::string passed_limit;
+    /// One work-group alone had Setup::enough_races.
+    bool has_cut_group_short = false;
 };
 
 /// What the checkers of one WorkGroup share.

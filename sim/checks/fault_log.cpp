@@ -11,6 +11,7 @@ constexpr unsigned line_key_bits = 28;
 
 void FaultLog::begin_group(std::uint64_t group) {
     group_ = group;
+    races_in_group_ = 0;
     is_synchronization_broken_ = false;
 }
 
@@ -24,6 +25,7 @@ Fault* FaultLog::count_or_create(Kind kind, Site earlier, Site later, std::uint6
     is_synchronization_broken_ =
         is_synchronization_broken_ || origin == findings::Origin::breaks_synchronization;
 
+    races_in_group_ += is_race(kind) ? count : 0;
     const std::uint64_t first = launch_->line_key(earlier.instruction);
     const std::uint64_t second = launch_->line_key(later.instruction);
     const std::uint64_t lines = std::min(first, second) << line_key_bits | std::max(first, second);
@@ -47,21 +49,23 @@ void FaultLog::describe_fault(Fault& fault, Description description) {
     fault.sites.insert(fault.sites.end(), further.begin(), further.end());
 }
 
-void FaultLog::absorb(FaultLog& later) {
-    for (Fault& fault : later.faults_) {
+void FaultLog::add_all(const FaultLog& later, std::uint64_t times) {
+    for (const Fault& fault : later.faults_) {
         const auto [entry, is_new] = position_by_key_.try_emplace(fault.key, faults_.size());
         if (is_new) {
-            faults_.push_back(std::move(fault));
-        } else {
-            Fault& known = faults_[entry->second];
-            known.count += fault.count;
-            known.crosses_wavefronts |= fault.crosses_wavefronts;
-            known.is_suspicion &= fault.is_suspicion;
+            faults_.emplace_back(fault).count = 0;
         }
+        Fault& known = faults_[entry->second];
+        known.count += fault.count * times;
+        known.crosses_wavefronts |= fault.crosses_wavefronts;
+        known.is_suspicion &= fault.is_suspicion;
     }
-    if (!later.faults_.empty()) {
-        later.faults_.clear();
-        later.position_by_key_.clear();
+}
+
+void FaultLog::clear() {
+    if (!faults_.empty()) {
+        faults_.clear();
+        position_by_key_.clear();
     }
 }
 

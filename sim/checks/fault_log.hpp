@@ -33,12 +33,18 @@ public:
         add(kind, site, site, describe, count);
     }
 
-    /// Moves in the faults of later work-groups, leaving `later` empty.
-    void absorb(FaultLog& later);
+    /// Adds the faults of later work-groups, as if they had happened this many times.
+    void add_all(const FaultLog& later, std::uint64_t times);
+    void clear();
 
     std::uint64_t racing_accesses() const;
+    std::uint64_t races_in_group() const { return races_in_group_; }
     bool is_empty() const { return faults_.empty(); }
     bool has_errors() const { return std::ranges::any_of(faults_, is_error); }
+    bool has_only_races_and_warnings() const {
+        return std::ranges::all_of(
+            faults_, [](const Fault& fault) { return is_race(fault.kind) || !is_error(fault); });
+    }
     bool is_synchronization_broken() const { return is_synchronization_broken_; }
     /// The faults, sorted so that causes come before their consequences.
     std::vector<Fault> sorted() const;
@@ -60,6 +66,7 @@ private:
     std::unordered_map<std::uint64_t, std::size_t> position_by_key_;
     std::size_t last_counted_ = 0;
     std::uint64_t group_ = 0;
+    std::uint64_t races_in_group_ = 0;
     bool is_synchronization_broken_ = false;
 };
 

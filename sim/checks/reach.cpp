@@ -18,15 +18,20 @@ Reach& ReachLog::entry(std::uint32_t instruction, isa::ArrayId array) {
     return entries_.emplace_back(Reach{.array = array, .instruction = instruction});
 }
 
-void ReachLog::absorb(ReachLog& later) {
+void ReachLog::add_all(const ReachLog& later) {
     for (const Reach& reach : later.entries_) {
         if (Reach& known = entry(reach.instruction, reach.array); reach.end > known.end) {
             known = reach;
         }
-        later.first_of_instruction_[reach.instruction] = none;
     }
-    later.entries_.clear();
-    later.next_.clear();
+}
+
+void ReachLog::clear() {
+    for (const Reach& reach : entries_) {
+        first_of_instruction_[reach.instruction] = none;
+    }
+    entries_.clear();
+    next_.clear();
 }
 
 } // namespace stagesim::sim::checks

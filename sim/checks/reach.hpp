@@ -23,8 +23,9 @@ class ReachLog {
 public:
     /// The entry to update, which is new and has an `end` of 0 if there was none.
     Reach& entry(std::uint32_t instruction, isa::ArrayId array);
-    /// Moves in the entries of later work-groups, leaving `later` empty.
-    void absorb(ReachLog& later);
+    /// Adds the entries of later work-groups.
+    void add_all(const ReachLog& later);
+    void clear();
 
     const std::vector<Reach>& entries() const { return entries_; }
 

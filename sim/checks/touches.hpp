@@ -21,9 +21,26 @@ public:
             note(event.access);
         }
     }
+    void on(const AccessRecorded& event) {
+        if (touches_ != nullptr && is_noted(event.access)) {
+            event.needs.ask_for(Attention::each_access);
+        }
+    }
+    void on(const AccessReplayed& event) {
+        if (touches_ != nullptr && is_noted(event.access)) {
+            note(event.access);
+        }
+    }
     void on(const OperationStarted& event);
 
 private:
+    /// Loads from constant memory are told only while the reach is measured.
+    bool is_noted(const Access& access) const {
+        const launch::BoundArray& array = launch_.space[access.array];
+        return array.allocation != nullptr &&
+               (array.space == isa::Space::global || group_.options.measures_reach ||
+                !isa::is_access(*launch_.instructions[access.instruction]));
+    }
     void note(const Access& access);
     /// Its `bytes` are null for local and private memory.
     TouchLog::Pen pen_for(std::uint32_t instruction, isa::ArrayId array, Touch touch);

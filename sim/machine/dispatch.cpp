@@ -3,6 +3,9 @@
 #include "sim/launch/clusters.hpp"
 #include "sim/machine/cluster.hpp"
 
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+
 #include <numeric>
 #include <set>
 
@@ -84,6 +87,18 @@ std::uint64_t RunningLaunch::chunk_groups() const {
     return (group_count_ + most_chunks - 1) / most_chunks;
 }
 
+unsigned RunningLaunch::threads() const {
+    const std::uint64_t chunks = (group_count_ + chunk_groups() - 1) / chunk_groups();
+    if (chunks == 1 || options.threads == 1 || is_sequential()) {
+        return 1;
+    }
+    const std::uint64_t wanted = options.threads != 0 ? options.threads : tbb::info::default_concurrency();
+    // TBB prints a warning if an arena asks for more threads than the process allows.
+    const std::uint64_t allowed =
+        tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    return std::min({wanted, allowed, chunks});
+}
+
 void RunningLaunch::note_done(std::uint64_t groups) const {
     if (options.monitor != nullptr) {
         options.monitor->groups_done.fetch_add(groups, std::memory_order_relaxed);
@@ -103,9 +118,7 @@ DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& opti
     if (configuration.pacing.driver) {
         return dispatch_by_driver(running);
     }
-    const bool is_sequential =
-        configuration.is_sequential || configuration.observer != nullptr || launch.needs_sequence();
-    return is_sequential ? dispatch_in_sequence(running) : dispatch_in_parallel(running);
+    return running.is_sequential() ? dispatch_in_sequence(running) : dispatch_in_parallel(running);
 }
 
 } // namespace stagesim::sim::machine

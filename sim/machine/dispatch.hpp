@@ -28,6 +28,11 @@ struct Configuration {
     /// An observer makes the launch sequential.
     Observer* observer = nullptr;
     Pacing pacing;
+    /// Work-groups may be replayed from a recording of another: see replay/recording.hpp.
+    bool may_replay = false;
+    /// For each instruction, whether it is known to race; empty if none is. Whether such a read finds its
+    /// bytes unwritten is luck, and is not followed.
+    std::vector<bool> racing_instructions;
 };
 
 /// The printed output and the instruction counts of some work-groups.

@@ -155,21 +155,78 @@ struct MbarrierTestPassed {
     MbarrierCall call;
 };
 
+// The events below concern replay/recording.hpp. A listener hears nothing of a replayed work-group but the
+// accesses that it asked for. What it made of the recorded one is delivered again.
+
+/// Follows the GroupStarted of a work-group that is recorded.
+struct RecordingStarted {};
+
+/// How far the replays will repeat an access of the recorded work-group.
+enum class Certainty : std::uint8_t {
+    certain,
+    /// Any of its lanes may make it, at the addresses given. The recorded work-group need not have.
+    some_lanes,
+    /// Only its array and its use are known.
+    anywhere,
+};
+
+enum class Attention : std::uint8_t {
+    none,
+    /// The listener wants an AccessReplayed.
+    each_access,
+    /// The listener can judge such an access only in a work-group that is interpreted.
+    interpretation,
+};
+
+struct ReplayNeeds {
+    Attention attention = Attention::none;
+    /// Comes back in AccessReplayed.
+    std::uint32_t epoch = 0;
+    /// See MemoryAccess.
+    unsigned lane_cost = 0;
+
+    void ask_for(Attention wanted) { attention = std::max(attention, wanted); }
+};
+
+/// An access to local memory or the device's is recorded, or that side of a copy which lies in the device's.
+struct AccessRecorded {
+    const Access& access;
+    Certainty certainty = Certainty::certain;
+    ReplayNeeds& needs;
+};
+
+struct Consent {
+    bool to_replays = true;
+    /// Whether the uncertain accesses to local memory are harmless, whichever of them are made.
+    bool to_open_accesses = true;
+};
+
+/// Follows the GroupFinished of a work-group that was recorded.
+struct RecordingFinished {
+    Consent& consent;
+};
+
+/// A replayed work-group has made this access, or this run of a copy. No result of an atomic is used, unless
+/// the launch is sequential.
+struct AccessReplayed {
+    const Access& access;
+    std::uint32_t epoch = 0;
+};
+
 /// What an event refers to is valid only during the call that passes it.
-using Event =
-    std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead,
-                 AtomicPerformed, BarrierPassed, GridBarrierReached, GridBarrierCompleted, GridBarrierPassed,
-                 ClusterBarrierReached, ClusterBarrierCompleted, ClusterBarrierPassed, MbarrierBytesCompleted,
-                 LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed, ProxyFencePassed,
-                 GroupCopyCalled, OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed,
-                 MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
-                 MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierTestPassed,
-                 // Violations:
-                 OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
-                 DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, GridDivergence,
-                 WavefrontDivergence, WarpgroupDivergence, SumsInFlight, UnfencedProduct,
-                 PartialRegisterChange, RegisterShortage, PeerOutOfReach, AbsentPeer, RepeatedClusterArrival,
-                 ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse, MbarrierMisuse,
-                 InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
+using Event = std::variant<
+    GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead, AtomicPerformed,
+    BarrierPassed, GridBarrierReached, GridBarrierCompleted, GridBarrierPassed, ClusterBarrierReached,
+    ClusterBarrierCompleted, ClusterBarrierPassed, MbarrierBytesCompleted, LanesSynchronized,
+    NamedBarrierReached, NamedBarrierCompleted, FencePassed, ProxyFencePassed, GroupCopyCalled,
+    OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed, MbarrierInitialized, MbarrierUsed,
+    MbarrierInvalidated, MbarrierBytesExpected, MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted,
+    MbarrierTestPassed, RecordingStarted, AccessRecorded, RecordingFinished, AccessReplayed,
+    // Violations:
+    OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite, DivisionByZero, Trap,
+    UnwrittenValue, LanesOutsideMask, Divergence, GridDivergence, WavefrontDivergence, WarpgroupDivergence,
+    SumsInFlight, UnfencedProduct, PartialRegisterChange, RegisterShortage, PeerOutOfReach, AbsentPeer,
+    RepeatedClusterArrival, ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse,
+    MbarrierMisuse, InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
 
 } // namespace stagesim::sim::machine

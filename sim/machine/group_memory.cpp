@@ -8,6 +8,10 @@ namespace {
 /// All work-groups write a global array, so none can count its unwritten bytes. This count never reaches 0.
 constexpr std::uint64_t never_all_written = std::uint64_t{1} << 63;
 
+std::uint64_t in_whole_lines(std::uint64_t bytes) {
+    return (bytes + sizeof(Code::Line) - 1) / sizeof(Code::Line) * sizeof(Code::Line);
+}
+
 } // namespace
 
 std::uint64_t Region::unwritten_bits(std::uint64_t position, unsigned size) const {
@@ -71,17 +75,17 @@ GroupMemory::GroupMemory(const KernelLaunch& launch, unsigned pack_size)
             region.unwritten = reinterpret_cast<std::uint8_t*>(array.allocation->unwritten->bytes.data());
             region.unwritten_count = never_all_written;
         }
-        total += bytes_in_group(region);
+        total += in_whole_lines(bytes_in_group(region));
         regions_.push_back(region);
     }
-    storage_.resize(total);
+    storage_.resize(total == 0 ? 0 : (total + 2 * row_margin) / sizeof(Code::Line));
     unwritten_.resize(total);
     std::uint64_t position = 0;
     for (Region& region : regions_) {
         if (const std::uint64_t bytes = bytes_in_group(region); bytes != 0) {
-            region.data = &storage_[position];
+            region.data = reinterpret_cast<std::byte*>(storage_.data()) + row_margin + position;
             region.unwritten = &unwritten_[position];
-            position += bytes;
+            position += in_whole_lines(bytes);
         }
     }
 }
@@ -91,13 +95,22 @@ void GroupMemory::reset() {
         return;
     }
     // Leftovers would make a faulty kernel's results depend on which thread ran which group.
-    std::memset(storage_.data(), 0, storage_.size());
+    std::memset(storage_.data(), 0, std::span(storage_).size_bytes());
     std::memset(unwritten_.data(), ~0, unwritten_.size());
     for (Region& region : regions_) {
         if (region.allocation == nullptr) {
             region.unwritten_count = bytes_in_group(region) - region.skew;
         }
         region.is_published = false;
+    }
+}
+
+void GroupMemory::reset_for_replay() {
+    for (Region& region : regions_) {
+        if (region.space == isa::Space::local) {
+            std::fill_n(region.data, bytes_in_group(region), std::byte{0});
+            region.unwritten_count = 0;
+        }
     }
 }
 

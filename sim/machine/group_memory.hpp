@@ -19,6 +19,10 @@ constexpr std::uint64_t member_stride(std::uint64_t bytes) {
     return (bytes + widest_cell - 1) / widest_cell * widest_cell;
 }
 
+/// Local and private memory have this many spare bytes at each end, so that a replay can move a whole row of
+/// lanes of which only some take part.
+inline constexpr std::size_t row_margin = most_lanes * sizeof(std::uint64_t);
+
 /// An array as one work-group sees it.
 struct Region {
     /// The array's position in the launch's AddressSpace.
@@ -67,6 +71,8 @@ public:
 
     /// Readies the local and private arrays for another work-group.
     void reset();
+    /// The same for a replay, which follows no unwritten bytes, and has private arrays of its own.
+    void reset_for_replay();
 
     /// The array that the address points into or near; null if there is none.
     Region* find(std::uint64_t address) {
@@ -89,7 +95,7 @@ private:
     std::uint64_t items_;
     unsigned pack_size_;
     std::vector<Region> regions_;
-    std::vector<std::byte> storage_;
+    std::vector<Code::Line> storage_;
     std::vector<std::uint8_t> unwritten_;
 };
 

@@ -1,4 +1,5 @@
 #include "sim/machine/instructions/instructions.hpp"
+#include "sim/machine/replay/recorder.hpp"
 
 #include <utility>
 
@@ -11,7 +12,8 @@ public:
     Interpreter(WorkGroup& group, Wavefront& wavefront)
         : group_(group), wavefront_(wavefront), registers_(wavefront.registers),
           operations_(group.code.operations.data()), sum_watch_(group.warpgroups.watch_of(wavefront)),
-          is_observed_(group.configuration.observer != nullptr || sum_watch_ != nullptr) {}
+          is_observed_(group.configuration.observer != nullptr || sum_watch_ != nullptr ||
+                       group.recorder != nullptr) {}
 
     void run() {
         while (group_.can_run(wavefront_) && !group_.has_halted()) {
@@ -26,9 +28,21 @@ public:
     }
 
 private:
-    void account() {
-        group_.charge(wavefront_, std::exchange(work_, 0));
+    void update_totals() {
+        group_.totals.work += work_ - std::exchange(work_in_totals_, work_);
         group_.totals.executed += std::exchange(executed_, 0);
+    }
+
+    /// Weights are for 32 lanes. Toward the limit, work counts more the more lanes it covers.
+    void account(unsigned covered_lanes = 2 * chunk_lanes) {
+        update_totals();
+        group_.approach_limit(wavefront_, work_ * covered_lanes / (2 * chunk_lanes));
+        work_ = work_in_totals_ = 0;
+    }
+
+    [[gnu::noinline]] void record(const Decoded& operation, Batch batch) {
+        update_totals();
+        group_.recorder->reach(wavefront_, batch, unguarded(operation, batch.lanes));
     }
 
     /// A random schedule may switch wavefronts at any use of an mbarrier, and not only where a phase ends.
@@ -121,6 +135,9 @@ private:
             work_ += operation.weight;
             ++executed_;
             if (is_observed_ || wavefront_.taints.any()) [[unlikely]] {
+                if (group_.recorder != nullptr) {
+                    record(operation, batch);
+                }
                 observe_and_track_taints(operation, batch.lanes);
                 if (holds_before(operation, batch)) {
                     return;
@@ -164,9 +181,7 @@ private:
                 continue;
             case Action::latch:
                 --executed_;
-                // Weights are for 32 lanes, and a pass takes longer the more lanes it covers.
-                work_ = work_ * lanes_to_cover(batch.lanes) / (2 * chunk_lanes);
-                account();
+                account(lanes_to_cover(batch.lanes));
                 if (!pass_latch(group_, wavefront_, operation, batch)) {
                     return;
                 }
@@ -197,6 +212,8 @@ private:
     SumWatch* sum_watch_;
     bool is_observed_;
     std::uint64_t work_ = 0;
+    /// The part of `work_` that the totals have already.
+    std::uint64_t work_in_totals_ = 0;
     std::uint64_t executed_ = 0;
 };
 

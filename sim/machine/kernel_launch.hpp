@@ -35,6 +35,10 @@ struct KernelLaunch {
     }
 };
 
+/// When work-groups are replayed from recordings. The outcome is the same, and tests hold one against the
+/// other.
+enum class Replays : std::uint8_t { where_quicker, never, where_possible };
+
 /// What a user can choose about how a launch runs.
 struct ExecutionOptions {
     /// Lanes in a wavefront, 1 to 64. With 0 there is no device: the kernel sees 32.
@@ -53,6 +57,7 @@ struct ExecutionOptions {
     bool accepts_equal_stores = false;
     /// For the checks: whether to note how far into each array the kernel reaches.
     bool measures_reach = false;
+    Replays replays = Replays::where_quicker;
 
     /// The wavefront width that the kernel sees.
     unsigned lanes() const {

@@ -13,8 +13,8 @@ class WorkGroup;
 /// called on that WorkGroup's thread.
 class Listener {
 public:
-    /// Adds what a listener has gathered to the results of the launch.
-    using Delivery = std::function<void()>;
+    /// Adds what a listener has gathered to the results of the launch, this many times.
+    using Delivery = std::function<void(std::uint64_t times)>;
 
     virtual ~Listener() = default;
 

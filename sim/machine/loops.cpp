@@ -45,10 +45,8 @@ const DecodedLoop& outermost_around(const WorkGroup& group, const DecodedLoop& l
 bool are_unchanged(const WorkGroup& group, const Wavefront& wavefront,
                    const std::optional<std::vector<Slot>>& slots) {
     const auto is_unchanged = [&](Slot slot) {
-        const std::size_t bytes =
-            group.code.padded_lanes * (slot.is_wide ? sizeof(std::uint64_t) : sizeof(std::uint32_t));
-        return std::memcmp(&wavefront.probe.registers[slot.offset], wavefront.registers.read(slot), bytes) ==
-               0;
+        return std::memcmp(&wavefront.probe.registers[slot.offset], wavefront.registers.read(slot),
+                           group.code.bytes_of(slot)) == 0;
     };
     return slots && std::ranges::all_of(*slots, is_unchanged);
 }

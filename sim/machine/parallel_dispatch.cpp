@@ -1,7 +1,5 @@
 #include "sim/machine/work_group.hpp"
 
-#include <tbb/global_control.h>
-#include <tbb/info.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
@@ -16,7 +14,7 @@ public:
           chunks_((running.group_count() + chunk_groups_ - 1) / chunk_groups_) {}
 
     DispatchResult run() {
-        if (const int threads = thread_count(); threads == 1) {
+        if (const auto threads = static_cast<int>(running_.threads()); threads == 1) {
             work();
         } else {
             // An arena of our own leaves alone whatever else the process does with TBB.
@@ -41,18 +39,6 @@ public:
     }
 
 private:
-    int thread_count() const {
-        if (chunks_ == 1 || running_.options.threads == 1) {
-            return 1;
-        }
-        const std::uint64_t wanted =
-            running_.options.threads != 0 ? running_.options.threads : tbb::info::default_concurrency();
-        // TBB prints a warning if an arena asks for more threads than the process allows.
-        const std::uint64_t allowed =
-            tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-        return static_cast<int>(std::min({wanted, allowed, chunks_}));
-    }
-
     void work() {
         try {
             WorkGroup group(running_);
@@ -85,6 +71,9 @@ private:
     }
 
     bool run_group(WorkGroup& group, std::uint64_t place) {
+        if (group.replay(place)) {
+            return true;
+        }
         group.begin(place);
         return group.run([&](WorkGroup::Pause /*pause*/) {
             needs_sequence_ = true;

@@ -32,6 +32,11 @@ public:
     /// The cluster that the work-group at this place joins; null if the kernel cannot tell. The members of a
     /// cluster have consecutive places, and must begin in that order.
     std::shared_ptr<Cluster> cluster_at(std::uint64_t place);
+    bool is_sequential() const {
+        return configuration.is_sequential || configuration.observer != nullptr || launch.needs_sequence();
+    }
+    /// How many threads share the work-groups.
+    unsigned threads() const;
     /// How many work-groups a thread takes at a time.
     std::uint64_t chunk_groups() const;
     /// Adds to the monitor's count of finished work-groups.

@@ -16,6 +16,9 @@ public:
 
     DispatchResult run() {
         while (!is_ended_ && (next_place_ < running_.group_count() || !resident_.empty())) {
+            if (resident_.empty() && replay_next()) {
+                continue;
+            }
             // No more work-groups are admitted while some are held, so that round proves nothing.
             const bool may_go_on = admit() || is_any_held_;
             if (!run_round() && !may_go_on) {
@@ -35,6 +38,21 @@ public:
     }
 
 private:
+    /// Returns whether the next work-group was replayed. One that matches a recording waits for no other.
+    bool replay_next() {
+        if (spares_.empty()) {
+            spares_.push_back(std::make_unique<ResidentGroup>(running_));
+        }
+        WorkGroup& group = spares_.back()->group;
+        if (!group.replay(next_place_)) {
+            return false;
+        }
+        ++next_place_;
+        is_ended_ = !running_.wants(0) || group.is_asked_to_stop();
+        count_as_finished(group);
+        return true;
+    }
+
     /// Starts more work-groups, and returns whether there were any.
     bool admit() {
         std::uint64_t work = 0;
@@ -128,9 +146,13 @@ private:
         if (!has_ended || !resident->has_finished) {
             return;
         }
-        resident->group.take_results().deliver(result_.totals);
-        running_.note_done(1);
+        count_as_finished(resident->group);
         spares_.push_back(std::move(resident));
+    }
+
+    void count_as_finished(WorkGroup& group) {
+        group.take_results().deliver(result_.totals);
+        running_.note_done(1);
         has_finished_one_ = true;
         if (!is_ended_ && running_.ends_after(++finished_)) {
             result_.groups_run = finished_;

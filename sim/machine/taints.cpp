@@ -44,6 +44,13 @@ std::uint64_t tainted_result_bits(const isa::Instruction& instruction, const Tai
 
 } // namespace
 
+bool taint_depends_on_values(isa::Opcode opcode) {
+    using enum isa::Opcode;
+    constexpr std::array opcodes{
+        select, bit_and, bit_or, multiply, shift_left, shift_right_signed, shift_right_unsigned};
+    return std::ranges::count(opcodes, opcode) != 0;
+}
+
 Taints::ByLane& Taints::details_of(Slot slot) {
     std::unique_ptr<ByLane>& details = details_[slot.number];
     if (!details) {

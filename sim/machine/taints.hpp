@@ -9,6 +9,8 @@ namespace stagesim::sim::machine {
 /// The source of a shuffle that reads beyond the ends of the wavefront.
 inline constexpr unsigned no_lane = most_lanes;
 
+using LaneNumbers = std::array<std::uint8_t, most_lanes>;
+
 /// The part of one lane's value that nothing ever wrote, and where that came from.
 struct Taint {
     std::uint64_t bits = 0;
@@ -28,6 +30,9 @@ struct Taint {
         return result;
     }
 };
+
+/// Whether the values of the operands decide which bits of the result are unwritten.
+bool taint_depends_on_values(isa::Opcode opcode);
 
 /// The taints of a wavefront's registers. While there is none, the interpreter skips all work on them.
 class Taints {

@@ -1,6 +1,7 @@
 #include "sim/machine/work_group.hpp"
 
 #include "sim/machine/instructions/instructions.hpp"
+#include "sim/machine/replay/replayer.hpp"
 
 #include <utility>
 
@@ -37,8 +38,8 @@ private:
 
 void WorkGroup::Results::deliver(Totals& of_launch) const {
     of_launch.add(totals);
-    if (delivery) {
-        delivery();
+    for (const auto& [delivery, times] : deliveries) {
+        delivery(times);
     }
 }
 
@@ -47,18 +48,41 @@ WorkGroup::WorkGroup(RunningLaunch& running)
       code(running.code), tools(lane_tools()), wavefronts(make_wavefronts(running)),
       memory(launch, configuration.pack_size), in_flight(*this), group_copies(*this), mbarriers(*this),
       named_barriers(*this), cluster(*this), warpgroups(*this), grid_barrier(running.grid_barrier),
-      running_(running), size_(launch.range.local), listener_(running.listeners.make_listener(*this)) {}
+      running_(running), size_(launch.range.local), listener_(running.listeners.make_listener(*this)),
+      replayer_(Replayer::suits(running) ? std::make_unique<Replayer>(*this) : nullptr) {}
 
-void WorkGroup::begin(std::uint64_t place) {
+WorkGroup::~WorkGroup() = default;
+
+void WorkGroup::move_to(std::uint64_t place) {
     place_ = place;
     number_ = running_.group_at(place);
     id_ = launch::coordinates(number_, launch.range.groups());
     const Extent size = launch.range.has_uneven_groups() ? launch::group_size(launch.range, number_) : size_;
-    const bool is_resized = std::exchange(size_, size) != size;
-    for (Wavefront& wavefront : wavefronts) {
-        if (is_resized) {
+    if (std::exchange(size_, size) != size) {
+        for (Wavefront& wavefront : wavefronts) {
             wavefront.assign_items(size_, configuration);
         }
+    }
+}
+
+bool WorkGroup::replay(std::uint64_t place) {
+    if (!replayer_) {
+        return false;
+    }
+    move_to(place);
+    const Recording* const recording = replayer_->replay();
+    if (recording != nullptr && recording->delivery) {
+        if (std::exchange(last_replayed_, recording) != recording) {
+            deliveries_.emplace_back(recording->delivery, 0);
+        }
+        ++deliveries_.back().second;
+    }
+    return recording != nullptr;
+}
+
+void WorkGroup::begin(std::uint64_t place) {
+    move_to(place);
+    for (Wavefront& wavefront : wavefronts) {
         wavefront.reset(configuration.pacing.turn_work);
     }
     memory.reset();
@@ -76,11 +100,44 @@ void WorkGroup::begin(std::uint64_t place) {
     progress = {};
     has_halted_ = false;
     random_state_ = options.schedule.seed ^ (number_ << 32);
+    recorder = nullptr;
+    is_recorded_ = replayer_ && replayer_->wants_recording();
+    if (is_recorded_) {
+        set_results_aside();
+    }
     tell(GroupStarted{});
+    if (is_recorded_) {
+        recorder = &replayer_->start_recording();
+    }
+}
+
+void WorkGroup::show(const Event& event) const {
+    if (recorder != nullptr) {
+        recorder->hear(event);
+    } else {
+        configuration.observer->on_event(number_, event);
+    }
+}
+
+void WorkGroup::set_results_aside() {
+    last_replayed_ = nullptr;
+    if (Listener::Delivery delivery = listener_->take_results()) {
+        deliveries_.emplace_back(std::move(delivery), 1);
+    }
+}
+
+void WorkGroup::finish_recording() {
+    Recording* const recording = replayer_->finish_recording();
+    const std::size_t earlier = deliveries_.size();
+    set_results_aside();
+    if (recording != nullptr && deliveries_.size() > earlier) {
+        recording->delivery = deliveries_.back().first;
+    }
 }
 
 WorkGroup::Results WorkGroup::take_results() {
-    return {std::exchange(totals, {}), listener_->take_results()};
+    set_results_aside();
+    return {std::exchange(totals, {}), std::exchange(deliveries_, {})};
 }
 
 std::uint64_t WorkGroup::random() {
@@ -202,6 +259,9 @@ bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
     }
     tell(GroupFinished{});
     cluster.leave();
+    if (is_recorded_) {
+        finish_recording();
+    }
     return true;
 }
 
@@ -238,7 +298,7 @@ bool WorkGroup::halt_if_due(const Wavefront& wavefront, Batch batch) {
     if (wavefront.work > limit || progress.work / 2 > limit) {
         tell(InstructionLimit{batch.position, wavefront.first_item + first_lane(batch.lanes)});
         has_halted_ = true;
-    } else if (!running_.wants(place_) || progress.work > configuration.work_cap || is_asked_to_stop()) {
+    } else if (!is_wanted() || progress.work > configuration.work_cap || is_asked_to_stop()) {
         has_halted_ = true;
     }
     return has_halted_;

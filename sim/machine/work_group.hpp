@@ -19,6 +19,10 @@ namespace stagesim::sim::machine {
 /// The cost of simulating one lane on a path that is not vectorised, in plain instructions.
 inline constexpr unsigned slow_lane_weight = 3;
 
+class Recorder;
+struct Recording;
+class Replayer;
+
 /// The counters and flags that distinguish a work-group that makes progress from one that only waits.
 struct Progress {
     /// Goes up whenever something happens that a spinning lane might see.
@@ -48,15 +52,20 @@ public:
 
     struct Results {
         Totals totals;
-        Listener::Delivery delivery;
+        /// Each with how many work-groups it stands for.
+        std::vector<std::pair<Listener::Delivery, std::uint64_t>> deliveries;
 
         void deliver(Totals& of_launch) const;
     };
 
     explicit WorkGroup(RunningLaunch& running);
+    ~WorkGroup();
 
     // For the dispatcher:
 
+    /// Runs the work-group at this place from a recording of another. Returns false if it must be
+    /// interpreted.
+    bool replay(std::uint64_t place);
     /// Resets the state for the work-group at this place in the launch's order.
     void begin(std::uint64_t place);
     /// Runs the work-group, and returns whether it finished. In mid-kernel it may call `wait`, which returns
@@ -74,8 +83,8 @@ public:
 
     void tell(const Event& event) const {
         listener_->hear(event);
-        if (configuration.observer != nullptr) {
-            configuration.observer->on_event(number_, event);
+        if (configuration.observer != nullptr || recorder != nullptr) [[unlikely]] {
+            show(event);
         }
     }
     /// Shows a step to the observer, if there is one.
@@ -83,9 +92,13 @@ public:
                  std::optional<std::uint64_t> outcome = std::nullopt) const;
     /// Counts work toward the limit on instructions.
     void charge(Wavefront& wavefront, std::uint64_t weight) {
+        approach_limit(wavefront, weight);
+        totals.work += weight;
+    }
+    /// The same, without counting it in the totals.
+    void approach_limit(Wavefront& wavefront, std::uint64_t weight) {
         wavefront.work += weight;
         progress.work += weight;
-        totals.work += weight;
     }
     /// Charges for each lane, so that an endless loop that is slow to simulate reaches the limit no later.
     void charge(Wavefront& wavefront, LaneMask lanes, unsigned weight_per_lane) {
@@ -105,6 +118,12 @@ public:
         const bool is_in_lockstep =
             options.runs_in_lockstep && !(wavefront.spinning.empty() && wavefront.yielded.empty());
         return !wavefront.ready.empty() && !is_in_lockstep && !wavefront.hold.is_on;
+    }
+    /// Whether the results of the work-group are still needed.
+    bool is_wanted() const { return running_.wants(place_); }
+    /// Whether the instruction is known to race, and what it reads can be no reason for a finding.
+    bool races_on(std::uint32_t instruction) const {
+        return !configuration.racing_instructions.empty() && configuration.racing_instructions[instruction];
     }
     bool has_halted() const { return has_halted_; }
     /// The listeners of a cluster share what they know.
@@ -144,8 +163,15 @@ public:
     std::optional<GridWait> grid_wait;
     Progress progress;
     Totals totals;
+    /// Set while the work-group is recorded.
+    Recorder* recorder = nullptr;
 
 private:
+    void move_to(std::uint64_t place);
+    void show(const Event& event) const;
+    /// Ends a stretch of work-groups whose results are delivered together.
+    void set_results_aside();
+    void finish_recording();
     /// Returns when no lane can move, or when lanes have polled for long.
     Pause run_wavefronts();
     bool run_ready_wavefronts();
@@ -162,6 +188,12 @@ private:
     std::uint64_t random_state_ = 0;
     std::vector<std::uint32_t> turn_;
     std::unique_ptr<Listener> listener_;
+    /// Null if the launch is only interpreted.
+    std::unique_ptr<Replayer> replayer_;
+    bool is_recorded_ = false;
+    decltype(Results::deliveries) deliveries_;
+    /// The recording whose delivery is the last of those.
+    const Recording* last_replayed_ = nullptr;
 };
 
 } // namespace stagesim::sim::machine

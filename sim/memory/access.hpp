@@ -48,12 +48,31 @@ struct Access {
     std::uint32_t bytes = 0;
     /// A byte range that covers every lane's access.
     ByteRange hull;
-    /// The bitwise OR of all offsets. Its trailing zeros give their common alignment.
+    /// Its trailing zeros give the offsets' common alignment, as those of their bitwise OR do.
     std::uint64_t offset_bits = 0;
     /// The lanes are consecutive, and their accesses fill `hull` in lane order with no gaps.
     bool is_dense = false;
     Peer peer{};
 };
+
+/// Calls `body` with the bytes of each lane, or at once with those of lanes that continue each other.
+template <class Body>
+void for_each_run(const Access& access, Body body) {
+    if (access.is_dense) {
+        body(access.hull);
+        return;
+    }
+    const std::uint64_t first = access.offsets[first_lane(access.lanes)];
+    ByteRange run{first, first};
+    for (const unsigned lane : EachLane(access.lanes)) {
+        if (const std::uint64_t offset = access.offsets[lane]; offset != run.end) {
+            body(run);
+            run = {offset, offset};
+        }
+        run.end += access.bytes;
+    }
+    body(run);
+}
 
 /// Bytes of one array, all in bounds: `count` pieces, `stride` bytes apart.
 struct Pieces {

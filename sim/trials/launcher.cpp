@@ -16,6 +16,14 @@ constexpr unsigned pack_share_of_limit = 8;
 /// launch.
 constexpr std::uint64_t enough_races = 100'000;
 
+std::string partial_count_note(const checks::CheckedLaunch& launch, std::uint64_t groups) {
+    if (groups == 0) {
+        return " The count is that of the launch's beginning.";
+    }
+    return fmt::format(" The count is that of the first {} of {} {}s.", groups, launch.range.groups().count(),
+                       launch.group_word());
+}
+
 } // namespace
 
 bool Launcher::may_regroup_lanes(const Request& request) const {
@@ -42,8 +50,8 @@ Results Launcher::run(const Request& request) {
     if (std::optional<Results> clean = run_in_packs(request)) {
         return std::move(*clean);
     }
-    Results results = run_until_strict_enough(request, Plan(launch_));
-    return results.groups_until_enough_races ? run_past_known_races(request, results) : results;
+    Results results = run_until_strict_enough(request, Plan(launch_), true);
+    return results.groups_until_enough_races ? run_past_known_races(request, std::move(results)) : results;
 }
 
 /// Runs the launch with its work-groups packed. Returns nothing unless that is possible and the launch is
@@ -63,34 +71,41 @@ std::optional<Results> Launcher::run_in_packs(const Request& request) {
     trial.work_cap =
         std::min(trial.work_cap, options_.limits.instructions_per_wavefront / pack_share_of_limit);
     Results results =
-        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, Plan(packed));
+        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, Plan(packed), false);
     const bool is_clean = results.faults.empty() && (results.finished || results.interrupted);
     return is_clean ? std::optional(std::move(results)) : std::nullopt;
 }
 
 /// Naming races is slow, and further work-groups mostly repeat them. So the whole launch is only screened,
 /// for races on other lines.
-Results Launcher::run_past_known_races(const Request& request, const Results& beginning) {
+Results Launcher::run_past_known_races(const Request& request, Results beginning) {
     Plan plan(launch_);
-    plan.racing_lines = beginning.racing_lines(launch_);
-    Results results = run_until_strict_enough(request, plan);
-    for (const checks::Fault& known : beginning.faults) {
-        if (is_race(known.kind) && std::ranges::count(results.faults, known.key, &checks::Fault::key) == 0) {
-            checks::Fault race = known;
-            race.description.explanation += fmt::format(" The count is that of the first {} of {} {}s.",
-                                                        *beginning.groups_until_enough_races,
-                                                        launch_.range.groups().count(), launch_.group_word());
+    std::vector<checks::Fault> known;
+    Results results = std::move(beginning);
+    while (const std::optional<std::uint64_t> groups = results.groups_until_enough_races) {
+        const std::size_t lines_before = plan.racing_lines.size();
+        plan.racing_lines.merge(results.racing_lines(launch_));
+        for (checks::Fault& fault : results.faults) {
+            if (is_race(fault.kind)) {
+                fault.description.explanation += partial_count_note(launch_, *groups);
+                known.push_back(std::move(fault));
+            }
+        }
+        results = run_until_strict_enough(request, plan, plan.racing_lines.size() > lines_before);
+    }
+    for (checks::Fault& race : known) {
+        if (std::ranges::count(results.faults, race.key, &checks::Fault::key) == 0) {
             results.add(std::move(race));
         }
     }
     return results;
 }
 
-Results Launcher::run_until_strict_enough(const Request& request, Plan plan) {
+Results Launcher::run_until_strict_enough(const Request& request, Plan plan, bool may_cut_short) {
     plan.is_sequential |= launch_.needs_sequence();
     while (pack_size_ == 1 || !(plan.has_exact_array() || plan.is_sequential)) {
         checks::Setup setup{&plan, wavefront_width(request, plan), pack_size_};
-        if (plan.racing_lines.empty() && request.groups.empty()) {
+        if (may_cut_short && request.groups.empty()) {
             setup.enough_races = enough_races;
         }
         inputs_.restore();

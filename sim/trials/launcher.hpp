@@ -21,8 +21,9 @@ public:
 
 private:
     std::optional<checks::Results> run_in_packs(const checks::Request& request);
-    checks::Results run_until_strict_enough(const checks::Request& request, checks::Plan plan);
-    checks::Results run_past_known_races(const checks::Request& request, const checks::Results& beginning);
+    checks::Results run_until_strict_enough(const checks::Request& request, checks::Plan plan,
+                                            bool may_cut_short);
+    checks::Results run_past_known_races(const checks::Request& request, checks::Results beginning);
     bool may_regroup_lanes(const checks::Request& request) const;
     unsigned wavefront_width(const checks::Request& request, const checks::Plan& plan) const;
 

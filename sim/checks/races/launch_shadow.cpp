@@ -16,6 +16,12 @@ bool has_opcode(const CheckedLaunch& launch, isa::Opcode opcode) {
     return std::ranges::count(launch.instructions, opcode, &isa::Instruction::opcode) > 0;
 }
 
+bool may_order_atomics(const isa::Instruction* instruction) {
+    return instruction->opcode == isa::Opcode::fence ||
+           (instruction->opcode == isa::Opcode::atomic &&
+            instruction->attributes.order != isa::Order::relaxed);
+}
+
 /// Whether it lets others go on, or waits for them, without a release or an acquire.
 bool signals_without_order(const isa::Instruction* instruction) {
     const isa::Opcode opcode = instruction->opcode;
@@ -62,6 +68,7 @@ bool hands_over_memory(const CheckedLaunch& launch) {
 LaunchShadow::LaunchShadow(const CheckedLaunch& launch, const Plan& plan, std::uint64_t byte_limit,
                            std::atomic<bool>& is_abandoned)
     : launch(launch), plan(plan), byte_limit(byte_limit), has_fine_ordering(hands_over_memory(launch)),
+      has_atomic_hand_overs(std::ranges::any_of(launch.instructions, may_order_atomics)),
       needs_ordering(launch.range.has_clusters() ||
                      ((has_fine_ordering || std::ranges::any_of(launch.instructions, is_copy_instruction)) &&
                       (plan.has_exact_array() || std::ranges::any_of(launch.instructions, counts_arrivals)))),

@@ -41,6 +41,8 @@ public:
     const std::uint64_t byte_limit;
     /// See hands_over_memory.
     const bool has_fine_ordering;
+    /// Whether an atomic can release or acquire, by its own order or with a fence.
+    const bool has_atomic_hand_overs;
     /// Whether any check will query the happens-before relation.
     const bool needs_ordering;
     /// By instruction.

@@ -152,6 +152,27 @@ void RaceChecker::on(const AtomicPerformed& event) {
     }
 }
 
+void RaceChecker::on(const AccessRecorded& event) {
+    const Access& access = event.access;
+    const launch::BoundArray& array = launch_.space[access.array];
+    if (array.space != isa::Space::constant) {
+        event.needs.lane_cost = lane_cost(access);
+        event.needs.epoch = global_epoch_;
+    }
+}
+
+void RaceChecker::on(const AccessReplayed& event) {
+    const Access& access = event.access;
+    if (launch_.space[access.array].space != isa::Space::global) {
+        return;
+    }
+    global_epoch_ = event.epoch;
+    if (is_atomic(access.use)) {
+        note_global_atomic(access, false);
+    }
+    check(access, false);
+}
+
 /// One lane's release or acquire can order the next lane's access, so the lanes are checked one by one.
 void RaceChecker::check_strong(const Access& access, LaneMask writers, bool is_result_used,
                                const Decoded* store) {

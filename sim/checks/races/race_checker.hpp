@@ -21,6 +21,8 @@ public:
     void on(const LanesSynchronized& event);
     void on(const MbarrierInitialized& event);
     void on(const MbarrierInvalidated& event);
+    void on(const AccessRecorded& event);
+    void on(const AccessReplayed& event);
 
 private:
     struct LocalArray {
@@ -42,7 +44,7 @@ private:
 
     /// Null if the array is only screened.
     History* history_of(isa::ArrayId array, Peer peer);
-    GroupEpoch group_epoch() const { return {ordering_.now(0).group, global_epoch_}; }
+    GroupEpoch group_epoch() const { return {static_cast<std::uint32_t>(group_.number()), global_epoch_}; }
     isa::Scope scope_of(const Access& access) const;
     unsigned lane_cost(const Access& access) const;
     /// Requires the watch level that a screen asked for, unless that would only find a known race again.

@@ -285,12 +285,7 @@ WatchLevel GlobalScreen::access(const Access& access, GroupEpoch when, bool is_d
             return note_use(access.use);
         }
         FirstWrites writes(words_.data(), plan_.cell_shift);
-        if (access.is_dense) {
-            writes.add(access.hull);
-        }
-        for (const unsigned lane : EachLane(access.is_dense ? 0 : access.lanes)) {
-            writes.add({access.offsets[lane], access.offsets[lane] + access.bytes});
-        }
+        for_each_run(access, [&](ByteRange bytes) { writes.add(bytes); });
         return writes.are_all_first() ? note_use(Use::write) : WatchLevel::screened;
     }
     const auto [group, epoch] = numbered_from_one(when);

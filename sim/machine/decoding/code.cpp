@@ -143,6 +143,7 @@ private:
             operation.component_bytes = isa::size_of(isa::component_type(instruction));
             operation.access_bytes = isa::access_bytes(instruction);
             operation.may_move_pointer = stored_pointers_.may_pass_through(instruction);
+            note_short_lives(operation);
             if (instruction.attributes.matrix_lanes != 0) {
                 operation.accessing_lanes = memory::first_lanes(instruction.attributes.matrix_lanes);
             }
@@ -153,6 +154,31 @@ private:
         }
         layout_.finish(instruction);
         code_.operations.push_back(std::move(operation));
+    }
+
+    void note_short_lives(Decoded& access) const {
+        constexpr std::ptrdiff_t longest_wait = 64;
+        const isa::Instruction& instruction = *access.instruction;
+        const std::span values = instruction.results.empty() ? std::span(instruction.operands).subspan(1)
+                                                             : std::span(instruction.results);
+        if (values.size() != 1 || !values[0].is_register() || !layout_.is_temporary(values[0]) ||
+            instruction.guard) {
+            return;
+        }
+        const isa::Instruction* const last = layout_.last_use(values[0]);
+        if (instruction.opcode == isa::Opcode::store) {
+            const Decoded& before = code_.operations.back();
+            access.takes_last_result = last == &instruction && before.action == Action::compute &&
+                                       before.instruction->results[0] == values[0] &&
+                                       std::ranges::count(before.inputs, before.result.is_wide,
+                                                          &Slot::is_wide) == std::ssize(before.inputs);
+            return;
+        }
+        const auto leaves_memory_alone = [](const isa::Instruction& later) {
+            return !later.guard && (isa::is_speculable(later.opcode) || later.opcode == isa::Opcode::load);
+        };
+        access.is_used_at_once =
+            last - &instruction < longest_wait && std::all_of(&instruction, last + 1, leaves_memory_alone);
     }
 
     void choose_loop(Decoded& operation) {

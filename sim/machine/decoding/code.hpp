@@ -51,6 +51,11 @@ struct Decoded {
     bool has_used_result = false;
     /// A pointer to local or private memory may pass through this access, to or from the device's memory.
     bool may_move_pointer = false;
+    /// A load's one result is no longer needed when anything can change what it read.
+    bool is_used_at_once = false;
+    /// A store's one value is the result of the lane loop before it, whose operands are as wide, and has no
+    /// other use.
+    bool takes_last_result = false;
     /// Roughly the time it takes to simulate, in plain instructions.
     std::uint32_t weight = 1;
     LaneLoop loop = nullptr;
@@ -110,6 +115,9 @@ struct Code {
 
     /// The number of lanes, rounded up to a multiple of chunk_lanes.
     unsigned padded_lanes = 0;
+    std::size_t bytes_of(Slot slot) const {
+        return padded_lanes * (slot.is_wide ? sizeof(std::uint64_t) : sizeof(std::uint32_t));
+    }
     /// The frame starts with the registers that outlive a block; temporaries follow.
     std::uint32_t lasting_bytes = 0;
     std::uint32_t frame_bytes = 0;

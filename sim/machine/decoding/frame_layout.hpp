@@ -20,6 +20,8 @@ public:
     void finish(const isa::Instruction& instruction);
 
     bool is_temporary(const isa::Value& value) const { return !registers_[value.id()].is_lasting; }
+    /// The last instruction that reads or writes a temporary.
+    const isa::Instruction* last_use(const isa::Value& value) const { return registers_[value.id()].last; }
     bool is_read(const isa::Value& value) const { return registers_[value.id()].is_read; }
 
 private:

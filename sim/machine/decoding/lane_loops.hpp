@@ -41,7 +41,7 @@ LaneComputation find_lane_loop(const isa::Instruction& pure);
 struct OffsetSummary {
     std::uint64_t lowest = 0;
     std::uint64_t highest = 0;
-    /// The bitwise OR of all offsets.
+    /// It has as many trailing zeros as the offset with the fewest.
     std::uint64_t bits = 0;
     /// The active lanes are consecutive, and each offset is one stride above the previous lane's.
     bool is_dense = false;

@@ -118,10 +118,11 @@ OffsetSummary summarize_lane_by_lane(const std::uint64_t* offsets, LaneMask acti
     return summary;
 }
 
-/// Every access comes through here, and the vectoriser does badly on it. Few processors compare vectors of
-/// 64 bits quickly, so it works on the offsets' low halves while the high ones are zero.
-inline OffsetSummary locate(std::uint64_t* offsets, const std::uint64_t* addresses, std::uint64_t base,
-                            std::uint32_t stride, LaneMask active, unsigned lanes) {
+/// The vectoriser does badly on this. Few processors compare vectors of 64 bits quickly, so it works on the
+/// offsets' low halves while the high ones are zero.
+inline OffsetSummary locate_anywhere(std::uint64_t* offsets, const std::uint64_t* addresses,
+                                     std::uint64_t base, std::uint32_t stride, LaneMask active,
+                                     unsigned lanes) {
     // The order in which a single shuffle leaves the halves of eight addresses.
     constexpr Words lane_order{0, 1, 4, 5, 2, 3, 6, 7};
     const unsigned first = first_lane(active);
@@ -165,6 +166,28 @@ inline OffsetSummary locate(std::uint64_t* offsets, const std::uint64_t* address
     fold(highest, [](Words& words, const Words& other) { words = other > words ? other : words; });
     const bool is_dense = out_of_sequence[0] == 0 && lowest[0] == first_offset && is_one_run(active);
     return {lowest[0], highest[0], low_bits[0], is_dense};
+}
+
+/// Every access comes through here. Most often all lanes have one address, or consecutive ones.
+inline OffsetSummary locate(std::uint64_t* offsets, const std::uint64_t* addresses, std::uint64_t base,
+                            std::uint32_t stride, LaneMask active, unsigned lanes) {
+    const std::uint64_t first = addresses[0] - base;
+    const std::uint64_t last = addresses[lanes - 1] - base;
+    const std::uint64_t step = last == first ? 0 : stride;
+    if (active == first_lanes(lanes) && last == first + (lanes - 1) * step && first <= last) {
+        std::uint64_t differences = 0;
+        std::uint64_t expected = first;
+#pragma omp simd reduction(| : differences) linear(expected : step)
+        for (std::size_t lane = 0; lane < whole_chunks(lanes); ++lane) {
+            offsets[lane] = addresses[lane] - base;
+            differences |= offsets[lane] ^ expected;
+            expected += step;
+        }
+        if (differences == 0) {
+            return {first, last, first | step, step != 0};
+        }
+    }
+    return locate_anywhere(offsets, addresses, base, stride, active, lanes);
 }
 
 } // namespace

@@ -107,26 +107,6 @@ struct Transfer : PlacedAccess {
     }
 };
 
-/// Each work-item has its own copy of a private array, and each member of a pack its own copy of a local one.
-void place_own_copies(const WorkGroup& group, const Wavefront& wavefront, const Region& region,
-                      Access& access, std::uint64_t* positions) {
-    const std::uint64_t* const offsets = access.offsets;
-    if (region.space == isa::Space::private_memory) {
-        for (const unsigned lane : EachLane(access.lanes)) {
-            positions[lane] = offsets[lane] + (access.first_item + lane) * region.item_stride;
-        }
-        return;
-    }
-    const std::uint64_t stride = region.member_stride;
-    for_each_lane(access.lanes, [&](std::size_t lane) {
-        positions[lane] = offsets[lane] + wavefront.members[lane] * stride;
-    });
-    // Listeners must see the members' copies as different bytes.
-    access.offsets = positions;
-    access.hull.end += (group.configuration.pack_size - 1) * stride;
-    access.is_dense = false;
-}
-
 void start_unacknowledged_writes(WorkGroup& group, const Access& access) {
     for (const unsigned lane : EachLane(access.lanes)) {
         const Pieces written{access.array, access.offsets[lane], access.bytes};
@@ -159,6 +139,27 @@ void announce(const PlacedAccess& placed) {
 }
 
 } // namespace
+
+void place_own_copies(const WorkGroup& group, const Wavefront& wavefront, const Region& region,
+                      Access& access, std::uint64_t* positions) {
+    const std::uint64_t* const offsets = access.offsets;
+    if (region.space == isa::Space::private_memory) {
+        const std::uint64_t stride = region.item_stride;
+        std::uint64_t own = access.first_item * stride;
+        for (std::size_t lane = 0, end = std::bit_width(access.lanes); lane < end; ++lane, own += stride) {
+            positions[lane] = offsets[lane] + own;
+        }
+        return;
+    }
+    const std::uint64_t stride = region.member_stride;
+    for_each_lane(access.lanes, [&](std::size_t lane) {
+        positions[lane] = offsets[lane] + wavefront.members[lane] * stride;
+    });
+    // Listeners must see the members' copies as different bytes.
+    access.offsets = positions;
+    access.hull.end += (group.configuration.pack_size - 1) * stride;
+    access.is_dense = false;
+}
 
 void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access) {
     Region& region = group.cluster.owner(access.peer).memory[access.array];

@@ -5,18 +5,6 @@
 namespace stagesim::sim::machine {
 namespace {
 
-Use use_of(const isa::Instruction& instruction) {
-    switch (isa::as<isa::AccessOpcode>(instruction.opcode)) {
-    case isa::AccessOpcode::load:
-        return Use::read;
-    case isa::AccessOpcode::store:
-        return Use::write;
-    case isa::AccessOpcode::atomic:
-        break;
-    }
-    return instruction.attributes.operation == isa::Operation::load ? Use::atomic_read : Use::atomic_write;
-}
-
 /// A buffer that the kernel may also reach as global memory counts as global, but not through this pointer.
 bool is_constant_for(const Region& region, const Decoded& operation) {
     return region.space == isa::Space::constant ||
@@ -111,6 +99,48 @@ void drop_access(Wavefront& wavefront, const Decoded& operation, unsigned lane) 
 
 } // namespace
 
+Use use_of(const isa::Instruction& access) {
+    switch (isa::as<isa::AccessOpcode>(access.opcode)) {
+    case isa::AccessOpcode::load:
+        return Use::read;
+    case isa::AccessOpcode::store:
+        return Use::write;
+    case isa::AccessOpcode::atomic:
+        break;
+    }
+    return access.attributes.operation == isa::Operation::load ? Use::atomic_read : Use::atomic_write;
+}
+
+std::optional<Access> locate_access(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                                    LaneMask lanes, std::uint64_t* offsets) {
+    const isa::Attributes& attributes = operation.instruction->attributes;
+    const std::uint64_t* const pointers = wavefront.registers.wide(operation.inputs[0]);
+    const Region* region = group.memory.find(pointers[first_lane(lanes)] + attributes.offset);
+    if (region == nullptr) {
+        return std::nullopt;
+    }
+    const Use use = use_of(*operation.instruction);
+    const std::uint32_t bytes = operation.access_bytes;
+    const OffsetSummary summary = group.tools.locate(offsets, pointers, region->base - attributes.offset,
+                                                     bytes, lanes, lanes_to_cover(lanes));
+    if (!region->holds(summary.highest, bytes) || summary.lowest < region->skew ||
+        (summary.bits & (attributes.alignment - 1)) != 0 ||
+        (writes(use) && is_constant_for(*region, operation)) || is_dead(group, *region, operation) ||
+        (!operation.bound_starts.empty() && !keeps_bounds(group, wavefront, operation, lanes))) [[unlikely]] {
+        return std::nullopt;
+    }
+    return Access{.array = region->position,
+                  .use = use,
+                  .instruction = operation.index,
+                  .first_item = wavefront.first_item,
+                  .lanes = lanes,
+                  .offsets = offsets,
+                  .bytes = bytes,
+                  .hull = {summary.lowest, summary.highest + bytes},
+                  .offset_bits = summary.bits,
+                  .is_dense = summary.is_dense && region->space != isa::Space::private_memory};
+}
+
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     if (const LaneMask astray = lanes & wavefront.taints.lanes(operation.inputs[0]); astray != 0)
         [[unlikely]] {
@@ -124,39 +154,22 @@ void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& opera
     if (lanes == 0) {
         return;
     }
-    const isa::Attributes& attributes = operation.instruction->attributes;
-    const std::uint64_t* const pointers = wavefront.registers.wide(operation.inputs[0]);
     alignas(Code::Line) std::array<std::uint64_t, most_lanes> offsets;
-    const Region* region = group.memory.find(pointers[first_lane(lanes)] + attributes.offset);
-    Access access{region != nullptr ? region->position : 0,
-                  use_of(*operation.instruction),
-                  operation.index,
-                  wavefront.first_item,
-                  lanes,
-                  offsets.data(),
-                  operation.access_bytes};
-
-    // Nearly always, every lane is within one array and aligned, which one vector loop shows.
-    const std::uint64_t base = region != nullptr ? region->base : 0;
-    const OffsetSummary summary = group.tools.locate(offsets.data(), pointers, base - attributes.offset,
-                                                     access.bytes, lanes, lanes_to_cover(lanes));
-    if (region == nullptr || !region->holds(summary.highest, access.bytes) || summary.lowest < region->skew ||
-        (summary.bits & (attributes.alignment - 1)) != 0 ||
-        (writes(access.use) && is_constant_for(*region, operation)) || is_dead(group, *region, operation) ||
-        (!operation.bound_starts.empty() && !keeps_bounds(group, wavefront, operation, lanes))) [[unlikely]] {
-        access_lane_by_lane(group, wavefront, operation, access);
+    std::optional<Access> access = locate_access(group, wavefront, operation, lanes, offsets.data());
+    if (!access) [[unlikely]] {
+        access_lane_by_lane(group, wavefront, operation,
+                            {0, use_of(*operation.instruction), operation.index, wavefront.first_item, lanes,
+                             nullptr, operation.access_bytes});
         return;
     }
-    if (operation.alignment > region->promised_alignment) [[unlikely]] {
+    if (const Region& region = group.memory[access->array]; operation.alignment > region.promised_alignment)
+        [[unlikely]] {
         const unsigned lane = first_lane(lanes);
-        const AddressUse touch{operation.index, wavefront.first_item + lane, purpose_of(access.use),
-                               base + offsets[lane], access.bytes};
+        const AddressUse touch{operation.index, wavefront.first_item + lane, purpose_of(access->use),
+                               region.base + offsets[lane], access->bytes};
         group.tell(AlignedByLuck{touch, operation.alignment, static_cast<unsigned>(std::popcount(lanes))});
     }
-    access.hull = {summary.lowest, summary.highest + access.bytes};
-    access.offset_bits = summary.bits;
-    access.is_dense = summary.is_dense && region->space != isa::Space::private_memory;
-    perform_access(group, wavefront, operation, access);
+    perform_access(group, wavefront, operation, *access);
 }
 
 } // namespace stagesim::sim::machine

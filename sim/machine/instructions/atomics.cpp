@@ -6,6 +6,22 @@
 namespace stagesim::sim::machine {
 namespace {
 
+bool does_write(isa::Operation kind, std::uint64_t old, std::uint64_t expected) {
+    return kind == isa::Operation::compare_exchange ? old == expected : kind != isa::Operation::load;
+}
+
+template <class T>
+T update_as(isa::Operation kind, isa::Type type, std::byte* cell, std::uint64_t value,
+            std::uint64_t expected) {
+    const T old = read_as<T>(cell);
+    if (does_write(kind, old, expected)) {
+        const auto updated =
+            static_cast<T>(kind == isa::Operation::add ? old + value : isa::combine(kind, type, old, value));
+        std::memcpy(cell, &updated, sizeof(T));
+    }
+    return old;
+}
+
 struct AtomicUpdate : PlacedAccess {
     void pass_atomic_taints(unsigned lane) {
         const isa::Operation kind = operation.instruction->attributes.operation;
@@ -24,26 +40,22 @@ struct AtomicUpdate : PlacedAccess {
         }
     }
 
-    /// Performs one lane's atomic. Returns whether it wrote: a load or a failed compare-exchange does not.
+    /// Performs one lane's atomic. Returns whether it wrote.
     template <class T>
     bool update(unsigned lane, isa::Operation kind, isa::Type type) {
         Registers& registers = wavefront.registers;
+        const auto operand = [&](std::size_t position) {
+            return position < operation.operands.size() ? registers.get(operation.operands[position], lane)
+                                                        : 0;
+        };
         std::byte* const cell = region.data + positions[lane];
-        const T old = read_as<T>(cell);
-        const bool has_written = kind == isa::Operation::compare_exchange
-                                     ? old == registers.get(operation.operands[2], lane)
-                                     : kind != isa::Operation::load;
-        if (has_written) {
-            const std::uint64_t value = registers.get(operation.operands[1], lane);
-            const auto updated = static_cast<T>(
-                kind == isa::Operation::add ? old + value : isa::combine(kind, type, old, value));
-            std::memcpy(cell, &updated, sizeof(T));
-            group.progress.changes += updated != old ? 1 : 0;
-        }
+        const std::uint64_t expected = operand(2);
+        const T old = update_as<T>(kind, type, cell, operand(1), expected);
+        group.progress.changes += read_as<T>(cell) != old ? 1 : 0;
         if (!operation.results.empty()) {
             registers.set(operation.result, lane, old);
         }
-        return has_written;
+        return does_write(kind, old, expected);
     }
 
     /// Returns the lanes that wrote.
@@ -77,6 +89,14 @@ void perform_in_order_of_lanes(const PlacedAccess& placed) {
 }
 
 } // namespace
+
+std::uint64_t update_cell(const isa::Instruction& atomic, std::byte* cell, std::uint64_t value,
+                          std::uint64_t expected) {
+    const isa::Type type = isa::component_type(atomic);
+    return with_type_of_size(isa::size_of(type), [&]<class T>(T /*tag*/) -> std::uint64_t {
+        return update_as<T>(atomic.attributes.operation, type, cell, value, expected);
+    });
+}
 
 void perform_atomic(const PlacedAccess& placed) {
     if (placed.group.options.schedule.order != Schedule::Order::reverse ||

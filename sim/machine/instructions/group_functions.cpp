@@ -1,6 +1,7 @@
 #include "isa/program/opcode_families.hpp"
 #include "sim/machine/instructions/combining.hpp"
 #include "sim/machine/instructions/instructions.hpp"
+#include "sim/machine/replay/recorder.hpp"
 
 #include <utility>
 
@@ -21,41 +22,13 @@ public:
     void complete() {
         for_each_wavefront(
             [&](Wavefront& wavefront, LaneMask lanes) { group_.observe(wavefront, operation_, lanes); });
-        using isa::GroupFunctionOpcode;
-        switch (isa::as<GroupFunctionOpcode>(operation_.instruction->opcode)) {
-        case GroupFunctionOpcode::barrier:
-            synchronize(uniform_operand(0));
-            break;
-        case GroupFunctionOpcode::barrier_count:
-            synchronize(isa::all_fences);
-            count_predicates();
-            break;
-        case GroupFunctionOpcode::grid_barrier:
-            ++group_.progress.changes;
-            group_.tell(GridBarrierPassed{});
-            break;
-        case GroupFunctionOpcode::group_copy:
-            start_copy();
-            break;
-        case GroupFunctionOpcode::wait_events:
-            group_.group_copies.wait_events(operation_, uniform_operands());
-            break;
-        case GroupFunctionOpcode::wait_event_list:
-            group_.group_copies.wait_events(operation_, listed_events());
-            break;
-        case GroupFunctionOpcode::group_broadcast:
-            broadcast();
-            break;
-        case GroupFunctionOpcode::group_reduce:
-            combine(Combination::reduction);
-            break;
-        case GroupFunctionOpcode::group_scan_inclusive:
-            combine(Combination::inclusive_scan);
-            break;
-        case GroupFunctionOpcode::group_scan_exclusive:
-            combine(Combination::exclusive_scan);
-            break;
+        if (group_.recorder != nullptr) {
+            group_.recorder->meet(arrivals_);
         }
+        if (operation_.instruction->opcode == isa::Opcode::barrier_count) {
+            synchronize(isa::all_fences);
+        }
+        perform();
         for_each_wavefront([&](Wavefront& wavefront, LaneMask lanes) {
             const auto batch =
                 std::ranges::find(wavefront.waiting_for_group, arrivals_.position, &Batch::position);
@@ -65,6 +38,33 @@ public:
             }
             wavefront.make_ready({arrivals_.position + 1, lanes});
         });
+    }
+
+    void perform() {
+        using enum isa::GroupFunctionOpcode;
+        switch (isa::as<isa::GroupFunctionOpcode>(operation_.instruction->opcode)) {
+        case barrier:
+            return synchronize(uniform_operand(0));
+        case barrier_count:
+            return count_predicates();
+        case grid_barrier:
+            ++group_.progress.changes;
+            return group_.tell(GridBarrierPassed{});
+        case group_copy:
+            return start_copy();
+        case wait_events:
+            return group_.group_copies.wait_events(operation_, uniform_operands());
+        case wait_event_list:
+            return group_.group_copies.wait_events(operation_, listed_events());
+        case group_broadcast:
+            return broadcast();
+        case group_reduce:
+            return combine(Combination::reduction);
+        case group_scan_inclusive:
+            return combine(Combination::inclusive_scan);
+        case group_scan_exclusive:
+            return combine(Combination::exclusive_scan);
+        }
     }
 
 private:
@@ -242,6 +242,10 @@ private:
 };
 
 } // namespace
+
+void exchange_among_items(WorkGroup& group, Arrivals arrivals) {
+    GroupFunctionCall(group, std::move(arrivals)).perform();
+}
 
 bool complete_group_function(WorkGroup& group) {
     if (group.grid_wait) {

@@ -17,6 +17,10 @@ bool pass_latch(WorkGroup& group, Wavefront& wavefront, const Decoded& latch, Ba
 void wake(WorkGroup& group, Wavefront& wavefront, Batch spinning);
 
 // addresses.cpp
+Use use_of(const isa::Instruction& access);
+/// The access of these lanes, if they all keep every rule within one array. It fills `offsets` for each lane.
+std::optional<Access> locate_access(WorkGroup& group, const Wavefront& wavefront, const Decoded& operation,
+                                    LaneMask lanes, std::uint64_t* offsets);
 void execute_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
 // bounds.cpp
@@ -39,11 +43,18 @@ void publish_pointers(WorkGroup& group, const Wavefront& wavefront, const Decode
 void mark_foreign_pointers(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
 // accesses.cpp
+/// Each work-item has its own copy of a private array, and each member of a pack its own copy of a local one.
+void place_own_copies(const WorkGroup& group, const Wavefront& wavefront, const Region& region,
+                      Access& access, std::uint64_t* positions);
 /// Performs an access whose lanes all lie within one array.
 void perform_access(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, Access& access);
 
 // plain.cpp
 void compute_and_blend(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+/// Gives the results of arithmetic, a conversion, a query or the conversion of texels, and checks nothing.
+void compute_values(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+/// What each lane of a plain operation costs, beyond Decoded::weight.
+unsigned lane_weight_of(const Decoded& operation);
 /// Executes an operation whose action is Action::other or Action::signal.
 void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 void leave_kernel(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
@@ -63,14 +74,20 @@ void execute_item_copy(WorkGroup& group, Wavefront& wavefront, const Decoded& op
 
 // lane_functions.cpp
 void arrive_at_lane_function(WorkGroup& group, Wavefront& wavefront, Batch batch);
+/// Gives the results of a shuffle, a vote or the like, at which exactly these lanes have met.
+void exchange_among_lanes(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 /// Completes each waiting shuffle or vote whose member lanes have all arrived or left the kernel.
 void complete_lane_functions(WorkGroup& group, Wavefront& wavefront);
 
 // ../matrices/fragments.cpp
 /// Executes an instruction of the tensor cores. There are several batches only if the lanes have diverged.
 void execute_matrix(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches);
+/// Gives only the results of such an instruction.
+void compute_fragments(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
 
 // group_functions.cpp
+/// Gives only the results of a count, a reduction, a scan or a broadcast.
+void exchange_among_items(WorkGroup& group, Arrivals arrivals);
 /// Completes a barrier or another work-group function if all live lanes wait at one. Returns whether it did.
 bool complete_group_function(WorkGroup& group);
 

@@ -2,6 +2,7 @@
 #include "sim/machine/decoding/aligned.hpp"
 #include "sim/machine/instructions/combining.hpp"
 #include "sim/machine/instructions/instructions.hpp"
+#include "sim/machine/replay/recorder.hpp"
 
 // Shuffles, votes and wavefront barriers. As on Volta and later, lanes meet if they name the same mask at the
 // same kind of instruction, even in different places of the program.
@@ -49,14 +50,19 @@ enum class TaintReach : std::uint8_t { whole_result, own_bit };
 class LaneFunctionCall {
 public:
     LaneFunctionCall(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches)
-        : group_(group), wavefront_(wavefront), batches_(batches) {}
+        : group_(group), wavefront_(wavefront), batches_(batches) {
+        for (const Batch& batch : batches_) {
+            present_ |= batch.lanes;
+        }
+    }
+
+    void give_results_only() { perform(*operation_of(batches_.front()).instruction); }
 
     /// With `is_outside_mask`, the lanes are outside their own mask, and get harmless results.
     void complete(bool is_outside_mask) {
         const isa::Instruction& instruction = *operation_of(batches_.front()).instruction;
         for (const Batch& batch : batches_) {
             group_.observe(wavefront_, operation_of(batch), batch.lanes);
-            present_ |= batch.lanes;
         }
         if (!is_outside_mask && decoding::is_aligned(instruction, group_.launch.program.rules)) {
             require_alignment(instruction);
@@ -163,7 +169,10 @@ private:
         }
     }
 
-    void collect_values() {
+    void collect_values(const LaneNumbers* sources = nullptr) {
+        if (group_.recorder != nullptr) {
+            group_.recorder->meet(wavefront_, batches_, sources);
+        }
         for (const Batch& batch : batches_) {
             const Slot operand = operation_of(batch).operands[1];
             for (const unsigned lane : EachLane(batch.lanes)) {
@@ -232,18 +241,31 @@ private:
     /// value, or in OpenCL gets an undefined one.
     template <class SourceOf>
     void shuffle(SourceOf source_of) {
-        collect_values();
         const unsigned lanes = group_.configuration.wavefront_width;
-        give_results([&](const Decoded& operation, unsigned lane) {
-            const std::uint32_t argument = wavefront_.registers.narrow(operation.operands[2])[lane];
-            const unsigned width = segment_width(operation, lane);
-            const unsigned segment = lane - lane % width;
-            const unsigned source = source_of(Shuffle{lane, argument % lanes, segment, width});
-            const bool is_inside = source < std::min(segment + width, lanes);
-            if (operation.instruction->attributes.has_undefined_edge && (!is_inside || argument >= lanes)) {
-                return shuffled(operation, lane, no_lane);
+        LaneNumbers sources{};
+        LaneMask keeping_own = 0;
+        for (const Batch& batch : batches_) {
+            const Decoded& operation = operation_of(batch);
+            const bool has_undefined_edge = operation.instruction->attributes.has_undefined_edge;
+            for (const unsigned lane : EachLane(batch.lanes)) {
+                const std::uint32_t argument = wavefront_.registers.narrow(operation.operands[2])[lane];
+                const unsigned width = segment_width(operation, lane);
+                const unsigned segment = lane - lane % width;
+                const unsigned source = source_of(Shuffle{lane, argument % lanes, segment, width});
+                const bool is_inside = source < std::min(segment + width, lanes);
+                if (has_undefined_edge && (!is_inside || argument >= lanes)) {
+                    sources[lane] = no_lane;
+                } else {
+                    sources[lane] = is_inside ? source : lane;
+                    keeping_own |= is_inside ? 0 : lane_bit(lane);
+                }
             }
-            return shuffled(operation, lane, is_inside ? std::optional(source) : std::nullopt);
+        }
+        collect_values(&sources);
+        give_results([&](const Decoded& operation, unsigned lane) {
+            return shuffled(operation, lane,
+                            has_lane(keeping_own, lane) ? std::nullopt
+                                                        : std::optional<unsigned>(sources[lane]));
         });
     }
 
@@ -288,6 +310,11 @@ private:
 };
 
 } // namespace
+
+void exchange_among_lanes(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    const Batch batch{static_cast<std::uint32_t>(&operation - group.code.operations.data()), lanes};
+    LaneFunctionCall(group, wavefront, {&batch, 1}).give_results_only();
+}
 
 void complete_lane_functions(WorkGroup& group, Wavefront& wavefront) {
     std::vector<LaneWait>& waits = wavefront.waiting_for_lanes;

@@ -13,7 +13,7 @@ T read_as(const void* source) {
 
 /// Calls `body` with a value of the unsigned type of this size.
 template <class Body>
-void with_type_of_size(unsigned bytes, Body body) {
+auto with_type_of_size(unsigned bytes, Body body) {
     switch (bytes) {
     case sizeof(std::uint32_t):
         return body(std::uint32_t{});
@@ -85,8 +85,9 @@ struct PlacedAccess {
     }
 
     Taint taint_in_memory(unsigned lane, std::size_t displacement) const {
-        return taint_at(group, region, positions[lane] + displacement, operation.component_bytes,
-                        {.origin = operation.index, .source = address(lane) + displacement});
+        const Taint taint = taint_at(group, region, positions[lane] + displacement, operation.component_bytes,
+                                     {.origin = operation.index, .source = address(lane) + displacement});
+        return group.races_on(taint.origin) ? Taint{} : taint;
     }
 
     /// Unwritten bytes may be copied around in local and private memory, but must not reach an output.
@@ -102,6 +103,10 @@ struct PlacedAccess {
 };
 
 // atomics.cpp
+/// Performs one lane's atomic on its cell, and returns what that held. Only a compare-exchange reads
+/// `expected`.
+std::uint64_t update_cell(const isa::Instruction& atomic, std::byte* cell, std::uint64_t value,
+                          std::uint64_t expected);
 void perform_atomic(const PlacedAccess& placed);
 
 } // namespace stagesim::sim::machine

@@ -30,11 +30,10 @@ void execute_pure(WorkGroup& group, Wavefront& wavefront, const Decoded& operati
     if (wavefront.taints.any()) {
         wavefront.taints.propagate(operation, wavefront.registers, lanes);
     }
-    if (operation.loop != nullptr) {
-        group.charge(wavefront, lanes, operation.calls_library ? 1 : 0);
-        compute_and_blend(group, wavefront, operation, lanes);
-        return;
-    }
+    compute_values(group, wavefront, operation, lanes);
+}
+
+void evaluate_lane_by_lane(Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     for (const unsigned lane : EachLane(lanes)) {
         std::array<std::uint64_t, 3> operands{};
         for (std::size_t position = 0; position < operation.operands.size(); ++position) {
@@ -139,15 +138,35 @@ void compute_and_blend(WorkGroup& group, Wavefront& wavefront, const Decoded& op
     }
 }
 
+void compute_values(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    const isa::Opcode opcode = operation.instruction->opcode;
+    if (operation.loop != nullptr) {
+        compute_and_blend(group, wavefront, operation, lanes);
+    } else if (isa::is_pure(opcode)) {
+        evaluate_lane_by_lane(wavefront, operation, lanes);
+    } else if (isa::family_of(opcode) == isa::Family::query) {
+        execute_query(group, wavefront, operation, lanes);
+    } else {
+        convert_texels(wavefront, operation, lanes);
+    }
+}
+
+unsigned lane_weight_of(const Decoded& operation) {
+    const isa::Opcode opcode = operation.instruction->opcode;
+    if (operation.loop != nullptr) {
+        return operation.calls_library ? 1 : 0;
+    }
+    const bool is_vectorized = isa::family_of(opcode) == isa::Family::query ||
+                               opcode == isa::Opcode::marker || opcode == isa::Opcode::decode_texel;
+    return is_vectorized ? 0 : slow_lane_weight;
+}
+
 void execute_plain(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     const isa::Opcode opcode = operation.instruction->opcode;
     if (lanes == 0) {
         return;
     }
-    if (operation.loop == nullptr && isa::family_of(opcode) != isa::Family::query &&
-        opcode != isa::Opcode::marker && opcode != isa::Opcode::decode_texel) {
-        group.charge(wavefront, lanes, slow_lane_weight);
-    }
+    group.charge(wavefront, lanes, lane_weight_of(operation));
     switch (isa::family_of(opcode)) {
     case isa::Family::arithmetic:
     case isa::Family::conversion:

@@ -1,5 +1,6 @@
 #include "isa/program/opcode_families.hpp"
 #include "sim/machine/instructions/instructions.hpp"
+#include "sim/machine/replay/recorder.hpp"
 
 // Executes the instructions of the tensor cores, and among them those that only move fragments between lanes.
 namespace stagesim::sim::machine {
@@ -118,7 +119,21 @@ void multiply_fragments(WorkGroup& group, Wavefront& wavefront, const Decoded& o
 
 } // namespace
 
+void compute_fragments(WorkGroup& group, Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    const isa::Opcode opcode = operation.instruction->opcode;
+    if (opcode == isa::Opcode::warpgroup_multiply) {
+        group.warpgroups.compute(wavefront, operation, lanes);
+    } else if (opcode == isa::Opcode::matrix_multiply) {
+        multiply_fragments(group, wavefront, operation, lanes);
+    } else {
+        exchange_fragments(group, wavefront, operation, lanes);
+    }
+}
+
 void execute_matrix(WorkGroup& group, Wavefront& wavefront, std::span<const Batch> batches) {
+    if (group.recorder != nullptr) {
+        group.recorder->meet(wavefront, batches);
+    }
     using enum isa::MatrixOpcode;
     for (const Batch& batch : batches) {
         const Decoded& operation = group.code.operations[batch.position];

@@ -113,31 +113,47 @@ void Warpgroups::read_operand(const Wavefront& wavefront, const Decoded& operati
     }
 }
 
-void Warpgroups::multiply(Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+Footprint Warpgroups::read_operands(const Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
     const isa::MatrixProduct& product = operation.instruction->attributes.product;
     TensorCore& core = group_.tensor_core;
-    const Actor queue = actors::products_of(wavefront.first_item);
-    Operation reads{operation.index, wavefront.first_item, Proxy::async, {.queue = queue}, {.queue = queue}};
     const unsigned rows = product.warp_rows();
-    read_operand(wavefront, operation, lanes, 1, {0, product.n, product.transposes_b}, core.b,
-                 reads.source.footprint);
+    Footprint read;
+    read_operand(wavefront, operation, lanes, 1, {0, product.n, product.transposes_b}, core.b, read);
     if (isa::has_descriptor_of_a(*operation.instruction)) {
         const Share own_rows{wavefront.number % isa::warpgroup_warps * rows, rows, product.transposes_a};
-        read_operand(wavefront, operation, lanes, 2, own_rows, core.a, reads.source.footprint);
+        read_operand(wavefront, operation, lanes, 2, own_rows, core.a, read);
     } else {
         core.a.take_fragment(wavefront, std::span(operation.operands).subspan(2, product.a_registers()),
                              rows);
     }
+    return read;
+}
+
+void Warpgroups::add_product(Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    const LaneMask adding =
+        group_.tools.lanes_unequal_to(wavefront.registers.narrow(operation.operands[0]), 0, isa::warp_lanes);
+    group_.tensor_core.multiply(group_, wavefront, operation, lanes, lanes & adding);
+}
+
+void Warpgroups::compute(Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    read_operands(wavefront, operation, lanes);
+    add_product(wavefront, operation, lanes);
+}
+
+void Warpgroups::multiply(Wavefront& wavefront, const Decoded& operation, LaneMask lanes) {
+    const Actor queue = actors::products_of(wavefront.first_item);
+    Operation reads{operation.index,
+                    wavefront.first_item,
+                    Proxy::async,
+                    {read_operands(wavefront, operation, lanes), queue},
+                    {.queue = queue}};
     if (SumWatch* const watch = watch_of(wavefront)) {
         watch->multiply(group_, wavefront, operation, lanes);
     }
     boost::hash_combine(started_[wavefront.number], operation.index);
     group_.in_flight.start(std::move(reads));
-
     require_written(group_, wavefront, operation, operation.operands[0], lanes, Consumer::branch);
-    const LaneMask adding =
-        group_.tools.lanes_unequal_to(wavefront.registers.narrow(operation.operands[0]), 0, isa::warp_lanes);
-    core.multiply(group_, wavefront, operation, lanes, lanes & adding);
+    add_product(wavefront, operation, lanes);
 }
 
 void Warpgroups::fence(const Wavefront& wavefront, const Decoded& operation) {

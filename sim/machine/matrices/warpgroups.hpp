@@ -24,6 +24,8 @@ public:
     }
 
     void multiply(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+    /// Gives only the results of `multiply`.
+    void compute(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
     void fence(const Wavefront& wavefront, const Decoded& operation);
     /// Executes a commit or a wait, once all four warps have come.
     void meet(Wavefront& wavefront, std::span<const Batch> batches);
@@ -41,6 +43,9 @@ private:
 
     void read_operand(const Wavefront& wavefront, const Decoded& operation, LaneMask lanes, unsigned position,
                       Share share, MatrixOperand& operand, Footprint& read);
+    /// Returns what it read of local memory.
+    Footprint read_operands(const Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
+    void add_product(Wavefront& wavefront, const Decoded& operation, LaneMask lanes);
     LanesAt lanes_of(const Waiter& waiter) const;
     void require_agreement(std::span<const Waiter> waiters) const;
 
