@@ -155,6 +155,9 @@ struct MbarrierTestPassed {
     MbarrierCall call;
 };
 
+/// Follows the events of the lanes that have executed one instruction on mbarriers.
+struct MbarrierCallsEnded {};
+
 // The events below concern replay/recording.hpp. A listener hears nothing of a replayed work-group but the
 // accesses that it asked for. What it made of the recorded one is delivered again.
 
@@ -214,19 +217,21 @@ struct AccessReplayed {
 };
 
 /// What an event refers to is valid only during the call that passes it.
-using Event = std::variant<
-    GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead, AtomicPerformed,
-    BarrierPassed, GridBarrierReached, GridBarrierCompleted, GridBarrierPassed, ClusterBarrierReached,
-    ClusterBarrierCompleted, ClusterBarrierPassed, MbarrierBytesCompleted, LanesSynchronized,
-    NamedBarrierReached, NamedBarrierCompleted, FencePassed, ProxyFencePassed, GroupCopyCalled,
-    OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed, MbarrierInitialized, MbarrierUsed,
-    MbarrierInvalidated, MbarrierBytesExpected, MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted,
-    MbarrierTestPassed, RecordingStarted, AccessRecorded, RecordingFinished, AccessReplayed,
-    // Violations:
-    OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite, DivisionByZero, Trap,
-    UnwrittenValue, LanesOutsideMask, Divergence, GridDivergence, WavefrontDivergence, WarpgroupDivergence,
-    SumsInFlight, UnfencedProduct, PartialRegisterChange, RegisterShortage, PeerOutOfReach, AbsentPeer,
-    RepeatedClusterArrival, ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse,
-    MbarrierMisuse, InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
+using Event =
+    std::variant<GroupStarted, GroupSuspended, GroupResumed, GroupFinished, MemoryAccess, ConstantRead,
+                 AtomicPerformed, BarrierPassed, GridBarrierReached, GridBarrierCompleted, GridBarrierPassed,
+                 ClusterBarrierReached, ClusterBarrierCompleted, ClusterBarrierPassed, MbarrierBytesCompleted,
+                 LanesSynchronized, NamedBarrierReached, NamedBarrierCompleted, FencePassed, ProxyFencePassed,
+                 GroupCopyCalled, OperationStarted, QueueCommitted, QueueAwaited, AcknowledgementUsed,
+                 MbarrierInitialized, MbarrierUsed, MbarrierInvalidated, MbarrierBytesExpected,
+                 MbarrierArrived, MbarrierTracksQueue, MbarrierPhaseCompleted, MbarrierTestPassed,
+                 MbarrierCallsEnded, RecordingStarted, AccessRecorded, RecordingFinished, AccessReplayed,
+                 // Violations:
+                 OutOfBounds, BoundBroken, DeadArray, Misaligned, AlignedByLuck, ConstantWrite,
+                 DivisionByZero, Trap, UnwrittenValue, LanesOutsideMask, Divergence, GridDivergence,
+                 WavefrontDivergence, WarpgroupDivergence, SumsInFlight, UnfencedProduct,
+                 PartialRegisterChange, RegisterShortage, PeerOutOfReach, AbsentPeer, RepeatedClusterArrival,
+                 ImageFault, InvalidShuffleWidth, UnequalArguments, NamedBarrierMisuse, MbarrierMisuse,
+                 InvalidCopy, EventMisuse, UnawaitedCopy, StaleRead, Deadlock, InstructionLimit>;
 
 } // namespace stagesim::sim::machine

@@ -66,7 +66,9 @@ private:
             return;
         }
         const LaneMask active = unguarded(operation, lanes);
-        group_.observe(wavefront_, operation, active);
+        if (group_.configuration.observer != nullptr) {
+            group_.observe(wavefront_, operation, active);
+        }
         if (sum_watch_ != nullptr && active != 0) {
             sum_watch_->follow(group_, wavefront_, operation, active);
         }

@@ -21,7 +21,6 @@ constexpr unsigned short_probe = 2;
 constexpr std::uint64_t polling_passes_per_turn = 1024;
 /// Only other lanes can end an mbarrier's phase, so a loop that counts its tests of one yields much sooner.
 constexpr std::uint64_t tests_per_turn = 8;
-constexpr std::uint64_t passes_per_turn = 1U << 20;
 
 void start_probe(const WorkGroup& group, Wavefront& wavefront, Batch batch, unsigned passes) {
     SpinProbe& probe = wavefront.probe;

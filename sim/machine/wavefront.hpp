@@ -5,6 +5,9 @@
 
 namespace stagesim::sim::machine {
 
+/// Lanes that have made this many passes of any loops let the others have a turn.
+inline constexpr std::uint64_t passes_per_turn = 1U << 20;
+
 /// Lanes that are at the same operation.
 struct Batch {
     /// A position in Code::operations.

@@ -203,13 +203,25 @@ bool WorkGroup::wake_yielded_lanes() {
     return has_woken;
 }
 
+/// Lanes yield all the time in a pipeline on mbarriers, whose plain loads are no reason to leave the other
+/// threads idle.
+bool WorkGroup::should_make_way() const {
+    const auto has_looped_for_long = [](const Wavefront& wavefront) {
+        return wavefront.loop_passes >= passes_per_turn;
+    };
+    return progress.has_polled_strongly || cluster.has_peers() ||
+           (progress.has_polled_global_memory &&
+            (progress.work > options.limits.instructions_per_wavefront / 2 ||
+             std::ranges::any_of(wavefronts, has_looped_for_long)));
+}
+
 WorkGroup::Pause WorkGroup::run_wavefronts() {
     unsigned yields = 0;
     while (!has_halted_) {
         const bool has_run = run_ready_wavefronts();
         const bool has_woken = wake_spinning_lanes();
         if (wake_yielded_lanes()) {
-            if (++yields == yields_per_pause && (progress.has_polled_global_memory || cluster.has_peers())) {
+            if (++yields == yields_per_pause && should_make_way()) {
                 return Pause::polling;
             }
             yields %= yields_per_pause;

@@ -33,6 +33,8 @@ struct Progress {
     bool has_ended_phase = false;
     /// The work-group has polled global memory, so another work-group could end its wait.
     bool has_polled_global_memory = false;
+    /// It has done so with an atomic or a volatile load. Any long loop with plain loads may be a poll too.
+    bool has_polled_strongly = false;
     /// A value that nothing wrote has decided a branch, which may explain an endless loop.
     bool has_branched_on_unwritten = false;
 };
@@ -125,6 +127,10 @@ public:
     bool races_on(std::uint32_t instruction) const {
         return !configuration.racing_instructions.empty() && configuration.racing_instructions[instruction];
     }
+    /// Whether no unwritten byte that this access reads is followed, as it could only have lost a race.
+    bool ignores_unwritten(const Decoded& access) const {
+        return races_on(access.index) && stored_taints.empty();
+    }
     bool has_halted() const { return has_halted_; }
     /// The listeners of a cluster share what they know.
     Listener& listener() const { return *listener_; }
@@ -177,6 +183,7 @@ private:
     bool run_ready_wavefronts();
     bool wake_spinning_lanes();
     bool wake_yielded_lanes();
+    bool should_make_way() const;
     bool could_be_freed_by_others() const;
 
     RunningLaunch& running_;

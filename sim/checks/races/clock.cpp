@@ -27,7 +27,8 @@ struct ViewClock::Node {
     std::array<Time, block_actors> times{};
 };
 
-ViewClock::ViewClock(std::uint32_t group, std::uint32_t first, std::uint64_t actors, Time time) {
+ViewClock::ViewClock(std::uint32_t group, std::uint32_t first, std::uint64_t actors, Time time)
+    : latest_(actors != 0 ? time : 0) {
     std::shared_ptr<Node> leaf;
     for (const unsigned bit : memory::EachLane(actors)) {
         const std::uint32_t actor = first + bit;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -22,9 +23,12 @@ public:
     ViewClock(std::uint32_t group, std::uint32_t first, std::uint64_t actors, Time time);
 
     Time at(std::uint32_t group, std::uint32_t actor) const;
+    /// No actor's time is later than this.
+    Time latest() const { return latest_; }
     void join(const ViewClock& other) {
         if (other.root_ && other.root_ != root_) {
             root_ = joined(root_, other.root_);
+            latest_ = std::max(latest_, other.latest_);
         }
     }
 
@@ -41,6 +45,7 @@ private:
     static Tree with_children(const Tree& branch, Tree low, Tree high);
 
     Tree root_;
+    Time latest_ = 0;
 };
 
 } // namespace stagesim::sim::checks

@@ -190,10 +190,14 @@ void Ordering::arrive_in_cluster(const LanesAt& where, isa::Order order) {
     cluster_->arrived.join(release_to_barrier(where.first_item, where.lanes, order));
 }
 
-void Ordering::acquire_from_barrier(std::uint32_t item, isa::Order order, const VectorClock& released) {
+void Ordering::acquire_from_barrier(std::uint32_t first_item, LaneMask lanes, isa::Order order,
+                                    const VectorClock& released) {
     if (isa::acquires(order)) {
-        acquire(item, 1, released);
-    } else if (is_active()) {
+        acquire(first_item, lanes, released);
+        return;
+    }
+    for (const unsigned lane : EachLane(is_active() ? lanes : 0)) {
+        const std::uint32_t item = first_item + lane;
         fencing(item).observed[static_cast<unsigned>(View::local)][isa::Scope::work_group].join(released);
         known_[item][View::waits].join(released[View::waits]);
     }

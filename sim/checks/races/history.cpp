@@ -198,9 +198,10 @@ void History::remember(Link& list, const Visit& visit, const Ordering& ordering)
             const bool is_replaced = (earlier.moment.group == record.moment.group &&
                                       earlier.moment.actor == record.moment.actor) ||
                                      ordering.knows(visit.viewer, view_, earlier.moment);
-            const isa::Scope distance =
-                std::max(ordering.scope_between(earlier.moment, record.moment), isa::Scope::wavefront);
-            is_needed = !is_replaced && (keeps_all || kept[distance]++ == 0);
+            const auto distance = [&] {
+                return std::max(ordering.scope_between(earlier.moment, record.moment), isa::Scope::wavefront);
+            };
+            is_needed = !is_replaced && (keeps_all || kept[distance()]++ == 0);
         } else if (view_ == View::local && !ordering.has_peers() &&
                    ordering.is_behind_barrier(view_, earlier.moment)) {
             // The earlier access is behind a barrier and cannot race any more, but a write may still need a

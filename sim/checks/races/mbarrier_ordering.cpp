@@ -16,6 +16,24 @@ const isa::Instruction& MbarrierOrdering::instruction_of(const MbarrierCall& cal
     return *launch_.instructions[call.instruction];
 }
 
+void MbarrierOrdering::put_off(const MbarrierCall& call, VectorClock& clock, bool releases) {
+    if (unsettled_.clock != &clock) {
+        settle();
+        unsettled_ = {group_.wavefront_of(call.item).first_item, 0, instruction_of(call).attributes.order,
+                      &clock, releases};
+    }
+    unsettled_.lanes |= lane_bit(call.item - unsettled_.first_item);
+}
+
+void MbarrierOrdering::settle() {
+    const auto [first_item, lanes, order, clock, releases] = std::exchange(unsettled_, {});
+    if (releases) {
+        clock->join(ordering_.release_to_barrier(first_item, lanes, order));
+    } else if (clock != nullptr) {
+        ordering_.acquire_from_barrier(first_item, lanes, order, *clock);
+    }
+}
+
 void MbarrierOrdering::suspect(const PastCall& culprit, std::string_view problem, std::string_view rule) {
     const MbarrierCall& call = culprit.call;
     const Site site{call.instruction, "use"};
@@ -114,7 +132,11 @@ void MbarrierOrdering::on(const MbarrierArrived& event) {
         });
     }
     state.present.arrivals.push_back(ordering_.now(call.item));
-    state.gathered.join(ordering_.release_to_barrier(call.item, 1, instruction.attributes.order));
+    put_off(call, state.gathered, true);
+    if (call.peer) {
+        // The phase may end in the other work-group's checker.
+        settle();
+    }
 }
 
 void MbarrierOrdering::on(const MbarrierTracksQueue& event) {
@@ -155,6 +177,7 @@ void MbarrierOrdering::require_timely_waits(const State& state) {
 }
 
 void MbarrierOrdering::on(const MbarrierPhaseCompleted& event) {
+    settle();
     State& state = mbarriers_[event.address];
     require_timely_waits(state);
     bool are_bytes_announced_in_time = true;
@@ -187,7 +210,7 @@ void MbarrierOrdering::on(const MbarrierTestPassed& event) {
     if (age < state.completed.size()) {
         Phase& phase = state.completed[age];
         phase.tests.try_emplace(call.item, record(call));
-        ordering_.acquire_from_barrier(call.item, instruction_of(call).attributes.order, phase.published);
+        put_off(call, phase.published, false);
         if (context_.shadow->has_collective_copies) {
             ordering_.note_meeting(phase.published);
         }

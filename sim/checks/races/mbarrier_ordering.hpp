@@ -22,6 +22,7 @@ public:
     void on(const MbarrierTracksQueue& event);
     void on(const MbarrierPhaseCompleted& event);
     void on(const MbarrierTestPassed& event);
+    void on(const MbarrierCallsEnded& /*event*/) { settle(); }
 
 private:
     struct PastCall {
@@ -57,6 +58,19 @@ private:
         std::map<std::pair<std::uint64_t, Actor>, Moment> last_copies;
     };
 
+    /// Lanes of one instruction whose release or acquire is put off, since it costs as much for one as for
+    /// all.
+    struct Unsettled {
+        std::uint32_t first_item = 0;
+        LaneMask lanes = 0;
+        isa::Order order = isa::Order::relaxed;
+        /// What they release to, or else acquire from.
+        VectorClock* clock = nullptr;
+        bool releases = false;
+    };
+
+    void put_off(const MbarrierCall& call, VectorClock& clock, bool releases);
+    void settle();
     const isa::Instruction& instruction_of(const MbarrierCall& call) const;
     PastCall record(const MbarrierCall& call) const { return {call, ordering_.now(call.item)}; }
     State& state_of(const MbarrierCall& call) { return at_owner(*this, call.peer).mbarriers_[call.address]; }
@@ -68,6 +82,7 @@ private:
     void suspect(const PastCall& culprit, std::string_view problem, std::string_view rule);
 
     Ordering& ordering_;
+    Unsettled unsettled_;
     /// Keyed by the mbarrier's address.
     std::map<std::uint64_t, State> mbarriers_;
 };

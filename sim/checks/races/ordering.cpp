@@ -39,11 +39,6 @@ bool Ordering::has_any_waited_for(const Moment& moment) const {
     return holds_moment(common_) || std::ranges::any_of(known_, holds_moment);
 }
 
-bool Ordering::covers(const ViewClock& clock, const Moment& moment) {
-    return moment.time <= clock.at(moment.group, moment.actor) ||
-           (!actors::is_copy(moment.actor) && moment.time <= clock.at(moment.group, actors::whole_group));
-}
-
 bool Ordering::clocks_know(Actor viewer, View view, const Moment& moment) const {
     if (covers(common_[view], moment)) {
         return true;
@@ -130,8 +125,16 @@ VectorClock Ordering::release(std::uint32_t first_item, LaneMask lanes) {
             previous = &known;
         }
     }
+    const bool are_spaces_alike = vector_clock[View::local] == vector_clock[View::global] &&
+                                  barrier_times_[static_cast<unsigned>(View::local)] ==
+                                      barrier_times_[static_cast<unsigned>(View::global)];
     const ViewClock own(group_, first_item, lanes, now_++);
     for (const View view : {View::local, View::global, view_of_waits()}) {
+        // The two spaces mostly have one clock, and then share the result.
+        if (view == View::global && are_spaces_alike) {
+            vector_clock[view] = vector_clock[View::local];
+            continue;
+        }
         vector_clock[view].join(own);
         const Time barrier_time = barrier_times_[static_cast<unsigned>(view)];
         if (vector_clock[view].at(group_, actors::whole_group) < barrier_time) {

@@ -98,7 +98,12 @@ public:
         return moment.group == group_ && !actors::is_copy(moment.actor) &&
                moment.time <= barrier_times_[static_cast<unsigned>(view)];
     }
-    static bool covers(const ViewClock& clock, const Moment& moment);
+    static bool covers(const ViewClock& clock, const Moment& moment) {
+        return moment.time <= clock.latest() &&
+               (moment.time <= clock.at(moment.group, moment.actor) ||
+                (!actors::is_copy(moment.actor) &&
+                 moment.time <= clock.at(moment.group, actors::whole_group)));
+    }
     /// The narrowest scope that holds both actors.
     isa::Scope scope_between(const Moment& one, const Moment& other) const;
 
@@ -123,7 +128,8 @@ public:
     void write_strongly(const StrongAccess& write, bool is_store);
     /// The same two halves for an operation on an mbarrier, which keeps what was released itself.
     VectorClock release_to_barrier(std::uint32_t first_item, LaneMask lanes, isa::Order order);
-    void acquire_from_barrier(std::uint32_t item, isa::Order order, const VectorClock& released);
+    void acquire_from_barrier(std::uint32_t first_item, LaneMask lanes, isa::Order order,
+                              const VectorClock& released);
 
     void arrive_in_cluster(const LanesAt& where, isa::Order order);
     void complete_cluster_barrier() { cluster_->completed = cluster_->arrived; }

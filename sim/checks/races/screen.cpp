@@ -89,25 +89,32 @@ constexpr GroupEpoch numbered_from_one(GroupEpoch when) {
     return {when.group + 1, when.epoch % (epoch_count - 1) + 1};
 }
 
-/// `within_group` gives the new low half of a cell that only this work-group has used.
-template <class WithinGroup>
-void update_global_cell(std::uint64_t& storage, std::uint32_t group_use, WithinGroup within_group,
-                        std::uint32_t& by_other_groups) {
-    const std::atomic_ref cell(storage);
-    // For a write, skip the load and assume a fresh cell, so that an untouched page faults once and not
-    // twice.
-    std::uint64_t seen = (group_use & was_written) != 0 ? 0 : cell.load(std::memory_order_relaxed);
-    while (true) {
-        const auto groups = static_cast<std::uint32_t>(seen >> group_half_shift);
-        const std::uint32_t new_groups =
-            groups == 0 ? group_use : shared(groups, group_use, several_groups, by_other_groups);
-        const bool is_alone = (new_groups & several_groups) != several_groups;
-        const std::uint32_t items = is_alone ? within_group(static_cast<std::uint32_t>(seen)) : 0;
-        const std::uint64_t wanted = std::uint64_t{new_groups} << group_half_shift | items;
-        if (wanted == seen || cell.compare_exchange_weak(seen, wanted, std::memory_order_relaxed)) {
-            return;
-        }
+/// What other actors have done to the global cells that an access or a copy meets.
+struct UsesByOthers {
+    std::uint32_t items = 0;
+    std::uint32_t groups = 0;
+};
+
+constexpr std::uint32_t shared_among_groups(std::uint64_t cell, std::uint32_t use, std::uint32_t& by_others) {
+    const auto groups = static_cast<std::uint32_t>(cell >> group_half_shift);
+    return shared(groups == 0 ? use & ~use_mask : groups, use, several_groups, by_others);
+}
+
+/// Records the uses of consecutive global cells. `item_step` is what the use changes by from cell to cell.
+inline UsesByOthers share_global_cells(std::uint64_t* cells, std::uint32_t count, std::uint32_t group_use,
+                                       std::uint32_t first_use, std::uint32_t item_step) {
+    UsesByOthers by_others;
+    std::uint32_t use = first_use;
+    for (std::uint64_t& cell : std::span(cells, count)) {
+        const std::uint32_t groups = shared_among_groups(cell, group_use, by_others.groups);
+        // The low half means something only while one work-group is alone.
+        const std::uint32_t if_alone = (groups & several_groups) != several_groups ? ~0U : 0U;
+        const std::uint32_t items =
+            shared_among_items(static_cast<std::uint32_t>(cell) & if_alone, use, by_others.items);
+        cell = std::uint64_t{groups} << group_half_shift | (items & if_alone);
+        use += item_step;
     }
+    return by_others;
 }
 
 constexpr unsigned word_bits = 64;
@@ -152,6 +159,29 @@ private:
 };
 
 } // namespace
+
+/// Holds the lock of one stretch of cells at a time. Neighbouring lanes mostly need the same.
+class GlobalScreen::CellLock {
+public:
+    explicit CellLock(GlobalScreen& screen) : screen_(screen) {}
+
+    /// Returns the end of the cell's stretch.
+    std::uint64_t take(std::uint64_t cell) {
+        const std::uint64_t stretch = cell / stretch_cells;
+        if (std::exchange(stretch_, stretch) != stretch) {
+            held_ = {};
+            held_ = std::unique_lock(screen_.locks_[stretch % screen_.locks_.size()].mutex);
+        }
+        return (stretch + 1) * stretch_cells;
+    }
+
+private:
+    static constexpr std::uint64_t stretch_cells = 256;
+
+    GlobalScreen& screen_;
+    std::uint64_t stretch_ = ~std::uint64_t{0};
+    std::unique_lock<std::mutex> held_;
+};
 
 LocalScreen::LocalScreen(std::uint64_t bytes, ArrayPlan plan)
     : plan_(plan), cells_((bytes >> plan.cell_shift) + 1), in_flight_(cells_.size()) {}
@@ -256,7 +286,8 @@ std::uint64_t GlobalScreen::shadow_bytes(std::uint64_t bytes, ArrayPlan plan) {
 }
 
 GlobalScreen::GlobalScreen(std::uint64_t bytes, ArrayPlan plan)
-    : plan_(plan), words_(shadow_bytes(bytes, plan) / sizeof(std::uint64_t)) {}
+    : plan_(plan), words_(shadow_bytes(bytes, plan) / sizeof(std::uint64_t)),
+      locks_(plan.level == WatchLevel::summarized ? 0 : lock_count) {}
 
 void GlobalScreen::clear() {
     const bool was_array_written = (uses_.exchange(0) & was_written) != 0;
@@ -291,20 +322,34 @@ WatchLevel GlobalScreen::access(const Access& access, GroupEpoch when, bool is_d
     const auto [group, epoch] = numbered_from_one(when);
     const std::uint32_t group_use = group << use_bits | (is_device_wide ? use_flag(access.use) : was_written);
     const unsigned shift = plan_.cell_shift;
-    std::uint32_t by_other_items = 0;
-    std::uint32_t by_other_groups = 0;
-    for (const unsigned lane : EachLane(access.lanes)) {
-        const std::uint32_t use = item_use(epoch, access.first_item + lane, access.use);
-        const auto within_group = [&](std::uint32_t cell) {
-            return shared_among_items(cell, use, by_other_items);
-        };
-        for (std::uint32_t part = 0; part < access.bytes >> shift; ++part) {
-            update_global_cell(words_[(access.offsets[lane] >> shift) + part], group_use, within_group,
-                               by_other_groups);
+    UsesByOthers by_others;
+    CellLock lock(*this);
+    const auto share = [&](ByteRange bytes, unsigned lane, std::uint32_t item_step) {
+        static const auto in_sequence = VectorTargets<share_global_cells>::widest();
+        std::uint32_t use = item_use(epoch, access.first_item + lane, access.use);
+        for (std::uint64_t cell = bytes.begin >> shift, end = bytes.end >> shift; cell < end;) {
+            const auto count = static_cast<std::uint32_t>(std::min(end, lock.take(cell)) - cell);
+            const UsesByOthers found = count == 1
+                                           ? share_global_cells(&words_[cell], 1, group_use, use, 0)
+                                           : in_sequence(&words_[cell], count, group_use, use, item_step);
+            by_others = {by_others.items | found.items, by_others.groups | found.groups};
+            cell += count;
+            use += count * item_step;
+        }
+    };
+    if (access.bytes >> shift == 1 && is_one_run(access.lanes)) {
+        unsigned lane = first_lane(access.lanes);
+        for_each_run(access, [&](ByteRange bytes) {
+            share(bytes, lane, 1U << use_bits);
+            lane += (bytes.end - bytes.begin) >> shift;
+        });
+    } else {
+        for (const unsigned lane : EachLane(access.lanes)) {
+            share({access.offsets[lane], access.offsets[lane] + access.bytes}, lane, 0);
         }
     }
-    const bool conflicts = (by_other_items & conflicting_uses(use_flag(access.use))) != 0 ||
-                           (by_other_groups & conflicting_uses(group_use)) != 0;
+    const bool conflicts = (by_others.items & conflicting_uses(use_flag(access.use))) != 0 ||
+                           (by_others.groups & conflicting_uses(group_use)) != 0;
     return conflicts ? WatchLevel::exact : plan_.level;
 }
 
@@ -324,15 +369,17 @@ WatchLevel GlobalScreen::start_copy(const Pieces& pieces, Use use, GroupEpoch wh
     std::uint32_t by_others = 0;
     // A copy does not mark the cell's work-item half. Until the wait, RaceChecker compares each access with
     // the copy's whole range instead.
-    const auto within_group = [&](std::uint32_t cell) {
-        by_others |= is_same_epoch(cell, present) ? cell : 0;
-        return cell;
-    };
+    const std::uint32_t group_use = numbered.group << use_bits | use_flag(use);
+    CellLock lock(*this);
     for (std::uint64_t piece = 0; piece < pieces.count; ++piece) {
         const std::uint64_t first = pieces.offset_of(piece) >> plan_.cell_shift;
-        for (std::uint64_t part = 0; part < pieces.bytes >> plan_.cell_shift; ++part) {
-            update_global_cell(words_[first + part], numbered.group << use_bits | use_flag(use), within_group,
-                               by_others);
+        for (std::uint64_t cell = first; cell < first + (pieces.bytes >> plan_.cell_shift); ++cell) {
+            lock.take(cell);
+            const std::uint32_t groups = shared_among_groups(words_[cell], group_use, by_others);
+            const bool is_alone = (groups & several_groups) != several_groups;
+            const auto items = static_cast<std::uint32_t>(is_alone ? words_[cell] : 0);
+            by_others |= is_same_epoch(items, present) ? items : 0;
+            words_[cell] = std::uint64_t{groups} << group_half_shift | items;
         }
     }
     return (by_others & conflicting_uses(present)) != 0 ? WatchLevel::exact : plan_.level;

@@ -5,6 +5,7 @@
 #include "sim/memory/zeroed_array.hpp"
 
 #include <atomic>
+#include <mutex>
 
 // The quick half of race detection. A screen keeps one word for each cell of an array: who has used the cell
 // since the last barrier, and how. It keeps no witness and knows only barriers, so it reports no race itself.
@@ -66,12 +67,20 @@ public:
     static std::uint64_t shadow_bytes(std::uint64_t bytes, ArrayPlan plan);
 
 private:
+    class CellLock;
+    struct alignas(Code::Line) Lock {
+        std::mutex mutex;
+    };
+    /// Enough that threads seldom want the same.
+    static constexpr std::size_t lock_count = 251;
+
     /// Records a use of the array as a whole, which is enough while all its uses are of one kind.
     WatchLevel note_use(Use use);
 
     ArrayPlan plan_;
     /// At the lowest level a bit for each cell, set once it is written; above that, a word for each.
     ZeroedArray<std::uint64_t> words_;
+    std::vector<Lock> locks_;
     std::atomic<std::uint32_t> uses_ = 0;
 };
 

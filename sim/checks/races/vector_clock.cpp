@@ -3,8 +3,14 @@
 namespace stagesim::sim::checks {
 
 void Views::join(const Views& other, std::uint32_t fences) {
+    // The two spaces mostly have one clock, and then share the result.
+    const bool are_spaces_alike = fences == isa::all_fences &&
+                                  (*this)[View::local] == (*this)[View::global] &&
+                                  other[View::local] == other[View::global];
     for (const View view : all_views) {
-        if ((fences & fence_of(view)) != 0) {
+        if (view == View::global && are_spaces_alike) {
+            (*this)[view] = (*this)[View::local];
+        } else if ((fences & fence_of(view)) != 0) {
             (*this)[view].join(other[view]);
         }
     }

@@ -36,7 +36,7 @@ struct Transfer : PlacedAccess {
         for (const Slot result : operation.results) {
             gather<T>(static_cast<RegisterOf<T>*>(wavefront.registers.write(result)),
                       region.data + displacement);
-            if (touches_unwritten<T>(displacement)) {
+            if (!group.ignores_unwritten(operation) && touches_unwritten<T>(displacement)) {
                 group.charge(wavefront, access.lanes, 1);
                 for (const unsigned lane : EachLane(access.lanes)) {
                     wavefront.taints.set(result, lane, taint_in_memory(lane, displacement));
@@ -123,9 +123,10 @@ void announce(const PlacedAccess& placed) {
         if (writes(access.use)) {
             group.memory.device().prepare_write(*region.allocation, access);
         }
-        const bool may_poll =
-            placed.is_probing() || is_atomic(access.use) || operation.instruction->attributes.is_volatile;
-        group.progress.has_polled_global_memory |= may_poll && operation.has_used_result;
+        const bool is_strong = is_atomic(access.use) || operation.instruction->attributes.is_volatile;
+        group.progress.has_polled_global_memory |=
+            (is_strong || placed.is_probing()) && operation.has_used_result;
+        group.progress.has_polled_strongly |= is_strong && operation.has_used_result;
     }
     unsigned lane_cost = 0;
     group.tell(MemoryAccess{access, operation, lane_cost});

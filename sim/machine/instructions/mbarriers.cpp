@@ -191,6 +191,7 @@ void Mbarriers::execute(Wavefront& wavefront, const Decoded& operation, LaneMask
             wavefront.awaited_mbarrier = call->address;
         }
     }
+    group_.tell(MbarrierCallsEnded{});
     if (is_test) {
         group_.observe(wavefront, operation, lanes, passed);
     } else {

@@ -92,7 +92,7 @@ bool AccessRecorder::may_go_anywhere(const Decoded& operation, const Access& acc
     const bool could_race = region.space == isa::Space::local && access.use == Use::write;
     return (region.space != isa::Space::local || openness_.local_accesses) && !could_race &&
            !is_tainted(writer_, stored_values(operation)) &&
-           (is_written_for_lanes(region, access, true) || group_.races_on(operation.index));
+           (is_written_for_lanes(region, access, true) || group_.ignores_unwritten(operation));
 }
 
 std::optional<unsigned> AccessRecorder::record_own(const Decoded& operation, Access access,
@@ -171,7 +171,7 @@ bool AccessRecorder::follow_written_bytes(const Decoded& operation, const Access
     if (meets_unwritten && writes(access.use)) {
         maybe_written.include(hull);
     }
-    return !may_read_unwritten || group_.races_on(operation.index);
+    return !may_read_unwritten || group_.ignores_unwritten(operation);
 }
 
 void AccessRecorder::add_located(const Decoded& operation, const Access& access, const ReplayNeeds& needs,
