@@ -115,20 +115,32 @@ std::vector<std::uint32_t> first_indices(const Program& program) {
 }
 
 std::string_view take_line(std::string_view& text) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const auto ends_line = [](char letter) {
+        return letter == '\n' || letter == '\r';
+    };
+    const std::string_view line = text.substr(0, std::ranges::find_if(text, ends_line) - text.begin());
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
     return line;
 }
 
+std::vector<std::uint64_t> find_line_starts(std::string_view text) {
+    std::vector<std::uint64_t> starts;
+    for (std::string_view rest = text; !rest.empty(); take_line(rest)) {
+        starts.push_back(text.size() - rest.size());
+    }
+    return starts;
+}
+
 std::string_view source_line(const Program& program, const Location& location) {
-    if (location.file >= program.files.size() || location.line == 0) {
+    if (location.file >= program.files.size()) {
         return {};
     }
-    std::string_view rest = program.files[location.file].text;
-    for (std::uint32_t line = 1; line < location.line && !rest.empty(); ++line) {
-        take_line(rest);
+    const auto& [path, text, starts] = program.files[location.file];
+    if (location.line == 0 || location.line > starts.size() || starts[location.line - 1] > text.size()) {
+        return {};
     }
+    std::string_view rest = std::string_view(text).substr(starts[location.line - 1]);
     return take_line(rest);
 }
 

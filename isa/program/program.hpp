@@ -15,10 +15,14 @@ using BlockId = std::uint32_t;
 /// barrier.
 enum class Rules : std::uint8_t { opencl, cuda };
 
+/// The offset at which each line of the text starts.
+std::vector<std::uint64_t> find_line_starts(std::string_view text);
+
 struct SourceFile {
     std::string path;
     /// The file's contents, for quoting lines; empty if it could not be read.
     std::string text;
+    std::vector<std::uint64_t> line_starts = find_line_starts(text);
 
     bool operator==(const SourceFile&) const = default;
 };

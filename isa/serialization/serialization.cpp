@@ -40,7 +40,7 @@ FIELDS(Attributes, space, alignment, offset, element_bytes, dimension, operation
        matrix_lanes, is_transposed, reduces, number, product, marker, text)
 FIELDS(Bound, kind, start, bytes, element_bytes, alignment, operand)
 FIELDS(Instruction, opcode, results, operands, attributes, location, guard, bounds, lexical_scope)
-FIELDS(SourceFile, path, text)
+FIELDS(SourceFile, path, text, line_starts)
 FIELDS(Location, file, line, column, caller, kernel_line, is_in_texture_unit)
 FIELDS(Field, type, is_unsigned, offset)
 FIELDS(MemberName, name, offset)

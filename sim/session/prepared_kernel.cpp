@@ -34,7 +34,7 @@ const devices::Device& PreparedKernel::device() {
 
 const timing::LoweredKernel& PreparedKernel::lowered() {
     if (!lowered_) {
-        lowered_.emplace(kernel.program(), device(), options.acks);
+        lowered_.emplace(kernel.program(), device(), options.acks, options.monitor);
     }
     return *lowered_;
 }

@@ -46,13 +46,18 @@ public:
         if (!lacks_local_size()) {
             consult_device(invocation_);
         }
-        if (task_ == Task::profile) {
-            profile_alone(invocation_, after);
-        } else {
-            check_first(invocation_);
+        try {
+            if (task_ == Task::profile) {
+                profile_alone(invocation_, after);
+            } else {
+                check_first(invocation_);
+            }
+            note_other_build();
+            note_acks();
+        } catch (const lowering::Stopped&) {
+            report_.interrupted = true;
+            report_.finished = false;
         }
-        note_other_build();
-        note_acks();
         apply_policy(report_, options_);
         // With errors the verdict is certain, although the kernel did not get to its end.
         if (!report_.passed_limit.empty() && report_.count(Severity::error) == 0) {

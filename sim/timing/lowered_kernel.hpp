@@ -9,7 +9,8 @@ namespace stagesim::sim::timing {
 
 /// A program as one device's compiler would leave it, ready to be traced and timed for any launch.
 struct LoweredKernel {
-    LoweredKernel(const isa::Program& as_written, const devices::Device& device, Acks acks);
+    LoweredKernel(const isa::Program& as_written, const devices::Device& device, Acks acks,
+                  const Monitor* monitor = nullptr);
     LoweredKernel(const LoweredKernel&) = delete;
     LoweredKernel& operator=(const LoweredKernel&) = delete;
 

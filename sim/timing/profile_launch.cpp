@@ -33,7 +33,8 @@ Profile profile_launch(const isa::Program& as_written, const launch::Invocation&
     if (const std::optional<std::string> obstacle = why_unsupported(device, as_written, invocation)) {
         throw Error(*obstacle);
     }
-    return profile_lowered(LoweredKernel(as_written, device, options.acks), invocation, options);
+    return profile_lowered(LoweredKernel(as_written, device, options.acks, options.monitor), invocation,
+                           options);
 }
 
 Profile profile_lowered(const LoweredKernel& kernel, const launch::Invocation& invocation,

@@ -17,6 +17,10 @@ namespace {
 constexpr std::uint64_t first_trial_work = 200'000;
 /// Once trials have taken this much work, the barriers not yet tried are kept.
 constexpr std::uint64_t most_trial_work = 50'000'000;
+/// Each trial takes as long as the kernel is, so they end after this many too.
+constexpr unsigned most_trials = 256;
+/// More barriers than this are first tried together.
+constexpr std::size_t most_tried_one_by_one = 8;
 /// The most attempts to choose barriers. Each adds the work-group that refuted the last choice to the sample.
 constexpr unsigned most_rounds = 6;
 
@@ -92,37 +96,52 @@ private:
                                                        .ignored_fences = ignored_,
                                                        .stops_at_first_fault = true,
                                                        .work_cap = work_cap_});
+        ++trials_;
         work_ += results.work + launch_.instructions.size();
         return !results.has_errors() && !results.interrupted;
     }
 
-    void ignore(const BarrierSite& site, std::uint8_t fences) {
-        for (const std::uint32_t instruction : site.instructions) {
-            ignored_[instruction] = fences;
+    void ignore(std::span<const BarrierSite> sites, std::uint8_t fences) {
+        for (const BarrierSite& site : sites) {
+            for (const std::uint32_t instruction : site.instructions) {
+                ignored_[instruction] = fences;
+            }
         }
     }
 
-    bool try_to_ignore(const BarrierSite& site, std::uint8_t fences) {
-        const std::uint8_t before = ignored_[site.instructions.front()];
-        ignore(site, fences);
-        if (work_ < most_trial_work && !atomic_order_->is_changed_by(ignored_) && is_sample_clean()) {
+    /// No fence of these sites is ignored yet.
+    bool try_to_ignore(std::span<const BarrierSite> sites, std::uint8_t fences) {
+        ignore(sites, fences);
+        if (work_ < most_trial_work && trials_ < most_trials && !atomic_order_->is_changed_by(ignored_) &&
+            is_sample_clean()) {
             return true;
         }
-        ignore(site, before);
+        ignore(sites, 0);
         return false;
+    }
+
+    /// Returns whether any can go. Of two barriers in a row, it is the second that looks needless to a
+    /// reader, so the last is tried first.
+    bool ignore_needless(std::span<const BarrierSite> sites) {
+        if ((sites.size() == 1 || sites.size() > most_tried_one_by_one) &&
+            try_to_ignore(sites, isa::all_fences)) {
+            return true;
+        }
+        if (sites.size() == 1) {
+            return false;
+        }
+        const bool has_later = ignore_needless(sites.subspan(sites.size() / 2));
+        return ignore_needless(sites.first(sites.size() / 2)) || has_later;
     }
 
     /// Chooses the barriers and fence flags that the sample can do without. Returns whether there are any.
     bool choose() {
         ignored_.assign(launch_.instructions.size(), 0);
-        bool has_chosen = false;
-        // Of two barriers in a row, it is the second that looks needless to a reader.
-        for (auto site = sites_.rbegin(); site != sites_.rend(); ++site) {
-            has_chosen |= try_to_ignore(*site, isa::all_fences);
-        }
+        bool has_chosen = ignore_needless(sites_);
         for (const BarrierSite& site : sites_) {
             if (site.names_its_fences && site.fences == isa::all_fences && dropped_from(site) == 0) {
-                has_chosen |= try_to_ignore(site, isa::global_fence) || try_to_ignore(site, isa::local_fence);
+                has_chosen |= try_to_ignore({&site, 1}, isa::global_fence) ||
+                              try_to_ignore({&site, 1}, isa::local_fence);
             }
         }
         return has_chosen;
@@ -180,6 +199,7 @@ private:
     std::vector<std::uint64_t> sample_{0};
     std::uint64_t work_cap_ = first_trial_work;
     std::uint64_t work_ = 0;
+    unsigned trials_ = 0;
 };
 
 } // namespace

@@ -61,6 +61,12 @@ constexpr auto pass_table = std::to_array<Pass>({
     {"form_clauses", lowering::form_clauses},
 });
 
+void heed_stop(const LoweringOptions& options) {
+    if (options.stop_requested != nullptr && *options.stop_requested) {
+        throw Stopped();
+    }
+}
+
 } // namespace
 
 Lowered lower(const isa::Program& program, const LoweringOptions& options) {
@@ -70,6 +76,7 @@ Lowered lower(const isa::Program& program, const LoweringOptions& options) {
     isa::passes::fold_space_tests(lowered.program);
     lowering::prepare(lowered.program);
     for (const std::string& name : options.passes) {
+        heed_stop(options);
         const auto pass = std::ranges::find(pass_table, name, &Pass::name);
         if (pass == pass_table.end()) {
             throw Error("there is no lowering pass '" + name + "'; docs/internals/lowering.md lists them");
@@ -87,6 +94,7 @@ Lowered lower(const isa::Program& program, const LoweringOptions& options) {
         needed > held + 1) {
         lowered.spills = spill_registers(lowered.program, needed - held);
     }
+    heed_stop(options);
     lowered.issue = lowering::classify_issue(lowered.program, options);
     return lowered;
 }

@@ -7,6 +7,9 @@
 
 namespace stagesim::sim::lowering {
 
+/// See LoweringOptions::stop_requested.
+struct Stopped : std::exception {};
+
 /// How an instruction of a lowered program reaches the hardware.
 enum class Issue : std::uint8_t {
     /// As an instruction of its own, or as several if the device file's cost for its opcode says so.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 #include <vector>
 
@@ -60,6 +61,8 @@ struct LoweringOptions {
     bool local_is_global = false;
     /// Set for `Acks::manual`: the kernel's own `wait_ack` instructions are the only ones.
     bool has_manual_acks = false;
+    /// If this becomes true, the lowering throws Stopped after its present pass.
+    const std::atomic<bool>* stop_requested = nullptr;
 };
 
 } // namespace stagesim::sim::lowering

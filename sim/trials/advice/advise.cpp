@@ -26,8 +26,6 @@ constexpr auto advice_table = std::to_array<AdviceKind>({
     {"coalesce-access", coalesce_access, true},
 });
 
-/// Each idea costs at least one simulation, so only this many ideas of each kind are tried.
-constexpr std::size_t most_ideas_of_a_kind = 2;
 /// The smallest gain worth reporting, as a share of the time without launch overhead. Less is within the
 /// model's error.
 constexpr double least_gain = 0.04;
@@ -134,7 +132,7 @@ std::vector<stagesim::Advice> stagesim::sim::advice::advise(const Baseline& base
     const Situation situation(baseline);
     std::multimap<std::uint64_t, Advice, std::greater<>> by_gain;
     for (const AdviceKind& kind : advice_table) {
-        Ideas ideas = kind.propose(situation);
+        Ideas ideas = is_stopped(baseline) ? Ideas() : kind.propose(situation);
         ideas.resize(std::min(ideas.size(), most_ideas_of_a_kind));
         for (const Idea& idea : ideas) {
             const auto is_on_line = [&](const auto& entry) {

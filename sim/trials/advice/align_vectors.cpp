@@ -39,12 +39,23 @@ std::vector<std::uint32_t> seen_alignments(const Situation& situation, const Pro
     return low_bits;
 }
 
-/// Whether the block has an access of the same kind to the bytes right after this access's.
-bool has_neighbour(const Block& block, const Instruction& access) {
-    return std::ranges::any_of(block.instructions, [&](const Instruction& other) {
-        return other.opcode == access.opcode && other.operands[0] == access.operands[0] &&
-               other.attributes.offset == access.attributes.offset + access_bytes(access);
-    });
+/// The opcode, the pointer and the offset of each of a block's accesses.
+using Starts = std::set<std::tuple<Opcode, Value, std::int64_t>>;
+
+Starts starts_in(const Block& block) {
+    Starts starts;
+    for (const Instruction& access : block.instructions) {
+        if (is_access(access)) {
+            starts.emplace(access.opcode, access.operands[0], access.attributes.offset);
+        }
+    }
+    return starts;
+}
+
+/// Whether there is an access of the same kind to the bytes right after this access's.
+bool has_neighbour(const Starts& starts, const Instruction& access) {
+    return starts.contains(
+        {access.opcode, access.operands[0], access.attributes.offset + access_bytes(access)});
 }
 
 /// Raises each access's alignment to what was observed, wherever that could allow a wider access.
@@ -61,8 +72,9 @@ public:
         std::size_t position = 0;
         for (Block& block : program_.blocks) {
             bool has_changed = false;
+            const Starts starts = starts_in(block);
             for (Instruction& instruction : block.instructions) {
-                has_changed = raise(block, instruction, seen[position++], aliasing) || has_changed;
+                has_changed = raise(starts, instruction, seen[position++], aliasing) || has_changed;
             }
             if (has_changed) {
                 move_reads_up(block, aliasing);
@@ -83,7 +95,7 @@ public:
 private:
     const LoweringOptions& options() const { return situation_.device.lowering; }
 
-    bool raise(const Block& block, Instruction& access, std::uint32_t seen, const Aliasing& aliasing) {
+    bool raise(const Starts& starts, Instruction& access, std::uint32_t seen, const Aliasing& aliasing) {
         if (seen == 0 || !(is_plain_load(access) || is_plain_store(access)) ||
             !is_wasteful(situation_.line(access.location))) {
             return false;
@@ -92,7 +104,7 @@ private:
         const std::uint32_t promised = access.attributes.alignment;
         const bool is_loose_vector = promised < std::min(access_bytes(access), vector_bytes);
         if (array == nullptr || array->space == Space::private_memory ||
-            !(is_loose_vector || has_neighbour(block, access))) {
+            !(is_loose_vector || has_neighbour(starts, access))) {
             return false;
         }
         if (seen <= promised) {

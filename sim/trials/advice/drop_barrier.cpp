@@ -21,34 +21,46 @@ bool is_named_by(const Finding& finding, const Program& program, LocationId loca
     return true;
 }
 
+Program without_barrier(const Program& original, const Finding& finding) {
+    Program program = original;
+    for (Block& block : program.blocks) {
+        std::erase_if(block.instructions, [&](const Instruction& instruction) {
+            return instruction.opcode == Opcode::barrier &&
+                   is_named_by(finding, original, instruction.location);
+        });
+    }
+    return program;
+}
+
 } // namespace
 
 Ideas drop_barrier(const Situation& situation) {
-    std::multimap<double, Idea, std::greater<>> worst_first;
+    std::multimap<std::uint32_t, LocationId> barriers_by_line;
+    for (const Instruction* instruction : flatten(situation.program)) {
+        if (instruction->opcode == Opcode::barrier) {
+            barriers_by_line.emplace(situation.program.locations[instruction->location].line,
+                                     instruction->location);
+        }
+    }
+    std::multimap<double, std::pair<const Finding*, LocationId>, std::greater<>> worst_first;
     for (const Finding& finding : situation.findings) {
         if (findings::kind_of(finding) != findings::Kind::redundant_barrier || finding.locations.empty()) {
             continue;
         }
-        Program program = situation.program;
-        std::optional<LocationId> location;
-        for (Block& block : program.blocks) {
-            std::erase_if(block.instructions, [&](const Instruction& instruction) {
-                const bool is_named = instruction.opcode == Opcode::barrier &&
-                                      is_named_by(finding, situation.program, instruction.location);
-                location = is_named ? instruction.location : location;
-                return is_named;
-            });
-        }
-        if (location) {
-            Idea idea{situation.place(*location)};
-            idea.variants.push_back(
-                {"Drop this barrier: it orders nothing in this launch.", std::move(program)});
-            worst_first.emplace(situation.weight(*location), std::move(idea));
+        const auto [first, end] = barriers_by_line.equal_range(finding.locations.front().line);
+        const auto named = std::find_if(first, end, [&](const auto& barrier) {
+            return is_named_by(finding, situation.program, barrier.second);
+        });
+        if (named != end) {
+            worst_first.emplace(situation.weight(named->second), std::pair(&finding, named->second));
         }
     }
     Ideas ideas;
-    for (auto& [weight, idea] : worst_first) {
-        ideas.push_back(std::move(idea));
+    for (auto next = worst_first.begin(); next != worst_first.end() && ideas.size() < most_ideas_of_a_kind;
+         ++next) {
+        ideas.push_back({situation.place(next->second.second),
+                         {{"Drop this barrier: it orders nothing in this launch.",
+                           without_barrier(situation.program, *next->second.first)}}});
     }
     return ideas;
 }

@@ -31,6 +31,9 @@ struct Idea {
 
 using Ideas = std::vector<Idea>;
 
+/// Each idea costs at least one simulation, so only the first few of each kind are tried.
+inline constexpr std::size_t most_ideas_of_a_kind = 2;
+
 /// The baseline, with the queries that the kinds of advice share.
 class Situation : public Baseline {
 public:

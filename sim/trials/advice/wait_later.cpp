@@ -116,7 +116,7 @@ Ideas wait_later(const Situation& situation) {
     for (BlockId block = 0; block < blocks.size(); ++block) {
         for (std::uint32_t index = 0; index < blocks[block].instructions.size(); ++index) {
             const Instruction& wait = blocks[block].instructions[index];
-            if (!is_copy_wait(wait.opcode) ||
+            if (!is_copy_wait(wait.opcode) || ideas.size() == most_ideas_of_a_kind ||
                 std::ranges::count(ideas, situation.place(wait.location), &Idea::location) > 0) {
                 continue;
             }

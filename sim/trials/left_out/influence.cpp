@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_set>
 #include <utility>
 
 namespace stagesim::sim::left_out {
@@ -209,27 +210,34 @@ private:
     void follow_choices() {
         for (isa::RegisterId id = 0; id < registers_.size(); ++id) {
             const std::vector<isa::BlockId>& blocks = defining_blocks_[id];
-            for (const isa::BlockId block : std::span(blocks).first(blocks.size() > 1 ? blocks.size() : 0)) {
-                add(registers_[id], {.control = choosers(block, blocks).any()});
+            if (blocks.size() < 2) {
+                continue;
+            }
+            isa::BlockId above_all = blocks.front();
+            for (const isa::BlockId block : blocks) {
+                while (!dominators_.dominates(above_all, block)) {
+                    above_all = dominators_.parent(above_all);
+                }
+            }
+            std::unordered_set<isa::BlockId> seen{above_all};
+            for (const isa::BlockId block : blocks) {
+                add(registers_[id], {.control = loops_around_some(block, blocks).any()});
+                for (isa::BlockId arm = block; seen.insert(arm).second; arm = dominators_.parent(arm)) {
+                    if (flow_.predecessors[arm].size() == 1) {
+                        add(registers_[id], {.control = of_condition(dominators_.parent(arm)).any()});
+                    }
+                }
             }
         }
     }
 
-    Sources choosers(isa::BlockId block, const std::vector<isa::BlockId>& all) const {
+    /// `all` are in the order of the control flow, in which a loop's blocks lie together.
+    Sources loops_around_some(isa::BlockId block, const std::vector<isa::BlockId>& all) const {
         Sources sources;
         for (auto loop = flow_.innermost_loop[block]; loop; loop = flow_.loops[*loop].parent) {
-            if (!std::ranges::all_of(
-                    all, [&](isa::BlockId other) { return flow_.contains(flow_.loops[*loop], other); })) {
+            if (!flow_.contains(flow_.loops[*loop], all.front()) ||
+                !flow_.contains(flow_.loops[*loop], all.back())) {
                 sources |= loops_[*loop];
-            }
-        }
-        const auto dominates_all = [&](isa::BlockId above) {
-            return std::ranges::all_of(
-                all, [&](isa::BlockId other) { return dominators_.dominates(above, other); });
-        };
-        for (isa::BlockId arm = block; !dominates_all(arm); arm = dominators_.parent(arm)) {
-            if (flow_.predecessors[arm].size() == 1) {
-                sources |= of_condition(dominators_.parent(arm));
             }
         }
         return sources;

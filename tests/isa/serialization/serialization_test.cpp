@@ -28,7 +28,7 @@ STAGESIM_KERNEL(sample, Global<float4> out, Value<int> n) {
 
 std::vector<isa::Program> samples() {
     isa::Program program = sample.record().program();
-    program.files.front().text = "short, so that damage falls on the instructions";
+    program.files.front() = {"kernel.cl", "short, so that damage falls on the instructions"};
     return {program, program};
 }
 

@@ -27,7 +27,7 @@ bool is_capable_terminal(int descriptor) {
 
 void request_stop(int /*signal*/) {
     // Should the run not notice in time, the alarm ends the process.
-    constexpr unsigned seconds_of_grace = 3;
+    constexpr unsigned seconds_of_grace = 1;
     if (!shared_monitor.stop_requested.exchange(true)) {
         alarm(seconds_of_grace);
     }
