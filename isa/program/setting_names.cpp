@@ -48,6 +48,8 @@ std::string_view name_in_library(Setting setting) {
         return "Limits::work_items";
     case Setting::nesting_limit:
         return "Limits::nesting";
+    case Setting::work_limit:
+        return "VerifyOptions::work_limit";
     }
     return {};
 }

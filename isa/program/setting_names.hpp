@@ -33,6 +33,7 @@ enum class Setting : std::uint8_t {
     shadow_limit,
     work_item_limit,
     nesting_limit,
+    work_limit,
 };
 
 std::string_view name_of(Setting setting);

@@ -5,6 +5,7 @@
 #include "sim/checks/buffers.hpp"
 #include "sim/checks/clusters.hpp"
 #include "sim/checks/copies.hpp"
+#include "sim/checks/data/dependence.hpp"
 #include "sim/checks/deadlocks.hpp"
 #include "sim/checks/divergence.hpp"
 #include "sim/checks/group_copy_calls.hpp"
@@ -113,7 +114,7 @@ public:
     CheckerFactory(const CheckedLaunch& launch, const ExecutionOptions& options, const Request& request,
                    const Setup& setup)
         : gathered(launch), launch_(launch), request_(request), enough_races_(setup.enough_races) {
-        if (setup.plan != nullptr) {
+        if (setup.plan != nullptr && !setup.is_trusted) {
             shadow.emplace(launch, *setup.plan, options.limits.shadow_bytes, is_abandoned);
         }
     }
@@ -161,7 +162,13 @@ std::vector<bool> racing_instructions(const CheckedLaunch& launch, const Plan* p
     for (std::uint32_t instruction = 0; instruction < races.size(); ++instruction) {
         races[instruction] = plan->racing_lines.contains(launch.line_key(instruction));
     }
-    return races;
+    // An unwritten address or divisor is followed, so that it causes no further finding.
+    const bool would_mislead =
+        !races.empty() &&
+        find_dependence(launch, {.is_free = std::vector<bool>(launch.space.arrays().size()),
+                                 .loads_anything = races,
+                                 .ignored = {Flow::branches, Flow::atomics, Flow::choices}});
+    return would_mislead ? std::vector<bool>() : races;
 }
 
 } // namespace
@@ -217,7 +224,10 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                     listeners.gathered.has_cut_group_short ? 0 : dispatched.groups_run};
     results.passed_limit = std::move(listeners.gathered.passed_limit);
     results.reach = listeners.gathered.reach.entries();
-    if (listeners.is_abandoned && !is_interrupted) {
+    results.branches = std::move(dispatched.branches);
+    results.has_unwritten_values = dispatched.has_unwritten_values;
+    results.arrangement = {setup.wavefront_width, setup.pack_size, configuration.is_sequential};
+    if (listeners.is_abandoned && !is_interrupted && listeners.shadow) {
         results.stricter_plan = listeners.shadow->next_plan();
         results.stricter_plan->is_sequential |= dispatched.needs_sequence;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/checks/checker.hpp"
+#include "sim/checks/outcome.hpp"
 
 namespace stagesim::sim::checks {
 
@@ -29,6 +30,8 @@ struct Setup {
     unsigned pack_size = 1;
     /// Once this many accesses have raced, a large launch is cut short.
     std::uint64_t enough_races = ~std::uint64_t{0};
+    /// The launch is known to be free of races. It runs as the plan says, and nothing watches it.
+    bool is_trusted = false;
 };
 
 /// The results of one attempt at a launch.
@@ -50,6 +53,9 @@ struct Results : Totals {
     /// See Outcome.
     std::string passed_limit{};
     std::vector<Reach> reach;
+    std::vector<std::uint8_t> branches{};
+    bool has_unwritten_values = false;
+    Arrangement arrangement{};
 
     bool has_errors() const;
     /// Adds a fault from another attempt, keeping causes before their consequences.

@@ -9,6 +9,11 @@ Outcome to_outcome(const CheckedLaunch& launch, const Results& results) {
     Outcome outcome{{}, results.printed, results.finished, results.interrupted, results.executed};
     outcome.passed_limit = results.passed_limit;
     outcome.reach = results.reach;
+    outcome.work = results.work;
+    outcome.replayed_groups = results.replayed_groups;
+    outcome.branches = results.branches;
+    outcome.has_unwritten_values = results.has_unwritten_values;
+    outcome.arrangement = results.arrangement;
     for (const Fault& fault : results.faults) {
         outcome.findings.push_back(to_finding(launch, fault));
     }

@@ -11,6 +11,13 @@ namespace stagesim::sim::checks {
 struct CheckedLaunch;
 struct Results;
 
+/// How the work-items of a launch were run. It decides the order of their atomics.
+struct Arrangement {
+    unsigned wavefront_width = 0;
+    unsigned pack_size = 1;
+    bool is_sequential = false;
+};
+
 /// The results of a launch, with its faults worded as findings that no longer refer to instructions.
 struct Outcome {
     /// The findings, sorted so that causes come before their consequences.
@@ -27,6 +34,12 @@ struct Outcome {
     std::string passed_limit{};
     /// Empty unless ExecutionOptions::measures_reach is set.
     std::vector<Reach> reach;
+    /// See machine::Totals and machine::DispatchResult.
+    std::uint64_t work = 0;
+    std::uint64_t replayed_groups = 0;
+    std::vector<std::uint8_t> branches{};
+    bool has_unwritten_values = false;
+    Arrangement arrangement{};
 };
 
 Outcome to_outcome(const CheckedLaunch& launch, const Results& results);

@@ -25,6 +25,8 @@ enum class Origin : std::uint8_t {
     /// A check finds it, but not in a work-group whose synchronisation is broken, since that could be the
     /// cause.
     follows_broken_synchronization,
+    /// It takes a reference kernel to compare with.
+    reference,
     /// The kernel is correct, but does not suit the device (`device`) or exceeds a budget (`budget`).
     device,
     budget,
@@ -52,7 +54,7 @@ constexpr bool is_race(Kind kind) {
 /// Such a warning holds only if every run of the kernel gives it.
 constexpr bool calls_redundant(Kind kind) {
     return kind == Kind::redundant_barrier || kind == Kind::redundant_fence_flag ||
-           kind == Kind::redundant_ack;
+           kind == Kind::redundant_ack || kind == Kind::no_access;
 }
 
 Kind kind_of(const Finding& finding);

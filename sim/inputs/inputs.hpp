@@ -48,6 +48,7 @@ public:
     /// The memory of a slot, as it is now; empty for a parameter that is a number or a null pointer. For a
     /// pointer into a buffer that an argument made, it is that whole buffer.
     std::span<std::byte> bytes(std::size_t slot) const;
+    std::uint64_t address_of(std::size_t slot) const { return views_[slot].address; }
 
     /// Whether the slot was left out, and holds nothing but the values that it was made up with. It may have
     /// grown.

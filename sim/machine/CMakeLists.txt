@@ -1,6 +1,6 @@
 stagesim_add_folders()
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 stagesim_module(machine HOT USES decoding LIBRARIES Boost::fiber Boost::context TBB::tbb)
-target_include_directories(stagesim_machine SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_include_directories(stagesim_machine SYSTEM PUBLIC "$<BUILD_INTERFACE:${XXHASH_INCLUDE_DIR}>")
 target_compile_options(stagesim_machine PRIVATE -fopenmp-simd -Wno-pass-failed)
 target_link_libraries(stagesim_machine PUBLIC Boost::headers)

@@ -33,6 +33,7 @@ void Totals::add(const Totals& later) {
     printed.append(later.printed, 0, most_printed_bytes - printed.size());
     executed += later.executed;
     work += later.work;
+    replayed_groups += later.replayed_groups;
 }
 
 RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions& options,
@@ -43,7 +44,8 @@ RunningLaunch::RunningLaunch(const KernelLaunch& launch, const ExecutionOptions&
       constants(bind_constants(code, launch.invocation, launch.space)),
       chosen_groups(in_whole_clusters(launch.range, configuration.groups)),
       grid_barrier(chosen_groups.empty() ? launch.range.groups().count() : chosen_groups.size()),
-      group_count_(grid_barrier.groups()), cluster_count_(group_count_ / launch.range.cluster.count()),
+      branches(launch.instructions.size()), group_count_(grid_barrier.groups()),
+      cluster_count_(group_count_ / launch.range.cluster.count()),
       sees_clusters_(isa::has_trait(launch.program, isa::Trait::sees_cluster | isa::Trait::bulk)) {
     if (options.schedule.order == Schedule::Order::reverse) {
         first_cluster_ = cluster_step_ = cluster_count_ - 1;
@@ -115,10 +117,12 @@ DispatchResult dispatch(const KernelLaunch& launch, const ExecutionOptions& opti
     if (configuration.observer != nullptr) {
         configuration.observer->on_launch_start();
     }
-    if (configuration.pacing.driver) {
-        return dispatch_by_driver(running);
-    }
-    return running.is_sequential() ? dispatch_in_sequence(running) : dispatch_in_parallel(running);
+    const auto without_driver = running.is_sequential() ? dispatch_in_sequence : dispatch_in_parallel;
+    DispatchResult result =
+        configuration.pacing.driver ? dispatch_by_driver(running) : without_driver(running);
+    result.branches.assign(running.branches.begin(), running.branches.end());
+    result.has_unwritten_values = running.has_unwritten_values;
+    return result;
 }
 
 } // namespace stagesim::sim::machine

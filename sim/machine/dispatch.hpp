@@ -30,7 +30,7 @@ struct Configuration {
     Pacing pacing;
     /// Work-groups may be replayed from a recording of another: see replay/recording.hpp.
     bool may_replay = false;
-    /// For each instruction, whether it is known to race; empty if none is. Whether such a read finds its
+    /// For each instruction, whether it is known to race; it may be empty. Whether such a read finds its
     /// bytes unwritten is luck, and is not followed.
     std::vector<bool> racing_instructions;
 };
@@ -45,6 +45,8 @@ struct Totals {
     std::uint64_t executed = 0;
     /// The same instructions, each weighted by how long it takes to simulate.
     std::uint64_t work = 0;
+    /// How many work-groups were replayed. Unlike the rest, it depends on the number of threads.
+    std::uint64_t replayed_groups = 0;
 
     void add(const Totals& later);
 };
@@ -58,6 +60,10 @@ struct DispatchResult {
     bool needs_sequence = false;
     /// Set if ListenerFactory::wants_early_end ended the launch early: how many work-groups had run by then.
     std::optional<std::uint64_t> groups_run;
+    /// For each instruction that is a branch, a bit for each successor that any lane went to.
+    std::vector<std::uint8_t> branches{};
+    /// Whether any register ever held a value that nothing wrote.
+    bool has_unwritten_values = false;
 };
 
 /// Runs a launch once.

@@ -124,6 +124,7 @@ private:
 
     void branch(const Decoded& operation, Batch& batch) {
         const LaneMask taken = lanes_where(operation.inputs[0], batch.lanes);
+        group_.note_branch(operation.index, batch.lanes, taken);
         if (taken != 0 && taken != batch.lanes) {
             wavefront_.make_ready({operation.targets[1], batch.lanes & ~taken});
             batch.lanes = taken;

@@ -25,6 +25,9 @@ public:
     /// Configuration::groups, with the rest of their clusters.
     const std::vector<std::uint64_t> chosen_groups;
     GridBarrier grid_barrier;
+    /// See DispatchResult.
+    std::vector<std::atomic<std::uint8_t>> branches;
+    std::atomic<bool> has_unwritten_values = false;
 
     std::uint64_t group_count() const { return group_count_; }
     /// The linear number of the work-group that runs at this place in the order.

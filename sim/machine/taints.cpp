@@ -55,6 +55,7 @@ Taints::ByLane& Taints::details_of(Slot slot) {
     std::unique_ptr<ByLane>& details = details_[slot.number];
     if (!details) {
         details = std::make_unique<ByLane>();
+        has_had_any_ = true;
     }
     return *details;
 }

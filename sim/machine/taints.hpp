@@ -40,6 +40,8 @@ public:
     explicit Taints(const Code& code) : lanes_(code.slot_count), details_(code.slot_count) {}
 
     bool any() const { return tainted_slots_ != 0; }
+    /// Whether there has been one in any work-group so far.
+    bool has_had_any() const { return has_had_any_; }
     LaneMask lanes(Slot slot) const { return lanes_[slot.number]; }
     Taint get(Slot slot, unsigned lane) const {
         return has_lane(lanes(slot), lane) ? (*details_[slot.number])[lane] : Taint{};
@@ -65,6 +67,7 @@ private:
     std::vector<LaneMask> lanes_;
     std::vector<std::unique_ptr<ByLane>> details_;
     int tainted_slots_ = 0;
+    bool has_had_any_ = false;
 };
 
 } // namespace stagesim::sim::machine

@@ -263,6 +263,11 @@ bool WorkGroup::run(const std::function<bool(Pause)>& wait) {
         }
         tell(GroupResumed{});
     }
+    if (!running_.has_unwritten_values && std::ranges::any_of(wavefronts, [](const Wavefront& wavefront) {
+            return wavefront.taints.has_had_any();
+        })) {
+        running_.has_unwritten_values = true;
+    }
     in_flight.finish();
     group_copies.finish();
     register_pool.finish(*this, launch.range.local.count());

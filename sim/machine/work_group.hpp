@@ -106,6 +106,15 @@ public:
     void charge(Wavefront& wavefront, LaneMask lanes, unsigned weight_per_lane) {
         charge(wavefront, std::uint64_t{weight_per_lane} * std::popcount(lanes));
     }
+    /// Notes which ways the lanes go at the branch with this index.
+    void note_branch(std::uint32_t index, LaneMask lanes, LaneMask taken) const {
+        const unsigned ways = (taken != 0 ? 1U : 0U) | (taken != lanes ? 2U : 0U);
+        // Testing first keeps the cache line shared between threads.
+        if (std::atomic<std::uint8_t>& known = running_.branches[index];
+            (known.load(std::memory_order_relaxed) & ways) != ways) [[unlikely]] {
+            known.fetch_or(ways, std::memory_order_relaxed);
+        }
+    }
     void hold(Wavefront& wavefront) const {
         wavefront.hold.is_on = true;
         wavefront.hold.changes = progress.changes;

@@ -55,6 +55,48 @@ void ByteSet::add_in_page(std::atomic<Page*>& slot, std::uint64_t begin, std::ui
     }
 }
 
+std::optional<std::vector<ByteRange>> ByteSet::ranges(std::size_t most) const {
+    std::vector<ByteRange> found;
+    for (std::uint64_t index = 0; index < pages_.size() && found.size() <= most; ++index) {
+        const Page* const page = pages_[index];
+        for (std::uint64_t word = 0; page != nullptr && word < page_words; ++word) {
+            for (std::uint64_t bits = (*page)[word].load(std::memory_order_relaxed); bits != 0;) {
+                const int first = std::countr_zero(bits);
+                const int count = std::countr_one(bits >> first);
+                const std::uint64_t begin = index * page_bytes + word * word_bytes + first;
+                if (found.empty() || found.back().end != begin) {
+                    found.push_back({begin, begin});
+                }
+                found.back().end += count;
+                bits &= ~first_lanes(first + count);
+            }
+        }
+    }
+    return found.size() <= most ? std::optional(std::move(found)) : std::nullopt;
+}
+
+void ByteSet::add_all(const ByteSet& other) {
+    const auto is_full = [](const std::atomic<std::uint64_t>& word) {
+        return ~word.load(std::memory_order_relaxed) == 0;
+    };
+    for (std::uint64_t index = 0; index < pages_.size(); ++index) {
+        const Page* const others = other.pages_[index];
+        if (others == nullptr || pages_[index] == full_page()) {
+            continue;
+        }
+        if (others == full_page() || std::ranges::all_of(*others, is_full)) {
+            delete pages_[index].exchange(full_page());
+            continue;
+        }
+        if (pages_[index] == nullptr) {
+            pages_[index] = new Page();
+        }
+        for (std::uint64_t word = 0; word < page_words; ++word) {
+            (*pages_[index])[word] |= (*others)[word];
+        }
+    }
+}
+
 std::optional<std::uint64_t> ByteSet::first_in_common(const ByteSet& other) const {
     for (std::uint64_t index = 0; index < pages_.size(); ++index) {
         const Page* const own = pages_[index];

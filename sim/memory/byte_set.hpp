@@ -20,7 +20,11 @@ public:
     /// Several threads may add at once.
     void add(ByteRange range);
 
+    /// The longest ranges, in order; nothing if there are more than `most`.
+    std::optional<std::vector<ByteRange>> ranges(std::size_t most) const;
+
     // The other set must be of the same allocation.
+    void add_all(const ByteSet& other);
     std::optional<std::uint64_t> first_in_common(const ByteSet& other) const;
     bool includes(const ByteSet& other) const;
 

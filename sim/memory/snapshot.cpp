@@ -58,6 +58,13 @@ void Snapshot::restore() {
     ++memory_.epoch_;
 }
 
+std::span<const std::byte> Snapshot::page(const Allocation& allocation, std::uint64_t index) const {
+    const auto saved = saved_.find(allocation.number);
+    const bool has_changed = saved != saved_.end() && saved->second.pages[index] != Page::unchanged;
+    const std::span<const std::byte> now = allocation.page(index);
+    return has_changed ? std::span(saved->second.bytes_of(index), now.size()) : now;
+}
+
 bool Snapshot::matches_memory() const {
     for (const auto& [number, saved] : saved_) {
         const Allocation* const allocation = memory_.find(isa::base_address(number));

@@ -17,6 +17,8 @@ public:
     void restore();
     /// Whether the memory still holds the same bytes as the snapshot.
     bool matches_memory() const;
+    /// What a page of the allocation held.
+    std::span<const std::byte> page(const Allocation& allocation, std::uint64_t index) const;
 
 private:
     friend class DeviceMemory;

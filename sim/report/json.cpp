@@ -3,6 +3,8 @@
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
 
+#include <fmt/format.h>
+
 namespace stagesim::sim::report {
 namespace {
 
@@ -224,6 +226,33 @@ Json launch_summary_json(const LaunchSummary& summary) {
 
 } // namespace
 
+Json coverage_json(const Coverage& coverage) {
+    Json files = Json::array();
+    for (const auto& [file, lines] : coverage.files) {
+        files.push_back({{"file", file},
+                         {"unreached_lines", coverage.unreached_lines(file)},
+                         {"unreached_barriers", coverage.unreached_barriers(file)}});
+    }
+    return files;
+}
+
+Json verification_json(const Verification& verification) {
+    Json json{{"outcome", name_of(verification.outcome)},
+              {"range", verification.range},
+              {"launches", verification.launches},
+              {"launches_run", verification.launches_run},
+              {"runs", verification.runs},
+              {"reason", verification.reason},
+              {"shard", verification.shard.first + 1},
+              {"shards", verification.shard.count},
+              {"question", fmt::format("{:016x}", verification.question)}};
+    if (const std::optional<Counterexample>& example = verification.counterexample) {
+        json["counterexample"] = {
+            {"values", example->values}, {"arguments", example->arguments}, {"command", example->command}};
+    }
+    return json;
+}
+
 Json finding_json(const Finding& finding) {
     Json json{{"kind", finding.kind},       {"severity", name_of(finding.severity)},
               {"message", finding.message}, {"explanation", finding.explanation},
@@ -267,6 +296,17 @@ std::string stagesim::to_json(const Report& report) {
               {"suppressed", json_array(report.suppressed, finding_json)},
               {"notes", report.notes},
               {"printed", report.printed}};
+    if (report.checked) {
+        json["holds_for_all_data"] = report.holds_for_all_data;
+        json["coverage"] = coverage_json(report.coverage);
+    }
+    if (const std::optional<DataDependence>& dependence = report.data_dependence) {
+        json["data_dependence"] = {{"location", location_json(dependence->location)},
+                                   {"message", dependence->message}};
+    }
+    if (report.verification) {
+        json["verification"] = verification_json(*report.verification);
+    }
     if (!report.needs.empty()) {
         json["needs"] = json_array(report.needs, need_json);
     }

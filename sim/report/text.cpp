@@ -1,7 +1,7 @@
 #include "isa/program/setting_names.hpp"
 #include "sim/findings/kind.hpp"
 #include "sim/report/figures.hpp"
-#include "sim/report/summary.hpp"
+#include "sim/report/scope.hpp"
 #include "sim/report/text_sections.hpp"
 #include "sim/report/wording.hpp"
 
@@ -126,16 +126,16 @@ bool is_faulty(const Report& report) {
     });
 }
 
+void write_verification(Terminal& out, const Verification& verification) {
+    for (const ScopeRow& row : verification_rows(verification)) {
+        write_row(out, row.label, row.text);
+    }
+}
+
 void write_notes(Terminal& out, const Report& report) {
     std::vector<std::string> notes = report.notes;
-    if (report.checked && report.is_clean() && has_several_launches(report)) {
-        notes.emplace_back("The verdict holds for these launches and their inputs. Others may take paths "
-                           "that were not checked.");
-    } else if (report.checked && report.is_clean()) {
-        notes.push_back(fmt::format("The verdict holds for this launch ({}) and these inputs. Others may "
-                                    "take paths that were not checked.",
-                                    launch_text(report.launch, report.is_cuda)));
-    } else if (!report.checked) {
+    std::ranges::move(scope_notes(report), std::back_inserter(notes));
+    if (!report.checked && !report.verification) {
         notes.push_back(fmt::format("A profile does not look for races: {} does both.",
                                     isa::name_of(isa::Setting::run_task)));
     }
@@ -153,6 +153,22 @@ void quote_line(Terminal& out, unsigned line, std::string_view source, std::stri
     out.write(fmt::format("  {:<6}", role), Ink::cyan).write(fmt::format("{:>5} | ", line), Ink::faint);
     const std::string shown = fitted(source, longest_quote);
     out.wrap(shown.substr(0, shown.find_last_not_of(' ') + 1));
+}
+
+std::string verification_text(const Verification& verification, bool uses_colour) {
+    Terminal out(uses_colour);
+    write_verification(out, verification);
+    if (!verification.counterexample) {
+        return out.text();
+    }
+    const Counterexample& example = *verification.counterexample;
+    std::vector<std::string> arguments;
+    for (const auto& [name, text] : example.arguments) {
+        arguments.push_back(fmt::format("{}={}", name, text));
+    }
+    write_row(out, "Reproduce", example.command.empty() ? listed(arguments) : "with this command:");
+    // A command stays on one line, so that it can be copied.
+    return out.text() + printable(example.command) + (example.command.empty() ? "" : "\n");
 }
 
 std::string place_text(const std::string& file, unsigned line) {
@@ -177,6 +193,9 @@ std::string stagesim::to_text(const Report& report, const TextOptions& options) 
         write_answer(out, report, is_brief);
         write_advice(out, report);
     } else {
+        if (report.verification) {
+            write_verification(out, *report.verification);
+        }
         write_answer(out, report, is_brief);
         write_advice(out, report);
         write_findings(out, report, options);
@@ -190,5 +209,9 @@ std::string stagesim::to_text(const Report& report, const TextOptions& options) 
     }
     out.gap();
     write_notes(out, report);
+    if (report.verification && has_errors) {
+        out.gap();
+        return out.text() + verification_text(*report.verification, options.uses_colour);
+    }
     return out.text().ends_with("\n\n") ? out.text().substr(0, out.text().size() - 1) : out.text();
 }

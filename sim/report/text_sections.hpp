@@ -16,5 +16,7 @@ void write_listing(Terminal& out, const Profile& profile, const TextOptions& opt
 void quote_line(Terminal& out, unsigned line, std::string_view source, std::string_view role = {});
 /// "reduce.cl:12"
 std::string place_text(const std::string& file, unsigned line);
+/// The outcome of `verify`, and how to reproduce its counterexample.
+std::string verification_text(const Verification& verification, bool uses_colour = false);
 
 } // namespace stagesim::sim::report

@@ -13,21 +13,6 @@ bool is_same_finding(const Finding& one, const Finding& other) {
            one.witness.kernel == other.witness.kernel;
 }
 
-void add_finding(std::vector<Finding>& merged, const Finding& finding) {
-    const auto same =
-        std::ranges::find_if(merged, [&](const Finding& other) { return is_same_finding(finding, other); });
-    if (same == merged.end()) {
-        merged.push_back(finding);
-        return;
-    }
-    const std::uint64_t count = same->count + finding.count;
-    // What made-up contents caused in one launch may be real in the next.
-    if (finding.severity > same->severity) {
-        *same = finding;
-    }
-    same->count = count;
-}
-
 /// A later launch may show that the thing is needed after all. But one that was made an error has failed its
 /// launch, and stays.
 bool can_be_withdrawn(const Finding& finding) {
@@ -82,6 +67,32 @@ void keep_reason_for_acks(std::vector<std::string>& notes, const std::optional<P
 
 } // namespace
 
+void add_finding(std::vector<Finding>& merged, const Finding& finding) {
+    const auto same =
+        std::ranges::find_if(merged, [&](const Finding& other) { return is_same_finding(finding, other); });
+    if (same == merged.end()) {
+        merged.push_back(finding);
+        return;
+    }
+    const std::uint64_t count = same->count + finding.count;
+    // What made-up contents caused in one launch may be real in the next.
+    if (finding.severity > same->severity) {
+        *same = finding;
+    }
+    same->count = count;
+}
+
+void add_scope(Report& merged, const Report& launch) {
+    for (const Finding& finding : launch.suppressed) {
+        add_finding(merged.suppressed, finding);
+    }
+    merged.holds_for_all_data = merged.holds_for_all_data && launch.holds_for_all_data;
+    merged.data_dependence = merged.data_dependence ? merged.data_dependence : launch.data_dependence;
+    merged.coverage.add(launch.coverage);
+    add_needs(merged.needs, launch.needs);
+    add_new(merged.notes, launch.notes);
+}
+
 void MergedReport::add(const Report& launch) {
     Report& session = merged_;
     add_redundancies(launch);
@@ -107,12 +118,8 @@ void MergedReport::add(const Report& launch) {
     }
     std::ranges::stable_partition(session.findings,
                                   [](const Finding& finding) { return finding.severity == Severity::error; });
-    for (const Finding& finding : launch.suppressed) {
-        add_finding(session.suppressed, finding);
-    }
-    add_needs(session.needs, launch.needs);
     add_new(session.advice, launch.advice);
-    add_new(session.notes, launch.notes);
+    add_scope(session, launch);
     session.advised = session.advised || launch.advised;
     session.printed.append(launch.printed, 0, machine::Totals::most_printed_bytes - session.printed.size());
     if (session.passed_limit.empty()) {

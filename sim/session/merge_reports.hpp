@@ -6,6 +6,11 @@
 
 namespace stagesim::sim::session {
 
+/// Adds to the count of the same finding, if there is one.
+void add_finding(std::vector<Finding>& merged, const Finding& finding);
+/// Adds what a launch's verdict reaches and rests on.
+void add_scope(Report& merged, const Report& launch);
+
 /// The report of a session, to which each launch adds its own.
 class MergedReport {
 public:

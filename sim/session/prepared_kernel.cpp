@@ -1,5 +1,7 @@
 #include "sim/session/prepared_kernel.hpp"
 
+#include "sim/checks/coverage.hpp"
+
 namespace stagesim::sim::session {
 namespace {
 
@@ -37,6 +39,27 @@ const timing::LoweredKernel& PreparedKernel::lowered() {
         lowered_.emplace(kernel.program(), device(), options.acks, options.monitor);
     }
     return *lowered_;
+}
+
+const std::optional<checks::Dependence>& PreparedKernel::dependence(const checks::CheckedLaunch& launch,
+                                                                    const checks::DataQuestion& question) {
+    std::vector<isa::ArrayId> positions(launch.program.arrays.size());
+    for (isa::ArrayId id = 0; id < positions.size(); ++id) {
+        positions[id] = launch.space.position_of(launch.space.relocate(isa::base_address(id)));
+    }
+    if (std::pair asked(question, std::move(positions)); asked != last_question_) {
+        dependence_ = find_dependence(launch, question);
+        last_question_ = std::move(asked);
+    }
+    return dependence_;
+}
+
+const Coverage& PreparedKernel::coverage(const std::vector<std::uint8_t>& branches) {
+    if (branches != last_branches_) {
+        coverage_ = checks::coverage_of(executable, branches);
+        last_branches_ = branches;
+    }
+    return coverage_;
 }
 
 } // namespace stagesim::sim::session

@@ -1,7 +1,10 @@
 #pragma once
 
+#include "sim/checks/data/dependence.hpp"
+#include "sim/session/launch_history.hpp"
 #include "sim/timing/lowered_kernel.hpp"
 
+#include <stagesim/coverage.hpp>
 #include <stagesim/kernel.hpp>
 #include <stagesim/options.hpp>
 
@@ -20,17 +23,28 @@ public:
     const Kernel kernel;
     const Options& options;
     const decoding::Executable executable;
+    /// Set if the kernel may well be launched again.
+    std::optional<LaunchHistory> history;
 
     /// Whether the options or the kernel ask for a particular device.
     bool names_device() const;
     const devices::Device& device();
     const timing::LoweredKernel& lowered();
+    // These two keep their last answers, since the next launch mostly asks the same.
+    const std::optional<checks::Dependence>& dependence(const checks::CheckedLaunch& launch,
+                                                        const checks::DataQuestion& question);
+    const Coverage& coverage(const std::vector<std::uint8_t>& branches);
 
 private:
     const std::string& device_name() const;
 
     std::optional<devices::Device> device_;
     std::optional<timing::LoweredKernel> lowered_;
+    /// With the question goes the position at which each of the program's arrays lies, since some may be one.
+    std::optional<std::pair<checks::DataQuestion, std::vector<isa::ArrayId>>> last_question_;
+    std::optional<checks::Dependence> dependence_;
+    std::vector<std::uint8_t> last_branches_;
+    Coverage coverage_;
 };
 
 } // namespace stagesim::sim::session

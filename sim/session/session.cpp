@@ -22,6 +22,8 @@ struct Session::State {
     sim::session::MergedReport merged;
     /// Set when the first CUDA kernel meets a named device.
     std::optional<unsigned> cuda_target;
+    /// Nothing is then kept for a later launch.
+    bool is_for_one_launch = false;
 
     Kernel compiled_for_device(const Kernel& kernel) {
         if (kernel.program().compute_capability != 0 && !cuda_target) {
@@ -36,7 +38,14 @@ struct Session::State {
             const isa::Program& program = prepared.kernel.program();
             return &program == &kernel.program() || program == kernel.program();
         });
-        return known != kernels.end() ? *known : kernels.emplace_back(kernel, options);
+        if (known != kernels.end()) {
+            return *known;
+        }
+        sim::session::PreparedKernel& prepared = kernels.emplace_back(kernel, options);
+        if (!is_for_one_launch) {
+            prepared.history.emplace();
+        }
+        return prepared;
     }
 
     sim::memory::Allocation& allocation_of(const detail::DevicePointer& pointer) const {
@@ -167,16 +176,23 @@ Report Session::report() const {
     return report;
 }
 
+Report detail::launch_once(const Kernel& kernel, const Arguments& arguments, const Options& options,
+                           Task task) {
+    Session session(options);
+    session.state_->is_for_one_launch = true;
+    return session.launch_as_declared(kernel, arguments, task);
+}
+
 Report check(const Kernel& kernel, const Arguments& arguments, const Options& options) {
-    return Session(options).launch_as_declared(kernel, arguments, Task::check);
+    return detail::launch_once(kernel, arguments, options, Task::check);
 }
 
 Report profile(const Kernel& kernel, const Arguments& arguments, const Options& options) {
-    return Session(options).launch_as_declared(kernel, arguments, Task::profile);
+    return detail::launch_once(kernel, arguments, options, Task::profile);
 }
 
 Report run(const Kernel& kernel, const Arguments& arguments, const Options& options) {
-    return Session(options).launch_as_declared(kernel, arguments, Task::run);
+    return detail::launch_once(kernel, arguments, options, Task::run);
 }
 
 } // namespace stagesim

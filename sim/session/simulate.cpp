@@ -4,6 +4,7 @@
 #include "isa/program/setting_names.hpp"
 #include "sim/launch/validate.hpp"
 #include "sim/session/policy.hpp"
+#include "sim/session/scope.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "sim/timing/explanations.hpp"
 #include "sim/timing/profile_launch.hpp"
@@ -27,9 +28,10 @@ constexpr std::size_t most_timeline_intervals = 40'000;
 /// One task, from its inputs to its report.
 class Simulation {
 public:
-    Simulation(Task task, PreparedKernel& prepared, const inputs::Inputs& inputs)
+    Simulation(Task task, PreparedKernel& prepared, const inputs::Inputs& inputs,
+               FreeBuffers free_buffers = {})
         : task_(task), prepared_(prepared), program_(prepared.kernel.program()), options_(prepared.options),
-          inputs_(inputs), invocation_(inputs.invocation()),
+          inputs_(inputs), invocation_(inputs.invocation()), scope_{prepared, inputs, free_buffers},
           device_(task != Task::check || prepared.names_device() ? &prepared.device() : nullptr) {}
 
     Report perform(AfterProfile after) {
@@ -65,6 +67,9 @@ public:
         }
         return std::move(report_);
     }
+
+    /// That of the check, if there was one.
+    checks::Outcome checked;
 
 private:
     /// Whether the device can take the launch is then known only after a check.
@@ -198,14 +203,22 @@ private:
 
     checks::Outcome execute(bool advises) {
         const trials::CheckOptions options{.execution = execution(), .advises = advises};
-        checks::Outcome outcome = inputs_.left_out().empty() || settled_findings_
-                                      ? trials::check_launch(prepared_.executable, invocation_, options)
-                                      : execute_left_out(options);
+        checks::Outcome outcome = inputs_.left_out().empty() || settled_findings_ ? execute_given(options)
+                                                                                  : execute_left_out(options);
         report_.finished = outcome.finished;
         report_.interrupted = outcome.interrupted;
         report_.passed_limit = outcome.passed_limit;
         report_.printed = std::move(outcome.printed);
         return outcome;
+    }
+
+    checks::Outcome execute_given(const trials::CheckOptions& options) {
+        if (!prepared_.history || settled_findings_) {
+            return trials::check_launch(prepared_.executable, invocation_, options);
+        }
+        return prepared_.history->check(
+            prepared_.executable, invocation_, options,
+            [&](const checks::Outcome& outcome) { return !scope_.dependence(outcome); });
     }
 
     checks::Outcome execute_left_out(const trials::CheckOptions& options) {
@@ -228,7 +241,9 @@ private:
 
     void check() {
         report_.checked = true;
-        add_findings(execute(options_.advises).findings);
+        checked = execute(options_.advises);
+        add_findings(checked.findings);
+        scope_.describe(checked, report_);
     }
 
     void execute_for_results() {
@@ -345,6 +360,7 @@ private:
     launch::Invocation invocation_;
     /// Set by settle_left_out.
     std::optional<std::vector<Finding>> settled_findings_;
+    CheckedScope scope_;
     /// Null for a check by the language's rules alone.
     const devices::Device* device_;
     Report report_;
@@ -357,6 +373,13 @@ Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs,
         throw Error("a budget needs a profile: use 'run' or 'profile' in place of 'check'");
     }
     return Simulation(task, kernel, inputs).perform(after);
+}
+
+PartialCheck check_in_range(PreparedKernel& kernel, const inputs::Inputs& inputs,
+                            std::span<const std::uint64_t> free_buffers) {
+    Simulation simulation(Task::check, kernel, inputs, free_buffers);
+    Report report = simulation.perform(AfterProfile::inputs_stay);
+    return {std::move(report), simulation.checked.work, std::move(simulation.checked.branches)};
 }
 
 Report simulate(Task task, const Kernel& kernel, const inputs::Inputs& inputs, const Options& options,

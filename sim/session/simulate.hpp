@@ -19,4 +19,17 @@ Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs,
 Report simulate(Task task, const Kernel& kernel, const inputs::Inputs& inputs, const Options& options,
                 AfterProfile after = AfterProfile::inputs_stay);
 
+/// A check as one of the many that `verify` makes.
+struct PartialCheck {
+    Report report;
+    /// See checks::Outcome.
+    std::uint64_t work = 0;
+    std::vector<std::uint8_t> branches;
+};
+
+/// Report::holds_for_all_data then concerns only the buffers at these addresses, and those that were left
+/// out.
+PartialCheck check_in_range(PreparedKernel& kernel, const inputs::Inputs& inputs,
+                            std::span<const std::uint64_t> free_buffers);
+
 } // namespace stagesim::sim::session

@@ -65,4 +65,30 @@ checks::Outcome check_launch(const decoding::Executable& executable, const launc
     }
 }
 
+std::optional<checks::Outcome> repeat_without_watch(const decoding::Executable& executable,
+                                                    const launch::Invocation& invocation,
+                                                    const CheckOptions& options,
+                                                    const checks::Outcome& earlier) {
+    if (options.execution.acks == Acks::manual) {
+        return std::nullopt;
+    }
+    const auto [wavefront_width, pack_size, is_sequential] = earlier.arrangement;
+    launch::Invocation packed = invocation;
+    packed.launch.local.x *= pack_size;
+    const checks::CheckedLaunch launch(executable, packed);
+    checks::Plan plan(launch);
+    plan.is_sequential = is_sequential;
+    memory::Snapshot inputs(*invocation.memory);
+    const checks::Results results = attempt(
+        launch, options.execution, {},
+        {.plan = &plan, .wavefront_width = wavefront_width, .pack_size = pack_size, .is_trusted = true});
+    // Whether data can matter also depends on whether there are unwritten values.
+    if (results.has_errors() || !results.finished ||
+        (results.has_unwritten_values && !earlier.has_unwritten_values)) {
+        inputs.restore();
+        return std::nullopt;
+    }
+    return to_outcome(launch, results);
+}
+
 } // namespace stagesim::sim::trials

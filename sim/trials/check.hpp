@@ -17,4 +17,11 @@ struct CheckOptions {
 checks::Outcome check_launch(const decoding::Executable& executable, const launch::Invocation& invocation,
                              const CheckOptions& options);
 
+/// Runs a launch as an earlier one ran, with every check but those of its ordering. Returns nothing, with the
+/// memory as it was, unless that finds no error.
+std::optional<checks::Outcome> repeat_without_watch(const decoding::Executable& executable,
+                                                    const launch::Invocation& invocation,
+                                                    const CheckOptions& options,
+                                                    const checks::Outcome& earlier);
+
 } // namespace stagesim::sim::trials

@@ -2,7 +2,7 @@ stagesim_add_folders()
 if(STAGESIM_IMPORTER)
     set(whole_programs server program_compiler)
 endif()
-stagesim_module(cli PROGRAM stagesim USES flag_names study exporting grading student ${whole_programs})
+stagesim_module(cli PROGRAM stagesim USES verification flag_names study exporting grading student ${whole_programs})
 target_compile_definitions(stagesim PRIVATE $<$<BOOL:${STAGESIM_IMPORTER}>:STAGESIM_RUNS_PROGRAMS>)
 set_target_properties(stagesim PROPERTIES STAGESIM_STATIC_CLANG ON)
 # At a fixed address, Clang's tables need no relocation at each start.

@@ -220,7 +220,7 @@ flags::Command lab_command() {
                         folder_command("watch", "Mark an answer whenever it is saved", watch_labs),
                         folder_command("hint", "Show one more hint", show_hint),
                         folder_command("reset", "Start a lab again, keeping a copy of your work", reset_lab),
-                        new_lab_command(), verify_command(), autograder_command()}};
+                        new_lab_command(), verify_lab_command(), autograder_command()}};
 }
 
 } // namespace stagesim::tools::cli

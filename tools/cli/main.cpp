@@ -4,6 +4,8 @@
 
 #include <stagesim/stagesim.hpp>
 
+#include <malloc.h>
+
 #include <cstdio>
 
 namespace stagesim::tools::cli {
@@ -27,6 +29,7 @@ flags::Command program_command() {
                 run_command(),
                 check_command(),
                 profile_command(),
+                verify_command(),
 #ifdef STAGESIM_RUNS_PROGRAMS
                 exec_command(),
                 nvcc_command(),
@@ -53,6 +56,8 @@ int report_failure(std::string_view cause) {
 
 int main(int count, char** words) {
     using namespace stagesim::tools::cli;
+    // A long kernel's millions of small blocks are slow to gather up again from the fast bins.
+    mallopt(M_MXFAST, 0);
     stagesim::tools::flag_names::use_in_messages();
     try {
         return dispatch(program_command(), std::string(stagesim::version()),

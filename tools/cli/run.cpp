@@ -3,16 +3,15 @@
 #include "sim/report/terminal.hpp"
 #include "sim/session/simulate.hpp"
 #include "tools/cli/report_files.hpp"
+#include "tools/cli/request/command_line.hpp"
 #include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/request_flags.hpp"
 #include "tools/cli/request/values.hpp"
-#include "tools/cli/study/digest.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/support/console/console.hpp"
 #include "tools/support/console/output_files.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <ostream>
 
@@ -82,18 +81,6 @@ Report watch_simulation(Task task, const Kernel& kernel, const sim::inputs::Inpu
     return sim::session::simulate(task, kernel, inputs, options,
                                   needs_buffers ? AfterProfile::memory_holds_results
                                                 : AfterProfile::inputs_stay);
-}
-
-/// A digest of the flags that make this another launch, beside its sizes and its device. See Report::variant.
-std::string variant_of(request::Request request) {
-    const Options& options = request.options;
-    std::ranges::sort(request.arguments);
-    const std::string text = fmt::format(
-        "{}", std::make_tuple(request.file, request.defines, request.include_directories, request.standard,
-                              request.arguments, options.device_changes, static_cast<int>(options.acks),
-                              static_cast<int>(options.schedule.order), options.schedule.seed));
-    constexpr std::size_t digits = 8;
-    return study::digest(text).substr(0, digits);
 }
 
 int perform(Task task, const RunSettings& settings) {

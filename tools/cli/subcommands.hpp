@@ -8,6 +8,7 @@ namespace stagesim::tools::cli {
 flags::Command run_command();
 flags::Command check_command();
 flags::Command profile_command();
+flags::Command verify_command();
 /// These two are there only with the importer.
 flags::Command exec_command();
 flags::Command nvcc_command();

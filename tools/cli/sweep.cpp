@@ -1,9 +1,12 @@
 #include "sim/inputs/text.hpp"
 #include "sim/report/terminal.hpp"
+#include "sim/report/text_sections.hpp"
+#include "sim/report/wording.hpp"
 #include "tools/cli/request/request_flags.hpp"
 #include "tools/cli/request/values.hpp"
 #include "tools/cli/study/results_file.hpp"
 #include "tools/cli/study/sweep_formats.hpp"
+#include "tools/cli/study/verified_shards.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/support/console/console.hpp"
 #include "tools/support/console/output_files.hpp"
@@ -19,12 +22,6 @@
 namespace stagesim::tools::cli {
 namespace {
 
-/// Takes every `count`th point, so that slow neighbours are spread over the shards.
-struct Shard {
-    std::uint64_t first = 0;
-    std::uint64_t count = 1;
-};
-
 struct SweepSettings {
     request::Request request;
     std::vector<study::Axis> axes;
@@ -39,16 +36,6 @@ struct SweepSettings {
         return study::rank(results, accepts_any_output);
     }
 };
-
-Shard parse_shard(std::string_view text) {
-    const std::vector<std::string_view> parts = sim::inputs::split(text, '/');
-    const std::uint64_t number = parts.size() == 2 ? sim::inputs::parse_count(parts[0]) : 0;
-    if (number == 0 || number > sim::inputs::parse_count(parts[1])) {
-        throw Error(
-            fmt::format("{} is not of the form I/N, with I from 1 to N", sim::inputs::in_quotes(text)));
-    }
-    return {number - 1, sim::inputs::parse_count(parts[1])};
-}
 
 /// What a point includes is not known if it does not compile or is another shard's. So a file is replaced
 /// only if it is empty, is named for the format, or has the format's mark in its first line.
@@ -164,8 +151,19 @@ int sweep(const SweepSettings& settings) {
     return status;
 }
 
+int merge_verifications(std::span<const std::string> paths) {
+    const study::VerifiedShards joined = study::join_shards(paths);
+    console::print(fmt::format("{}: {}\n", sim::report::printable(joined.kernel),
+                               sim::report::counted(paths.size(), "shard")));
+    console::print(sim::report::verification_text(joined.verification));
+    return joined.verification.counterexample ? flags::status_errors_found : flags::status_clean;
+}
+
 int merge(const SweepSettings& settings) {
     const std::vector<std::string>& paths = settings.merged_paths;
+    if (study::is_report_of_verify(paths.front())) {
+        return merge_verifications(paths);
+    }
     const study::SweepResults results = study::merge_results(paths);
     std::set<std::filesystem::path> inputs(paths.begin(), paths.end());
     for (const auto& [point, read] : results.inputs) {
@@ -212,7 +210,7 @@ flags::Command sweep_command() {
     const auto settings = std::make_shared<SweepSettings>();
     request::Request& request = settings->request;
     const auto read_shard = [&shard = settings->shard](const std::string& text) {
-        shard = parse_shard(text);
+        shard = request::parse_shard(text);
     };
     return {.name = "sweep",
             .summary = "Try many macros, group sizes and devices",
@@ -244,11 +242,11 @@ flags::Command sweep_command() {
 flags::Command merge_command() {
     const auto settings = std::make_shared<SweepSettings>();
     return {.name = "merge",
-            .summary = "Join the shards of a sweep",
+            .summary = "Join the shards of a sweep or of verify",
             .examples = "Examples:\n  stagesim merge part*.jsonl --csv sizes.csv --plot sizes.svg",
             .groups = {{"Options",
-                        {required(
-                            flags::list_flag("FILE", "", "The shards' --results", settings->merged_paths))}},
+                        {required(flags::list_flag("FILE", "", "The shards' --results, or verify's --json",
+                                                   settings->merged_paths))}},
                        table_flags(*settings)},
             .run = [settings] {
                 return merge(*settings);

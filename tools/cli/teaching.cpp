@@ -90,7 +90,7 @@ flags::Command new_lab_command() {
             }};
 }
 
-flags::Command verify_command() {
+flags::Command verify_lab_command() {
     struct Settings {
         CourseChoice course;
         unsigned jobs = 0;

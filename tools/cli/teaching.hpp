@@ -19,7 +19,7 @@ struct CourseChoice {
 flags::Flag jobs_flag(unsigned& jobs);
 
 flags::Command new_lab_command();
-flags::Command verify_command();
+flags::Command verify_lab_command();
 flags::Command autograder_command();
 
 } // namespace stagesim::tools::cli

@@ -67,7 +67,8 @@ bool ReplayChecker::may_race(LocalArray& array, const AccessRecorded& event) con
     const bool conflicts = (!is_anywhere && array.screen->access(access) == WatchLevel::exact) ||
                            ((is_anywhere ? array.uses : array.uses_anywhere) & ~use) != 0 || has_narrow_scope;
     // The race checker ignores these too.
-    return conflicts && (plan.level == WatchLevel::exact || !group_.races_on(access.instruction));
+    return conflicts && (plan.level == WatchLevel::exact ||
+                         !shadow_.plan.racing_lines.contains(launch_.line_key(access.instruction)));
 }
 
 void ReplayChecker::on(const AccessRecorded& event) {

@@ -101,7 +101,8 @@ public:
     template <class Element>
     Argument(const Buffer<Element>& buffer) : value_(buffer.pointer_) {}
 
-    /// For stagesim's own modules.
+    // For stagesim's own modules.
+    explicit Argument(detail::CallerMemory memory) : value_(memory) {}
     const std::variant<std::string, detail::CallerMemory, detail::DevicePointer>& value() const {
         return value_;
     }

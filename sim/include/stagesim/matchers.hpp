@@ -34,6 +34,14 @@ inline detail::ReportMatcher IsClean() {
             }};
 }
 
+/// The report is that of `verify`, and its outcome is `proved`.
+inline detail::ReportMatcher IsProved() {
+    return {"is proved for its whole range", [](const Report& report) {
+                return report.verification && report.verification->outcome == Verification::Outcome::proved &&
+                       report.is_clean();
+            }};
+}
+
 /// A finding of this kind names the line, or any line for 0.
 inline detail::ReportMatcher HasFinding(const std::string& kind, unsigned line = 0) {
     return {"has a finding of the kind " + kind + (line == 0 ? "" : " on line " + std::to_string(line)),

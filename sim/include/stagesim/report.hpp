@@ -1,9 +1,11 @@
 #pragma once
 
 #include <stagesim/advice.hpp>
+#include <stagesim/coverage.hpp>
 #include <stagesim/finding.hpp>
 #include <stagesim/launch.hpp>
 #include <stagesim/profile.hpp>
+#include <stagesim/verification.hpp>
 
 #include <memory>
 #include <optional>
@@ -54,6 +56,15 @@ struct Need {
     bool operator==(const Need&) const = default;
 };
 
+/// Where the contents of a buffer, or the order of atomics, first bear on what a kernel does.
+struct DataDependence {
+    FindingLocation location;
+    /// Such as "an address depends on what idx holds".
+    std::string message;
+
+    bool operator==(const DataDependence&) const = default;
+};
+
 /// The results of one launch, or of a whole Session. Every output format is made from this.
 struct Report {
     std::string kernel;
@@ -101,6 +112,14 @@ struct Report {
     bool is_cuda = false;
     /// For a whole program that did not end by itself with status 0, how it ended.
     std::string program_ending{};
+    /// A check has found no error, and would find none whatever the buffers hold.
+    bool holds_for_all_data = false;
+    /// Why a check without errors does not hold for all data.
+    std::optional<DataDependence> data_dependence{};
+    /// Empty unless a check came to its end.
+    Coverage coverage{};
+    /// Set by `verify`.
+    std::optional<Verification> verification{};
 
     std::size_t count(Severity severity) const;
     /// The kernel ran to its end with no error. Warnings are allowed.

@@ -20,6 +20,11 @@ enum class Task {
     run,
 };
 
+namespace detail {
+/// One launch, in a Session that keeps nothing for a later one.
+Report launch_once(const Kernel& kernel, const Arguments& arguments, const Options& options, Task task);
+} // namespace detail
+
 /// A device with memory, on which kernels run one after the other. A fault of a kernel is a finding in the
 /// report. Whatever keeps a call from being carried out throws an Error, and leaves the memory as it was. One
 /// thread at a time may use a session.
@@ -84,6 +89,8 @@ public:
     Report report() const;
 
 private:
+    friend Report detail::launch_once(const Kernel&, const Arguments&, const Options&, Task);
+
     detail::DevicePointer allocate_bytes(std::size_t count, std::size_t element_bytes, std::string name);
     std::pair<detail::DevicePointer, std::size_t> find_variable(const Kernel& kernel, std::string_view name,
                                                                 std::size_t element_bytes);

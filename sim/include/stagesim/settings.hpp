@@ -37,6 +37,8 @@ struct Monitor {
     std::atomic<bool> stop_requested{false};
     std::atomic<std::uint64_t> groups_done{0};
     std::atomic<std::uint64_t> groups_total{0};
+    /// How many launches `verify` has run.
+    std::atomic<std::uint64_t> launches_done{0};
 };
 
 } // namespace stagesim

@@ -3,6 +3,7 @@
 #include <stagesim/error.hpp>
 #include <stagesim/module.hpp>
 #include <stagesim/session.hpp>
+#include <stagesim/verify.hpp>
 
 // The command's actions as functions. Kernels come from <stagesim/dsl.hpp> or <stagesim/import.hpp>. Each
 // function runs one launch in a Session of its own; see Task for what each does.

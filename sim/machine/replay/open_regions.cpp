@@ -25,9 +25,11 @@ struct Fork {
     const std::uint32_t* conditions;
     const LaneMask* lanes;
     std::array<LaneMask*, 2> targets;
+    const Decoded* branch;
 
     bool perform(Replay& replay) const {
         const LaneMask taken = replay.group.tools.lanes_unequal_to(conditions, 0, lanes_to_cover(*lanes));
+        replay.group.note_branch(branch->index, *lanes, *lanes & taken);
         *targets[0] |= *lanes & taken;
         *targets[1] |= *lanes & ~taken;
         return true;
@@ -167,7 +169,8 @@ void OpenRegions::add_fork(const OpenRegion& region, const Decoded& terminator) 
     possible_[second - region.begin] |= either | (lanes & ~taken);
     writer_.add(Fork{static_cast<const std::uint32_t*>(writer_.input(condition)),
                      writer_.mask(),
-                     {waiting_at(region, first), waiting_at(region, second)}});
+                     {waiting_at(region, first), waiting_at(region, second)},
+                     &terminator});
 }
 
 /// `last` is the position of the block's terminator.

@@ -47,6 +47,7 @@ bool Replay::perform(const Recording& chosen) {
         return false;
     }
     effects.commit();
+    ++group.totals.replayed_groups;
     group.totals.executed += chosen.totals.executed + open_totals.executed;
     group.totals.work += chosen.totals.work + open_totals.work;
     return true;

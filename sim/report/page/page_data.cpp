@@ -3,7 +3,7 @@
 #include "isa/program/listing.hpp"
 #include "sim/report/figures.hpp"
 #include "sim/report/json.hpp"
-#include "sim/report/summary.hpp"
+#include "sim/report/scope.hpp"
 #include "sim/report/wording.hpp"
 #include "sim/trials/history/inspection.hpp"
 
@@ -264,6 +264,31 @@ report::Json kernels_json(const Report& report) {
                           findings_bytes, kernel_json);
 }
 
+std::vector<std::string> notes_of(const Report& report) {
+    std::vector<std::string> notes;
+    if (const std::optional<Verification>& verification = report.verification) {
+        for (const report::ScopeRow& row : report::verification_rows(*verification)) {
+            notes.push_back(fmt::format("{}: {}", row.label, row.text));
+        }
+        if (verification->counterexample && !verification->counterexample->command.empty()) {
+            notes.push_back("Reproduce: " + verification->counterexample->command);
+        }
+    }
+    notes.insert(notes.end(), report.notes.begin(), report.notes.end());
+    std::ranges::move(report::scope_notes(report), std::back_inserter(notes));
+    return notes;
+}
+
+/// By the path of each file.
+report::Json unreached_json(const Coverage& coverage) {
+    report::Json files = report::Json::object();
+    for (const auto& [file, lines] : coverage.files) {
+        files[file] = {{"lines", coverage.unreached_lines(file)},
+                       {"barriers", coverage.unreached_barriers(file)}};
+    }
+    return files;
+}
+
 } // namespace
 
 std::vector<const Report*> detailed_launches(const Report& report) {
@@ -304,7 +329,8 @@ std::string page_data(const Report& report) {
                       {"findings", as_many_as_fit(report.findings, findings_bytes, shown_finding_json)},
                       {"advised", report.advised},
                       {"advice", as_many_as_fit(report.advice, findings_bytes, report::advice_json)["items"]},
-                      {"notes", report.notes},
+                      {"notes", notes_of(report)},
+                      {"unreached", unreached_json(report.coverage)},
                       {"reasons", reasons_json()}};
     if (report.profile) {
         json["profile"] = figures_json(report);

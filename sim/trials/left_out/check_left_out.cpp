@@ -134,6 +134,13 @@ Verdict conclude(Runner& runner, const inputs::Inputs& inputs, const trials::Che
         verdict.outcome.interrupted = is_stopped();
         verdict.outcome.finished = chosen.outcome.finished && !verdict.outcome.interrupted;
     }
+    for (const Run& run : runs) {
+        verdict.outcome.work += &run != &chosen ? run.outcome.work : 0;
+        for (std::size_t index = 0; run.outcome.finished && index < verdict.outcome.branches.size();
+             ++index) {
+            verdict.outcome.branches[index] |= run.outcome.branches[index];
+        }
+    }
     const std::vector<MeasuredNeed> needs = measure_needs(runner, runs);
     std::ranges::transform(needs, std::back_inserter(verdict.needs), &MeasuredNeed::need);
     std::ranges::copy(size_mismatches(runner, needs, inputs.numbers()), std::back_inserter(findings));

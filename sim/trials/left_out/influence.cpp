@@ -1,7 +1,7 @@
 #include "sim/trials/left_out/influence.hpp"
 
 #include "isa/analysis/dominators.hpp"
-#include "isa/analysis/pointer_origins.hpp"
+#include "sim/checks/data/targets.hpp"
 #include "sim/trials/left_out/comparisons.hpp"
 
 #include <algorithm>
@@ -110,24 +110,8 @@ private:
         return of_operands(program_.blocks[block].instructions.back());
     }
 
-    /// The positions of the arrays that the pointer may lead into.
     std::vector<isa::ArrayId> targets(const isa::Value& pointer) const {
-        std::vector<isa::ArrayId> positions;
-        if (const std::optional<isa::ArrayId> array = origins_.array(pointer)) {
-            const isa::ArrayId position = space_.position_of(space_.relocate(isa::base_address(*array)));
-            positions.assign(position == launch::AddressSpace::none ? 0 : 1, position);
-            return positions;
-        }
-        const isa::Space wanted = origins_.space(pointer);
-        const bool is_in_device_memory = wanted == isa::Space::global || wanted == isa::Space::constant;
-        for (isa::ArrayId position = 0; position < arrays_.size(); ++position) {
-            const launch::BoundArray& array = space_[position];
-            if (wanted == isa::Space::generic ||
-                (is_in_device_memory ? array.allocation != nullptr : array.space == wanted)) {
-                positions.push_back(position);
-            }
-        }
-        return positions;
+        return checks::targets_of(space_, origins_, pointer);
     }
 
     Sources in_memory(const isa::Value& pointer) const {

@@ -1,15 +1,15 @@
+#include "sim/inputs/formula.hpp"
 #include "sim/inputs/text.hpp"
 #include "tests/tools/lab/classroom.hpp"
 #include "tools/lab/course/course.hpp"
-#include "tools/lab/course/formula.hpp"
 
 namespace stagesim::tests {
 namespace {
 
 using namespace tools::course;
 
-const tools::course::FormulaScope& scope() {
-    static const tools::course::FormulaScope names{{{"n", 3}}, {{"a", {5, 7, 11}}}};
+const tools::sim::inputs::FormulaScope& scope() {
+    static const tools::sim::inputs::FormulaScope names{{{"n", 3}}, {{"a", {5, 7, 11}}}};
     return names;
 }
 
@@ -24,7 +24,7 @@ TEST_CASE("formulas have the values worked out by hand") {
         {"round_up(a[i], 4) + ceil_div(i, 2)", {8, 9, 13}},
         {"min(i, 1) + max(i, 1) + pow(2, i)", {2, 4, 7}},
     }));
-    CHECK(evaluate_each(formula, scope(), 3) == values);
+    CHECK(sim::inputs::evaluate_each(formula, scope(), 3) == values);
 }
 
 TEST_CASE("a faulty formula is refused with its fault") {
@@ -39,7 +39,7 @@ TEST_CASE("a faulty formula is refused with its fault") {
         {"root(2, 3)", "no function named 'root'"},
         {std::string(5000, '('), "over 1000 characters"},
     }));
-    CHECK_THROWS_WITH(evaluate_each(formula, scope(), 3), ContainsSubstring(complaint));
+    CHECK_THROWS_WITH(sim::inputs::evaluate_each(formula, scope(), 3), ContainsSubstring(complaint));
 }
 
 TEST_CASE("a faulty rubric is refused with its cause") {

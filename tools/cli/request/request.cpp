@@ -1,5 +1,6 @@
 #include "tools/cli/request/request.hpp"
 
+#include "sim/inputs/launch_sizes.hpp"
 #include "sim/inputs/text.hpp"
 #include "sim/session/prepared_kernel.hpp"
 #include "tools/cli/request/values.hpp"
@@ -45,38 +46,6 @@ Kernel load_imported(const Request& request, const std::filesystem::path& source
                                   .compute_capability = cuda_target(request)});
 }
 
-/// One of the two flags that can give the same size.
-struct SizeFlag {
-    std::string_view name;
-    std::string_view text;
-};
-
-SizeFlag either(const SizeFlag& opencl, const SizeFlag& cuda) {
-    if (!opencl.text.empty() && !cuda.text.empty()) {
-        throw Error(fmt::format("{} and {} set the same thing: give only one", opencl.name, cuda.name));
-    }
-    return cuda.text.empty() ? opencl : cuda;
-}
-
-template <class Parse>
-auto parse_flag(const SizeFlag& flag, Parse parse) {
-    try {
-        return parse(flag.text);
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: {}", flag.name, error.what()));
-    }
-}
-
-Extent items_of_grid(const Extent& grid, const Extent& block) {
-    Extent items;
-    if (__builtin_mul_overflow(grid.x, block.x, &items.x) ||
-        __builtin_mul_overflow(grid.y, block.y, &items.y) ||
-        __builtin_mul_overflow(grid.z, block.z, &items.z)) {
-        throw Error("--grid times --block is more work-items than can be counted: use a smaller launch");
-    }
-    return items;
-}
-
 } // namespace
 
 unsigned cuda_target(const Request& request) {
@@ -120,35 +89,8 @@ LoadedKernel load_kernel(const Request& request) {
 
 Launch choose_launch(const Request& request, const LoadedKernel& loaded) {
     const isa::Program& program = loaded.kernel.program();
-    const std::optional<Launch> given =
-        loaded.launch_file ? loaded.launch_file->launch : program.default_launch;
-    const SizeFlag outer = either({"--global", request.global}, {"--grid", request.grid});
-    const SizeFlag inner = either({"--local", request.local}, {"--block", request.block});
-    if (!given && (outer.text.empty() || (inner.text.empty() && !program.required_group_size))) {
-        const bool is_cuda = program.rules == isa::Rules::cuda;
-        throw Error(fmt::format("{} needs a launch: give both sizes, as in {}", program.name,
-                                is_cuda ? "--grid 16 --block 64" : "--global 1024 --local 64"));
-    }
-    Launch launch = given.value_or(Launch{.local = program.required_group_size.value_or(Extent{})});
-    if (!inner.text.empty()) {
-        launch.local = parse_flag(inner, parse_extent);
-    }
-    if (!outer.text.empty()) {
-        const Extent size = parse_flag(outer, parse_extent);
-        launch.global = request.grid.empty() ? size : items_of_grid(size, launch.local);
-        launch.dimensions = std::max(dimensions_of(outer.text), dimensions_of(inner.text));
-        launch.dimensions = inner.text.empty() ? 0 : launch.dimensions;
-    }
-    if (!request.offset.empty()) {
-        launch.offset = parse_flag({"--offset", request.offset}, parse_offset);
-    }
-    if (!request.shared.empty()) {
-        launch.dynamic_local_bytes = parse_flag({"--shared", request.shared}, parse_quantity);
-    }
-    if (!request.cluster.empty()) {
-        launch.cluster = parse_flag({"--cluster", request.cluster}, parse_extent);
-    }
-    return launch;
+    return sim::inputs::choose_launch(
+        request.sizes, program, loaded.launch_file ? loaded.launch_file->launch : program.default_launch);
 }
 
 sim::inputs::Inputs make_inputs(const Request& request, const LoadedKernel& loaded, const Launch& launch) {
@@ -158,7 +100,7 @@ sim::inputs::Inputs make_inputs(const Request& request, const LoadedKernel& load
         arguments.insert_or_assign(name, std::move(value));
     }
     const isa::Program& program = loaded.kernel.program();
-    const bool has_dynamic_size = !request.shared.empty() || program.default_launch;
+    const bool has_dynamic_size = !request.sizes.shared.empty() || program.default_launch;
     return {program,
             launch,
             arguments,

@@ -3,6 +3,7 @@
 #include "sim/inputs/inputs.hpp"
 
 #include <stagesim/options.hpp>
+#include <stagesim/verification.hpp>
 
 namespace stagesim::tools::request {
 
@@ -14,13 +15,7 @@ struct Request {
     std::vector<std::string> include_directories;
     std::string standard;
 
-    std::string global;
-    std::string local;
-    std::string offset;
-    std::string grid;
-    std::string block;
-    std::string shared;
-    std::string cluster;
+    LaunchSizes sizes;
     /// Each as NAME=VALUE.
     std::vector<std::string> arguments;
 

@@ -1,5 +1,6 @@
 #include "tools/cli/request/request_flags.hpp"
 
+#include "sim/inputs/launch_sizes.hpp"
 #include "sim/inputs/text.hpp"
 #include "tools/cli/request/values.hpp"
 
@@ -14,13 +15,6 @@ namespace {
 std::string quantity_text(std::uint64_t quantity) {
     constexpr std::uint64_t giga = std::uint64_t{1} << 30U;
     return quantity % giga == 0 ? fmt::format("{}G", quantity / giga) : std::to_string(quantity);
-}
-
-flags::Flag limit_flag(std::string name, std::string_view help, std::uint64_t& limit) {
-    return {std::move(name), "N", fmt::format("{} ({})", help, quantity_text(limit)),
-            [&limit](const std::string& text) {
-                limit = parse_quantity(text);
-            }};
 }
 
 flags::Flag argument_flag(std::vector<std::string>& arguments) {
@@ -58,6 +52,13 @@ unsigned parse_threads(std::string_view text) {
 
 } // namespace
 
+flags::Flag limit_flag(std::string name, std::string_view help, std::uint64_t& limit) {
+    return {std::move(name), "N", fmt::format("{} ({})", help, quantity_text(limit)),
+            [&limit](const std::string& text) {
+                limit = sim::inputs::parse_quantity(text);
+            }};
+}
+
 flags::Flag file_flag(Request& request) {
     return required(flags::text_flag("FILE", "", "A .cpp (DSL), .cl, .cu or .sim file", request.file));
 }
@@ -89,16 +90,16 @@ flags::FlagGroup compiler_flags(Request& request) {
 }
 
 flags::FlagGroup launch_flags(Request& request) {
-    return {
-        "Launch",
-        {flags::text_flag("--global", "X[,Y[,Z]]", "Work-items in all", request.global),
-         flags::text_flag("--local", "X[,Y[,Z]]", "Work-items in a work-group", request.local),
-         flags::text_flag("--offset", "X[,Y[,Z]]", "The global id of the first work-item", request.offset),
-         flags::text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.grid),
-         flags::text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.block),
-         flags::text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.shared),
-         flags::text_flag("--cluster", "X[,Y[,Z]]", "Blocks in a cluster", request.cluster),
-         argument_flag(request.arguments)}};
+    return {"Launch",
+            {flags::text_flag("--global", "X[,Y[,Z]]", "Work-items in all", request.sizes.global),
+             flags::text_flag("--local", "X[,Y[,Z]]", "Work-items in a work-group", request.sizes.local),
+             flags::text_flag("--offset", "X[,Y[,Z]]", "The global id of the first work-item",
+                              request.sizes.offset),
+             flags::text_flag("--grid", "X[,Y[,Z]]", "Blocks in all, in CUDA's terms", request.sizes.grid),
+             flags::text_flag("--block", "X[,Y[,Z]]", "Threads in a block", request.sizes.block),
+             flags::text_flag("--shared", "BYTES", "Dynamic shared memory of a block", request.sizes.shared),
+             flags::text_flag("--cluster", "X[,Y[,Z]]", "Blocks in a cluster", request.sizes.cluster),
+             argument_flag(request.arguments)}};
 }
 
 flags::FlagGroup simulation_flags(Request& request) {
@@ -142,14 +143,12 @@ flags::FlagGroup verdict_flags(Request& request) {
 }
 
 flags::FlagGroup limit_flags(Request& request) {
-    Limits& limits = request.options.limits;
-    return {"Limits (N may end in K, M or G)",
-            {limit_flag("--max-instructions", "Executed by one wavefront", limits.instructions_per_wavefront),
-             limit_flag("--max-program-size", "Instructions after inlining", limits.program_instructions),
-             limit_flag("--max-buffer-bytes", "All buffers together", limits.buffer_bytes),
-             limit_flag("--max-shadow-bytes", "The race checker's records", limits.shadow_bytes),
-             limit_flag("--max-items", "Work-items in a launch", limits.work_items),
-             limit_flag("--max-nesting", "Loops inside loops", limits.nesting)}};
+    flags::FlagGroup group{"Limits (N may end in K, M or G)"};
+    for (const LimitFlag& limit : limit_table) {
+        group.flags.push_back(
+            limit_flag(std::string(limit.name), limit.help, request.options.limits.*limit.member));
+    }
+    return group;
 }
 
 } // namespace stagesim::tools::request

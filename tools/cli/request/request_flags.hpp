@@ -7,6 +7,24 @@
 // them.
 namespace stagesim::tools::request {
 
+struct LimitFlag {
+    std::string_view name;
+    std::string_view help;
+    std::uint64_t Limits::* member = nullptr;
+};
+
+inline constexpr auto limit_table = std::to_array<LimitFlag>({
+    {"--max-instructions", "Executed by one wavefront", &Limits::instructions_per_wavefront},
+    {"--max-program-size", "Instructions after inlining", &Limits::program_instructions},
+    {"--max-buffer-bytes", "All buffers together", &Limits::buffer_bytes},
+    {"--max-shadow-bytes", "The race checker's records", &Limits::shadow_bytes},
+    {"--max-items", "Work-items in a launch", &Limits::work_items},
+    {"--max-nesting", "Loops inside loops", &Limits::nesting},
+});
+
+/// Its help shows the present value as the default.
+flags::Flag limit_flag(std::string name, std::string_view help, std::uint64_t& limit);
+
 /// FILE, --kernel and --device, which `compare` replaces with lists.
 flags::Flag file_flag(Request& request);
 flags::Flag kernel_flag(Request& request);

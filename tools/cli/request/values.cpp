@@ -7,15 +7,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
 #include <charconv>
 
 namespace stagesim::tools::request {
 namespace {
-
-std::vector<std::string_view> extent_parts(std::string_view text) {
-    return sim::inputs::split(text, text.find(',') == std::string_view::npos ? 'x' : ',');
-}
 
 double parse_share(std::string_view text) {
     double percentage = -1;
@@ -38,52 +33,14 @@ Assignment parse_assignment(std::string_view text) {
     return {std::string(sim::inputs::trim(text.substr(0, sign))), std::string(text.substr(sign + 1))};
 }
 
-Extent parse_extent(std::string_view text) {
-    std::vector<std::string_view> parts = extent_parts(text);
-    const auto is_size = [](std::string_view part) {
-        return part.find_first_not_of("0123456789") == std::string_view::npos &&
-               part.find_first_not_of('0') != std::string_view::npos;
-    };
-    if (parts.size() > 3 || !std::ranges::all_of(parts, is_size)) {
+Shard parse_shard(std::string_view text) {
+    const std::vector<std::string_view> parts = sim::inputs::split(text, '/');
+    const std::uint64_t number = parts.size() == 2 ? sim::inputs::parse_count(parts[0]) : 0;
+    if (number == 0 || number > sim::inputs::parse_count(parts[1])) {
         throw Error(
-            fmt::format("{} is not a size: write one to three whole numbers above 0, as in 256 or 16,16",
-                        sim::inputs::in_quotes(text)));
+            fmt::format("{} is not of the form I/N, with I from 1 to N", sim::inputs::in_quotes(text)));
     }
-    parts.resize(3, "1");
-    return {sim::inputs::parse_count(parts[0]), sim::inputs::parse_count(parts[1]),
-            sim::inputs::parse_count(parts[2])};
-}
-
-Extent parse_offset(std::string_view text) {
-    std::vector<std::string_view> parts = sim::inputs::split(text, ',');
-    if (parts.size() > 3) {
-        throw Error(fmt::format("{} is not an offset: write one to three whole numbers, as in 64 or 0,16",
-                                sim::inputs::in_quotes(text)));
-    }
-    parts.resize(3, "0");
-    return {sim::inputs::parse_count(parts[0]), sim::inputs::parse_count(parts[1]),
-            sim::inputs::parse_count(parts[2])};
-}
-
-unsigned dimensions_of(std::string_view text) {
-    return extent_parts(text).size();
-}
-
-std::uint64_t parse_quantity(std::string_view text) {
-    constexpr std::string_view units = "KMGT";
-    constexpr unsigned bits_per_unit = 10;
-    const std::size_t unit =
-        text.size() > 1 ? units.find(static_cast<char>(std::toupper(text.back()))) : std::string_view::npos;
-    if (unit == std::string_view::npos) {
-        return sim::inputs::parse_count(text);
-    }
-    std::uint64_t quantity = 0;
-    const std::uint64_t factor = std::uint64_t{1} << (bits_per_unit * (unit + 1));
-    if (__builtin_mul_overflow(sim::inputs::parse_count(text.substr(0, text.size() - 1)), factor,
-                               &quantity)) {
-        throw Error(fmt::format("{} is too large", sim::inputs::in_quotes(text)));
-    }
-    return quantity;
+    return {number - 1, sim::inputs::parse_count(parts[1])};
 }
 
 Schedule parse_schedule(std::string_view text) {

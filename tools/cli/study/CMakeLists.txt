@@ -1,3 +1,2 @@
 find_package(nlohmann_json 3.11 REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
-stagesim_module(study USES request console LIBRARIES nlohmann_json::nlohmann_json "${XXHASH_LIBRARY}")
+stagesim_module(study USES request console LIBRARIES nlohmann_json::nlohmann_json)

@@ -4,7 +4,7 @@
 #include "sim/report/summary.hpp"
 #include "sim/report/wording.hpp"
 #include "sim/session/simulate.hpp"
-#include "tools/cli/study/digest.hpp"
+#include "tools/cli/request/digest.hpp"
 #include "tools/support/console/console.hpp"
 
 #include <fmt/format.h>
@@ -17,7 +17,7 @@ namespace {
 std::vector<std::string> buffer_digests(const sim::inputs::Inputs& inputs) {
     std::vector<std::string> digests(inputs.slots().size());
     for (std::size_t slot = 0; slot < digests.size(); ++slot) {
-        digests[slot] = digest(inputs.bytes(slot));
+        digests[slot] = request::digest(inputs.bytes(slot));
     }
     return digests;
 }
@@ -32,7 +32,7 @@ std::string problem_digest(const Launch& launch, const sim::inputs::Inputs& inpu
             text += buffers[slot];
         }
     }
-    return digest(text);
+    return request::digest(text);
 }
 
 void take_output(Measurement& measurement, const sim::inputs::Inputs& inputs,
@@ -46,7 +46,7 @@ void take_output(Measurement& measurement, const sim::inputs::Inputs& inputs,
             measurement.sketch->add_buffer(inputs.bytes(slot), sim::inputs::element_of(inputs.slots()[slot]));
         }
     }
-    measurement.output = digest(changed);
+    measurement.output = request::digest(changed);
 }
 
 void take_verdict(Measurement& measurement, const Report& report) {

@@ -2,7 +2,7 @@
 
 #include "isa/program/evaluate.hpp"
 #include "sim/inputs/scalar.hpp"
-#include "tools/cli/study/digest.hpp"
+#include "tools/cli/request/digest.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -45,7 +45,7 @@ struct FloatSums {
 
 void OutputSketch::add_buffer(std::span<const std::byte> bytes, const isa::ElementType& element) {
     if (std::ranges::none_of(element.fields, [](const isa::Field& field) { return is_float(field.type); })) {
-        exact = digest(exact + digest(bytes));
+        exact = request::digest(exact + request::digest(bytes));
         return;
     }
     // What is left of the buffer once the rounded floats and the padding are zero.
@@ -65,7 +65,7 @@ void OutputSketch::add_buffer(std::span<const std::byte> bytes, const isa::Eleme
             }
         }
     }
-    exact = digest(exact + digest(rest));
+    exact = request::digest(exact + request::digest(rest));
     for (const auto& [type, sums] : by_type) {
         floats.push_back({sums.sums, relative_tolerance(type) * std::sqrt(sums.squares)});
     }

@@ -1,10 +1,11 @@
 #include "tools/cli/study/sweep.hpp"
 
 #include "isa/serialization/serialization.hpp"
+#include "sim/inputs/launch_sizes.hpp"
 #include "sim/inputs/text.hpp"
+#include "tools/cli/request/digest.hpp"
 #include "tools/cli/request/input_paths.hpp"
 #include "tools/cli/request/values.hpp"
-#include "tools/cli/study/digest.hpp"
 
 #include <stagesim/stagesim.hpp>
 
@@ -26,8 +27,9 @@ void substitute(std::string& text, const std::string& name, const std::string& v
 
 /// Lets a launch follow a macro, as in --local {TILE},{TILE}.
 void substitute_everywhere(request::Request& request, const std::string& name, const std::string& value) {
-    for (std::string* text : {&request.kernel, &request.global, &request.local, &request.offset,
-                              &request.grid, &request.block, &request.shared}) {
+    for (std::string* text :
+         {&request.kernel, &request.sizes.global, &request.sizes.local, &request.sizes.offset,
+          &request.sizes.grid, &request.sizes.block, &request.sizes.shared}) {
         substitute(*text, name, value);
     }
     for (std::string& argument : request.arguments) {
@@ -43,8 +45,8 @@ void apply_value(request::Request& request, const Axis& axis, const std::string&
         break;
     case Axis::Kind::group_size:
         // --grid with --block sets the amount of work, which launch_at then keeps for every size.
-        if (request.local.empty() && request.block.empty()) {
-            request.local = value;
+        if (request.sizes.local.empty() && request.sizes.block.empty()) {
+            request.sizes.local = value;
         }
         break;
     case Axis::Kind::device:
@@ -67,15 +69,16 @@ std::string describe_request(const request::Request& request) {
     const Options& options = request.options;
     const Limits& limits = options.limits;
     std::string text = fmt::format(
-        "{}", std::make_tuple(
-                  request.kernel, request.defines, request.standard, request.global, request.local,
-                  request.grid, request.block, request.shared, request.arguments, options.device,
-                  options.device_changes, static_cast<int>(options.schedule.order), options.schedule.seed,
-                  static_cast<int>(options.acks), options.times_all_groups, options.warnings_are_errors,
-                  options.budgets.cycles.value_or(-1), options.budgets.conflicts.value_or(-1),
-                  limits.instructions_per_wavefront, limits.program_instructions, limits.buffer_bytes,
-                  limits.shadow_bytes, limits.work_items, limits.nesting));
-    text += request.offset;
+        "{}",
+        std::make_tuple(request.kernel, request.defines, request.standard, request.sizes.global,
+                        request.sizes.local, request.sizes.grid, request.sizes.block, request.sizes.shared,
+                        request.arguments, options.device, options.device_changes,
+                        static_cast<int>(options.schedule.order), options.schedule.seed,
+                        static_cast<int>(options.acks), options.times_all_groups, options.warnings_are_errors,
+                        options.budgets.cycles.value_or(-1), options.budgets.conflicts.value_or(-1),
+                        limits.instructions_per_wavefront, limits.program_instructions, limits.buffer_bytes,
+                        limits.shadow_bytes, limits.work_items, limits.nesting));
+    text += request.sizes.offset;
     for (const Suppression& suppression : options.suppressions) {
         text += fmt::format("{}", std::tie(suppression.kind, suppression.file, suppression.line));
     }
@@ -177,13 +180,13 @@ PointInputs SweepRunner::inputs_of(std::uint64_t point) {
     try {
         const request::Request request = request_at(point);
         const request::LoadedKernel& loaded = load(request);
-        PointInputs inputs{digest(isa::serialization::serialize({&loaded.kernel.program(), 1}))};
+        PointInputs inputs{request::digest(isa::serialization::serialize({&loaded.kernel.program(), 1}))};
         for (const std::filesystem::path& path : input_paths(request, loaded)) {
             inputs.files[path] = file_digest(path);
         }
         return inputs;
     } catch (const Error& error) {
-        return {digest(error.what())};
+        return {request::digest(error.what())};
     }
 }
 
@@ -227,7 +230,7 @@ Launch SweepRunner::launch_at(std::uint64_t point, const request::Request& reque
     Launch launch = choose_launch(request, loaded);
     if (const auto axis = std::ranges::find(plan_.axes, Axis::Kind::group_size, &Axis::kind);
         axis != plan_.axes.end()) {
-        launch.local = request::parse_extent(plan_.values_at(point)[axis - plan_.axes.begin()]);
+        launch.local = sim::inputs::parse_extent(plan_.values_at(point)[axis - plan_.axes.begin()]);
     }
     return launch;
 }
@@ -261,7 +264,7 @@ std::string SweepRunner::fingerprint() {
     } catch (const Error&) {
         text += "does not compile";
     }
-    return digest(text);
+    return request::digest(text);
 }
 
 std::string SweepRunner::file_digest(const std::filesystem::path& path) {
@@ -270,7 +273,7 @@ std::string SweepRunner::file_digest(const std::filesystem::path& path) {
     auto& [digested, text] = digests_[path];
     if (text.empty() || digested != changed) {
         digested = changed;
-        text = is_regular_file(path, absent) ? digest(sim::inputs::read_text(path)) : "absent";
+        text = is_regular_file(path, absent) ? request::digest(sim::inputs::read_text(path)) : "absent";
     }
     return text;
 }

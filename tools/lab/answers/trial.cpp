@@ -1,10 +1,10 @@
 #include "tools/lab/answers/trial.hpp"
 
+#include "sim/inputs/formula.hpp"
 #include "sim/launch/validate.hpp"
 #include "sim/session/simulate.hpp"
 #include "sim/timing/devices/device.hpp"
 #include "tools/lab/answers/writer.hpp"
-#include "tools/lab/course/formula.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -15,9 +15,10 @@
 namespace stagesim::tools::answers {
 namespace {
 
-Extent evaluate_extent(const std::vector<std::string>& sizes, const course::FormulaScope& scope) {
+Extent evaluate_extent(const std::vector<std::string>& sizes, const sim::inputs::FormulaScope& scope) {
     const auto size = [&](std::size_t dimension) {
-        return dimension < sizes.size() ? evaluate_size(sizes[dimension], scope, most_elements) : 1;
+        return dimension < sizes.size() ? sim::inputs::evaluate_size(sizes[dimension], scope, most_elements)
+                                        : 1;
     };
     return {size(0), size(1), size(2)};
 }
@@ -144,23 +145,25 @@ std::string Trial::name() const {
 }
 
 Trial make_trial(const course::Rubric& rubric, const course::Case& origin) {
-    course::FormulaScope scope{.numbers = origin.numbers};
+    sim::inputs::FormulaScope scope{.numbers = origin.numbers};
     Trial trial{.origin = origin,
                 .launch = {evaluate_extent(rubric.global, scope), evaluate_extent(rubric.local, scope)}};
     sim::launch::validate(trial.launch, lab_limits);
     std::mt19937_64 generator(origin.seed);
     for (const course::BufferRule& rule : rubric.buffers) {
-        const std::size_t size = evaluate_size(rule.size, scope, most_elements);
-        trial.buffers.push_back({rule, stored(rule.fill.empty() ? distinct_values(size, generator)
-                                                                : evaluate_each(rule.fill, scope, size),
-                                              rule)});
+        const std::size_t size = sim::inputs::evaluate_size(rule.size, scope, most_elements);
+        trial.buffers.push_back(
+            {rule, stored(rule.fill.empty() ? distinct_values(size, generator)
+                                            : sim::inputs::evaluate_each(rule.fill, scope, size),
+                          rule)});
     }
     for (const Trial::Buffer& buffer : trial.buffers) {
         scope.buffers[buffer.rule.name] = buffer.initial;
     }
     for (auto& [rule, initial, expected] : trial.buffers) {
-        expected = rule.expected.empty() ? initial
-                                         : stored(evaluate_each(rule.expected, scope, initial.size()), rule);
+        expected = rule.expected.empty()
+                       ? initial
+                       : stored(sim::inputs::evaluate_each(rule.expected, scope, initial.size()), rule);
     }
     return trial;
 }

@@ -106,7 +106,10 @@ sim::session::PreparedKernel& Modules::prepared(std::uint64_t kernel) {
     if (!entry.kernel) {
         throw Error(entry.problem);
     }
-    return entry.prepared ? *entry.prepared : entry.prepared.emplace(*entry.kernel, options_);
+    if (!entry.prepared) {
+        entry.prepared.emplace(*entry.kernel, options_).history.emplace();
+    }
+    return *entry.prepared;
 }
 
 protocol::Resources Modules::resources(const protocol::AskResources& request) {

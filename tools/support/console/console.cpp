@@ -40,6 +40,14 @@ std::size_t progress_columns() {
     return (is_known ? size.ws_col : sim::report::terminal_columns) - 1;
 }
 
+std::string progress_text() {
+    if (const std::uint64_t launches = shared_monitor.launches_done; launches != 0) {
+        return sim::report::counted(launches, "launch") + " so far";
+    }
+    return fmt::format("{} of {}", sim::report::grouped(shared_monitor.groups_done),
+                       sim::report::counted(shared_monitor.groups_total, "work-group"));
+}
+
 void show_progress(const std::stop_token& stop, const std::string& activity) {
     constexpr std::chrono::milliseconds interval{400};
     constexpr std::string_view erase_line = "\r\x1b[K";
@@ -48,9 +56,7 @@ void show_progress(const std::stop_token& stop, const std::string& activity) {
     std::condition_variable_any timer;
     bool is_shown = false;
     while (!timer.wait_for(lock, stop, interval, [&] { return stop.stop_requested(); })) {
-        const std::string line = fmt::format("{}: {} of {} (Ctrl-C stops)", activity,
-                                             sim::report::grouped(shared_monitor.groups_done),
-                                             sim::report::counted(shared_monitor.groups_total, "work-group"));
+        const std::string line = fmt::format("{}: {} (Ctrl-C stops)", activity, progress_text());
         fmt::print(stderr, "{}{}", erase_line, sim::report::fitted(line, progress_columns()));
         is_shown = true;
     }

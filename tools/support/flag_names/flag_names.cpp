@@ -50,6 +50,8 @@ std::string_view flag_for(isa::Setting setting) {
         return "--max-items";
     case isa::Setting::nesting_limit:
         return "--max-nesting";
+    case isa::Setting::work_limit:
+        return "--max-work";
     }
     return {};
 }

@@ -74,6 +74,7 @@ class SourceView {
             ({ kind, severity, locations }) => locations.map((place) => ({ ...place, kind, severity })));
         sourceFiles.forEach(({ path, lines }, file) => {
             rows.push(element("div.file-name", path));
+            const unreached = report.unreached[path] || { lines: [], barriers: [] };
             lines.forEach((text, position) => {
                 if (text === "" && !lines[position - 1]) {
                     return;
@@ -82,6 +83,12 @@ class SourceView {
                 const finding = findingPlaces.find((place) => place.line === line && place.file === path);
                 const row = element("div.row", element("span.number", line), codeCell(text),
                     finding && element(finding.severity === "error" ? "b.note.alarm" : "span.note.faint", finding.kind));
+                if (unreached.lines.includes(line)) {
+                    row.classList.add("unreached");
+                    row.append(element("span.note.faint", "not reached"));
+                } else if (unreached.barriers.includes(line)) {
+                    row.append(element("span.note.faint", "barrier not reached"));
+                }
                 row.item = { line, text, instructions: [] };
                 this.lineRows.set(`${file}:${line}`, row);
                 rows.push(row);

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace stagesim::tools::study {
+namespace stagesim::tools::request {
 
 /// Sixteen hexadecimal digits, which are the same on every machine.
 std::string digest(std::span<const std::byte> bytes);
@@ -13,4 +13,4 @@ inline std::string digest(std::string_view text) {
     return digest(std::as_bytes(std::span(text)));
 }
 
-} // namespace stagesim::tools::study
+} // namespace stagesim::tools::request

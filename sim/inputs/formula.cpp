@@ -1,4 +1,4 @@
-#include "tools/lab/course/formula.hpp"
+#include "sim/inputs/formula.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -11,7 +11,7 @@
 #include <functional>
 #include <list>
 
-namespace stagesim::tools::course {
+namespace stagesim::sim::inputs {
 namespace {
 
 constexpr std::size_t longest_formula = 1000;
@@ -209,7 +209,7 @@ private:
         }
         const auto found = scope_.numbers.find(name);
         if (found == scope_.numbers.end()) {
-            throw Error(fmt::format("the case has no number named '{}'", name));
+            throw Error(fmt::format("there is no number named '{}'", name));
         }
         return constant(found->second);
     }
@@ -295,4 +295,4 @@ std::size_t evaluate_size(std::string_view formula, const FormulaScope& scope, s
     return static_cast<std::size_t>(size);
 }
 
-} // namespace stagesim::tools::course
+} // namespace stagesim::sim::inputs

@@ -1,0 +1,1 @@
+stagesim_module(verification USES session LIBRARIES TBB::tbb)

@@ -1,0 +1,3 @@
+if(STAGESIM_IMPORTER)
+    stagesim_test(replay USES request api)
+endif()

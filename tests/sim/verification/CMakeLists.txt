@@ -1,0 +1,3 @@
+if(STAGESIM_IMPORTER)
+    stagesim_test(verification USES api)
+endif()
