@@ -37,6 +37,7 @@ bool is_barrier(const isa::Instruction& instruction) {
 
 bool has_effect(const isa::Instruction& instruction) {
     return (isa::is_access(instruction) && instruction.attributes.space != isa::Space::private_memory) ||
+           isa::family_of(instruction.opcode) == isa::Family::mbarrier ||
            isa::starts_copy(instruction.opcode) || instruction.opcode == isa::Opcode::print;
 }
 

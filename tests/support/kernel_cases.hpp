@@ -35,6 +35,8 @@ struct KernelCase {
 
     std::string launch() const { return values("launch").at(0); }
     std::string expected() const { return values("expect").at(0); }
+    /// Whether its launch is a range, for `stagesim verify`.
+    bool is_range() const { return values("command") == std::vector<std::string>{"verify"}; }
     bool is_clean() const { return expected() == "clean"; }
     bool is_refused() const { return expected() == "refused"; }
 

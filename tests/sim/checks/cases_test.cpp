@@ -42,8 +42,9 @@ const std::map<std::string, Case>& all_cases() {
     static const std::map<std::string, Case> cases = [] {
         std::map<std::string, Case> found;
         for (const test_support::KernelCase& text : test_support::kernel_cases()) {
-            // The verdict on what was left out comes from several launches, and these tests make one.
-            if (!text.is_refused() && text.path.parent_path().filename() != "inputs") {
+            // The verdict on a range, or on what was left out, comes from several launches. These tests make
+            // one.
+            if (!text.is_refused() && !text.is_range() && text.path.parent_path().filename() != "inputs") {
                 found.try_emplace(text.path, text);
             }
         }

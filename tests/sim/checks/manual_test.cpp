@@ -63,8 +63,8 @@ TEST_CASE("the manual shows each kind of finding with a failing kernel and its m
     }
     for (const sim::findings::KindInfo& kind : sim::findings::kind_table) {
         using sim::findings::Origin;
-        const bool is_found_by_check =
-            kind.origin != Origin::device && kind.origin != Origin::budget && kind.origin != Origin::host;
+        const bool is_found_by_check = kind.origin != Origin::device && kind.origin != Origin::budget &&
+                                       kind.origin != Origin::host && kind.origin != Origin::reference;
         INFO(kind.name);
         CHECK(shown.contains(std::string(kind.name)) == is_found_by_check);
     }

@@ -146,7 +146,7 @@ TEST_CASE("what cannot be read or run is named with its values") {
         {"any:n", "0.5..2", "32", "not a range of whole numbers"},
         {"any:m", "1..5", "32", "there is no number named 'm'"},
         {"any:n+", "1..5", "32", "argument in: in the formula \"n+\""},
-        {"any:n/2", "2..5", "32", "with n=3: argument in: \"n/2\" is 1.5"},
+        {"any:3*n/2", "2..5", "32", "with n=3: argument in: \"3*n/2\" is 4.5"},
         {"any:n:9..n", "1..5", "32", "with n=1: argument in: no float lies within 9..1"},
         {"any:n", "0..5", "round_up(n,32)", "with n=0: --global: \"round_up(n,32)\" is 0"},
     }));

@@ -17,11 +17,23 @@ std::map<std::string, std::string> expected_checksums(const KernelCase& sample) 
     return checksums;
 }
 
+/// The outcome is one of those that the case allows, and a counterexample's command shows the same fault.
+void check_verification(const Workspace& workspace, const KernelCase& sample) {
+    const nlohmann::json verification = workspace.json("report.json")["verification"];
+    CHECK_THAT(sample.values("outcome").at(0), ContainsSubstring(verification["outcome"]));
+    REQUIRE(verification.contains("counterexample") != sample.is_clean());
+    if (!sample.is_clean()) {
+        const std::string command = verification["counterexample"]["command"];
+        CHECK(workspace.shell(command + " --json again.json").status == 1);
+        CHECK(workspace.json("again.json")["findings"] == workspace.json("report.json")["findings"]);
+    }
+}
+
 void check_case(const Workspace& workspace, const KernelCase& sample) {
     const std::string launch = sample.launch();
-    std::string command =
-        fmt::format("stagesim check \"$ROOT/{}\" '{}' --json report.json", sample.path.string(),
-                    fmt::join(sim::inputs::split(launch, ' '), "' '"));
+    std::string command = fmt::format("stagesim {} \"$ROOT/{}\" '{}' --json report.json",
+                                      sample.is_range() ? "verify" : "check", sample.path.string(),
+                                      fmt::join(sim::inputs::split(launch, ' '), "' '"));
     const std::map<std::string, std::string> checksums = expected_checksums(sample);
     for (const auto& [name, checksum] : checksums) {
         command += fmt::format(" --save {0}={0}.bin", name);
@@ -41,6 +53,9 @@ void check_case(const Workspace& workspace, const KernelCase& sample) {
         check_findings(sample, workspace.json("report.json")["findings"]);
         for (const auto& [name, checksum] : checksums) {
             CHECK(checksum_of(workspace.read(name + ".bin")) == checksum);
+        }
+        if (sample.is_range()) {
+            check_verification(workspace, sample);
         }
     }
 }

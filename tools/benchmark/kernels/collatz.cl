@@ -1,4 +1,5 @@
 // Divergent loops: each work-item counts the steps of its own Collatz sequence.
+// large: --kernel collatz --global 2097152 --local 128 --arg in=iota:2097152 --arg out=zeros:2097152
 __kernel void collatz(__global const uint* in, __global uint* out) {
     __local uint steps[128];
     int i = get_local_id(0);

@@ -1,4 +1,5 @@
 // Many small async copies, strided and in both directions: each group doubles sixteen columns.
+// large: --kernel columns --global 16384,64 --local 64,1 --arg in=iota:16777216 --arg out=zeros:16777216 --arg width=4096
 __kernel void columns(__global const int* in, __global int* out, int width) {
     __local int column[64];
     for (int k = 0; k < 16; ++k) {

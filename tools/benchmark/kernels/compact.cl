@@ -1,4 +1,5 @@
 // Atomics whose results are used: work-groups reserve room in one queue, so they must run in order.
+// large: --kernel compact --global 16777216 --local 256 --arg in=iota:16777216 --arg length=zeros:1 --arg queue=zeros:16777216
 __kernel void compact(__global const uint* in, __global uint* length, __global uint* queue) {
     __local uint count, start;
     int i = get_local_id(0);

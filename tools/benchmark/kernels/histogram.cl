@@ -1,4 +1,5 @@
 // Atomics: a histogram in local memory, added to a global one.
+// large: --kernel histogram --global 2097152 --local 256 --arg in=iota:33554432 --arg bins=zeros:256
 __kernel void histogram(__global const uint* in, __global uint* bins) {
     __local uint own[256];
     int i = get_local_id(0);

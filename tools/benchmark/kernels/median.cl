@@ -1,4 +1,5 @@
 // Bytes and private arrays: the median of each 3x3 window of an image.
+// large: --kernel median --global 2048,2048 --local 16,16 --arg in=iota:4202500 --arg out=zeros:4194304 --arg width=2048
 __kernel void median(__global const uchar* in, __global uchar* out, int width) {
     __local uchar tile[18][18];
     int lx = get_local_id(0), ly = get_local_id(1);

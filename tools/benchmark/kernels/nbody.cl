@@ -1,4 +1,5 @@
 // Heavy arithmetic on vectors: the forces between 2048 bodies.
+// large: --kernel nbody --global 16384 --local 128 --arg bodies=iota:16384 --arg forces=zeros:16384
 __kernel void nbody(__global const float4* bodies, __global float4* forces) {
     __local float4 tile[128];
     float4 own = bodies[get_global_id(0)], force = 0;

@@ -1,4 +1,5 @@
 // Huge groups, in place: a prefix sum over 1024 work-items.
+// large: --kernel scan --global 16777216 --local 1024 --arg data=iota:16777216
 __kernel void scan(__global int* data) {
     __local int sums[1024];
     int i = get_local_id(0);
