@@ -137,9 +137,9 @@ public:
                                std::move(ordering)};
         // A launch that is cut short runs again, which saves time only if most of it was still to come.
         constexpr std::uint64_t fewest_groups_to_cut = 4;
+        const bool may_cut = launch_.range.groups().count() >= fewest_groups_to_cut;
         const Stops stops{request_.stops_at_first_fault,
-                          launch_.range.groups().count() >= fewest_groups_to_cut ? enough_races_
-                                                                                 : ~std::uint64_t{0}};
+                          may_cut ? enough_races_ / fewest_groups_to_cut : ~std::uint64_t{0}};
         if (shadow) {
             return std::make_unique<AllCheckers>(std::move(context), gathered, stops);
         }

@@ -35,6 +35,8 @@ struct AtomicPerformed {
     /// The lanes that wrote. An atomic load and a failed compare-exchange do not.
     LaneMask writers = 0;
     bool is_result_used = false;
+    /// Whether the last lane went first.
+    bool is_reversed = false;
 };
 
 struct BarrierPassed {

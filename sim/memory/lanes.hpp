@@ -47,4 +47,22 @@ private:
     LaneMask rest_;
 };
 
+/// The same, from the last lane to the first if `is_reversed`.
+class LanesInTurn {
+public:
+    constexpr LanesInTurn(LaneMask lanes, bool is_reversed) : rest_(lanes), is_reversed_(is_reversed) {}
+
+    constexpr LanesInTurn begin() const { return *this; }
+    constexpr LanesInTurn end() const { return {0, is_reversed_}; }
+    constexpr unsigned operator*() const {
+        return is_reversed_ ? std::bit_width(rest_) - 1 : first_lane(rest_);
+    }
+    constexpr void operator++() { rest_ &= ~lane_bit(**this); }
+    constexpr bool operator==(const LanesInTurn&) const = default;
+
+private:
+    LaneMask rest_;
+    bool is_reversed_;
+};
+
 } // namespace stagesim::sim::memory

@@ -42,12 +42,12 @@ bool Launcher::may_regroup_lanes(const Request& request) const {
 unsigned Launcher::wavefront_width(const Request& request, const Plan& plan) const {
     // Wide wavefronts are quicker to simulate, but a race must show as it would on the device.
     const bool may_widen = may_regroup_lanes(request) && !plan.has_exact_array() &&
-                           plan.racing_lines.empty() && !notices_wavefront_width(launch_);
+                           (plan.racing_lines.empty() || pack_size_ > 1) && !notices_wavefront_width(launch_);
     return may_widen ? memory::most_lanes : options_.lanes();
 }
 
 Results Launcher::run(const Request& request) {
-    if (std::optional<Results> clean = run_in_packs(request)) {
+    if (std::optional<Results> clean = run_in_packs(request, {})) {
         return std::move(*clean);
     }
     Results results = run_until_strict_enough(request, Plan(launch_), true);
@@ -55,8 +55,9 @@ Results Launcher::run(const Request& request) {
 }
 
 /// Runs the launch with its work-groups packed. Returns nothing unless that is possible and the launch is
-/// clean.
-std::optional<Results> Launcher::run_in_packs(const Request& request) {
+/// clean, but for races on these lines.
+std::optional<Results> Launcher::run_in_packs(const Request& request,
+                                              const std::set<std::uint32_t>& racing_lines) {
     const unsigned pack_size =
         request.groups.empty() && may_regroup_lanes(request) ? groups_per_pack(launch_) : 1;
     if (pack_size == 1) {
@@ -70,8 +71,10 @@ std::optional<Results> Launcher::run_in_packs(const Request& request) {
     // An endless loop should not run to the limit twice.
     trial.work_cap =
         std::min(trial.work_cap, options_.limits.instructions_per_wavefront / pack_share_of_limit);
+    Plan plan(packed);
+    plan.racing_lines = racing_lines;
     Results results =
-        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, Plan(packed), false);
+        Launcher(packed, options_, inputs_, pack_size).run_until_strict_enough(trial, plan, false);
     const bool is_clean = results.faults.empty() && (results.finished || results.interrupted);
     return is_clean ? std::optional(std::move(results)) : std::nullopt;
 }
@@ -81,6 +84,9 @@ std::optional<Results> Launcher::run_in_packs(const Request& request) {
 Results Launcher::run_past_known_races(const Request& request, Results beginning) {
     Plan plan(launch_);
     std::vector<checks::Fault> known;
+    const auto is_local = [&](const checks::Fault& race) {
+        return launch_.instructions[race.sites.front().instruction]->attributes.space == isa::Space::local;
+    };
     Results results = std::move(beginning);
     while (const std::optional<std::uint64_t> groups = results.groups_until_enough_races) {
         const std::size_t lines_before = plan.racing_lines.size();
@@ -91,7 +97,12 @@ Results Launcher::run_past_known_races(const Request& request, Results beginning
                 known.push_back(std::move(fault));
             }
         }
-        results = run_until_strict_enough(request, plan, plan.racing_lines.size() > lines_before);
+        // A work-group that fits one wavefront races in a pack as it does alone.
+        const bool may_pack =
+            launch_.range.local.count() <= options_.lanes() && std::ranges::all_of(known, is_local);
+        std::optional<Results> packed = may_pack ? run_in_packs(request, plan.racing_lines) : std::nullopt;
+        results = packed ? std::move(*packed)
+                         : run_until_strict_enough(request, plan, plan.racing_lines.size() > lines_before);
     }
     for (checks::Fault& race : known) {
         if (std::ranges::count(results.faults, race.key, &checks::Fault::key) == 0) {

@@ -20,7 +20,8 @@ public:
     const checks::CheckedLaunch& launch() const { return launch_; }
 
 private:
-    std::optional<checks::Results> run_in_packs(const checks::Request& request);
+    std::optional<checks::Results> run_in_packs(const checks::Request& request,
+                                                const std::set<std::uint32_t>& racing_lines);
     checks::Results run_until_strict_enough(const checks::Request& request, checks::Plan plan,
                                             bool may_cut_short);
     checks::Results run_past_known_races(const checks::Request& request, checks::Results beginning);

@@ -240,7 +240,8 @@ private:
         if (is_atomic || (access.attributes.is_volatile && launch_.is_cuda())) {
             results.add(by_timing);
         }
-        if (!question_.loads_anything.empty() && question_.loads_anything[index]) {
+        if (!question_.loads_anything.empty() && question_.loads_anything[index] &&
+            results.may_be_unwritten) {
             results.add({{Source::Kind::timing, index}});
         }
         return results;

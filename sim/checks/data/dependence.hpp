@@ -27,7 +27,7 @@ enum class Flow : std::uint8_t {
 struct DataQuestion {
     /// By position in the AddressSpace: the arrays that may hold anything.
     std::vector<bool> is_free;
-    /// By instruction: further loads that may give anything. It may be empty.
+    /// By instruction: loads that may give anything where their array can be unwritten. It may be empty.
     std::vector<bool> loads_anything{};
     /// Whether the launch made any unwritten value.
     bool has_unwritten_values = false;

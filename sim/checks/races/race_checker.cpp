@@ -134,7 +134,7 @@ void RaceChecker::on(const MemoryAccess& event) {
     const bool compares_values = group_.options.accepts_equal_stores && access.use == Use::write;
     const Decoded* const store = compares_values ? &event.operation : nullptr;
     if (ordering_.is_active() && shadow_.traits[access.instruction].is_volatile) {
-        check_strong(access, writes(access.use) ? access.lanes : 0, false, store);
+        check_strong({access, writes(access.use) ? access.lanes : 0}, store);
     } else if (!is_atomic(access.use)) {
         check(access, false, store);
     }
@@ -146,7 +146,7 @@ void RaceChecker::on(const AtomicPerformed& event) {
         note_global_atomic(access, event.is_result_used);
     }
     if (ordering_.is_active() || history_of(access.array, access.peer) != nullptr) {
-        check_strong(access, event.writers, event.is_result_used, nullptr);
+        check_strong(event, nullptr);
     } else {
         check(access, false);
     }
@@ -174,8 +174,8 @@ void RaceChecker::on(const AccessReplayed& event) {
 }
 
 /// One lane's release or acquire can order the next lane's access, so the lanes are checked one by one.
-void RaceChecker::check_strong(const Access& access, LaneMask writers, bool is_result_used,
-                               const Decoded* store) {
+void RaceChecker::check_strong(const AtomicPerformed& performed, const Decoded* store) {
+    const Access& access = performed.access;
     const isa::Attributes& attributes = launch_.instructions[access.instruction]->attributes;
     const launch::BoundArray& array = launch_.space[access.array];
     const bool is_store =
@@ -184,8 +184,8 @@ void RaceChecker::check_strong(const Access& access, LaneMask writers, bool is_r
     const std::uint64_t base =
         has_window ? isa::with_rank(array.base, access.peer.value_or(group_.cluster.rank())) : array.base;
     Access own = access;
-    for (const unsigned lane : EachLane(access.lanes)) {
-        const bool has_written = has_lane(writers, lane);
+    for (const unsigned lane : memory::LanesInTurn(access.lanes, performed.is_reversed)) {
+        const bool has_written = has_lane(performed.writers, lane);
         const isa::Order order =
             !has_written && attributes.fails_relaxed ? isa::Order::relaxed : attributes.order;
         const StrongAccess strong{access.first_item + lane, array.space, base + access.offsets[lane], order,
@@ -197,7 +197,7 @@ void RaceChecker::check_strong(const Access& access, LaneMask writers, bool is_r
         if (!is_store) {
             ordering_.read_strongly(strong);
         }
-        check(own, is_result_used, store);
+        check(own, performed.is_result_used, store);
         if (has_written) {
             ordering_.write_strongly(strong, is_store);
         }

@@ -53,7 +53,7 @@ private:
     void check(const Access& access, bool is_result_used, const Decoded* store = nullptr);
     void check_exactly(History& history, const Access& access, bool is_result_used, const Decoded* store);
     /// Checks an atomic or a volatile access, of which the lanes in `writers` write.
-    void check_strong(const Access& access, LaneMask writers, bool is_result_used, const Decoded* store);
+    void check_strong(const AtomicPerformed& performed, const Decoded* store);
     void check_write_of_mbarrier(const MbarrierCall& call);
     /// Requires an exact watch on an array that is both written and read non-coherently.
     void note_global_use(isa::ArrayId array, Use use, std::uint32_t instruction);

@@ -1,8 +1,6 @@
 #include "isa/program/evaluate.hpp"
 #include "sim/machine/instructions/placed_access.hpp"
 
-#include <bit>
-
 namespace stagesim::sim::machine {
 namespace {
 
@@ -60,33 +58,28 @@ struct AtomicUpdate : PlacedAccess {
 
     /// Returns the lanes that wrote.
     template <class T>
-    LaneMask update_in_turn() {
+    LaneMask update_in_turn(bool is_reversed) {
         const isa::Operation kind = operation.instruction->attributes.operation;
         const isa::Type type = isa::component_type(*operation.instruction);
         std::unique_lock lock(group.memory.device().atomics(), std::defer_lock);
         if (region.space == isa::Space::global) {
             lock.lock();
         }
-        const bool has_taints = wavefront.taints.any() || touches_unwritten<T>(0);
+        const bool meets_unwritten = touches_unwritten<T>(0);
+        const bool has_taints =
+            wavefront.taints.any() || (meets_unwritten && !group.ignores_unwritten(operation));
         LaneMask writers = 0;
-        for (const unsigned lane : EachLane(access.lanes)) {
+        for (const unsigned lane : memory::LanesInTurn(access.lanes, is_reversed)) {
             if (has_taints) {
                 pass_atomic_taints(lane);
+            } else if (meets_unwritten) {
+                region.mark_written(positions[lane], sizeof(T));
             }
             writers |= update<T>(lane, kind, type) ? lane_bit(lane) : 0;
         }
         return writers;
     }
 };
-
-void perform_in_order_of_lanes(const PlacedAccess& placed) {
-    LaneMask writers = 0;
-    with_type_of_size(placed.operation.component_bytes,
-                      [&]<class T>(T /*tag*/) { writers = AtomicUpdate{placed}.update_in_turn<T>(); });
-    if (placed.is_shared()) {
-        placed.group.tell(AtomicPerformed{placed.access, writers, placed.operation.has_used_result});
-    }
-}
 
 } // namespace
 
@@ -99,16 +92,15 @@ std::uint64_t update_cell(const isa::Instruction& atomic, std::byte* cell, std::
 }
 
 void perform_atomic(const PlacedAccess& placed) {
-    if (placed.group.options.schedule.order != Schedule::Order::reverse ||
-        !placed.operation.has_used_result) {
-        return perform_in_order_of_lanes(placed);
-    }
+    const bool is_result_used = placed.operation.has_used_result;
     // No language promises which lane wins, so the reverse schedule turns them round too.
-    Access own = placed.access;
-    for (LaneMask rest = placed.access.lanes; rest != 0; rest &= ~own.lanes) {
-        own.lanes = std::bit_floor(rest);
-        perform_in_order_of_lanes(
-            {placed.group, placed.wavefront, placed.operation, own, placed.region, placed.positions});
+    const bool is_reversed =
+        is_result_used && placed.group.options.schedule.order == Schedule::Order::reverse;
+    const LaneMask writers = with_type_of_size(placed.operation.component_bytes, [&]<class T>(T /*tag*/) {
+        return AtomicUpdate{placed}.update_in_turn<T>(is_reversed);
+    });
+    if (placed.is_shared()) {
+        placed.group.tell(AtomicPerformed{placed.access, writers, is_result_used, is_reversed});
     }
 }
 
