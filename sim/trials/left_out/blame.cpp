@@ -25,11 +25,20 @@ Lines lines_of(const Finding& finding) {
     return lines;
 }
 
-const Finding* find_in(const Run& run, const Finding& finding) {
-    const std::vector<Finding>& all = run.outcome.findings;
-    const auto found =
-        std::ranges::find_if(all, [&](const Finding& other) { return is_same_fault(finding, other); });
-    return found == all.end() ? nullptr : &*found;
+/// A run whose findings can be looked up, since a long kernel may have thousands.
+struct IndexedRun : Run {
+    explicit IndexedRun(const Run& run) : Run(run) {
+        for (const Finding& finding : outcome.findings) {
+            positions.try_emplace({finding.kind, lines_of(finding)}, &finding - outcome.findings.data());
+        }
+    }
+
+    std::map<std::pair<std::string, Lines>, std::size_t> positions;
+};
+
+const Finding* find_in(const IndexedRun& run, const Finding& finding) {
+    const auto found = run.positions.find({finding.kind, lines_of(finding)});
+    return found == run.positions.end() ? nullptr : &run.outcome.findings[found->second];
 }
 
 /// Whether a made-up operand of this instruction can be the whole cause of such a finding.
@@ -87,16 +96,16 @@ Sources sources_of(const Runner& runner, const Finding& finding) {
 }
 
 /// Whether the run went to its end without the finding.
-bool is_free_of(const Run& run, const Finding& finding) {
+bool is_free_of(const IndexedRun& run, const Finding& finding) {
     return run.outcome.finished && run.failure.empty() && find_in(run, finding) == nullptr;
 }
 
-bool is_only_made_up(const Finding& finding, const Sources& sources, std::span<const Run> runs) {
+bool is_only_made_up(const Finding& finding, const Sources& sources, std::span<const IndexedRun> runs) {
     // An assertion on the contents says what the real ones are like, and none that were tried may be so.
     if (findings::kind_of(finding) == Kind::assertion_failure) {
         return sources.any() != 0;
     }
-    return std::ranges::any_of(runs, [&](const Run& run) {
+    return std::ranges::any_of(runs, [&](const IndexedRun& run) {
         // A fault that shows with the tamest values is the kernel's own, though others may branch around it.
         const bool is_tame = run.contents == Contents::counting || run.contents == Contents::ones ||
                              run.contents == Contents::end_marks;
@@ -122,20 +131,21 @@ void make_warning(Finding& finding, const std::vector<std::string>& names, Conte
     name_contents(finding, names, contents);
 }
 
-bool needs_uncleared_counters(const Runner& runner, const Finding& finding, std::span<const Run> runs) {
-    const auto zeros = std::ranges::find(runs, Contents::zeros, &Run::contents);
+bool needs_uncleared_counters(const Runner& runner, const Finding& finding,
+                              std::span<const IndexedRun> runs) {
+    const auto zeros = std::ranges::find(runs, Contents::zeros, &IndexedRun::contents);
     return finding.severity == Severity::error &&
            runner.influence().steering == runner.influence().counters && zeros != runs.end() &&
            is_free_of(*zeros, finding);
 }
 
 /// The finding as the report gives it; nothing if it does not hold.
-std::optional<Finding> judge(const Runner& runner, Finding finding, const Run& origin,
-                             std::span<const Run> runs) {
+std::optional<Finding> judge(const Runner& runner, Finding finding, const IndexedRun& origin,
+                             std::span<const IndexedRun> runs) {
     const bool needs_contents =
-        std::ranges::any_of(runs, [&](const Run& run) { return is_free_of(run, finding); });
+        std::ranges::any_of(runs, [&](const IndexedRun& run) { return is_free_of(run, finding); });
     if (finding.severity == Severity::warning && findings::calls_redundant(findings::kind_of(finding))) {
-        const auto shows = [&](const Run& run) {
+        const auto shows = [&](const IndexedRun& run) {
             return find_in(run, finding) != nullptr;
         };
         return std::ranges::all_of(runs, shows) ? std::optional(finding) : std::nullopt;
@@ -143,7 +153,7 @@ std::optional<Finding> judge(const Runner& runner, Finding finding, const Run& o
     const Sources sources = sources_of(runner, finding);
     if (is_only_made_up(finding, sources, runs)) {
         // A later run's witness on the same line may be the kernel's own fault.
-        for (const Run& later : runs.subspan(&origin - runs.data() + 1)) {
+        for (const IndexedRun& later : runs.subspan(&origin - runs.data() + 1)) {
             const Finding* const again = find_in(later, finding);
             if (again != nullptr && !is_only_made_up(*again, sources_of(runner, *again), runs)) {
                 return judge(runner, *again, later, runs);
@@ -154,7 +164,7 @@ std::optional<Finding> judge(const Runner& runner, Finding finding, const Run& o
         make_warning(finding, names_in(runner, runner.influence().counters), origin.contents);
     } else if (needs_contents || &origin != runs.data()) {
         name_contents(finding, names_in(runner, runner.influence().steering), origin.contents);
-    } else if (const auto zeros = std::ranges::find(runs, Contents::zeros, &Run::contents);
+    } else if (const auto zeros = std::ranges::find(runs, Contents::zeros, &IndexedRun::contents);
                sources.data != 0 && zeros != runs.end()) {
         // The first witness may be a made-up index on the same line as the real fault.
         const Finding* const plainer = find_in(*zeros, finding);
@@ -197,11 +207,12 @@ std::vector<std::string> names_in(const Runner& runner, BufferSet set) {
     return names;
 }
 
-std::vector<Finding> judge_runs(const Runner& runner, std::span<const Run> runs) {
+std::vector<Finding> judge_runs(const Runner& runner, std::span<const Run> plain_runs) {
+    const std::vector<IndexedRun> runs(plain_runs.begin(), plain_runs.end());
     std::vector<Finding> judged;
-    for (const Run& run : runs) {
+    for (const IndexedRun& run : runs) {
         for (const Finding& finding : run.outcome.findings) {
-            const auto has_shown_it = [&](const Run& earlier) {
+            const auto has_shown_it = [&](const IndexedRun& earlier) {
                 return find_in(earlier, finding) != nullptr;
             };
             if (std::any_of(runs.data(), &run, has_shown_it)) {
