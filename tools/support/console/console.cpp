@@ -27,9 +27,9 @@ bool is_capable_terminal(int descriptor) {
 
 void request_stop(int /*signal*/) {
     // Should the run not notice in time, the alarm ends the process.
-    constexpr unsigned seconds_of_grace = 1;
+    constexpr useconds_t microseconds_of_grace = 900'000;
     if (!shared_monitor.stop_requested.exchange(true)) {
-        alarm(seconds_of_grace);
+        ualarm(microseconds_of_grace, 0);
     }
 }
 
