@@ -15,6 +15,10 @@ void clean_up(Program& program);
 /// moves accesses or reshapes arrays.
 Program without_source_rules(Program program);
 
+/// For the debugger: follows each access by a marker with its results, and each assignment to a register that
+/// is a variable by one that shows it.
+Program with_shown_values(Program program);
+
 /// What a front end does last. It places the local arrays, and replaces the compound instructions by loads,
 /// stores and arithmetic.
 void finish(Program& program);

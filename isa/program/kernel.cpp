@@ -19,8 +19,13 @@ std::string Kernel::listing() const {
 }
 
 Kernel Kernel::compiled_for(unsigned compute_capability) const {
-    const bool is_other = origin_ != nullptr && compute_capability != program_->compute_capability;
+    const bool is_other = origin_ != nullptr && program_->compute_capability != 0 &&
+                          compute_capability != program_->compute_capability;
     return is_other ? origin_->compile(compute_capability) : *this;
+}
+
+Kernel Kernel::showing_variables() const {
+    return origin_ != nullptr ? origin_->compile_showing_variables() : *this;
 }
 
 } // namespace stagesim

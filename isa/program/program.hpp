@@ -165,6 +165,8 @@ struct Register {
     Type type = Type::i32;
     /// The variable's name in the source, if it has one.
     std::string name;
+    /// How that variable's bits are to be shown.
+    bool is_unsigned = false;
 
     bool operator==(const Register&) const = default;
 };
@@ -240,6 +242,8 @@ struct Program {
     std::optional<Extent> required_cluster_size{};
     /// The kernel comes as PTX, so a compiler has already optimised it.
     bool is_compiled = false;
+    /// Each register with a name is one variable of the source, as in the DSL. A compiler's are shared.
+    bool registers_are_variables = false;
 
     Value add_register(Type type, std::string register_name = {});
 

@@ -51,13 +51,14 @@ FIELDS(Array, name, space, storage, element, shape, bytes, alignment, is_read_on
 FIELDS(ImageType, shape, access, color)
 FIELDS(Parameter, name, kind, element, array, default_argument, members, offset, field_paths, image,
        is_sampler)
-FIELDS(Register, type, name)
+FIELDS(Register, type, name, is_unsigned)
 FIELDS(Block, instructions, successors, unroll)
 FIELDS(Requirement, name, compute_capability, location)
 FIELDS(Program, name, rules, parameters, arrays, registers, blocks, files, locations, enclosing_scopes, build,
        compute_capability, requirements, required_group_size, required_wavefront_width, default_launch,
        default_device, group_size_limit, resident_groups_wanted, register_limit, files_read,
-       allows_uneven_groups, needs_cooperative_launch, unexpanded_blocks, required_cluster_size, is_compiled)
+       allows_uneven_groups, needs_cooperative_launch, unexpanded_blocks, required_cluster_size, is_compiled,
+       registers_are_variables)
 #undef FIELDS
 
 template <class T>

@@ -28,10 +28,11 @@ constexpr std::size_t most_timeline_intervals = 40'000;
 /// One task, from its inputs to its report.
 class Simulation {
 public:
-    Simulation(Task task, PreparedKernel& prepared, const inputs::Inputs& inputs,
+    Simulation(Task task, PreparedKernel& prepared, const inputs::Inputs& inputs, const OutputJudge& judge,
                FreeBuffers free_buffers = {})
-        : task_(task), prepared_(prepared), program_(prepared.kernel.program()), options_(prepared.options),
-          inputs_(inputs), invocation_(inputs.invocation()), scope_{prepared, inputs, free_buffers},
+        : task_(task), judge_(judge), prepared_(prepared), program_(prepared.kernel.program()),
+          options_(prepared.options), inputs_(inputs), invocation_(inputs.invocation()),
+          scope_{prepared, inputs, free_buffers},
           device_(task != Task::check || prepared.names_device() ? &prepared.device() : nullptr) {}
 
     Report perform(AfterProfile after) {
@@ -101,20 +102,35 @@ private:
     }
 
     void check_first(const launch::Invocation& invocation) {
-        if ((task_ != Task::run || device_ == nullptr) && !options_.inspects) {
+        if ((task_ != Task::run || device_ == nullptr) && !options_.inspects && !judge_) {
             check();
             return;
         }
         memory::Snapshot inputs(*invocation.memory);
         check();
+        std::vector<Finding> wrong_outputs =
+            judge_ && report_.finished ? judge_(report_) : std::vector<Finding>();
         memory::Snapshot results(*invocation.memory);
         inputs.restore();
+        add_wrong_outputs(std::move(wrong_outputs));
         if (task_ == Task::run && device_ != nullptr) {
             profile(invocation);
             advise_checked(invocation, results, report_.printed, report_.findings);
         }
         inspect(invocation);
         results.restore();
+    }
+
+    /// They follow the other errors, which may be their cause.
+    void add_wrong_outputs(std::vector<Finding> findings) {
+        for (Finding& finding : findings) {
+            finding.witness.kernel = program_.name;
+            history::name_last_writer(program_, invocation_, execution(), finding);
+            report_.findings.insert(
+                std::ranges::find(report_.findings, Severity::warning, &Finding::severity),
+                std::move(finding));
+            report_.holds_for_all_data = false;
+        }
     }
 
     void profile_alone(const launch::Invocation& invocation, AfterProfile after) {
@@ -329,12 +345,17 @@ private:
         if (!options_.inspects || report_.interrupted) {
             return;
         }
-        history::Inspection inspection{
-            prepared_.kernel, history::follow_local_arrays(program_, inputs, execution(), report_.findings)};
+        // What is suppressed is not to be shown.
+        Report judged{.findings = report_.findings};
+        apply_policy(judged, options_);
+        const history::Subject subject{
+            inputs, execution(), history::choose_group(inputs, options_.inspected_group, judged.findings),
+            judged.findings};
+        history::Inspection inspection{prepared_.kernel, subject.group,
+                                       follow_local_arrays(program_, subject),
+                                       log_steps(prepared_.kernel, subject)};
         if (report_.profile) {
-            machine::ExecutionOptions lowered = execution();
-            lowered.acks = Acks::automatic;
-            sample_accesses(report_.profile->lowered->program(), inputs, lowered, *device_, inspection);
+            sample_accesses(report_.profile->lowered->program(), subject, *device_, inspection);
         }
         report_.inspection = std::make_shared<const history::Inspection>(std::move(inspection));
     }
@@ -352,6 +373,7 @@ private:
     }
 
     Task task_;
+    const OutputJudge& judge_;
     PreparedKernel& prepared_;
     const isa::Program& program_;
     const Options& options_;
@@ -368,16 +390,17 @@ private:
 
 } // namespace
 
-Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs, AfterProfile after) {
+Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs, AfterProfile after,
+                const OutputJudge& judge) {
     if (task == Task::check && has_budget(kernel.options.budgets)) {
         throw Error("a budget needs a profile: use 'run' or 'profile' in place of 'check'");
     }
-    return Simulation(task, kernel, inputs).perform(after);
+    return Simulation(task, kernel, inputs, judge).perform(after);
 }
 
 PartialCheck check_in_range(PreparedKernel& kernel, const inputs::Inputs& inputs,
-                            std::span<const std::uint64_t> free_buffers) {
-    Simulation simulation(Task::check, kernel, inputs, free_buffers);
+                            std::span<const std::uint64_t> free_buffers, const OutputJudge& judge) {
+    Simulation simulation(Task::check, kernel, inputs, judge, free_buffers);
     Report report = simulation.perform(AfterProfile::inputs_stay);
     return {std::move(report), simulation.checked.work, std::move(simulation.checked.branches)};
 }

@@ -10,10 +10,14 @@ namespace stagesim::sim::session {
 /// A profile runs only some work-groups and undoes their writes. This says whether a full run follows it.
 enum class AfterProfile : std::uint8_t { inputs_stay, memory_holds_results };
 
+/// Judges what a check that finished has left in the buffers. Each of its findings names an element, and gets
+/// the write that made that.
+using OutputJudge = std::function<std::vector<Finding>(const Report&)>;
+
 /// Carries out one launch, from its inputs to its report. The launch size comes from `inputs`, not from the
 /// options. The report does not yet note unused suppressions.
 Report simulate(Task task, PreparedKernel& kernel, const inputs::Inputs& inputs,
-                AfterProfile after = AfterProfile::inputs_stay);
+                AfterProfile after = AfterProfile::inputs_stay, const OutputJudge& judge = {});
 
 /// The same with a complete report, for a caller that makes the inputs itself and launches once.
 Report simulate(Task task, const Kernel& kernel, const inputs::Inputs& inputs, const Options& options,
@@ -30,6 +34,6 @@ struct PartialCheck {
 /// Report::holds_for_all_data then concerns only the buffers at these addresses, and those that were left
 /// out.
 PartialCheck check_in_range(PreparedKernel& kernel, const inputs::Inputs& inputs,
-                            std::span<const std::uint64_t> free_buffers);
+                            std::span<const std::uint64_t> free_buffers, const OutputJudge& judge = {});
 
 } // namespace stagesim::sim::session

@@ -153,24 +153,29 @@ TrialResult TrialRunner::run_against_reference(const Prepared& prepared,
             buffers.push_back(buffer);
         }
     }
-    TrialResult result{session::check_in_range(kernel_, prepared.inputs, free_buffers)};
-    if (!result.report.is_clean()) {
-        return result;
-    }
-    const session::PartialCheck expected = session::check_in_range(*reference_, inputs, {});
-    result.work += expected.work + set_up_work(*reference_, inputs);
-    result.report.interrupted = expected.report.interrupted;
-    if (expected.report.count(Severity::error) != 0) {
-        throw Error(fmt::format("the reference {} has an error of its own: {}", reference.name,
-                                expected.report.findings.front().message));
-    }
-    for (const SharedBuffer& buffer : expected.report.finished ? buffers : std::vector<SharedBuffer>()) {
-        if (std::optional<Finding> wrong = compare_outputs(buffer, reference, question_.verify.tolerance)) {
-            wrong->witness.kernel = program.name;
-            result.report.findings.insert(result.report.findings.begin(), std::move(*wrong));
-            result.report.holds_for_all_data = false;
+    session::PartialCheck expected;
+    const auto compare = [&](const Report& report) {
+        std::vector<Finding> findings;
+        if (!report.is_clean()) {
+            return findings;
         }
-    }
+        expected = session::check_in_range(*reference_, inputs, {});
+        expected.work += set_up_work(*reference_, inputs);
+        if (expected.report.count(Severity::error) != 0) {
+            throw Error(fmt::format("the reference {} has an error of its own: {}", reference.name,
+                                    expected.report.findings.front().message));
+        }
+        for (const SharedBuffer& buffer : expected.report.finished ? buffers : std::vector<SharedBuffer>()) {
+            if (std::optional<Finding> wrong =
+                    compare_outputs(buffer, reference, question_.verify.tolerance)) {
+                findings.push_back(std::move(*wrong));
+            }
+        }
+        return findings;
+    };
+    TrialResult result{session::check_in_range(kernel_, prepared.inputs, free_buffers, compare)};
+    result.work += expected.work;
+    result.report.interrupted = result.report.interrupted || expected.report.interrupted;
     return result;
 }
 

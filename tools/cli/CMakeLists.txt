@@ -1,6 +1,6 @@
 stagesim_add_folders()
 if(STAGESIM_IMPORTER)
-    set(whole_programs server program_compiler)
+    set(whole_programs programs)
 endif()
 stagesim_module(cli PROGRAM stagesim USES verification flag_names study exporting grading student ${whole_programs})
 target_compile_definitions(stagesim PRIVATE $<$<BOOL:${STAGESIM_IMPORTER}>:STAGESIM_RUNS_PROGRAMS>)

@@ -1,5 +1,6 @@
 #include "sim/report/terminal.hpp"
 #include "sim/report/wording.hpp"
+#include "tools/cli/report_files.hpp"
 #include "tools/cli/subcommands.hpp"
 #include "tools/cli/teaching.hpp"
 #include "tools/lab/answers/judge.hpp"
@@ -10,9 +11,9 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
+#include <sstream>
 #include <thread>
+#include <utility>
 
 namespace stagesim::tools::cli {
 namespace {
@@ -24,6 +25,7 @@ struct LabSettings {
     std::string name;
     bool shows_report = false;
     bool is_full = false;
+    ReportFiles report_files;
     std::string extension;
 };
 
@@ -69,13 +71,37 @@ int list_labs(const LabSettings& /*settings*/) {
     return flags::status_clean;
 }
 
-int show_verdict(const student::StudentFolder& folder, const course::Lab& lab) {
+/// Only its first lines, so that the verdict stays in sight.
+void show_printed(const std::string& printed) {
+    constexpr std::size_t most_lines = 40;
+    std::istringstream lines(sim::report::printable(printed));
+    std::string text;
+    std::size_t count = 0;
+    for (std::string line; std::getline(lines, line);) {
+        text += count++ < most_lines ? line + "\n" : "";
+    }
+    if (count > most_lines) {
+        text +=
+            fmt::format("... and {} more. 'stagesim lab check --report' shows all.\n", count - most_lines);
+    }
+    console::print(count == 0 ? "" : fmt::format("It printed:\n{}\n", text));
+}
+
+int show_verdict(const student::StudentFolder& folder, const course::Lab& lab, bool shows_printed = true) {
     const answers::Verdict verdict = folder.check(lab);
+    show_printed(shows_printed ? verdict.printed : "");
     console::print(verdict_text(verdict, console::uses_colour()) + "\n");
     if (!verdict.passes()) {
         say(fmt::format("Read {}/{} and edit {}.\nFor a hint: stagesim lab hint {}", lab.name,
                         course::handout_name, folder.answer(lab).filename().string(), lab.name));
+        if (verdict.refusal.empty() && !lab.rubric.program_arguments) {
+            say(fmt::format("To step through it: stagesim lab check {} --html steps.html", lab.name));
+        }
         return verdict.refusal.empty() ? flags::status_errors_found : flags::status_cannot_run;
+    }
+    if (!lab.rubric.prediction.empty()) {
+        say("The answer to \"Predict\": " + lab.rubric.prediction);
+        console::print("\n");
     }
     const course::Lab* const next = folder.next();
     say(next == nullptr ? "That was the last: every lab has passed."
@@ -86,12 +112,24 @@ int show_verdict(const student::StudentFolder& folder, const course::Lab& lab) {
 int check_lab(const LabSettings& settings) {
     const student::StudentFolder folder;
     const course::Lab& lab = folder.choose(settings.name);
-    if (settings.shows_report || settings.is_full) {
-        console::print(to_text(answers::Judge(lab).report(folder.answer(lab)),
-                               {console::uses_colour(), settings.is_full}) +
-                       "\n");
+    const bool shows_report = settings.shows_report || settings.is_full;
+    if (shows_report || settings.report_files.is_wanted()) {
+        Report report;
+        console::OutputFiles files;
+        settings.report_files.add_to(files, report);
+        Options options = answers::lab_options(lab.rubric);
+        options.advises = true;
+        report = answers::Judge(lab).report(folder.answer(lab), settings.report_files.completed(options));
+        files.commit();
+        if (files.takes_standard_output()) {
+            return folder.check(lab).passes() ? flags::status_clean : flags::status_errors_found;
+        }
+        if (shows_report) {
+            console::print(sim::report::printable(report.printed) +
+                           to_text(report, {console::uses_colour(), settings.is_full}) + "\n");
+        }
     }
-    return show_verdict(folder, lab);
+    return show_verdict(folder, lab, !shows_report);
 }
 
 void show_verdict_afresh(const student::StudentFolder& folder, const course::Lab& lab) {
@@ -156,7 +194,8 @@ int reset_lab(const LabSettings& settings) {
 /// A subcommand for the student's folder, with those flags that it takes.
 flags::Command folder_command(std::string name, std::string summary, int (*run)(const LabSettings&)) {
     const auto settings = std::make_shared<LabSettings>();
-    std::vector<flags::Flag> flags;
+    flags::FlagGroup group{"Options"};
+    std::vector<flags::Flag>& flags = group.flags;
     if (run != list_labs) {
         flags.push_back(flags::text_flag("LAB", "", "A lab's name or number; by default the current one",
                                          settings->name));
@@ -165,16 +204,15 @@ flags::Command folder_command(std::string name, std::string summary, int (*run)(
         flags.push_back(
             flags::switch_flag("--report", "Also show the findings and the profile", settings->shows_report));
         flags.push_back(flags::switch_flag("--full", "The same, with every instruction", settings->is_full));
+        settings->report_files.add_flags(group);
     }
     if (run == reset_lab) {
         flags.push_back(language_flag(settings->extension));
     }
-    return {.name = std::move(name),
-            .summary = std::move(summary),
-            .groups = {{"Options", flags}},
-            .run = [settings, run] {
-                return run(*settings);
-            }};
+    return {
+        .name = std::move(name), .summary = std::move(summary), .groups = {group}, .run = [settings, run] {
+            return run(*settings);
+        }};
 }
 
 flags::Command init_command() {
@@ -213,8 +251,8 @@ flags::Command lab_command() {
         .examples = R"(Examples:
   stagesim lab init my-labs && cd my-labs
   stagesim lab watch
-  stagesim lab check 4 --report
-  stagesim lab new course/16-scan && stagesim lab verify course)",
+  stagesim lab check 4 --html steps.html
+  stagesim lab new course/01-scan && stagesim lab verify course)",
         .subcommands = {init_command(), folder_command("list", "List the labs and your progress", list_labs),
                         folder_command("check", "Mark your answer to a lab", check_lab),
                         folder_command("watch", "Mark an answer whenever it is saved", watch_labs),

@@ -15,6 +15,8 @@ class ReportFiles {
 public:
     /// They refer to this object.
     void add_flags(flags::FlagGroup& group);
+    /// Whether any file was asked for.
+    bool is_wanted() const;
     /// The options, with what the chosen formats need.
     Options completed(Options options) const;
     /// The report is read when the files are committed.
@@ -23,6 +25,7 @@ public:
 private:
     /// By flag.
     std::map<std::string_view, std::string> paths_;
+    std::optional<Position> group_;
 };
 
 } // namespace stagesim::tools::cli

@@ -2,6 +2,7 @@
 #include "sim/inputs/text.hpp"
 #include "sim/report/terminal.hpp"
 #include "sim/session/simulate.hpp"
+#include "tools/cli/lab_launch.hpp"
 #include "tools/cli/report_files.hpp"
 #include "tools/cli/request/command_line.hpp"
 #include "tools/cli/request/input_paths.hpp"
@@ -83,10 +84,12 @@ Report watch_simulation(Task task, const Kernel& kernel, const sim::inputs::Inpu
                                                 : AfterProfile::inputs_stay);
 }
 
-int perform(Task task, const RunSettings& settings) {
+int perform(Task task, RunSettings& settings) {
+    const std::unique_ptr<LabLaunch> lab = LabLaunch::find(settings.request);
     const request::LoadedKernel loaded = load_kernel(settings.request);
     const sim::inputs::Inputs inputs =
-        make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
+        lab ? lab->inputs(settings.request, loaded.kernel.program())
+            : make_inputs(settings.request, loaded, choose_launch(settings.request, loaded));
     Report report;
     console::OutputFiles files(input_paths(settings.request, loaded));
     settings.report_files.add_to(files, report);
@@ -97,6 +100,9 @@ int perform(Task task, const RunSettings& settings) {
     const bool needs_buffers = !settings.saves.empty() || !dumped_positions(loaded).empty();
     report = watch_simulation(task, loaded.kernel, inputs,
                               settings.report_files.completed(settings.request.options), needs_buffers);
+    if (lab) {
+        report.notes.push_back(lab->note());
+    }
     report.variant = variant_of(settings.request);
     if (!report.finished && !settings.saves.empty()) {
         report.notes.emplace_back("No buffer was saved, since the kernel did not finish.");
@@ -133,10 +139,13 @@ flags::FlagGroup output_flags(RunSettings& settings) {
 flags::Command task_command(Task task, std::string name, std::string summary, std::string examples) {
     const auto settings = std::make_shared<RunSettings>();
     request::Request& request = settings->request;
+    flags::Flag file = file_flag(request);
+    // A lab's folder has its answer.
+    file.is_required = false;
     return {.name = std::move(name),
             .summary = std::move(summary),
             .examples = std::move(examples),
-            .groups = {{"Options", {file_flag(request), kernel_flag(request), device_flag(request)}},
+            .groups = {{"Options", {file, kernel_flag(request), device_flag(request)}},
                        launch_flags(request),
                        output_flags(*settings),
                        compiler_flags(request),

@@ -3,7 +3,6 @@
 #include "sim/inputs/text.hpp"
 #include "sim/report/terminal.hpp"
 #include "sim/report/wording.hpp"
-#include "tools/lab/answers/judge.hpp"
 #include "tools/lab/grading/autograder.hpp"
 #include "tools/lab/grading/verify.hpp"
 #include "tools/support/console/console.hpp"
@@ -65,6 +64,20 @@ std::vector<course::Lab> CourseChoice::read() const {
     return course;
 }
 
+flags::FlagGroup IsolationFlags::flags() {
+    const auto read_user = [this](const std::string& text) {
+        const std::uint64_t number = sim::inputs::parse_count(text);
+        if (number == 0 || number >= std::numeric_limits<unsigned>::max()) {
+            throw Error("give the number of a user other than root, such as 65534 for nobody");
+        }
+        user = static_cast<unsigned>(number);
+    };
+    return {"Isolation",
+            {flags::switch_flag("--no-sandbox", "Confine submissions without bubblewrap", has_no_sandbox),
+             {"--user", "UID", "With --no-sandbox, as root: run them as this user", read_user},
+             flags::list_flag("--hide", "DIR", "Hide a folder that lies among the system's", secrets)}};
+}
+
 flags::Flag jobs_flag(unsigned& jobs) {
     return {"--jobs", "N", "How many to work on at once; by default one a core",
             [&jobs](const std::string& text) {
@@ -122,7 +135,6 @@ flags::Command autograder_command() {
             const std::vector<course::Lab> labs = settings->course.read();
             double most = 0;
             for (const course::Lab& each : labs) {
-                answers::Judge::check(each);
                 most += each.rubric.most_marks();
             }
             grading::write_autograder(settings->zip, labs);

@@ -2,6 +2,7 @@
 
 #include "tools/cli/flags/command.hpp"
 #include "tools/lab/course/course.hpp"
+#include "tools/lab/sandbox/sandbox.hpp"
 
 // What `stagesim lab` and `stagesim grade` share.
 namespace stagesim::tools::cli {
@@ -14,6 +15,15 @@ struct CourseChoice {
     flags::FlagGroup flags();
     std::filesystem::path path() const;
     std::vector<course::Lab> read() const;
+};
+
+struct IsolationFlags {
+    bool has_no_sandbox = false;
+    std::optional<unsigned> user;
+    std::vector<std::string> secrets;
+
+    flags::FlagGroup flags();
+    sandbox::Isolation isolation() const { return {!has_no_sandbox, user, {secrets.begin(), secrets.end()}}; }
 };
 
 flags::Flag jobs_flag(unsigned& jobs);

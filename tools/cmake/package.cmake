@@ -13,8 +13,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 
-# Beside the libraries: g++ compiles DSL files, bubblewrap confines submissions, and zip packs autograders.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:12), bubblewrap (>= 0.7), zip")
+# Beside the libraries: g++ compiles DSL files, bubblewrap confines submissions, unzip opens them, and zip packs
+# autograders.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ (>= 4:12), bubblewrap (>= 0.7), unzip, zip")
 if(STAGESIM_IMPORTER)
     # The headers that Clang gives every OpenCL C and CUDA file.
     string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libclang-common-19-dev")

@@ -5,10 +5,10 @@ command_packages=(
     g++ cmake ninja-build
     libboost-context-dev libboost-fiber-dev libcli11-dev libeigen3-dev libfmt-dev libtbb-dev
     libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev opencl-c-headers
-    libcub-dev libthrust-dev
+    libcub-dev libthrust-dev unzip
     llvm-19-dev libclang-19-dev libclang-common-19-dev libclang-cpp19-dev
 )
-test_packages=(bubblewrap catch2 clang-19 ocl-icd-opencl-dev opencl-clhpp-headers parallel pocl-opencl-icd unzip zip)
+test_packages=(bubblewrap catch2 clang-19 ocl-icd-opencl-dev opencl-clhpp-headers parallel pocl-opencl-icd zip)
 # Ubuntu has Chromium only as a snap. The tests of the page are skipped without it.
 browser_packages=(chromium nodejs)
 

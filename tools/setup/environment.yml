@@ -19,6 +19,7 @@ dependencies:
   - xxhash
   # Grading
   - bubblewrap
+  - unzip
   - zip
   # The tests
   - binutils
@@ -28,4 +29,3 @@ dependencies:
   - ocl-icd
   - parallel
   - pocl-cpu
-  - unzip

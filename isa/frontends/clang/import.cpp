@@ -102,7 +102,7 @@ translation::KernelSymbol find_kernel(const compiler::Compilation& compilation,
                             list_of(matches)));
 }
 
-/// A CUDA file's builds for other compute capabilities, each made when it is first needed.
+/// A file's other builds, each made when it is first needed.
 class OtherBuilds {
 public:
     OtherBuilds(std::filesystem::path path, ImportOptions options)
@@ -111,27 +111,32 @@ public:
     Module module_for(unsigned compute_capability) {
         const std::scoped_lock lock(compiling_);
         if (!modules_.contains(compute_capability)) {
-            options_.compute_capability = compute_capability;
-            modules_.emplace(compute_capability, import_module(path_, options_));
+            ImportOptions options = options_;
+            options.compute_capability = compute_capability;
+            modules_.emplace(compute_capability, import_module(path_, options));
         }
         return modules_.at(compute_capability);
     }
 
+    Module showing_variables() const;
+
 private:
-    std::filesystem::path path_;
-    ImportOptions options_;
+    const std::filesystem::path path_;
+    const ImportOptions options_;
     std::mutex compiling_;
     std::map<unsigned, Module> modules_;
 };
 
-class CudaOrigin final : public detail::KernelOrigin {
+class FileOrigin final : public detail::KernelOrigin {
 public:
-    CudaOrigin(std::shared_ptr<OtherBuilds> builds, std::string name)
+    FileOrigin(std::shared_ptr<OtherBuilds> builds, std::string name)
         : builds_(std::move(builds)), name_(std::move(name)) {}
 
     Kernel compile(unsigned compute_capability) const override {
         return builds_->module_for(compute_capability).kernel(name_);
     }
+
+    Kernel compile_showing_variables() const override { return builds_->showing_variables().kernel(name_); }
 
 private:
     std::shared_ptr<OtherBuilds> builds_;
@@ -140,8 +145,8 @@ private:
 
 class CompiledFile final : public detail::KernelSource {
 public:
-    CompiledFile(const std::filesystem::path& path, const ImportOptions& options)
-        : language_(language_of(path)), max_program_size_(options.max_program_size) {
+    CompiledFile(const std::filesystem::path& path, ImportOptions options, translation::Variables variables)
+        : language_(language_of(path)), max_program_size_(options.max_program_size), variables_(variables) {
         if (language_.rules() == Rules::cuda) {
             compile_cuda(path, options);
         } else {
@@ -150,6 +155,8 @@ public:
         symbols_ = translation::kernel_symbols(compilation_);
         chosen_ = translation::chosen_kernel_symbol(compilation_);
         chosen_name_ = options.kernel;
+        options.text = options.text.value_or(compilation_.files.front().text);
+        other_builds_ = std::make_shared<OtherBuilds>(path, std::move(options));
     }
 
     std::vector<std::string> kernel_names() override {
@@ -171,12 +178,13 @@ public:
         if (!translated_.contains(found.symbol)) {
             Program program;
             compiler::run_on_large_stack([&] {
-                program = translation::translate(compilation_, found.symbol, language_, max_program_size_);
+                program = translation::translate(compilation_, found.symbol, language_, max_program_size_,
+                                                 variables_);
             });
             program.name = found.name;
             program.compute_capability = compute_capability_;
             // The symbol may depend on the compute capability, so the kernel is found as it was asked for.
-            const auto origin = other_builds_ ? std::make_shared<CudaOrigin>(other_builds_, name) : nullptr;
+            const auto origin = std::make_shared<FileOrigin>(other_builds_, name);
             translated_.emplace(found.symbol, Kernel(std::move(program), origin));
         }
         return translated_.at(found.symbol);
@@ -197,7 +205,7 @@ private:
         }
     }
 
-    void compile_cuda(const std::filesystem::path& path, ImportOptions options) {
+    void compile_cuda(const std::filesystem::path& path, ImportOptions& options) {
         if (options.compute_capability == 0 || options.compute_capability > capability::hopper) {
             throw Error(fmt::format("CUDA cannot be compiled for the compute capability {}: give ten times "
                                     "the card's version, up to {}",
@@ -211,14 +219,13 @@ private:
             compile(path, options);
         }
         compute_capability_ = options.compute_capability;
-        options.text = options.text.value_or(compilation_.files.front().text);
-        other_builds_ = std::make_shared<OtherBuilds>(path, std::move(options));
     }
 
     const language::Language& language_;
     std::uint64_t max_program_size_;
+    translation::Variables variables_;
     compiler::Compilation compilation_;
-    /// These two are set only for CUDA.
+    /// 0 unless the file is CUDA.
     unsigned compute_capability_ = 0;
     std::shared_ptr<OtherBuilds> other_builds_;
     std::vector<translation::KernelSymbol> symbols_;
@@ -230,6 +237,10 @@ private:
     std::map<std::string, Kernel> translated_;
 };
 
+Module OtherBuilds::showing_variables() const {
+    return Module(std::make_shared<CompiledFile>(path_, options_, translation::Variables::shown));
+}
+
 } // namespace
 } // namespace stagesim::isa::importer
 
@@ -237,5 +248,6 @@ stagesim::Module stagesim::import_module(const std::filesystem::path& path, cons
     if (isa::ptx::is_ptx_file(path)) {
         return isa::ptx::import_file(path, options);
     }
-    return Module(std::make_shared<isa::importer::CompiledFile>(path, options));
+    return Module(
+        std::make_shared<isa::importer::CompiledFile>(path, options, isa::translation::Variables::hidden));
 }

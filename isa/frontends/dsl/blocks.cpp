@@ -28,6 +28,26 @@ Recording& close_block(unsigned block) {
     return recording;
 }
 
+/// C++ accepts these mistakes without a word, so the source text is searched for them.
+void refuse_mistakes_in_text(Recording& recording) {
+    const isa::LocationId here = recording.builder.location();
+    if (!recording.searched_lines.insert(here).second) {
+        return;
+    }
+    for (const std::string keyword : {"If", "For"}) {
+        if (has_empty_statement(recording.line_at(here), keyword)) {
+            recording.fail("the semicolon after " + keyword +
+                           "(...) ends it, so what follows is not its block. Remove the semicolon.");
+        }
+    }
+    // A C++ `continue` would go to the If macro's own loop.
+    if (has_stray_continue(recording.lines_from(here))) {
+        recording.fail(
+            "a C++ continue inside this If would skip nothing. Make the loop a For or a While, and "
+            "write Continue.");
+    }
+}
+
 } // namespace
 
 void expect_innermost(Recording& recording, unsigned block) {
@@ -42,14 +62,7 @@ void expect_innermost(Recording& recording, unsigned block) {
 unsigned open_if(const Input& condition) {
     Operation operation({condition}, condition.where);
     Recording& recording = operation.recording;
-    // A C++ `continue` would go to the If macro's own loop unnoticed, so search the source text for one.
-    const isa::LocationId here = recording.builder.location();
-    if (recording.searched_for_continue.insert(here).second &&
-        has_stray_continue(recording.lines_from(here))) {
-        recording.fail(
-            "a C++ continue inside this If would skip nothing. Make the loop a For or a While, and "
-            "write Continue.");
-    }
+    refuse_mistakes_in_text(recording);
     recording.mark(Entry::Kind::begin_if, operation.operand(condition));
     return open_block(recording, false);
 }
@@ -82,6 +95,7 @@ void leave_loop_unless(const Input& condition) {
 unsigned open_counted_loop(std::string_view name, Inputs begin_end_step, Where where, Handle& index) {
     Operation operation(begin_end_step, where);
     Recording& recording = operation.recording;
+    refuse_mistakes_in_text(recording);
     const auto fixed = [&](const Input& input) {
         return recording.find(operation.result(input.type, operation.operand(input))).components.front();
     };
@@ -96,6 +110,7 @@ unsigned open_counted_loop(std::string_view name, Inputs begin_end_step, Where w
     const bool counts_down = step.is_immediate() && isa::sign_extend(step.bits, step.type) < 0;
 
     const isa::Value counter = recording.program.add_register(begin.type, std::string(name));
+    recording.program.registers.back().is_unsigned = !is_signed(type.scalar);
     recording.append(isa::Instruction{isa::Opcode::move, {counter}, {begin}});
     const unsigned block = open_loop(where);
     const isa::Value goes_on =

@@ -44,11 +44,11 @@ void Operation::note_name(Expression& expression) {
         return;
     }
     expression.is_named = true;
-    const std::vector<std::string>& names = recording.names_declared_at(expression.location);
+    const std::vector<Declarator>& declared = recording.declarators_at(expression.location);
     const isa::LocationId here = recording.builder.location();
-    if (names.size() == 1 && here != expression.location &&
-        mentions(recording.line_at(here), names.front())) {
-        recording.name_registers(expression.components, names.front());
+    if (declared.size() == 1 && here != expression.location &&
+        mentions(recording.line_at(here), declared.front().name)) {
+        recording.name_registers(expression.components, expression.type, declared.front().name);
     }
 }
 

@@ -100,12 +100,26 @@ void write(Operation& operation, const Target& target, const Components& values)
     recording.end_statement();
 }
 
-void name_variable(Recording& recording, const Components& registers) {
-    const isa::LocationId here = recording.builder.location();
-    const std::vector<std::string>& names = recording.names_declared_at(here);
-    if (!names.empty()) {
-        recording.name_registers(registers, names[recording.variables_declared[here]++ % names.size()]);
+/// Compilers give different columns for a variable, but all of them lie within its declarator.
+const Declarator* declarator_at(Recording& recording, Where where) {
+    const Declarator* found = nullptr;
+    for (const Declarator& declarator : recording.declarators_at(recording.builder.location())) {
+        found = found == nullptr || declarator.column <= where.column() ? &declarator : found;
     }
+    return found;
+}
+
+/// C++ calls the same constructor for `a[2]` as for `a[2] = {}`, so only the source tells them apart.
+bool starts_as_zero(Recording& recording, const Declarator* declarator, Where where) {
+    if (is_library_file(where.file_name())) {
+        // A container's new elements are made as by T().
+        const std::string_view function = where.function_name();
+        return function.find("_Construct") != std::string_view::npos ||
+               function.find("construct_at") != std::string_view::npos;
+    }
+    const std::string_view line = recording.line_at(recording.builder.location());
+    const bool is_at_brace = where.column() - 1 < line.size() && line[where.column() - 1] == '}';
+    return is_at_brace || (declarator != nullptr && declarator->has_initializer);
 }
 
 } // namespace
@@ -113,14 +127,23 @@ void name_variable(Recording& recording, const Components& registers) {
 Handle declare_variable(Type type, const Input* initial, Where where) {
     Operation operation(std::span(initial, initial != nullptr ? 1 : 0), where);
     Recording& recording = operation.recording;
+    const Declarator* const declarator = declarator_at(recording, where);
     Target target;
     for (unsigned component = 0; component < type.components; ++component) {
-        target.registers.push_back(recording.add_variable(register_type(type.scalar)));
-        if (initial == nullptr) {
-            recording.append(isa::Instruction{isa::Opcode::undefined, {target.registers.back()}});
+        const isa::Value variable = recording.add_variable(register_type(type.scalar));
+        target.registers.push_back(variable);
+        if (initial == nullptr && starts_as_zero(recording, declarator, where)) {
+            recording.append(
+                isa::Instruction{isa::Opcode::move, {variable}, {isa::Value::immediate(variable.type, 0)}});
+        } else if (initial == nullptr) {
+            recording.append(isa::Instruction{isa::Opcode::undefined, {variable}});
         }
     }
-    name_variable(recording, target.registers);
+    if (declarator != nullptr) {
+        const std::string element = "_" + std::to_string(recording.elements_declared[declarator]++);
+        recording.name_registers(target.registers, type,
+                                 declarator->name + (declarator->is_array ? element : ""));
+    }
     if (initial != nullptr) {
         write(operation, target, operation.operand(*initial));
     }

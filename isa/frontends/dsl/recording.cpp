@@ -1,6 +1,6 @@
 #include "isa/frontends/dsl/recording.hpp"
 
-#include "isa/frontends/dsl/source_text.hpp"
+#include "isa/frontends/dsl/conversion.hpp"
 #include "isa/program/setting_names.hpp"
 
 #include <stagesim/error.hpp>
@@ -16,13 +16,6 @@ namespace {
 thread_local Recording* current_recording = nullptr;
 std::atomic<std::uint32_t> recordings_started{0};
 
-/// Whether a path is a library's header, as for a variable that a container copies. Its lines are not the
-/// user's.
-bool is_library_file(std::string_view path) {
-    return path.find("/include/c++/") != std::string_view::npos ||
-           path.find("include/stagesim/dsl/") != std::string_view::npos;
-}
-
 } // namespace
 
 Recording::Recording(std::string_view name, std::uint64_t instruction_limit)
@@ -30,6 +23,7 @@ Recording::Recording(std::string_view name, std::uint64_t instruction_limit)
       outer_(std::exchange(current_recording, this)) {
     program.name = name;
     program.allows_uneven_groups = true;
+    program.registers_are_variables = true;
 }
 
 Recording::~Recording() {
@@ -71,7 +65,11 @@ void Recording::move_to(Where where) {
     if (file != 0 || !body_.contains(where.line())) {
         location.kernel_line = line_of_call(where.function_name());
     }
-    builder.set_location(builder.intern(location));
+    const isa::LocationId here = builder.intern(location);
+    if (here != builder.location()) {
+        elements_declared.clear();
+    }
+    builder.set_location(here);
 }
 
 /// A helper's call is known if one line of the kernel names it, and no other helper does. Otherwise it is 0.
@@ -102,10 +100,10 @@ std::string_view Recording::line_at(isa::LocationId location) const {
     return lines.empty() ? std::string_view() : lines.front();
 }
 
-const std::vector<std::string>& Recording::names_declared_at(isa::LocationId location) {
-    const auto [entry, is_new] = declared_names_.try_emplace(location);
+const std::vector<Declarator>& Recording::declarators_at(isa::LocationId location) {
+    const auto [entry, is_new] = declarators_.try_emplace(location);
     if (is_new) {
-        entry->second = declared_names(line_at(location));
+        entry->second = declarators_in(line_at(location));
     }
     return entry->second;
 }
@@ -162,11 +160,12 @@ Handle Recording::add(Expression expression) {
     return {number_, static_cast<std::uint32_t>(expressions_.size() - 1)};
 }
 
-void Recording::name_registers(const Components& components, const std::string& name) {
+void Recording::name_registers(const Components& components, Type type, const std::string& name) {
     for (std::size_t index = 0; index < components.size(); ++index) {
         if (components[index].is_register() && program.registers[components[index].id()].name.empty()) {
-            program.registers[components[index].id()].name =
-                components.size() == 1 ? name : fmt::format("{}_{}", name, index);
+            isa::Register& named = program.registers[components[index].id()];
+            named.name = components.size() == 1 ? name : fmt::format("{}_{}", name, index);
+            named.is_unsigned = !is_signed(type.scalar);
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "isa/frontends/dsl/kernel_body.hpp"
+#include "isa/frontends/dsl/source_text.hpp"
 #include "isa/frontends/dsl/tape.hpp"
 #include "isa/program/builder.hpp"
 
@@ -81,12 +82,12 @@ public:
     /// The source lines from the location's line to the end of its file.
     std::span<const std::string> lines_from(isa::LocationId location) const;
     std::string_view line_at(isa::LocationId location) const;
-    const std::vector<std::string>& names_declared_at(isa::LocationId location);
+    const std::vector<Declarator>& declarators_at(isa::LocationId location);
 
     /// Returns the handle's expression. Fails if the value belongs to another kernel or to a closed block.
     Expression& find(Handle handle);
     Handle add(Expression expression);
-    void name_registers(const Components& components, const std::string& name);
+    void name_registers(const Components& components, Type type, const std::string& name);
 
     void append(Entry entry);
     void append(isa::Instruction instruction) { append(Entry{.instruction = std::move(instruction)}); }
@@ -111,9 +112,10 @@ public:
     std::vector<unsigned> open_blocks{0};
     /// The factor that `unroll` gave for the next loop.
     std::uint32_t unroll = isa::Block::unroll_unspecified;
-    /// How many variables each line has declared.
-    std::map<isa::LocationId, std::size_t> variables_declared;
-    std::set<isa::LocationId> searched_for_continue;
+    /// For each array of variables on the current line, how many elements it has declared.
+    std::map<const Declarator*, std::size_t> elements_declared;
+    /// The lines of blocks whose text has been searched for mistakes.
+    std::set<isa::LocationId> searched_lines;
 
 private:
     void move_to(Where where);
@@ -130,7 +132,7 @@ private:
     LineRange body_;
     /// For each helper's signature, the result of line_of_call.
     std::map<std::string_view, std::uint32_t> lines_of_calls_;
-    std::map<isa::LocationId, std::vector<std::string>> declared_names_;
+    std::map<isa::LocationId, std::vector<Declarator>> declarators_;
 };
 
 } // namespace stagesim::dsl::detail

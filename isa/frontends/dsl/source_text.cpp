@@ -97,22 +97,44 @@ std::vector<std::string> parameter_names(std::string_view declarations) {
     return names;
 }
 
-std::vector<std::string> declared_names(std::string_view line) {
+std::vector<Declarator> declarators_in(std::string_view line) {
     const Tokens tokens = tokens_of(line);
     const std::size_t first = end_of_type(tokens);
     if (first == 0) {
         return {};
     }
     const Tokens outer = outermost(std::span(tokens).subspan(first), "([{", ")]}");
-    std::vector<std::string> names;
+    std::vector<Declarator> declarators;
     for (std::size_t next = 0; next + 1 < outer.size() && outer[next] != ";"; ++next) {
         const bool starts_declarator = next == 0 || outer[next - 1] == ",";
         const bool ends_name = std::string_view("=({[,;").find(outer[next + 1]) != std::string_view::npos;
         if (starts_declarator && ends_name && is_word_character(outer[next].front())) {
-            names.emplace_back(outer[next]);
+            const auto column = static_cast<std::size_t>(outer[next].data() - line.data()) + 1;
+            declarators.push_back({std::string(outer[next]), column, outer[next + 1] == "["});
+        }
+        if (!declarators.empty() && (outer[next + 1] == "=" || outer[next + 1] == "{")) {
+            declarators.back().has_initializer = true;
         }
     }
-    return names;
+    return declarators;
+}
+
+bool has_empty_statement(std::string_view line, std::string_view keyword) {
+    const Tokens tokens = tokens_of(line);
+    for (auto start = tokens.begin(); (start = std::find(start, tokens.end(), keyword)) != tokens.end();
+         ++start) {
+        // The keyword, its opening bracket, and what follows the closing one.
+        const Tokens outer = outermost({start, tokens.end()}, "(", ")");
+        if (outer.size() > 2 && outer[2] == ";" && (outer.size() == 3 || outer[3] != "Else")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_library_file(std::string_view path) {
+    return path.find("/include/c++/") != std::string_view::npos ||
+           path.find("include/stagesim/dsl/") != std::string_view::npos;
 }
 
 bool mentions(std::string_view line, std::string_view word) {

@@ -24,8 +24,23 @@ std::vector<std::string> lines_of(const std::string& text);
 /// "in" and "n", from "Global<vec<int, 2>> in, Value<int> n". A parameter with no name gives an empty one.
 std::vector<std::string> parameter_names(std::string_view declarations);
 
-/// "low" and "high", from "Var<int> low = 0, high = n;". Nothing for a line that is no declaration.
-std::vector<std::string> declared_names(std::string_view line);
+struct Declarator {
+    std::string name;
+    /// Where the name starts, from 1.
+    std::size_t column = 0;
+    bool is_array = false;
+    bool has_initializer = false;
+};
+
+/// `low` and `high`, from "Var<int> low = 0, high = n;". Nothing for a line that is no declaration.
+std::vector<Declarator> declarators_in(std::string_view line);
+
+/// Whether the line has `KEYWORD(...);` with no Else after it.
+bool has_empty_statement(std::string_view line, std::string_view keyword);
+
+/// Whether a path is a library's header, as for a variable that a container copies. Its lines are not the
+/// user's.
+bool is_library_file(std::string_view path);
 
 bool mentions(std::string_view line, std::string_view word);
 

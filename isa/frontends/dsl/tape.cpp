@@ -175,7 +175,8 @@ void renumber_registers(isa::Program& program) {
         if (value.is_register()) {
             std::optional<isa::Value>& known = renumbered[value.id()];
             if (!known) {
-                known = program.add_register(value.type, recorded[value.id()].name);
+                known = program.add_register(value.type);
+                program.registers.back() = recorded[value.id()];
             }
             value = *known;
         }

@@ -21,3 +21,29 @@
 #include <stagesim/dsl/synchronization.hpp>
 #include <stagesim/dsl/tensor_copies.hpp>
 #include <stagesim/dsl/work_items.hpp>
+
+namespace stagesim::dsl {
+namespace detail {
+struct NoArgument;
+} // namespace detail
+
+// `barrier;` is valid C++, and does nothing. With a second overload it does not compile.
+void barrier(detail::NoArgument&);
+void grid_barrier(detail::NoArgument&);
+void cluster_barrier(detail::NoArgument&);
+void cluster_arrive(detail::NoArgument&);
+void cluster_wait(detail::NoArgument&);
+void fence(detail::NoArgument&);
+void fence_proxy_async(detail::NoArgument&);
+void wait_ack(detail::NoArgument&);
+void copy_commit(detail::NoArgument&);
+void copy_wait(detail::NoArgument&);
+void bulk_commit(detail::NoArgument&);
+void bulk_wait(detail::NoArgument&);
+void bulk_wait_read(detail::NoArgument&);
+void warpgroup_fence(detail::NoArgument&);
+void warpgroup_commit(detail::NoArgument&);
+void warpgroup_wait(detail::NoArgument&);
+void unroll(detail::NoArgument&);
+
+} // namespace stagesim::dsl

@@ -13,12 +13,13 @@ class Kernel;
 
 namespace detail {
 
-/// The way back to a CUDA kernel's source.
+/// The way back to an imported kernel's source.
 class KernelOrigin {
 public:
     virtual ~KernelOrigin() = default;
 
     virtual Kernel compile(unsigned compute_capability) const = 0;
+    virtual Kernel compile_showing_variables() const = 0;
 };
 
 } // namespace detail
@@ -36,6 +37,8 @@ public:
     Kernel compiled_for(unsigned compute_capability) const;
     /// For stagesim's own modules: the type is not part of the public interface.
     const isa::Program& program() const { return *program_; }
+    /// Likewise: an imported kernel with markers that show its variables; any other kernel as it is.
+    Kernel showing_variables() const;
 
 private:
     std::shared_ptr<const isa::Program> program_;

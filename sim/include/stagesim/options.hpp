@@ -47,7 +47,7 @@ struct Options {
     bool advises = true;
     /// Makes `profile` give advice even for a large launch, where it is otherwise skipped.
     bool advises_large_launches = false;
-    /// Whether to record a timeline and one work-group's memory accesses, for `to_html` and `to_trace`.
+    /// Whether to record a timeline and one work-group's steps, for `to_html` and `to_trace`.
     bool inspects = false;
     std::vector<Suppression> suppressions{};
     bool warnings_are_errors = false;
@@ -56,6 +56,8 @@ struct Options {
     Monitor* monitor = nullptr;
     /// Stores of the same value to the same place are then no race with each other.
     bool accepts_equal_stores = false;
+    /// The work-group that `inspects` records. By default it is the one that the first error names.
+    std::optional<Position> inspected_group{};
 };
 
 } // namespace stagesim

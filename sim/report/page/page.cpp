@@ -10,6 +10,7 @@ namespace stagesim::sim::page {
 namespace {
 
 constexpr std::size_t source_bytes = 400'000;
+constexpr std::size_t all_steps_bytes = 1'600'000;
 /// In a file longer than this, only the lines near the kernel's own are kept.
 constexpr std::size_t longest_whole_file = 60'000;
 constexpr std::uint32_t lines_of_context = 3;
@@ -47,18 +48,36 @@ std::string source_elements(const isa::Program& program) {
     return elements;
 }
 
-std::string content_of(const Report& report) {
+std::string content_of(const Report& report, bool has_steps) {
     const isa::Program* program = program_of(report);
     return fmt::format("<div id=\"sources\" hidden>\n{}</div>\n<script id=\"data\" "
                        "type=\"application/json\">\n{}</script>\n",
-                       program == nullptr ? "" : source_elements(*program), page_data(report));
+                       program == nullptr ? "" : source_elements(*program), page_data(report, has_steps));
+}
+
+/// The kernels of a whole program share the room for steps, and those with errors come first.
+std::set<const Report*> launches_with_steps(std::vector<const Report*> launches) {
+    std::ranges::stable_partition(launches,
+                                  [](const Report* launch) { return launch->count(Severity::error) != 0; });
+    std::set<const Report*> chosen;
+    std::size_t room = all_steps_bytes;
+    for (const Report* const launch : launches) {
+        if (const std::size_t bytes = steps_bytes(*launch); bytes <= room) {
+            room -= bytes;
+            chosen.insert(launch);
+        }
+    }
+    return chosen;
 }
 
 /// The script shows one of these in place of the whole, if the address asks for it.
 std::string kernel_templates(const Report& report) {
+    const std::vector<const Report*> launches = detailed_launches(report);
+    const std::set<const Report*> with_steps = launches_with_steps(launches);
     std::string templates;
-    for (const Report* const launch : detailed_launches(report)) {
-        templates += "<template class=\"kernel\">" + content_of(*launch) + "</template>\n";
+    for (const Report* const launch : launches) {
+        templates += "<template class=\"kernel\">" + content_of(*launch, with_steps.contains(launch)) +
+                     "</template>\n";
     }
     return templates;
 }
@@ -88,5 +107,5 @@ std::string stagesim::to_html(const Report& report) {
 </html>
 )",
                        sim::report::markup_text(report.kernel), page_assets(".css"), page_assets(".html"),
-                       content_of(report), kernel_templates(report), page_assets(".js"));
+                       content_of(report, true), kernel_templates(report), page_assets(".js"));
 }

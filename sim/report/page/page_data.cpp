@@ -1,11 +1,15 @@
 #include "sim/report/page/page_data.hpp"
 
 #include "isa/program/listing.hpp"
+#include "sim/launch/invocation.hpp"
 #include "sim/report/figures.hpp"
 #include "sim/report/json.hpp"
+#include "sim/report/page/steps_data.hpp"
 #include "sim/report/scope.hpp"
 #include "sim/report/wording.hpp"
 #include "sim/trials/history/inspection.hpp"
+
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -176,38 +180,74 @@ std::string_view use_name(isa::Opcode opcode) {
     return opcode == isa::Opcode::load ? "read of" : "write to";
 }
 
+/// A stretch of memory is a list: its first byte's offset in the array, its size, and its lanes.
+report::Json service_json(const trace::Service& service) {
+    std::vector<unsigned> lanes;
+    for (const unsigned lane : memory::EachLane(service.lanes)) {
+        lanes.push_back(lane);
+    }
+    return report::Json::array({isa::offset_of(service.address), service.bytes, lanes});
+}
+
+report::Json access_json(const history::AccessSample& access) {
+    const auto offset_json = [](const std::optional<std::int64_t>& offset) {
+        return offset ? report::Json(*offset) : report::Json();
+    };
+    const auto pass_json = [](const trace::Pass& pass) {
+        return report::Json{{"words", report::json_array(pass.words, service_json)},
+                            {"isExtra", pass.is_extra}};
+    };
+    return {{"index", access.index},
+            {"use", use_name(access.opcode)},
+            {"array", access.array},
+            {"wavefront", access.wavefront},
+            {"banked", access.is_banked},
+            {"bytes", access.bytes},
+            {"count", access.count},
+            {"ideal", access.ideal},
+            {"offsets", report::json_array(access.offsets, offset_json)},
+            {"passes", report::json_array(access.passes, pass_json)},
+            {"repeats", access.repeats},
+            {"transactions", report::json_array(access.transactions, service_json)}};
+}
+
 report::Json accesses_json(const history::Inspection& inspection) {
     std::vector<history::AccessSample> worst_first = inspection.accesses;
     std::ranges::sort(worst_first, {}, [](const history::AccessSample& access) {
         return std::pair(std::int64_t{access.ideal} - access.count, access.index);
     });
-    report::Json json = as_many_as_fit(worst_first, accesses_bytes, [&](const history::AccessSample& access) {
-        const auto offset_json = [](const std::optional<std::int64_t>& offset) {
-            return offset ? report::Json(*offset) : report::Json();
-        };
-        return report::Json{
-            {"index", access.index},         {"use", use_name(access.opcode)},
-            {"array", access.array},         {"wavefront", access.wavefront},
-            {"banked", access.is_banked},    {"bytes", access.bytes},
-            {"window", access.window_lanes}, {"count", access.count},
-            {"ideal", access.ideal},         {"offsets", report::json_array(access.offsets, offset_json)}};
-    });
+    report::Json json = as_many_as_fit(worst_first, accesses_bytes, access_json);
     json.update({{"banks", inspection.banks},
                  {"bankBytes", inspection.bank_bytes},
                  {"segmentBytes", inspection.segment_bytes},
-                 {"inOrder", inspection.needs_lane_order}});
+                 {"lanesInOrder", inspection.lanes_in_order}});
     return json;
 }
 
-/// A cell is a list: array, element, three numbers each for writers and readers, whether it is read
-/// unwritten, and perhaps three numbers for each side of a race.
+/// "5", or "(2,1)" in a grid of more dimensions.
+std::string group_text(const Report& report) {
+    const Extent groups = report.launch.groups();
+    const Position id = launch::coordinates(report.inspection->group, groups);
+    if (groups.z > 1) {
+        return fmt::format("({},{},{})", id[0], id[1], id[2]);
+    }
+    return groups.y > 1 ? fmt::format("({},{})", id[0], id[1]) : std::to_string(id[0]);
+}
+
+/// A cell is a list: array, element, three numbers each for writers and readers, 1 if it is read
+/// unwritten or 2 if out of bounds, and perhaps three numbers for each side of a race.
 report::Json phase_json(const history::Phase& phase) {
     report::Json cells = report::Json::array();
     for (const auto& [place, cell] : phase.cells) {
-        std::vector<std::int64_t> numbers{
-            place.first,       place.second,       cell.writers.first,
-            cell.writers.line, cell.writers.count, cell.readers.first,
-            cell.readers.line, cell.readers.count, cell.is_read_unwritten ? 1 : 0};
+        std::vector<std::int64_t> numbers{place.first,
+                                          place.second,
+                                          cell.writers.first,
+                                          cell.writers.line,
+                                          cell.writers.count,
+                                          cell.readers.first,
+                                          cell.readers.line,
+                                          cell.readers.count,
+                                          (cell.is_read_unwritten ? 1 : 0) + (cell.is_out_of_bounds ? 2 : 0)};
         if (cell.race) {
             for (const history::CellRace::Access& side : {cell.race->first, cell.race->second}) {
                 numbers.insert(numbers.end(), {side.item, side.line, side.writes ? 1 : 0});
@@ -225,8 +265,7 @@ report::Json local_json(const history::Inspection& inspection) {
         return report::Json{
             {"id", size.first}, {"name", array.name}, {"shape", array.shape}, {"size", size.second}};
     };
-    return {{"group", history.group},
-            {"arrays", as_many_as_fit(history.sizes, arrays_bytes, array_json)["items"]},
+    return {{"arrays", as_many_as_fit(history.sizes, arrays_bytes, array_json)["items"]},
             {"phases", report::json_array(history.phases, phase_json)},
             {"truncated", history.is_truncated}};
 }
@@ -304,6 +343,10 @@ std::vector<const Report*> detailed_launches(const Report& report) {
     return details;
 }
 
+std::size_t steps_bytes(const Report& report) {
+    return report.inspection ? script_text(steps_json(report.inspection->steps)).size() : 0;
+}
+
 const isa::Program* program_of(const Report& report) {
     if (report.inspection) {
         return &report.inspection->kernel.program();
@@ -311,7 +354,7 @@ const isa::Program* program_of(const Report& report) {
     return report.profile && report.profile->lowered ? &report.profile->lowered->program() : nullptr;
 }
 
-std::string page_data(const Report& report) {
+std::string page_data(const Report& report, bool has_steps) {
     const Extent& local = report.launch.local;
     report::Json json{{"kernel", report.kernel},
                       {"device", report.device},
@@ -323,6 +366,7 @@ std::string page_data(const Report& report) {
                       {"condition", report::condition_of_verdict(report)},
                       {"hasSeveralLaunches", report::has_several_launches(report)},
                       {"checked", report.checked},
+                      {"holdsForAllData", report.holds_for_all_data},
                       {"finished", report.finished},
                       {"errors", report.count(Severity::error)},
                       {"refusal", report.device_refusal},
@@ -344,6 +388,10 @@ std::string page_data(const Report& report) {
     if (report.inspection) {
         json["accesses"] = accesses_json(*report.inspection);
         json["localMemory"] = local_json(*report.inspection);
+        json["group"] = group_text(report);
+    }
+    if (report.inspection && has_steps) {
+        json["steps"] = steps_json(report.inspection->steps);
     }
     return script_text(json);
 }

@@ -154,22 +154,29 @@ Transactions coalesce_segments(const CoalescingRules& rules, const LaneAccess& a
     return transactions;
 }
 
+/// The aligned block whose elements these lanes take in order, if they do.
+std::optional<std::uint64_t> block_in_order(const CoalescingRules& rules, const LaneAccess& access,
+                                            std::uint64_t lanes) {
+    const auto block_of = [&](unsigned lane) {
+        return access.addresses[lane] - lane % rules.window_lanes * access.bytes;
+    };
+    const std::uint64_t block = block_of(std::countr_zero(lanes));
+    bool is_in_order =
+        access.bytes >= sizeof(std::uint32_t) && block % (rules.window_lanes * access.bytes) == 0;
+    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
+        is_in_order = is_in_order && block_of(std::countr_zero(rest)) == block;
+    }
+    return is_in_order ? std::optional(block) : std::nullopt;
+}
+
 /// Compute capability 1.0: lanes coalesce only if they access one aligned block in order. Otherwise each lane
 /// takes its own transaction.
 Transactions coalesce_in_order(const CoalescingRules& rules, const LaneAccess& access, std::uint64_t lanes,
                                std::vector<Request>& requests) {
     const unsigned block_bytes = rules.window_lanes * access.bytes;
-    const auto block_of = [&](unsigned lane) {
-        return access.addresses[lane] - lane % rules.window_lanes * access.bytes;
-    };
-    const std::uint64_t block = block_of(std::countr_zero(lanes));
-    bool is_in_order = access.bytes >= sizeof(std::uint32_t) && block % block_bytes == 0;
-    for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
-        is_in_order = is_in_order && block_of(std::countr_zero(rest)) == block;
-    }
     const std::size_t before = requests.size();
-    if (is_in_order) {
-        RequestList(rules, requests).add(block, block_bytes, 1);
+    if (const std::optional<std::uint64_t> block = block_in_order(rules, access, lanes)) {
+        RequestList(rules, requests).add(*block, block_bytes, 1);
     } else {
         for (; lanes != 0; lanes &= lanes - 1) {
             RequestList(rules, requests).add(access.addresses[std::countr_zero(lanes)], access.bytes, 1);
@@ -177,6 +184,79 @@ Transactions coalesce_in_order(const CoalescingRules& rules, const LaneAccess& a
     }
     const auto count = static_cast<unsigned>(requests.size() - before);
     return {count, std::min(count, (block_bytes + rules.line_bytes - 1) / rules.line_bytes)};
+}
+
+/// How an access is cut into rounds, each of which takes one pass unless it has conflicts.
+struct Rounds {
+    Rounds(const BankRules& rules, const LaneAccess& access, BankUse use)
+        : word_shift(std::countr_zero(rules.bank_bytes)),
+          lane_words((access.bytes + rules.bank_bytes - 1) >> word_shift),
+          words_at_once(rules.wide == BankRules::Wide::word_by_word ? 1 : lane_words),
+          window(std::max(rules.window_lanes / std::bit_ceil(words_at_once), 1U)),
+          has_one_broadcast(rules.broadcasts_one_word && use == BankUse::load) {
+        if (rules.wide == BankRules::Wide::paired_lanes && use == BankUse::load && lane_words > 1 &&
+            (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) {
+            window *= 2;
+        }
+    }
+
+    /// Calls `visit` with each lane of a round, and each word that it wants.
+    template <class Visitor>
+    void for_each_word(const LaneAccess& access, std::uint64_t lanes, unsigned part, Visitor visit) const {
+        for (; lanes != 0; lanes &= lanes - 1) {
+            const unsigned lane = std::countr_zero(lanes);
+            for (unsigned next = 0; next < words_at_once; ++next) {
+                visit(lane, (access.addresses[lane] >> word_shift) + part + next);
+            }
+        }
+    }
+
+    unsigned word_shift;
+    unsigned lane_words;
+    unsigned words_at_once;
+    unsigned window;
+    bool has_one_broadcast;
+};
+
+/// Puts a lane's word into the first of a round's passes that can take it.
+void serve_word(const BankRules& rules, Service wanted, bool has_one_broadcast, BankUse use,
+                std::vector<Pass>& round) {
+    for (Pass& pass : round) {
+        const auto rival =
+            std::ranges::find(pass.words, rules.bank_of(wanted.address),
+                              [&](const Service& word) { return rules.bank_of(word.address); });
+        if (rival == pass.words.end()) {
+            pass.words.push_back(wanted);
+            return;
+        }
+        const bool may_share = has_one_broadcast ? rival == pass.words.begin() : use != BankUse::atomic;
+        if (may_share && rival->address == wanted.address) {
+            rival->lanes |= wanted.lanes;
+            return;
+        }
+    }
+    round.push_back({{wanted}, !round.empty()});
+}
+
+/// Adds a transaction for each sector that these lanes' requests ask for, or else one for each request.
+void list_requests(const CoalescingRules& rules, const LaneAccess& access, std::uint64_t lanes,
+                   std::span<const Request> requests, std::vector<Service>& transactions) {
+    for (const Request& request : requests) {
+        for (std::uint32_t rest = request.sectors; rest != 0;) {
+            const unsigned first = std::countr_zero(rest);
+            const unsigned sectors = rules.needs_lane_order ? std::popcount(rest) : 1;
+            Service service{request.line * rules.line_bytes + std::uint64_t{first} * rules.transaction_bytes,
+                            sectors * rules.transaction_bytes};
+            for (std::uint64_t others = lanes; others != 0; others &= others - 1) {
+                const std::uint64_t address = access.addresses[std::countr_zero(others)];
+                const bool overlaps =
+                    address < service.address + service.bytes && service.address < address + access.bytes;
+                service.lanes |= overlaps ? lane_window(std::countr_zero(others), 1) : 0;
+            }
+            transactions.push_back(service);
+            rest &= ~lane_window(first, sectors);
+        }
+    }
 }
 
 BankRules::Wide wide_rule(std::string_view name) {
@@ -188,41 +268,78 @@ BankRules::Wide wide_rule(std::string_view name) {
 
 } // namespace
 
+std::uint64_t served_lanes(const isa::Instruction& access, std::uint64_t active) {
+    const unsigned rows = access.attributes.matrix_lanes;
+    const std::uint64_t lanes = rows != 0 ? active & lane_window(0, rows) : active;
+    return access.attributes.is_aggregated ? lanes & ~(lanes - 1) : lanes;
+}
+
+isa::Opcode access_kind(const isa::Instruction& access) {
+    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::load) {
+        return isa::Opcode::load;
+    }
+    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::store) {
+        return isa::Opcode::store;
+    }
+    return access.opcode;
+}
+
+Banking banking_of(const devices::Device& device, const isa::Instruction& access, bool is_result_used) {
+    const isa::Opcode kind = access_kind(access);
+    const isa::Operation operation = access.attributes.operation;
+    if (kind != isa::Opcode::atomic) {
+        // The rows of two core matrices never share a pass, as the lanes of a load can.
+        return {kind == isa::Opcode::load && !isa::moves_core_rows(access) ? BankUse::load : BankUse::store};
+    }
+    const bool only_counts =
+        operation == isa::Operation::add && !is_result_used && access.operands[1] == isa::Value::i32(1);
+    if (only_counts && device.local_counts_in_one_pass) {
+        return {BankUse::store};
+    }
+    const bool is_retried = isa::component_type(access) != isa::Type::i32 && !isa::info(operation).only_moves;
+    return {BankUse::atomic, is_retried ? device.local_retried_atomic_passes : 1};
+}
+
 BankRules::BankRules(const devices::Device& device)
     : banks(device.local_banks), bank_bytes(device.local_bank_bytes), window_lanes(device.local_window_lanes),
       wide(wide_rule(device.local_wide_access)), broadcasts_one_word(device.local_broadcast == "one_word") {}
 
 Passes bank_passes(const BankRules& rules, const LaneAccess& access, BankUse use) {
-    const unsigned word_shift = std::countr_zero(rules.bank_bytes);
-    const unsigned lane_words = (access.bytes + rules.bank_bytes - 1) >> word_shift;
-    const unsigned words_at_once = rules.wide == BankRules::Wide::word_by_word ? 1 : lane_words;
-    unsigned window = std::max(rules.window_lanes / std::bit_ceil(words_at_once), 1U);
-    if (rules.wide == BankRules::Wide::paired_lanes && use == BankUse::load && lane_words > 1 &&
-        (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) {
-        window *= 2;
-    }
-
+    const Rounds rounds(rules, access, use);
     Passes passes;
     Words words;
-    for (unsigned first = 0; first < most_lanes && (access.lanes >> first) != 0; first += window) {
-        const std::uint64_t lanes = access.lanes & lane_window(first, window);
-        if (lanes != 0 && lane_words == 1 && use != BankUse::atomic && !rules.broadcasts_one_word &&
+    for (unsigned first = 0; first < most_lanes && (access.lanes >> first) != 0; first += rounds.window) {
+        const std::uint64_t lanes = access.lanes & lane_window(first, rounds.window);
+        if (lanes != 0 && rounds.lane_words == 1 && use != BankUse::atomic && !rules.broadcasts_one_word &&
             is_free_of_conflicts(rules, access, lanes)) {
             passes = {passes.count + 1, passes.ideal + 1};
             continue;
         }
-        for (unsigned part = 0; lanes != 0 && part < lane_words; part += words_at_once) {
+        for (unsigned part = 0; lanes != 0 && part < rounds.lane_words; part += rounds.words_at_once) {
             words.clear();
-            for (std::uint64_t rest = lanes; rest != 0; rest &= rest - 1) {
-                const std::uint64_t word = (access.addresses[std::countr_zero(rest)] >> word_shift) + part;
-                for (unsigned next = 0; next < words_at_once; ++next) {
-                    words.push_back(word + next);
-                }
-            }
+            rounds.for_each_word(access, lanes, part,
+                                 [&](unsigned /*lane*/, std::uint64_t word) { words.push_back(word); });
             passes.ideal += 1;
-            passes.count += rules.broadcasts_one_word && use == BankUse::load
+            passes.count += rounds.has_one_broadcast
                                 ? passes_with_one_broadcast(words, rules.banks)
                                 : passes_of_busiest_bank(words, rules.banks, use != BankUse::atomic);
+        }
+    }
+    return passes;
+}
+
+std::vector<Pass> list_passes(const BankRules& rules, const LaneAccess& access, BankUse use) {
+    const Rounds rounds(rules, access, use);
+    std::vector<Pass> passes;
+    for (unsigned first = 0; first < most_lanes; first += rounds.window) {
+        const std::uint64_t lanes = access.lanes & lane_window(first, rounds.window);
+        for (unsigned part = 0; part < rounds.lane_words; part += rounds.words_at_once) {
+            std::vector<Pass> round;
+            rounds.for_each_word(access, lanes, part, [&](unsigned lane, std::uint64_t word) {
+                serve_word(rules, {word << rounds.word_shift, rules.bank_bytes, lane_window(lane, 1)},
+                           rounds.has_one_broadcast, use, round);
+            });
+            passes.insert(passes.end(), round.begin(), round.end());
         }
     }
     return passes;
@@ -246,6 +363,27 @@ Transactions coalesce(const CoalescingRules& rules, const LaneAccess& access,
         }
     }
     return total;
+}
+
+std::vector<Service> list_transactions(const CoalescingRules& rules, const LaneAccess& access) {
+    std::vector<Service> transactions;
+    for (unsigned first = 0; first < most_lanes; first += rules.window_lanes) {
+        const std::uint64_t window = access.lanes & lane_window(first, rules.window_lanes);
+        const bool goes_lane_by_lane =
+            window != 0 && rules.needs_lane_order && !block_in_order(rules, access, window);
+        std::vector<Request> requests;
+        if (!goes_lane_by_lane) {
+            coalesce(rules, {access.addresses, window, access.bytes}, requests);
+            list_requests(rules, access, window, requests, transactions);
+        }
+        for (std::uint64_t rest = goes_lane_by_lane ? window : 0; rest != 0; rest &= rest - 1) {
+            const unsigned lane = std::countr_zero(rest);
+            requests.clear();
+            RequestList(rules, requests).add(access.addresses[lane], access.bytes, 1);
+            list_requests(rules, access, lane_window(lane, 1), requests, transactions);
+        }
+    }
+    return transactions;
 }
 
 void request_range(const CoalescingRules& rules, const StridedRange& range, std::vector<Request>& requests) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "isa/program/instruction.hpp"
 #include "sim/timing/devices/device.hpp"
 
 #include <span>
@@ -15,6 +16,13 @@ struct LaneAccess {
     /// The size of each lane's access.
     unsigned bytes = 4;
 };
+
+/// Of the active lanes, those whose addresses count: the first few for `ldmatrix`, and one for an aggregated
+/// atomic.
+std::uint64_t served_lanes(const isa::Instruction& access, std::uint64_t active);
+
+/// An atomic load or store costs what a plain one does.
+isa::Opcode access_kind(const isa::Instruction& access);
 
 struct BankRules {
     enum class Wide : std::uint8_t { fewer_lanes, word_by_word, paired_lanes };
@@ -33,6 +41,15 @@ struct BankRules {
 /// Lanes on one word share a pass, unless they are atomics, which take turns.
 enum class BankUse : std::uint8_t { load, store, atomic };
 
+/// How an instruction goes through the banks.
+struct Banking {
+    BankUse use = BankUse::load;
+    /// An atomic that the banks lack is a loop, which takes every pass this often.
+    unsigned repeats = 1;
+};
+
+Banking banking_of(const devices::Device& device, const isa::Instruction& access, bool is_result_used);
+
 struct Passes {
     unsigned count = 0;
     /// The passes that the access would take without bank conflicts.
@@ -40,6 +57,23 @@ struct Passes {
 };
 
 Passes bank_passes(const BankRules& rules, const LaneAccess& access, BankUse use);
+
+/// Some lanes, and the word or the stretch of memory that serves them.
+struct Service {
+    std::uint64_t address = 0;
+    unsigned bytes = 0;
+    std::uint64_t lanes = 0;
+};
+
+struct Pass {
+    /// At most one for each bank.
+    std::vector<Service> words;
+    /// It would not be needed without conflicts.
+    bool is_extra = false;
+};
+
+/// The passes that `bank_passes` counts, for a picture.
+std::vector<Pass> list_passes(const BankRules& rules, const LaneAccess& access, BankUse use);
 
 struct CoalescingRules {
     explicit CoalescingRules(const devices::Device& device);
@@ -72,6 +106,9 @@ struct Transactions {
 
 /// Appends one request for each line that the access touches, and returns its transaction counts.
 Transactions coalesce(const CoalescingRules& rules, const LaneAccess& access, std::vector<Request>& requests);
+
+/// The transactions that `coalesce` counts, for a picture.
+std::vector<Service> list_transactions(const CoalescingRules& rules, const LaneAccess& access);
 
 struct StridedRange {
     std::uint64_t address = 0;

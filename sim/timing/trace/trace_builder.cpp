@@ -27,17 +27,6 @@ std::size_t lines_kept(std::size_t lines, std::size_t capacity) {
     return lines - std::min(lines, 3 * excess);
 }
 
-/// An atomic load or store takes the path of a plain one.
-isa::Opcode access_kind(const isa::Instruction& access) {
-    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::load) {
-        return isa::Opcode::load;
-    }
-    if (access.opcode == isa::Opcode::atomic && access.attributes.operation == isa::Operation::store) {
-        return isa::Opcode::store;
-    }
-    return access.opcode;
-}
-
 void describe_cross_lane(const machine::Step& step, const devices::Device& device, TraceStep& record) {
     const isa::Instruction& instruction = *step.instruction;
     // A scan or a reduction takes a shuffle for each halving of the wavefront.
@@ -68,12 +57,6 @@ bool has_special_operand(const machine::Step& step) {
         }
     }
     return false;
-}
-
-bool only_counts(const TimedOperation& atomic) {
-    const isa::Instruction& instruction = *atomic.instruction;
-    return instruction.attributes.operation == isa::Operation::add && atomic.results.empty() &&
-           instruction.operands[1] == isa::Value::i32(1);
 }
 
 /// A card has one instruction for an image, for which the access to the texel stands.
@@ -331,14 +314,9 @@ LaneAccess TraceBuilder::placed(const machine::Step& step, const LaneAccess& acc
 void TraceBuilder::describe_access(Entry& entry) {
     const machine::Step& step = entry.step;
     const devices::Device& device = launch_.device;
-    LaneAccess access{
-        {step.addresses, device.chip_wavefront_width}, step.lanes, isa::access_bytes(*step.instruction)};
-    if (const unsigned lanes = step.instruction->attributes.matrix_lanes; lanes != 0) {
-        access.lanes &= memory::first_lanes(lanes);
-    }
-    if (entry.operation.instruction->attributes.is_aggregated) {
-        access.lanes &= ~(access.lanes - 1);
-    }
+    const LaneAccess access{{step.addresses, device.chip_wavefront_width},
+                            served_lanes(*step.instruction, step.lanes),
+                            isa::access_bytes(*step.instruction)};
     if (access.lanes == 0) {
         const bool is_on_chip =
             step.instruction->attributes.space == isa::Space::local && !device.local_in_global_memory;
@@ -375,20 +353,8 @@ void TraceBuilder::describe_access(Entry& entry) {
 }
 
 void TraceBuilder::describe_local_access(Entry& entry, const LaneAccess& access) {
-    const devices::Device& device = launch_.device;
-    const isa::Instruction& instruction = *entry.step.instruction;
-    const isa::Opcode kind = access_kind(instruction);
-    // The rows of two core matrices never share a pass, as the lanes of a load can.
-    BankUse use =
-        kind == isa::Opcode::load && !isa::moves_core_rows(instruction) ? BankUse::load : BankUse::store;
-    unsigned repeats = 1;
-    if (kind == isa::Opcode::atomic && !(device.local_counts_in_one_pass && only_counts(entry.operation))) {
-        use = BankUse::atomic;
-        const bool only_moves = isa::info(instruction.attributes.operation).only_moves;
-        if (isa::component_type(instruction) != isa::Type::i32 && !only_moves) {
-            repeats = device.local_retried_atomic_passes;
-        }
-    }
+    const auto [use, repeats] =
+        banking_of(launch_.device, *entry.step.instruction, !entry.operation.results.empty());
     const Passes passes = bank_passes(banks_, access, use);
     entry.record.action = repeats > 1 ? Action::retried_atomic : Action::local_access;
     entry.record.passes = passes.count * repeats;

@@ -25,14 +25,14 @@ bool is_wasteful(const Counters& line) {
 /// if it made no access.
 std::vector<std::uint32_t> seen_alignments(const Situation& situation, const Program& program) {
     std::vector<std::uint32_t> low_bits(flatten(program).size());
-    history::watch_group(program, situation.inputs, situation.execution, 0, [&](const machine::Step& step) {
-        if (history::touches_memory(step)) {
-            history::visit_lanes(step.lanes, [&](unsigned lane) {
-                low_bits[step.index] |= static_cast<std::uint32_t>(step.addresses[lane]) | vector_bytes;
-            });
+    const auto see = [&](const machine::Step& step) {
+        for (memory::LaneMask lanes = history::accessing_lanes(step); lanes != 0; lanes &= lanes - 1) {
+            low_bits[step.index] |=
+                static_cast<std::uint32_t>(step.addresses[std::countr_zero(lanes)]) | vector_bytes;
         }
         return true;
-    });
+    };
+    history::watch_group(program, situation.inputs, situation.execution, 0, {see});
     for (std::uint32_t& bits : low_bits) {
         bits = bits == 0 ? 0 : 1U << std::countr_zero(bits);
     }

@@ -1,4 +1,4 @@
-#include "sim/timing/trace/access_rules.hpp"
+#include "isa/analysis/definitions.hpp"
 #include "sim/trials/history/inspect.hpp"
 #include "sim/trials/history/watch.hpp"
 
@@ -7,25 +7,32 @@ namespace {
 
 class AccessSampler {
 public:
-    AccessSampler(const launch::AddressSpace& space, const devices::Device& device)
-        : space_(space), device_(device), banks_(device), coalescing_(device) {}
+    AccessSampler(const isa::Program& lowered, const launch::Invocation& invocation,
+                  const devices::Device& device)
+        : space_(lowered, invocation), definitions_(lowered), device_(device), banks_(device),
+          coalescing_(device) {}
 
     void see(const machine::Step& step) {
-        const isa::ArrayId array = space_.position_of(step.addresses[std::countr_zero(step.lanes)]);
-        if (array == launch::AddressSpace::none) {
+        const trace::LaneAccess access{{step.addresses, device_.chip_wavefront_width},
+                                       accessing_lanes(step),
+                                       isa::access_bytes(*step.instruction)};
+        const launch::BoundArray* const array = space_.find(step.addresses[memory::first_lane(access.lanes)]);
+        if (array == nullptr || (array->space != isa::Space::local && array->space != isa::Space::global)) {
             return;
         }
-        const isa::Space space = space_[array].space;
-        if (space != isa::Space::local && space != isa::Space::global) {
-            return;
-        }
-        AccessSample sample = measure(step, space == isa::Space::local && !device_.local_in_global_memory);
+        AccessSample sample{.index = step.index,
+                            .opcode = step.instruction->opcode,
+                            .array = array->declaration->name,
+                            .wavefront = step.wavefront,
+                            .is_banked = array->space == isa::Space::local && !device_.local_in_global_memory,
+                            .bytes = access.bytes};
         AccessSample& kept = worst[step.index];
-        if (sample.count > kept.count) {
-            sample.array = space_[array].declaration->name;
+        if (sample.is_banked ? measure_passes(sample, *step.instruction, access, kept.count)
+                             : measure_transactions(sample, access, kept.count)) {
             sample.offsets.resize(device_.chip_wavefront_width);
-            visit_lanes(accessing_lanes(step),
-                        [&](unsigned lane) { sample.offsets[lane] = isa::offset_of(step.addresses[lane]); });
+            for (const unsigned lane : memory::EachLane(access.lanes)) {
+                sample.offsets[lane] = isa::offset_of(step.addresses[lane]);
+            }
             kept = std::move(sample);
         }
     }
@@ -33,45 +40,35 @@ public:
     std::map<std::uint32_t, AccessSample> worst;
 
 private:
-    AccessSample measure(const machine::Step& step, bool is_banked) const {
-        const trace::LaneAccess access{{step.addresses, device_.chip_wavefront_width},
-                                       accessing_lanes(step),
-                                       isa::access_bytes(*step.instruction)};
-        AccessSample sample{.index = step.index,
-                            .opcode = step.instruction->opcode,
-                            .wavefront = step.wavefront,
-                            .is_banked = is_banked,
-                            .bytes = access.bytes};
-        if (is_banked) {
-            const trace::Passes passes = bank_passes(banks_, access, bank_use(*step.instruction));
-            sample.count = passes.count;
-            sample.ideal = passes.ideal;
-            sample.window_lanes = bank_window(access.bytes);
-        } else {
-            std::vector<trace::Request> requests;
-            const trace::Transactions transactions = coalesce(coalescing_, access, requests);
-            sample.count = transactions.count;
-            sample.ideal = transactions.ideal;
-            sample.window_lanes = coalescing_.window_lanes;
+    // These two return whether the access costs more than `so_far`.
+    bool measure_passes(AccessSample& sample, const isa::Instruction& instruction,
+                        const trace::LaneAccess& access, unsigned so_far) const {
+        const bool is_result_used =
+            !instruction.results.empty() && !definitions_.readers(instruction.results.front()).empty();
+        const auto [use, repeats] = trace::banking_of(device_, instruction, is_result_used);
+        const trace::Passes passes = bank_passes(banks_, access, use);
+        sample.count = passes.count * repeats;
+        sample.ideal = passes.ideal * repeats;
+        sample.repeats = repeats;
+        if (sample.count > so_far) {
+            sample.passes = list_passes(banks_, access, use);
         }
-        return sample;
+        return sample.count > so_far;
     }
 
-    static trace::BankUse bank_use(const isa::Instruction& access) {
-        if (access.opcode == isa::Opcode::atomic) {
-            return trace::BankUse::atomic;
+    bool measure_transactions(AccessSample& sample, const trace::LaneAccess& access, unsigned so_far) const {
+        std::vector<trace::Request> requests;
+        const trace::Transactions transactions = coalesce(coalescing_, access, requests);
+        sample.count = transactions.count;
+        sample.ideal = transactions.ideal;
+        if (sample.count > so_far) {
+            sample.transactions = list_transactions(coalescing_, access);
         }
-        return access.opcode == isa::Opcode::load && !isa::moves_core_rows(access) ? trace::BankUse::load
-                                                                                   : trace::BankUse::store;
+        return sample.count > so_far;
     }
 
-    unsigned bank_window(unsigned bytes) const {
-        const unsigned words =
-            banks_.wide == trace::BankRules::Wide::word_by_word ? 1 : bytes / banks_.bank_bytes;
-        return std::max(banks_.window_lanes / std::bit_ceil(words), 1U);
-    }
-
-    const launch::AddressSpace& space_;
+    const launch::AddressSpace space_;
+    const isa::analysis::Definitions definitions_;
     const devices::Device& device_;
     trace::BankRules banks_;
     trace::CoalescingRules coalescing_;
@@ -79,24 +76,27 @@ private:
 
 } // namespace
 
-void sample_accesses(const isa::Program& lowered, const launch::Invocation& invocation,
-                     const machine::ExecutionOptions& execution, const devices::Device& device,
+void sample_accesses(const isa::Program& lowered, const Subject& subject, const devices::Device& device,
                      Inspection& inspection) {
-    const launch::AddressSpace space(lowered, invocation);
-    AccessSampler sampler(space, device);
-    watch_group(lowered, invocation, execution, 0, [&](const machine::Step& step) {
-        if (touches_memory(step)) {
+    machine::ExecutionOptions execution = subject.execution;
+    // The lowering has placed the waits.
+    execution.acks = Acks::automatic;
+    AccessSampler sampler(lowered, subject.invocation, device);
+    const auto see = [&](const machine::Step& step) {
+        if (accessing_lanes(step) != 0) {
             sampler.see(step);
         }
         return true;
-    });
+    };
+    watch_group(lowered, subject.invocation, execution, subject.group, {see});
     for (auto& [index, sample] : sampler.worst) {
         inspection.accesses.push_back(std::move(sample));
     }
     inspection.banks = device.local_banks;
     inspection.bank_bytes = device.local_bank_bytes;
     inspection.segment_bytes = device.global_transaction_bytes;
-    inspection.needs_lane_order = trace::CoalescingRules(device).needs_lane_order;
+    const trace::CoalescingRules coalescing(device);
+    inspection.lanes_in_order = coalescing.needs_lane_order ? coalescing.window_lanes : 0;
 }
 
 } // namespace stagesim::sim::history

@@ -12,7 +12,6 @@ constexpr std::size_t most_phases = 256;
 /// The most cells recorded over all phases, which bounds the size of the HTML page.
 constexpr std::size_t most_cells = 28'000;
 constexpr std::size_t most_touches_kept = 16;
-constexpr std::uint64_t most_groups_searched = 16;
 
 using LinePair = std::pair<std::uint32_t, std::uint32_t>;
 
@@ -67,16 +66,24 @@ public:
     /// Records a step. Returns false once the history is full.
     bool see(const machine::Step& step) {
         const isa::Instruction& instruction = *step.instruction;
-        if (touches_memory(step)) {
+        if (accessing_lanes(step) != 0) {
             see_access(step);
         } else if (step.lanes != 0 && info(instruction.opcode).unit == isa::Unit::copy) {
             see_copy(step);
-        } else if (ends_phase(step)) {
+        } else if (is_local_barrier(step)) {
             std::size_t& phase = phase_of_wavefront_[step.wavefront];
             history_.phases[phase++].barrier_line = line_of(step);
             history_.phases.resize(std::max(history_.phases.size(), phase + 1));
         }
         return history_.phases.size() <= most_phases && cells_ < most_cells;
+    }
+
+    void see(const machine::Event& event) {
+        if (const auto* const started = std::get_if<machine::OperationStarted>(&event)) {
+            see(started->operation);
+        } else if (const auto* const broken = std::get_if<machine::BoundBroken>(&event)) {
+            mark_out_of_bounds(broken->touch);
+        }
     }
 
     /// Records a bulk copy or a product, whose operands do not show the bytes that it touches.
@@ -96,19 +103,19 @@ public:
         }
     }
 
-    LocalHistory finish(std::uint64_t group, bool is_whole) {
-        history_.group = group;
+    LocalHistory finish(bool is_whole) {
         history_.is_truncated = !is_whole;
         // In a phase that was cut short, the write may be yet to come.
         const std::size_t whole_phases =
             is_whole ? history_.phases.size() : std::ranges::min(phase_of_wavefront_);
-        std::set<std::pair<isa::ArrayId, std::uint32_t>> written;
+        std::set<CellPlace> written;
         for (Phase& phase : std::span(history_.phases).first(whole_phases)) {
             for (auto& [place, cell] : phase.cells) {
                 if (cell.writers.count > 0) {
                     written.insert(place);
                 }
-                cell.is_read_unwritten |= !written.contains(place);
+                cell.is_read_unwritten =
+                    !cell.is_out_of_bounds && (cell.is_read_unwritten || !written.contains(place));
             }
         }
         return std::move(history_);
@@ -130,30 +137,13 @@ private:
 
     Origin origin_of(const machine::Step& step) const { return {line_of(step), step.wavefront}; }
 
-    static bool ends_phase(const machine::Step& step) {
-        if (step.lanes == 0) {
-            return false;
-        }
-        const unsigned lane = std::countr_zero(step.lanes);
-        switch (step.instruction->opcode) {
-        case isa::Opcode::barrier:
-            return (step.operand(0, lane) & isa::local_fence) != 0;
-        case isa::Opcode::named_barrier_sync:
-            return step.operand(1, lane) == 0;
-        default:
-            return step.instruction->opcode == isa::Opcode::barrier_count ||
-                   step.instruction->opcode == isa::Opcode::cluster_wait ||
-                   step.instruction->opcode == isa::Opcode::grid_barrier;
-        }
-    }
-
     void see_access(const machine::Step& step) {
         const isa::Instruction& access = *step.instruction;
         const bool is_atomic = access.opcode == isa::Opcode::atomic;
         const bool reads = is_atomic ? access.attributes.operation != isa::Operation::store
                                      : access.opcode == isa::Opcode::load;
         const bool writes = is_atomic ? access.attributes.operation != isa::Operation::load : !reads;
-        visit_lanes(accessing_lanes(step), [&](unsigned lane) {
+        for (const unsigned lane : memory::EachLane(accessing_lanes(step))) {
             const auto item = static_cast<std::int32_t>(step.wavefront * width_ + lane);
             if (reads) {
                 touch(origin_of(step), item, false, step.addresses[lane], isa::access_bytes(access));
@@ -161,7 +151,20 @@ private:
             if (writes) {
                 touch(origin_of(step), item, true, step.addresses[lane], isa::access_bytes(access));
             }
-        });
+        }
+    }
+
+    void mark_out_of_bounds(const machine::AddressUse& use) {
+        const isa::ArrayId array = isa::array_of(use.address);
+        if (!history_.sizes.contains(array) || machine::actors::is_copy(use.actor)) {
+            return;
+        }
+        const std::int64_t element =
+            (isa::offset_of(use.address) - program_.arrays[array].skew) / element_bytes(array);
+        auto& cells = history_.phases[phase_of_wavefront_[use.actor % launch::largest_group / width_]].cells;
+        if (const auto cell = cells.find({array, element}); cell != cells.end()) {
+            cell->second.is_out_of_bounds = true;
+        }
     }
 
     void see_copy(const machine::Step& step) {
@@ -180,8 +183,9 @@ private:
                      element);
             }
         } else if (opcode == isa::Opcode::copy_async) {
-            visit_lanes(step.lanes,
-                        [&](unsigned lane) { move(step.operand(0, lane), step.operand(1, lane), element); });
+            for (const unsigned lane : memory::EachLane(step.lanes)) {
+                move(step.operand(0, lane), step.operand(1, lane), element);
+            }
         }
     }
 
@@ -192,16 +196,18 @@ private:
             return;
         }
         const std::int64_t begin = isa::offset_of(address) - program_.arrays[array].skew;
-        if (begin < 0) {
+        // Such an address leads into another work-group of the cluster.
+        if (isa::rank_of(address)) {
             return;
         }
         const std::int64_t end = begin + static_cast<std::int64_t>(bytes);
         const Touch now{item, origin.line, writes, begin, end, phase_of_wavefront_[origin.wavefront]};
         const std::int64_t stride = element_bytes(array);
-        for (std::int64_t element = begin / stride;
-             element * stride < end && element < size->second && cells_ < most_cells; ++element) {
+        for (std::int64_t element = (begin < 0 ? begin - stride + 1 : begin) / stride;
+             element * stride < end && cells_ < most_cells; ++element) {
             const auto [cell, is_new] = history_.phases[now.phase].cells.try_emplace({array, element});
             cells_ += is_new ? 1 : 0;
+            cell->second.is_out_of_bounds |= element < 0 || element >= size->second;
             CellUsers& users = writes ? cell->second.writers : cell->second.readers;
             if (users.count++ == 0) {
                 users = {item, now.line, 1};
@@ -245,52 +251,26 @@ private:
     const std::vector<const isa::Instruction*> instructions_ = isa::flatten(program_);
     unsigned width_;
     const Faults& faults_;
-    std::set<std::pair<isa::ArrayId, std::uint32_t>> written_so_far_;
+    std::set<CellPlace> written_so_far_;
     std::vector<std::size_t> phase_of_wavefront_;
-    std::map<std::pair<isa::ArrayId, std::uint32_t>, std::vector<Touch>> touches_;
+    std::map<CellPlace, std::vector<Touch>> touches_;
     std::size_t cells_ = 0;
     LocalHistory history_;
 };
 
-bool shows_fault(const LocalHistory& history) {
-    return std::ranges::any_of(history.phases, [](const Phase& phase) {
-        return std::ranges::any_of(phase.cells, [](const auto& entry) {
-            return entry.second.race || entry.second.is_read_unwritten;
-        });
-    });
-}
-
 } // namespace
 
-LocalHistory follow_local_arrays(const isa::Program& as_written, const launch::Invocation& invocation,
-                                 const machine::ExecutionOptions& execution,
-                                 std::span<const Finding> findings) {
+LocalHistory follow_local_arrays(const isa::Program& as_written, const Subject& subject) {
     if (std::ranges::count(as_written.arrays, isa::Space::local, &isa::Array::space) == 0) {
         return {};
     }
-    machine::ExecutionOptions settings = execution;
-    settings.wavefront_width = execution.lanes();
-    const Faults faults = faults_of(findings);
-    const auto follow = [&](std::uint64_t group) {
-        HistoryWriter writer(as_written, invocation, settings.wavefront_width, faults);
-        const bool is_whole = watch_group(
-            as_written, invocation, settings, group,
-            [&](const machine::Step& step) { return writer.see(step); },
-            [&](const machine::Operation& operation) { writer.see(operation); });
-        return writer.finish(group, is_whole);
-    };
-    LocalHistory first = follow(0);
-    const bool has_fault = !faults.races.empty() || faults.has_unwritten_read;
-    if (has_fault && !shows_fault(first)) {
-        // Search from the last work-group, since faults are likeliest at the edge of a launch.
-        const std::uint64_t groups = invocation.launch.groups().count();
-        for (std::uint64_t back = 1; back < std::min(groups, most_groups_searched); ++back) {
-            if (LocalHistory other = follow(groups - back); shows_fault(other)) {
-                return other;
-            }
-        }
-    }
-    return first;
+    const Faults faults = faults_of(subject.findings);
+    HistoryWriter writer(as_written, subject.invocation, subject.execution.lanes(), faults);
+    return writer.finish(watch_group(as_written, subject.invocation, subject.execution, subject.group,
+                                     {[&](const machine::Step& step) { return writer.see(step); },
+                                      [&](const machine::Event& event) {
+                                          writer.see(event);
+                                      }}));
 }
 
 } // namespace stagesim::sim::history

@@ -1,60 +1,91 @@
 #include "sim/trials/history/watch.hpp"
 
 #include "sim/memory/snapshot.hpp"
+#include "sim/timing/trace/access_rules.hpp"
 
 namespace stagesim::sim::history {
 namespace {
 
-constexpr std::uint64_t most_watched_steps = 200'000;
+/// Of the work-groups that run before the watched one: about a second's worth.
+constexpr std::uint64_t most_other_steps = 20'000'000;
 
 class Watcher final : public machine::Observer {
 public:
-    Watcher(std::uint64_t group, const SeeStep& see, const SeeOperation& see_operation)
-        : group_(group), see_(see), see_operation_(see_operation) {}
+    Watcher(std::uint64_t group, const Watch& watch) : group_(group), watch_(watch) {}
 
-    // The rest of the work-group's cluster runs too.
     void on_step(const machine::Step& step) override {
-        if (step.group == group_ && !monitor.stop_requested &&
-            (++steps_ > most_watched_steps || !see_(step))) {
+        if (monitor.stop_requested) {
+            return;
+        }
+        if (step.group == group_ ? ++steps_ > watch_.most_steps || !watch_.see_step(step)
+                                 : ++other_steps_ > most_other_steps) {
             monitor.stop_requested = true;
         }
     }
 
     void on_event(std::uint64_t group, const machine::Event& event) override {
-        const auto* const started = std::get_if<machine::OperationStarted>(&event);
-        if (started != nullptr && group == group_ && see_operation_ && !monitor.stop_requested) {
-            see_operation_(started->operation);
+        if (group != group_ || monitor.stop_requested) {
+            return;
+        }
+        if (watch_.see_event) {
+            watch_.see_event(event);
+        }
+        if (std::holds_alternative<machine::GroupFinished>(event)) {
+            has_finished = true;
+            monitor.stop_requested = true;
         }
     }
 
     Monitor monitor;
+    bool has_finished = false;
 
 private:
     std::uint64_t group_;
-    const SeeStep& see_;
-    const SeeOperation& see_operation_;
+    const Watch& watch_;
     std::uint64_t steps_ = 0;
+    std::uint64_t other_steps_ = 0;
 };
+
+bool may_hear_from_other_groups(const isa::Program& program) {
+    const auto reads_strongly = [](const isa::Instruction* access) {
+        const bool is_strong = access->opcode == isa::Opcode::atomic || access->attributes.is_volatile;
+        return is_strong && !access->results.empty() && access->attributes.space != isa::Space::local;
+    };
+    return program.needs_cooperative_launch || std::ranges::any_of(isa::flatten(program), reads_strongly);
+}
 
 } // namespace
 
 bool watch_group(const isa::Program& program, const launch::Invocation& invocation,
-                 machine::ExecutionOptions execution, std::uint64_t group, const SeeStep& see,
-                 const SeeOperation& see_operation) {
-    Watcher watcher(group, see, see_operation);
+                 machine::ExecutionOptions execution, std::uint64_t group, const Watch& watch) {
+    Watcher watcher(group, watch);
     execution.monitor = &watcher.monitor;
     const memory::Rollback rollback(*invocation.memory);
-    checks::observe_launch(program, invocation, execution, {&group, 1}, watcher);
-    return !watcher.monitor.stop_requested;
+    // An empty list stands for all work-groups.
+    const std::span groups(&group, may_hear_from_other_groups(program) ? 0 : 1);
+    checks::observe_launch(program, invocation, execution, groups, watcher);
+    return watcher.has_finished || !watcher.monitor.stop_requested;
 }
 
-std::uint64_t accessing_lanes(const machine::Step& step) {
-    const unsigned count = step.instruction->attributes.matrix_lanes;
-    return count != 0 ? step.lanes & memory::first_lanes(count) : step.lanes;
+memory::LaneMask accessing_lanes(const machine::Step& step) {
+    return is_access(*step.instruction) ? trace::served_lanes(*step.instruction, step.lanes) : 0;
 }
 
-bool touches_memory(const machine::Step& step) {
-    return accessing_lanes(step) != 0 && is_access(*step.instruction);
+bool is_local_barrier(const machine::Step& step) {
+    if (step.lanes == 0) {
+        return false;
+    }
+    const unsigned lane = memory::first_lane(step.lanes);
+    switch (step.instruction->opcode) {
+    case isa::Opcode::barrier:
+        return (step.operand(0, lane) & isa::local_fence) != 0;
+    case isa::Opcode::named_barrier_sync:
+        return step.operand(1, lane) == 0;
+    default:
+        return step.instruction->opcode == isa::Opcode::barrier_count ||
+               step.instruction->opcode == isa::Opcode::cluster_wait ||
+               step.instruction->opcode == isa::Opcode::grid_barrier;
+    }
 }
 
 } // namespace stagesim::sim::history

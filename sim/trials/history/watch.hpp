@@ -6,27 +6,27 @@
 
 namespace stagesim::sim::history {
 
-using SeeStep = std::function<bool(const machine::Step&)>;
-using SeeOperation = std::function<void(const machine::Operation&)>;
+struct Watch {
+    /// Returns whether to go on.
+    std::function<bool(const machine::Step&)> see_step;
+    std::function<void(const machine::Event&)> see_event{};
+    std::uint64_t most_steps = 200'000;
+};
 
-/// Runs one work-group and shows each step to `see`, until that returns false or the group has run long.
-/// The buffers are left as they were. Returns whether the group was seen to its end.
+/// Runs one work-group under the watch, with the others if it may depend on them. The buffers are left as
+/// they were. Returns whether the group was seen to its end.
 bool watch_group(const isa::Program& program, const launch::Invocation& invocation,
-                 machine::ExecutionOptions execution, std::uint64_t group, const SeeStep& see,
-                 const SeeOperation& see_operation = {});
+                 machine::ExecutionOptions execution, std::uint64_t group, const Watch& watch);
 
-/// Only the first lanes give the rows of `ldmatrix`.
-std::uint64_t accessing_lanes(const machine::Step& step);
+/// The lanes that take part in the step's load, store or atomic; none for any other step.
+memory::LaneMask accessing_lanes(const machine::Step& step);
 
-/// Calls `visit` with the number of each lane of a mask.
-template <class Visitor>
-void visit_lanes(std::uint64_t lanes, Visitor visit) {
-    for (; lanes != 0; lanes &= lanes - 1) {
-        visit(static_cast<unsigned>(std::countr_zero(lanes)));
-    }
+/// Whether the step is a barrier that orders local memory among the whole work-group.
+bool is_local_barrier(const machine::Step& step);
+
+/// The linear number of a work-group or a work-item.
+inline std::uint64_t linear_number(const Position& position, const Extent& extent) {
+    return position[0] + extent.x * (position[1] + extent.y * position[2]);
 }
-
-/// Whether the step is a load, a store or an atomic that some lane executes.
-bool touches_memory(const machine::Step& step);
 
 } // namespace stagesim::sim::history

@@ -185,6 +185,24 @@ TEST_CASE("a file that cannot be used is an error with the remedy") {
     }
 }
 
+TEST_CASE("a beginner's habits from C, OpenCL and CUDA get advice from either compiler") {
+    const auto [statement, advice] = GENERATE(table<std::string, std::string>({
+        {"int i = global_id(0);", "Write auto i"},
+        {"For(int i = 0; i < 4; i++) { a[i] = 0; }", "For(i, 0, n)"},
+        {"a[get_global_id(0)] = 0;", "write global_id(0)"},
+        {"a[threadIdx.x] = 0;", "write local_id(0)"},
+        {"barrier;", "barrier();"},
+        {"If(a[0] > min(1, a[1])); { a[1] = 0; }", "Remove the semicolon"},
+    }));
+    const Workspace workspace;
+    const auto file =
+        workspace.write("habit.cpp", preamble + "STAGESIM_KERNEL(k, Global<int> a) {\n" + statement + "\n}");
+    for (const char* compiler : {"g++", "clang++-19"}) {
+        CHECK_THROWS_WITH(record_file(file, {.compiler = compiler}),
+                          ContainsSubstring("habit.cpp:4") && ContainsSubstring(advice));
+    }
+}
+
 TEST_CASE("each misuse that the compiler can see gets its advice") {
     const std::string file = "tests/isa/frontends/dsl/kernels/misuses.cpp";
     const std::string diagnostics =
@@ -203,7 +221,7 @@ TEST_CASE("each misuse that the compiler can see gets its advice") {
                 diagnostics.find("error:", diagnostics.find(file + ":" + std::to_string(number) + ":"));
             REQUIRE(error != std::string::npos);
             const std::string message = diagnostics.substr(error, diagnostics.find('\n', error) - error);
-            CHECK_THAT(message + std::string(tools::dsl_files::remedy_for(message)),
+            CHECK_THAT(message + tools::dsl_files::remedy_for(message),
                        ContainsSubstring(line.substr(found + marker.size())));
             ++misuses;
         }

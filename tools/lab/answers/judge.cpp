@@ -1,188 +1,65 @@
 #include "tools/lab/answers/judge.hpp"
 
-#include "isa/program/program.hpp"
-#include "sim/inputs/text.hpp"
-#include "sim/report/text_sections.hpp"
-#include "sim/report/wording.hpp"
 #include "sim/timing/devices/device.hpp"
-#include "tools/lab/answers/counts.hpp"
-#include "tools/support/dsl_files/record_file.hpp"
+#include "tools/lab/answers/budgets.hpp"
+#include "tools/lab/answers/hidden_range.hpp"
+#include "tools/lab/answers/program_job.hpp"
+#include "tools/lab/answers/stored_outputs.hpp"
 
 #include <stagesim/error.hpp>
-#include <stagesim/import.hpp>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <cmath>
 
 namespace stagesim::tools::answers {
 namespace {
-
-namespace fs = std::filesystem;
 
 Criterion all_or_nothing(std::string name, double most, bool is_met, std::string reason,
                          std::string detail = {}) {
     return {std::move(name), is_met, is_met ? most : 0, most, std::move(reason), std::move(detail)};
 }
 
-std::string passage(const std::string& text, const std::optional<FindingLocation>& place) {
-    sim::report::Terminal out(false);
-    out.wrap(text);
-    if (place) {
-        sim::report::quote_line(out, place->line, sim::inputs::trim(place->source));
-    }
-    return out.text();
+bool has_fault(const TrialResult& result) {
+    return result.error || result.wrong_output;
 }
 
-/// "data-race on lines 12, 14"
-std::string first_error_text(const Report& report) {
-    const Finding& finding = report.findings.at(0);
-    std::vector<unsigned> lines;
-    for (const FindingLocation& place : finding.locations) {
-        if (std::ranges::count(lines, place.line) == 0) {
-            lines.push_back(place.line);
+Criterion mark_output(const course::Rubric& rubric, std::span<const Trial> trials,
+                      std::span<const TrialResult> results) {
+    for (std::size_t number = 0; number < results.size(); ++number) {
+        if (const std::optional<Fault>& wrong = results[number].wrong_output) {
+            return all_or_nothing("output", rubric.output_marks, false,
+                                  fmt::format("With {}, {}.", trials[number].name(), wrong->summary),
+                                  wrong->detail);
         }
     }
-    return lines.empty() ? finding.kind
-                         : fmt::format("{} on line{} {}", finding.kind, lines.size() > 1 ? "s" : "",
-                                       fmt::join(lines, ", "));
-}
-
-/// A trial with what came of it.
-struct Attempt {
-    const Trial* trial;
-    const TrialResult* result;
-
-    bool is_right() const { return result->is_right(); }
-    bool is_clean() const { return result->report.count(Severity::error) == 0; }
-};
-
-Criterion mark_output(const course::Rubric& rubric, const std::vector<Attempt>& attempts) {
-    const auto failed = std::ranges::find_if_not(attempts, &Attempt::is_right);
-    if (failed == attempts.end()) {
-        return all_or_nothing("output", rubric.output_marks, true, "Right.");
-    }
-    const std::string input = failed->trial->name();
-    const std::optional<WrongElement>& wrong = failed->result->first_wrong;
-    if (!wrong) {
-        return all_or_nothing("output", rubric.output_marks, false,
-                              fmt::format("With {}, the kernel does not finish.", input));
-    }
-    const std::string reason = fmt::format("With {}, {} is {:.10g}, and should be {:.10g}.", input,
-                                           wrong->element, wrong->actual, wrong->expected);
-    const std::string first = fmt::format("{} is the first of {}.", wrong->element,
-                                          sim::report::counted(wrong->count, "wrong element"));
-    const std::string detail = wrong->writer.empty()
-                                   ? passage(first + " Nothing wrote it.", std::nullopt)
-                                   : passage(fmt::format("{} It was written by {}, on line {}:", first,
-                                                         wrong->writer, wrong->place.line),
-                                             wrong->place);
-    return all_or_nothing("output", rubric.output_marks, false, reason, detail);
+    return all_or_nothing("output", rubric.output_marks, true, "Right.");
 }
 
 /// A kernel that does nothing has no errors either, so these marks need the right output.
-Criterion mark_errors(const course::Rubric& rubric, const std::vector<Attempt>& attempts, bool is_right) {
-    const auto failed = std::ranges::find_if_not(attempts, &Attempt::is_clean);
-    if (failed == attempts.end()) {
-        return all_or_nothing("no errors", rubric.no_error_marks, is_right,
-                              is_right ? "None found."
-                                       : "None found, which counts once the output is right.");
-    }
-    const Report& report = failed->result->report;
-    sim::report::Terminal out(false);
-    sim::report::write_findings(out, {.findings = {report.findings.front()}}, {});
-    std::string reason = fmt::format("With {}: {}", failed->trial->name(), first_error_text(report));
-    if (const std::size_t others = report.count(Severity::error) - 1; others > 0) {
-        reason += fmt::format(", and {}", sim::report::counted(others, "more error"));
-    }
-    return all_or_nothing("no errors", rubric.no_error_marks, false, reason + ".",
-                          std::string(sim::inputs::trim(out.text())) + "\n");
-}
-
-/// It names lines of the answer, but no size, index or value.
-Criterion mark_hidden(const course::Rubric& rubric, const std::vector<Attempt>& attempts) {
-    std::string fault;
-    if (const auto unclean = std::ranges::find_if_not(attempts, &Attempt::is_clean);
-        unclean != attempts.end()) {
-        fault = first_error_text(unclean->result->report);
-    } else if (const auto wrong = std::ranges::find_if_not(attempts, &Attempt::is_right);
-               wrong != attempts.end()) {
-        const unsigned line = wrong->result->first_wrong.value_or(WrongElement{}).place.line;
-        fault = line == 0 ? "an element that nothing wrote" : fmt::format("a wrong value from line {}", line);
-    }
-    return all_or_nothing("hidden inputs", rubric.hidden_marks, fault.empty(),
-                          fault.empty() ? "Right, with no errors."
-                                        : fmt::format("With other sizes and values: {}.", fault));
-}
-
-Criterion mark_budget(const course::Budget& budget, const Profile& profile, double scale) {
-    const Count& count = find_count(budget.count);
-    const Measured measured = measure(count, profile);
-    const auto meets = [&](double limit) {
-        return budget.is_minimum ? measured.value >= limit * scale : measured.value <= limit * scale;
-    };
-    const auto limit_text = [&](double limit) {
-        return fmt::format("{} {:.0f}", budget.is_minimum ? "at least" : "at most",
-                           budget.is_minimum ? std::ceil(limit * scale) : std::floor(limit * scale));
-    };
-    std::string reason =
-        fmt::format("{:.0f} {}; {} {}", measured.value, count.unit,
-                    budget.marks > 0 ? "full marks need" : "speed counts only with", limit_text(budget.full));
-    reason += budget.part ? fmt::format(", half marks {}.", limit_text(*budget.part)) : ".";
-    Criterion criterion = all_or_nothing(budget.count, budget.marks, meets(budget.full), reason);
-    if (!criterion.is_met) {
-        criterion.marks = budget.part && meets(*budget.part) ? budget.marks / 2 : 0;
-        const std::string blame =
-            measured.worst ? fmt::format(" Line {} costs most:", measured.worst->line) : "";
-        criterion.detail = passage(budget.advice + blame, measured.worst);
-    }
-    return criterion;
-}
-
-/// A DSL file could otherwise ask for CUDA's rules, which forgive more.
-Kernel under_rules_of_language(const Kernel& kernel, const fs::path& file) {
-    isa::Program program = kernel.program();
-    program.rules = file.extension() == ".cu" ? isa::Rules::cuda : isa::Rules::opencl;
-    return Kernel(std::move(program));
-}
-
-void refuse_forbidden(const course::Rubric& rubric, const isa::Program& program) {
-    for (const isa::Instruction* instruction : isa::flatten(program)) {
-        const std::string_view name = info(instruction->opcode).name;
-        if (std::ranges::count(rubric.forbidden, name) > 0) {
-            throw Error(fmt::format("line {} uses {}, and this lab is to be done without it",
-                                    program.locations[instruction->location].line, name));
+Criterion mark_errors(const course::Rubric& rubric, std::span<const Trial> trials,
+                      std::span<const TrialResult> results, bool is_right) {
+    for (std::size_t number = 0; number < results.size(); ++number) {
+        if (const std::optional<Fault>& error = results[number].error) {
+            return all_or_nothing("no errors", rubric.no_error_marks, false,
+                                  fmt::format("With {}: {}.", trials[number].name(), error->summary),
+                                  error->detail);
         }
     }
+    return all_or_nothing("no errors", rubric.no_error_marks, is_right,
+                          is_right ? "None found." : "None found, which counts once the output is right.");
 }
 
-Kernel load_answer(const course::Rubric& rubric, const fs::path& answer, const KernelLoader& load) {
-    if (std::ranges::count(rubric.extensions, answer.extension().string()) == 0) {
-        throw Error(fmt::format("this lab takes no {} file: answer in {}", answer.extension().string(),
-                                fmt::join(rubric.extensions, " or ")));
+/// With the first of each choice, to show a fault of the formulas before any answer is blamed for it.
+void check_launches(const course::Rubric& rubric, const Trial& trial) {
+    course::Numbers numbers = trial.origin.numbers;
+    for (const course::Choice& choice : rubric.choices) {
+        numbers[choice.name] = choice.allowed.front();
     }
-    const unsigned target = sim::devices::cuda_target(sim::devices::load_device(rubric.device));
-    Kernel kernel = under_rules_of_language(load(answer, rubric.kernel, target), answer);
-    refuse_forbidden(rubric, kernel.program());
-    return kernel;
+    for (const course::LaunchRule& rule : rubric.launches) {
+        launch_for(rule, numbers);
+    }
 }
 
 } // namespace
-
-Kernel kernel_named(const std::vector<Kernel>& kernels, const std::string& name) {
-    const auto found = std::ranges::find(kernels, name, &Kernel::name);
-    if (found == kernels.end()) {
-        throw Error(fmt::format("the file has no kernel named '{}': keep the starter's name", name));
-    }
-    return *found;
-}
-
-Kernel load_trusted_kernel(const fs::path& file, const std::string& name, unsigned cuda_target) {
-    return file.extension() == ".cpp"
-               ? kernel_named(dsl_files::record_file(file).kernels(), name)
-               : import_kernel(file, {.kernel = name, .compute_capability = cuda_target});
-}
 
 Verdict refuse_answer(const course::Lab& lab, std::string reason) {
     return {.lab = lab.name, .refusal = std::move(reason), .most = lab.rubric.most_marks()};
@@ -190,46 +67,106 @@ Verdict refuse_answer(const course::Lab& lab, std::string reason) {
 
 Judge::Judge(course::Lab lab) : lab_(std::move(lab)) {
     try {
-        sim::devices::load_device(lab_.rubric.device);
-        for (const course::Budget& budget : lab_.rubric.budgets) {
-            find_count(budget.count);
-        }
-        for (const course::Case& origin : lab_.rubric.cases) {
-            trials_.push_back(make_trial(lab_.rubric, origin));
-        }
+        prepare_trials();
     } catch (const Error& error) {
         throw Error(fmt::format("{}: {}", (lab_.folder / course::rubric_name).string(), error.what()));
     }
 }
 
-void Judge::check(const course::Lab& lab) {
-    const Judge works_out_the_formulas(lab);
-    lab.starter();
+void Judge::prepare_trials() {
+    const course::Rubric& rubric = lab_.rubric;
+    sim::devices::load_device(rubric.device);
+    trials_ = make_trials(lab_);
+    for (const Trial& trial : trials_) {
+        visible_trials_ += trial.origin.is_hidden ? 0 : 1;
+        check_launches(rubric, trial);
+        if (!trial.origin.ranges.empty()) {
+            require_verifiable(rubric, trial.origin);
+        }
+        for (const course::Budget& budget : rubric.budgets) {
+            check_budget(budget, trial);
+        }
+    }
+    if (!rubric.expects_as_solution()) {
+        return;
+    }
+    if (lab_.solutions().empty()) {
+        read_expected_outputs(lab_.folder, trials_, rubric.program_arguments.has_value());
+    } else {
+        Answer(lab_, lab_.solutions().front(), {}).take_as_solution(trials_);
+    }
 }
 
-Verdict Judge::mark(const fs::path& answer, const KernelLoader& load) const {
+void Judge::write_marking_copy(const std::filesystem::path& folder, const std::string& rubric_text) const {
+    course::write_file(folder / course::rubric_name, rubric_text);
+    lab_.copy_marking_files(folder);
+    write_expected_outputs(folder, trials_, lab_.rubric.program_arguments.has_value());
+}
+
+bool Judge::is_measured(const Trial& trial) const {
+    return std::ranges::any_of(lab_.rubric.budgets, [&](const course::Budget& budget) {
+        return holds_for(budget, trial, trials_.front());
+    });
+}
+
+std::optional<Fault> Judge::hidden_fault(const Answer& answer, std::span<const TrialResult> results) const {
+    const std::span hidden = results.subspan(visible_trials_);
+    for (const auto member : {&TrialResult::error, &TrialResult::wrong_output}) {
+        if (const auto failed = std::ranges::find_if(
+                hidden, [&](const TrialResult& result) { return (result.*member).has_value(); });
+            failed != hidden.end()) {
+            return (*failed).*member;
+        }
+    }
+    // The trials of one range follow each other.
+    for (std::size_t number = visible_trials_; number < trials_.size(); ++number) {
+        const auto& ranges = trials_[number].origin.ranges;
+        const bool is_new =
+            !ranges.empty() && (ranges != trials_[number - 1].origin.ranges ||
+                                trials_[number].origin.seed != trials_[number - 1].origin.seed);
+        if (std::optional<Fault> fault = is_new ? answer.verify_range(trials_[number]) : std::nullopt) {
+            return fault;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Criterion> Judge::budget_criteria(std::span<const TrialResult> results) const {
+    if (std::ranges::any_of(lab_.rubric.budgets, &course::Budget::is_ratio) && starter_results_.empty()) {
+        starter_results_ = Answer(lab_, lab_.starter(), {}).run(trials_, [this](const Trial& trial) {
+            return is_measured(trial);
+        });
+    }
+    return mark_budgets(lab_.rubric.budgets, trials_, results, starter_results_);
+}
+
+Verdict Judge::mark(const std::filesystem::path& file, const Workshop& workshop) const {
     const course::Rubric& rubric = lab_.rubric;
+    std::optional<Answer> answer;
     std::vector<TrialResult> results;
     try {
-        results = run_trials(answer, load);
+        results = answer.emplace(lab_, file, workshop).run(trials_, [this](const Trial& trial) {
+            return is_measured(trial);
+        });
     } catch (const Error& error) {
         return refuse_answer(lab_, error.what());
     }
-    std::vector<Attempt> visible;
-    std::vector<Attempt> hidden;
-    for (std::size_t position = 0; position < trials_.size(); ++position) {
-        (trials_[position].origin.is_hidden ? hidden : visible)
-            .push_back({&trials_[position], &results[position]});
+    const std::span visible = std::span(results).first(visible_trials_);
+    const auto shown = std::ranges::find_if(visible, has_fault);
+    Verdict verdict{.lab = lab_.name,
+                    .criteria = {mark_output(rubric, trials_, visible)},
+                    .most = rubric.most_marks(),
+                    .printed = (shown == visible.end() ? visible.front() : *shown).printed};
+    verdict.criteria.push_back(mark_errors(rubric, trials_, visible, verdict.passes()));
+    if (visible_trials_ < trials_.size()) {
+        const std::optional<Fault> fault = hidden_fault(*answer, results);
+        verdict.criteria.push_back(
+            all_or_nothing("hidden inputs", rubric.hidden_marks, !fault,
+                           fault ? fmt::format("With other sizes and values: {}.", fault->discreet)
+                                 : "Right, with no errors."));
     }
-    Verdict verdict{
-        .lab = lab_.name, .criteria = {mark_output(rubric, visible)}, .most = rubric.most_marks()};
-    verdict.criteria.push_back(mark_errors(rubric, visible, verdict.passes()));
-    if (!hidden.empty()) {
-        verdict.criteria.push_back(mark_hidden(rubric, hidden));
-    }
-    if (verdict.passes() && results.front().report.profile) {
-        std::ranges::move(mark_budgets(*results.front().report.profile),
-                          std::back_inserter(verdict.criteria));
+    if (verdict.passes()) {
+        std::ranges::move(budget_criteria(results), std::back_inserter(verdict.criteria));
         return verdict;
     }
     for (const course::Budget& budget : rubric.budgets) {
@@ -241,52 +178,16 @@ Verdict Judge::mark(const fs::path& answer, const KernelLoader& load) const {
     return verdict;
 }
 
-Report Judge::report(const fs::path& answer) const {
-    return run_trial(lab_.rubric, trials_.front(), load_answer(lab_.rubric, answer, load_trusted_kernel),
-                     true)
-        .report;
-}
-
-std::vector<TrialResult> Judge::run_trials(const fs::path& answer, const KernelLoader& load) const {
-    const Kernel kernel = load_answer(lab_.rubric, answer, load);
-    std::vector<TrialResult> results;
-    for (const Trial& trial : trials_) {
-        try {
-            results.push_back(
-                run_trial(lab_.rubric, trial, kernel, results.empty() && !lab_.rubric.budgets.empty()));
-        } catch (const Error&) {
-            if (!trial.origin.is_hidden) {
-                throw;
-            }
-            // The message could give a size away.
-            results.push_back(
-                {.report = {.finished = false, .findings = {{.kind = "the kernel cannot be launched"}}}});
-        }
-    }
-    return results;
-}
-
-std::vector<Criterion> Judge::mark_budgets(const Profile& profile) const {
-    const std::vector<course::Budget>& budgets = lab_.rubric.budgets;
-    std::optional<Profile> starter;
-    if (std::ranges::any_of(budgets, &course::Budget::is_ratio)) {
-        starter = report(lab_.starter()).profile;
-        if (!starter) {
-            throw Error(
-                fmt::format("a budget of {} is relative to its starter, which does not finish", lab_.name));
-        }
-    }
-    std::vector<Criterion> criteria;
-    bool meets_conditions = true;
-    for (const course::Budget& budget : budgets) {
-        const double scale = budget.is_ratio ? measure(find_count(budget.count), *starter).value : 1;
-        criteria.push_back(mark_budget(budget, profile, scale));
-        meets_conditions = meets_conditions && (budget.marks > 0 || criteria.back().is_met);
-    }
-    for (Criterion& criterion : criteria) {
-        criterion.marks = meets_conditions ? criterion.marks : 0;
-    }
-    return criteria;
+Report Judge::report(const std::filesystem::path& file, const Options& options) const {
+    const Workshop workshop;
+    const Answer answer(lab_, file, workshop);
+    const std::vector<TrialResult> results =
+        answer.run(std::span(trials_).first(visible_trials_), [](const Trial& /*trial*/) { return false; });
+    const auto failed = std::ranges::find_if(results, has_fault);
+    const Trial& trial = trials_[failed == results.end() ? 0 : failed - results.begin()];
+    Report report = answer.report(trial, options);
+    report.notes.push_back(fmt::format("This is lab {}, with {}.", lab_.name, trial.name()));
+    return report;
 }
 
 } // namespace stagesim::tools::answers

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "tools/lab/course/rubric.hpp"
-
-#include <stagesim/report.hpp>
+#include "isa/program/program.hpp"
+#include "tools/lab/course/course.hpp"
 
 namespace stagesim::tools::answers {
 
@@ -15,46 +14,39 @@ inline constexpr Limits lab_limits{.instructions_per_wavefront = 1'000'000,
                                    .shadow_bytes = 256 << 20,
                                    .work_items = most_elements};
 
-/// A case of a rubric with its formulas worked out.
-struct Trial {
-    struct Buffer {
-        course::BufferRule rule;
-        std::vector<double> initial;
-        std::vector<double> expected;
-    };
+using Bytes = std::vector<std::byte>;
 
+/// A buffer of a rubric, with its formulas worked out.
+struct TrialBuffer {
+    course::BufferRule rule;
+    isa::ElementType element;
+    Bytes initial;
+    Bytes expected;
+
+    /// The number of scalars, over which a formula's `i` runs.
+    std::size_t size() const { return initial.size() / element.bytes * element.fields.size(); }
+    const isa::Field& field(std::size_t scalar) const {
+        return element.fields[scalar % element.fields.size()];
+    }
+    std::uint64_t bits(const Bytes& contents, std::size_t scalar) const;
+    double number(const Bytes& contents, std::size_t scalar) const;
+};
+
+/// One input on which an answer is run.
+struct Trial {
     course::Case origin;
-    Launch launch;
-    std::vector<Buffer> buffers;
+    /// It has the first case's numbers, and other values. So an answer that was learnt by heart fails it.
+    bool is_twin = false;
+    std::vector<TrialBuffer> buffers;
+    /// What a whole program must print.
+    std::string expected_output;
 
     /// "n = 100", or "a hidden input".
     std::string name() const;
 };
 
-/// Throws an Error for a fault of the rubric.
-Trial make_trial(const course::Rubric& rubric, const course::Case& origin);
-
-struct WrongElement {
-    /// "out[64]"
-    std::string element;
-    double actual = 0;
-    double expected = 0;
-    /// How many are wrong in this buffer.
-    std::size_t count = 0;
-    /// Who wrote it last, as in "work-item 3 of group 1"; empty if nothing did.
-    std::string writer;
-    FindingLocation place;
-};
-
-struct TrialResult {
-    Report report;
-    std::optional<WrongElement> first_wrong;
-
-    bool is_right() const { return report.finished && !first_wrong; }
-};
-
-/// The launch, arguments and device are the rubric's, whatever the kernel declares. Throws an Error if the
-/// kernel cannot be run with them.
-TrialResult run_trial(const course::Rubric& rubric, const Trial& trial, const Kernel& kernel, bool profiles);
+/// One for each case, a few for each range, and the twin; the visible ones first. What is to be as the
+/// solution gives it is left empty. Throws an Error for a fault of the rubric.
+std::vector<Trial> make_trials(const course::Lab& lab);
 
 } // namespace stagesim::tools::answers

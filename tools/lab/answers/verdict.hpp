@@ -24,6 +24,8 @@ struct Verdict {
     std::string refusal;
     std::vector<Criterion> criteria;
     double most = 0;
+    /// What the answer printed on the first visible input that it fails, or else on the first.
+    std::string printed{};
 
     double marks() const;
     bool passes() const;

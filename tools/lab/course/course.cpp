@@ -9,6 +9,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 namespace stagesim::tools::course {
 namespace {
@@ -71,12 +72,33 @@ std::vector<std::string> Lab::hints() const {
     return steps;
 }
 
+Lab Lab::as_handed_out() const {
+    Lab visible = *this;
+    std::erase_if(visible.rubric.cases, [](const Case& each) { return each.is_hidden; });
+    return visible;
+}
+
 void Lab::copy_marking_files(const fs::path& to) const {
+    std::set<fs::path> names(rubric.files.begin(), rubric.files.end());
     for (const fs::path& file : starters()) {
-        write_file(to / file.filename(), sim::inputs::read_text(file));
+        names.insert(file.filename());
     }
-    if (const fs::path device = rubric.device; device.parent_path() == folder) {
-        write_file(to / device.filename(), sim::inputs::read_text(device));
+    for (const BufferRule& buffer : rubric.buffers) {
+        names.insert(buffer.file);
+    }
+    for (const Case& each : rubric.cases) {
+        for (const auto& [buffer, file] : each.files) {
+            names.insert(file);
+        }
+    }
+    // The labs of a course may share a device file that lies beside them.
+    if (const fs::path device = fs::path(rubric.device).lexically_normal().lexically_relative(folder);
+        !device.native().starts_with("../..")) {
+        names.insert(device);
+    }
+    names.erase("");
+    for (const fs::path& name : names) {
+        copy_bytes(folder / name, to / name);
     }
 }
 
@@ -151,8 +173,9 @@ std::vector<fs::path> sources_named(const fs::path& folder, std::string_view ste
 
 bool is_untouched(const Lab& lab, const fs::path& file) {
     // The size is compared first, since the file may be anything.
-    const fs::path starter = lab.starter(file.extension().string());
-    return file.extension() == starter.extension() && fs::is_regular_file(file) &&
+    const std::string extension = sim::inputs::extension_of(file);
+    const fs::path starter = lab.starter(extension);
+    return extension == starter.extension() && fs::is_regular_file(file) &&
            fs::file_size(file) <= 2 * fs::file_size(starter) &&
            text_without_returns(file) == text_without_returns(starter);
 }
@@ -173,6 +196,11 @@ void write_file(const fs::path& path, const std::string& text) {
     files.allow_source(path);
     files.add_text(path, [&] { return text; });
     files.commit();
+}
+
+void copy_bytes(const fs::path& from, const fs::path& to) {
+    std::ifstream file = sim::inputs::open_file(from);
+    write_file(to, {std::istreambuf_iterator<char>(file), {}});
 }
 
 void create_lab(const fs::path& folder) {

@@ -10,6 +10,8 @@ inline constexpr std::string_view handout_name = "README.md";
 /// Beside the labs. It becomes the README of a student's folder.
 inline constexpr std::string_view introduction_name = "introduction.md";
 inline constexpr std::string_view hints_name = "hints.md";
+/// At the top of a student's folder, for clangd.
+inline constexpr std::string_view compile_flags_name = "compile_flags.txt";
 /// A student's answer has this name, with the extension of its language.
 inline constexpr std::string_view answer_stem = "kernel";
 
@@ -24,7 +26,9 @@ struct Lab {
     std::vector<std::filesystem::path> solutions() const;
     /// The parts of hints.md, each from its "## " heading on.
     std::vector<std::string> hints() const;
-    /// Copies what marking needs beside the rubric: the starters, and a device file of the lab's own.
+    /// The same without its hidden cases.
+    Lab as_handed_out() const;
+    /// Copies what marking reads beside the rubric: the starters, and the lab's own sources, data and device.
     void copy_marking_files(const std::filesystem::path& to) const;
 };
 
@@ -50,6 +54,9 @@ std::filesystem::path choose_answer(const Lab& lab, std::vector<std::filesystem:
 
 /// Makes the folders above the file, and replaces it whole or not at all.
 void write_file(const std::filesystem::path& path, const std::string& text);
+
+/// The same for a copy, byte by byte.
+void copy_bytes(const std::filesystem::path& from, const std::filesystem::path& to);
 
 /// Writes a small, complete lab to start from. Throws an Error if the folder holds anything.
 void create_lab(const std::filesystem::path& folder);

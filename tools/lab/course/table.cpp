@@ -90,6 +90,28 @@ std::vector<std::string> TableReader::formulas(std::string_view key) {
     return texts;
 }
 
+std::map<std::string, std::string> TableReader::named_formulas(std::string_view key) {
+    std::map<std::string, std::string> texts;
+    if (has(key)) {
+        TableReader entries = table(key);
+        for (const std::string& name : entries.keys()) {
+            texts[name] = entries.formula(name);
+        }
+    }
+    return texts;
+}
+
+std::vector<double> TableReader::numbers(std::string_view key) {
+    std::vector<double> values;
+    for (const toml::node& item : list(key)) {
+        values.push_back(item.value_or(std::nan("")));
+    }
+    if (values.empty() || !std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+        refuse(key, "must list numbers, as in [64, 128, 256]");
+    }
+    return values;
+}
+
 std::size_t TableReader::choice(std::string_view key, const std::vector<std::string_view>& choices) {
     const auto chosen = std::ranges::find(choices, text(key));
     if (chosen == choices.end()) {

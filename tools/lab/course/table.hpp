@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include <filesystem>
+#include <map>
 #include <set>
 
 namespace stagesim::tools::course {
@@ -19,16 +20,21 @@ public:
     explicit TableReader(const toml::node& node);
 
     bool has(std::string_view key) const { return table_->contains(key); }
+    bool is_text(std::string_view key) const { return (*table_)[key].is_string(); }
+    bool is_list(std::string_view key) const { return (*table_)[key].is_array(); }
     std::vector<std::string> keys() const;
 
     std::string text(std::string_view key);
     /// A string, or a number as one.
     std::string formula(std::string_view key);
     double number(std::string_view key);
-    /// These three take a missing key for zero, false and an empty list.
+    /// These four take a missing key for zero, for false, or for having no entries.
     double amount(std::string_view key);
     bool flag(std::string_view key);
     std::vector<std::string> formulas(std::string_view key);
+    std::map<std::string, std::string> named_formulas(std::string_view key);
+    /// At least one.
+    std::vector<double> numbers(std::string_view key);
     /// The position of the key's text among the choices.
     std::size_t choice(std::string_view key, const std::vector<std::string_view>& choices);
     TableReader table(std::string_view key) { return TableReader(take(key)); }

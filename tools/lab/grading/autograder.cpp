@@ -1,6 +1,7 @@
 #include "tools/lab/grading/autograder.hpp"
 
 #include "sim/inputs/text.hpp"
+#include "tools/lab/answers/judge.hpp"
 #include "tools/support/console/output_files.hpp"
 #include "tools/support/installation/bundle.hpp"
 #include "tools/support/process/process.hpp"
@@ -32,9 +33,8 @@ void write_autograder(const std::filesystem::path& zip, const std::vector<course
         permissions(script, std::filesystem::perms::owner_exec, std::filesystem::perm_options::add);
     }
     for (const course::Lab& lab : labs) {
-        course::write_file(contents / "course" / lab.name / course::rubric_name,
-                           sim::inputs::read_text(lab.folder / course::rubric_name));
-        lab.copy_marking_files(contents / "course" / lab.name);
+        answers::Judge(lab).write_marking_copy(contents / "course" / lab.name,
+                                               sim::inputs::read_text(lab.folder / course::rubric_name));
     }
     installation::bundle(contents / "files/usr/local");
 

@@ -59,21 +59,41 @@ std::string gradescope_json(const Grade& grade) {
                                    {"tests", tests}});
 }
 
-std::string verdict_json(const answers::Verdict& verdict) {
-    sim::report::Json criteria = sim::report::Json::array();
-    for (const auto& [name, is_met, marks, most, reason, detail] : verdict.criteria) {
-        criteria.push_back({name, is_met, marks, most, reason, detail});
+std::string passed_over_csv(const std::vector<Grade>& grades,
+                            const std::vector<submissions::PassedOver>& of_nobody) {
+    std::string text = sim::report::csv_line({"student", "file", "reason"});
+    for (const submissions::PassedOver& file : of_nobody) {
+        text += sim::report::csv_line({"", file.name, file.reason});
     }
-    return sim::report::json_text({verdict.lab, verdict.refusal, criteria, verdict.most});
+    for (const Grade& grade : grades) {
+        for (const submissions::PassedOver& file : grade.passed_over) {
+            text += sim::report::csv_line({grade.student, file.name, file.reason});
+        }
+    }
+    return text;
 }
 
-answers::Verdict parse_verdict(std::string_view json) {
-    const sim::report::Json fields = sim::report::Json::parse(json);
-    std::vector<answers::Criterion> criteria;
-    for (const sim::report::Json& row : fields.at(2)) {
-        criteria.push_back({row.at(0), row.at(1), row.at(2), row.at(3), row.at(4), row.at(5)});
+sim::report::Json verdict_json(const answers::Verdict& verdict) {
+    sim::report::Json criteria = sim::report::Json::array();
+    for (const auto& [name, is_met, marks, most, reason, detail] : verdict.criteria) {
+        criteria.push_back({{"name", name},
+                            {"met", is_met},
+                            {"marks", marks},
+                            {"most", most},
+                            {"reason", reason},
+                            {"detail", detail}});
     }
-    return {fields.at(0), fields.at(1), std::move(criteria), fields.at(3)};
+    return {
+        {"lab", verdict.lab}, {"refusal", verdict.refusal}, {"criteria", criteria}, {"most", verdict.most}};
+}
+
+answers::Verdict parse_verdict(const sim::report::Json& json) {
+    std::vector<answers::Criterion> criteria;
+    for (const sim::report::Json& row : json.at("criteria")) {
+        criteria.push_back({row.at("name"), row.at("met"), row.at("marks"), row.at("most"), row.at("reason"),
+                            row.at("detail")});
+    }
+    return {json.at("lab"), json.at("refusal"), std::move(criteria), json.at("most")};
 }
 
 } // namespace stagesim::tools::grading

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "tools/lab/answers/verdict.hpp"
-#include "tools/lab/grading/submissions.hpp"
 #include "tools/lab/sandbox/sandbox.hpp"
+#include "tools/lab/submissions/class_list.hpp"
+#include "tools/lab/submissions/matching.hpp"
 
 namespace stagesim::tools::grading {
 
@@ -10,14 +11,19 @@ struct Grade {
     std::string student;
     /// One for each lab.
     std::vector<answers::Verdict> verdicts;
+    /// The labs to which no file was an answer.
+    std::set<std::string> unanswered;
+    std::vector<submissions::PassedOver> passed_over;
 
     double marks() const;
     double most() const;
 };
 
-/// Each answer is marked by a `stagesim worker mark` of its own, so none can harm another. `at_once` is 0 for
-/// all cores. Throws an Error, before anyone gets a mark, if the fault lies with the course or the machine.
-std::vector<Grade> grade(const std::vector<Submission>& submissions, const std::vector<course::Lab>& labs,
+/// Of several answers to a lab, the best counts. Each is marked by a `stagesim worker mark` of its own, so
+/// none can harm another. `at_once` is 0 for all cores. Throws an Error, before anyone gets a mark, if the
+/// fault lies with the course or the machine.
+std::vector<Grade> grade(const std::vector<submissions::Submission>& submissions,
+                         const std::vector<course::Lab>& course, const std::vector<course::Lab>& labs,
                          const sandbox::Isolation& isolation, unsigned at_once);
 
 /// That worker: it prints the verdict as JSON.

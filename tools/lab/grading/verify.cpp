@@ -32,9 +32,7 @@ Verification verify_lab(const course::Lab& lab) {
     demand(!lab.starters().empty(), "It has no starter.cpp, starter.cl or starter.cu.\n");
     demand(!lab.solutions().empty(), "It has no solution.cpp, solution.cl or solution.cu.\n");
 
-    course::Lab as_handed_out = lab;
-    std::erase_if(as_handed_out.rubric.cases, [](const course::Case& each) { return each.is_hidden; });
-    const answers::Judge student_marker(as_handed_out);
+    const answers::Judge student_marker(lab.as_handed_out());
     for (const std::filesystem::path& starter : lab.starters()) {
         const answers::Verdict verdict = student_marker.mark(starter);
         const std::string name = starter.filename();

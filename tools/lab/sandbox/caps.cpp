@@ -15,6 +15,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <vector>
 
 namespace stagesim::tools::sandbox {
@@ -72,6 +73,9 @@ constexpr std::uint32_t allowed_calls[] = {
     SYS_write,
     SYS_writev};
 
+/// What the runtime adds, to talk to the simulator.
+constexpr std::uint32_t calls_of_runtime[] = {SYS_recvfrom, SYS_recvmsg, SYS_sendto};
+
 void lower_limit(decltype(RLIMIT_CPU) resource, rlim_t most, rlim_t grace = 0) {
     rlimit limit{};
     getrlimit(resource, &limit);
@@ -82,7 +86,7 @@ void lower_limit(decltype(RLIMIT_CPU) resource, rlim_t most, rlim_t grace = 0) {
     }
 }
 
-std::vector<sock_filter> system_call_filter() {
+std::vector<sock_filter> system_call_filter(std::span<const std::uint32_t> further_calls) {
     const sock_filter allow = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW);
     const sock_filter refuse = BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM);
     const auto load = [](std::uint32_t offset) {
@@ -93,13 +97,28 @@ std::vector<sock_filter> system_call_filter() {
     };
     std::vector<sock_filter> filter{load(offsetof(seccomp_data, arch)), skip(own_architecture, 1, 0), refuse,
                                     load(offsetof(seccomp_data, nr))};
-    for (const std::uint32_t call : allowed_calls) {
-        filter.insert(filter.end(), {skip(call, 0, 1), allow});
+    for (const std::span<const std::uint32_t> calls : {{allowed_calls}, further_calls}) {
+        for (const std::uint32_t call : calls) {
+            filter.insert(filter.end(), {skip(call, 0, 1), allow});
+        }
     }
     // abort() signals its own thread, and no other is to be reached.
     filter.insert(filter.end(), {skip(SYS_tgkill, 0, 3), load(offsetof(seccomp_data, args)),
                                  skip(static_cast<std::uint32_t>(getpid()), 0, 1), allow, refuse});
     return filter;
+}
+
+void confine(const Caps& caps, unsigned wall_seconds, std::span<const std::uint32_t> further_calls) {
+    impose(caps);
+    // Shared mappings do not count as data.
+    lower_limit(RLIMIT_AS, caps.memory_bytes);
+    alarm(wall_seconds);
+    std::vector<sock_filter> filter = system_call_filter(further_calls);
+    const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0) {
+        throw Error(fmt::format("cannot restrict a submission's system calls: {}", std::strerror(errno)));
+    }
 }
 
 } // namespace
@@ -114,16 +133,11 @@ void impose(const Caps& caps) {
 }
 
 void confine_recording() {
-    impose(recording_caps);
-    // Shared mappings do not count as data.
-    lower_limit(RLIMIT_AS, recording_caps.memory_bytes);
-    alarm(recording_wall_seconds);
-    std::vector<sock_filter> filter = system_call_filter();
-    const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
-    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
-        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0) {
-        throw Error(fmt::format("cannot restrict a submission's system calls: {}", std::strerror(errno)));
-    }
+    confine(recording_caps, recording_wall_seconds, {});
+}
+
+void confine_program() {
+    confine(program_caps, program_wall_seconds, calls_of_runtime);
 }
 
 } // namespace stagesim::tools::sandbox

@@ -2,6 +2,7 @@
 
 #include "isa/frontends/clang/resources/clang_headers.hpp"
 #include "sim/inputs/text.hpp"
+#include "tools/lab/sandbox/landlock.hpp"
 #include "tools/support/installation/installation.hpp"
 #include "tools/support/process/process.hpp"
 #include "tools/support/process/temporary_directory.hpp"
@@ -29,8 +30,14 @@ constexpr std::array system_paths{"/usr/bin",     "/usr/lib",       "/usr/lib64"
                                   "/usr/include", "/usr/local/bin", "/usr/local/lib",    "/bin",
                                   "/lib",         "/lib64",         "/etc/alternatives", "/etc/ld.so.cache"};
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
+std::vector<fs::path> real_secrets(const Isolation& isolation) {
+    std::vector<fs::path> paths;
+    for (const fs::path& secret : isolation.secrets) {
+        std::error_code unreachable;
+        paths.push_back(fs::weakly_canonical(fs::absolute(secret), unreachable));
+    }
+    std::erase(paths, fs::path());
+    return paths;
 }
 
 /// Where the compiler of DSL files is installed, if that is apart from the system's programs.
@@ -45,6 +52,7 @@ std::vector<fs::path> visible_paths() {
     const installation::DslToolkit toolkit = installation::dsl_toolkit();
     paths.insert(paths.end(), toolkit.headers.begin(), toolkit.headers.end());
     paths.insert(paths.end(), {toolkit.recorder.parent_path(), installation::this_program(),
+                               installation::this_program().parent_path() / installation::private_libraries,
                                isa::resources::clang_headers(), compiler_prefix().value_or("")});
     std::erase(paths, fs::path());
     return paths;
@@ -68,8 +76,7 @@ std::vector<std::string> bubblewrap_command(const Isolation& isolation, const fs
             add({"--ro-bind-try", path, path});
         }
     }
-    for (const fs::path& secret : isolation.secrets) {
-        const fs::path real = fs::weakly_canonical(fs::absolute(secret));
+    for (const fs::path& real : real_secrets(isolation)) {
         const auto reveals_it = [&](const fs::path& path) {
             return lies_in(real, path);
         };
@@ -92,7 +99,7 @@ std::vector<std::string> bare_command(const Isolation& isolation, const fs::path
     std::vector<std::string> words{"env", "--ignore-environment", "--chdir=" + folder.string(),
                                    fmt::format("PATH={}", search_path), "TMPDIR=" + folder.string()};
     if (const std::optional<unsigned> user = isolation.user) {
-        std::vector<fs::path> paths{fs::directory_iterator(folder), {}};
+        std::vector<fs::path> paths{fs::recursive_directory_iterator(folder), {}};
         paths.push_back(folder);
         for (const fs::path& path : paths) {
             if (chown(path.c_str(), *user, *user) != 0) {
@@ -103,6 +110,11 @@ std::vector<std::string> bare_command(const Isolation& isolation, const fs::path
         words.insert(words.end(), {"setpriv", fmt::format("--reuid={}", *user),
                                    fmt::format("--regid={}", *user), "--clear-groups", "--no-new-privs"});
     }
+    words.insert(words.end(), {installation::this_program(), "worker", "enclose"});
+    for (const fs::path& secret : real_secrets(isolation)) {
+        words.insert(words.end(), {"--hide", secret});
+    }
+    words.emplace_back("--");
     return words;
 }
 
@@ -110,6 +122,19 @@ std::vector<std::string> bare_command(const Isolation& isolation, const fs::path
 
 std::vector<std::string> isolated_command(const Isolation& isolation, const fs::path& folder) {
     return isolation.uses_sandbox ? bubblewrap_command(isolation, folder) : bare_command(isolation, folder);
+}
+
+void enclose(const Isolation& isolation, const std::vector<std::string>& command) {
+    limit_files(visible_paths(), isolation.secrets, fs::current_path());
+    process::become(command);
+}
+
+bool can_read_any(const Isolation& isolation, const std::vector<fs::path>& files) {
+    const process::TemporaryDirectory folder;
+    std::vector<std::string> command = isolated_command(isolation, folder.path());
+    command.emplace_back("cat");
+    command.insert(command.end(), files.begin(), files.end());
+    return !process::run_process(command).output.empty();
 }
 
 std::optional<std::string> why_no_sandbox() {

@@ -9,7 +9,8 @@ namespace stagesim::tools::sandbox {
 
 /// Where untrusted code runs.
 struct Isolation {
-    /// Without it the code still meets the caps, but can read and write all that its user can.
+    /// Without it the code still meets the caps, and Landlock keeps it from other files where the system has
+    /// that.
     bool uses_sandbox = true;
     /// With no sandbox: the user and group to run it as. Only root can choose.
     std::optional<unsigned> user;
@@ -22,7 +23,13 @@ struct Isolation {
 /// one that holds its input.
 std::vector<std::string> isolated_command(const Isolation& isolation, const std::filesystem::path& folder);
 
+/// `stagesim worker enclose`, through which a command without a sandbox starts.
+[[noreturn]] void enclose(const Isolation& isolation, const std::vector<std::string>& command);
+
 /// Empty if a sandbox can start here.
 std::optional<std::string> why_no_sandbox();
+
+/// Tries whether isolated code can read any of the files.
+bool can_read_any(const Isolation& isolation, const std::vector<std::filesystem::path>& files);
 
 } // namespace stagesim::tools::sandbox

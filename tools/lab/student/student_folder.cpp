@@ -2,6 +2,7 @@
 
 #include "sim/inputs/text.hpp"
 #include "tools/lab/answers/judge.hpp"
+#include "tools/support/installation/installation.hpp"
 #include "tools/support/process/temporary_directory.hpp"
 
 #include <stagesim/error.hpp>
@@ -17,6 +18,12 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view rules_folder = ".stagesim/labs";
 constexpr std::string_view progress_file = ".stagesim/progress.toml";
+/// clangd lacks CUDA's and OpenCL's headers here, and would mark every line of such a kernel.
+constexpr std::string_view clangd_settings = R"(If:
+  PathMatch: .*\.(cu|cl)
+Diagnostics:
+  Suppress: '*'
+)";
 
 fs::path fresh_answer(const fs::path& root, const course::Lab& lab, const fs::path& starter) {
     return (root / lab.name / course::answer_stem).replace_extension(starter.extension());
@@ -25,9 +32,11 @@ fs::path fresh_answer(const fs::path& root, const course::Lab& lab, const fs::pa
 /// Files are picked by name and never by exclusion, so that nothing else in a lab's folder can get out.
 void lay_out(const fs::path& root, const course::Lab& lab) {
     const fs::path rules = root / rules_folder / lab.name;
-    course::write_file(rules / course::rubric_name,
-                       course::visible_rubric_text(lab.folder / course::rubric_name));
-    lab.copy_marking_files(rules);
+    answers::Judge(lab.as_handed_out())
+        .write_marking_copy(rules, course::visible_rubric_text(lab.folder / course::rubric_name));
+    for (const std::string& name : lab.rubric.files) {
+        course::copy_bytes(lab.folder / name, root / lab.name / name);
+    }
     if (fs::exists(lab.folder / course::hints_name)) {
         course::write_file(rules / course::hints_name,
                            sim::inputs::read_text(lab.folder / course::hints_name));
@@ -42,15 +51,21 @@ void lay_out(const fs::path& root, const course::Lab& lab) {
     }
 }
 
-fs::path find_root() {
-    for (fs::path folder = fs::current_path();; folder = folder.parent_path()) {
-        if (fs::is_directory(folder / rules_folder)) {
-            return folder;
-        }
-        if (folder == folder.root_path()) {
-            throw Error("this is not a lab folder: go into yours, or make one with 'stagesim lab init DIR'");
-        }
+/// Tells an editor's clangd how a DSL file is compiled.
+std::string compile_flags() {
+    std::string text = "-std=c++20\n";
+    for (const fs::path& folder : installation::dsl_toolkit().headers) {
+        text += fmt::format("-I{}\n", folder.string());
     }
+    return text;
+}
+
+fs::path root_here() {
+    const std::optional<fs::path> root = StudentFolder::root_above(fs::current_path());
+    if (!root) {
+        throw Error("this is not a lab folder: go into yours, or make one with 'stagesim lab init DIR'");
+    }
+    return *root;
 }
 
 /// kernel.1.cpp, or else kernel.2.cpp, and so on.
@@ -84,6 +99,8 @@ std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<co
         course::write_file(draft.path() / course::handout_name,
                            sim::inputs::read_text(above / course::introduction_name));
     }
+    course::write_file(draft.path() / course::compile_flags_name, compile_flags());
+    course::write_file(draft.path() / ".clangd", std::string(clangd_settings));
     course::write_progress(draft.path() / progress_file, {});
     std::size_t added = 0;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(draft.path())) {
@@ -97,15 +114,49 @@ std::size_t StudentFolder::initialize(const fs::path& root, const std::vector<co
     return added;
 }
 
-StudentFolder::StudentFolder() : root_(find_root()), labs_(course::read_course(root_ / rules_folder)) {}
+std::optional<fs::path> StudentFolder::root_above(const fs::path& path) {
+    for (fs::path folder = path;; folder = folder.parent_path()) {
+        if (std::error_code unreadable; fs::is_directory(folder / rules_folder, unreadable)) {
+            return folder;
+        }
+        if (folder == folder.root_path()) {
+            return std::nullopt;
+        }
+    }
+}
+
+StudentFolder::StudentFolder() : StudentFolder(root_here()) {}
+
+StudentFolder::StudentFolder(fs::path root)
+    : root_(std::move(root)), labs_(course::read_course(root_ / rules_folder)) {}
+
+const course::Lab* StudentFolder::lab_at(const fs::path& path) const {
+    const auto found =
+        std::ranges::find(labs_, path.lexically_relative(root_).begin()->native(), &course::Lab::name);
+    return found == labs_.end() ? nullptr : &*found;
+}
+
+void StudentFolder::point_editor_at_headers() const {
+    const fs::path file = root_ / course::compile_flags_name;
+    if (fs::exists(file)) {
+        const std::string text = sim::inputs::read_text(file);
+        const auto is_missing_folder = [](std::string_view flag) {
+            std::error_code unreadable;
+            return flag.starts_with("-I/") && !fs::exists(flag.substr(2), unreadable);
+        };
+        if (std::ranges::none_of(sim::inputs::split(text, '\n'), is_missing_folder)) {
+            return;
+        }
+    }
+    course::write_file(file, compile_flags());
+}
 
 const course::Lab& StudentFolder::choose(const std::string& name) const {
     if (!name.empty()) {
         return find_lab(labs_, name);
     }
-    const std::string here = *fs::current_path().lexically_relative(root_).begin();
-    if (const auto found = std::ranges::find(labs_, here, &course::Lab::name); found != labs_.end()) {
-        return *found;
+    if (const course::Lab* const here = lab_at(fs::current_path())) {
+        return *here;
     }
     const course::Lab* const unfinished = next();
     return unfinished != nullptr ? *unfinished : labs_.back();
@@ -143,6 +194,7 @@ course::LabProgress StudentFolder::progress(const course::Lab& lab) const {
 }
 
 answers::Verdict StudentFolder::check(const course::Lab& lab) const {
+    point_editor_at_headers();
     const std::string checked = digest(lab);
     answers::Verdict verdict = answers::Judge(lab).mark(answer(lab));
     remember(lab, {checked, verdict.marks(), verdict.passes(), progress(lab).hints_shown});

@@ -17,8 +17,13 @@ public:
 
     /// The one that holds the working directory. Throws an Error if none does.
     StudentFolder();
+    explicit StudentFolder(std::filesystem::path root);
+    /// The student's folder that an absolute path lies in, if any.
+    static std::optional<std::filesystem::path> root_above(const std::filesystem::path& path);
 
     const std::vector<course::Lab>& labs() const { return labs_; }
+    /// The lab whose folder holds an absolute path, or null.
+    const course::Lab* lab_at(const std::filesystem::path& path) const;
     /// With no name: the lab whose folder is the working directory, or else the first that has not passed.
     const course::Lab& choose(const std::string& name) const;
     /// Null once all have passed.
@@ -38,6 +43,8 @@ public:
     std::vector<std::filesystem::path> reset(const course::Lab& lab, std::string extension) const;
 
 private:
+    /// A folder that a teacher handed out names the headers on the teacher's machine.
+    void point_editor_at_headers() const;
     std::vector<std::filesystem::path> answers(const course::Lab& lab) const;
     void remember(const course::Lab& lab, const course::LabProgress& progress) const;
 

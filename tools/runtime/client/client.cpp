@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <link.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,6 +29,9 @@ void require(bool is_connected) {
 }
 
 int connect_to_simulator() {
+    if (const char* const inherited = std::getenv(protocol::connection_variable)) {
+        return std::stoi(inherited);
+    }
     const char* const path = std::getenv(protocol::socket_variable);
     const int descriptor = path == nullptr ? -1 : protocol::connect_to(path);
     if (descriptor < 0) {
@@ -36,6 +39,13 @@ int connect_to_simulator() {
         end_without_simulator();
     }
     return descriptor;
+}
+
+const char* main_program() {
+    // A confined program has no /proc, and is started by its full path.
+    const bool is_confined = std::getenv(protocol::connection_variable) != nullptr;
+    return is_confined ? reinterpret_cast<const char*>(getauxval(AT_EXECFN))
+                       : "/proc/self/exe"; // NOLINT(performance-no-int-to-ptr)
 }
 
 const link_map* binary_of(const void* code) {
@@ -53,7 +63,7 @@ std::vector<protocol::Frame> frames_outside_runtime(const std::vector<void*>& re
             const bool is_main_program = *binary->l_name == '\0';
             std::error_code ignored;
             frames.push_back(
-                {std::filesystem::canonical(is_main_program ? "/proc/self/exe" : binary->l_name, ignored),
+                {std::filesystem::canonical(is_main_program ? main_program() : binary->l_name, ignored),
                  reinterpret_cast<std::uintptr_t>(address) - binary->l_addr});
         }
     }
@@ -150,11 +160,9 @@ protocol::Address Client::allocate(const protocol::Allocate& request) {
         return allocated.address;
     }
     const std::uint64_t bytes = std::max<std::uint64_t>(request.bytes, 1);
-    const int file = open(device_.shared_file.c_str(), O_RDWR | O_CLOEXEC);
     const void* const mapped =
         mmap(host_pointer(allocated.address), bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED_NOREPLACE,
-             file, static_cast<off_t>(allocated.file_offset));
-    close(file);
+             shared_file_, static_cast<off_t>(allocated.file_offset));
     if (mapped == MAP_FAILED) {
         ask(protocol::Free{.address = allocated.address});
         return 0;

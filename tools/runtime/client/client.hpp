@@ -56,6 +56,8 @@ private:
 
     std::recursive_mutex mutex_;
     protocol::Channel channel_;
+    /// It holds the memory which the host can reach too.
+    int shared_file_ = channel_.receive_file();
     protocol::DeviceDescription device_;
     std::map<std::pair<std::string, std::vector<void*>>, protocol::Site> sites_;
     /// The sizes of the host-visible allocations.

@@ -4,8 +4,10 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstring>
 
 namespace stagesim::tools::protocol {
 namespace {
@@ -40,6 +42,15 @@ int open_socket(const std::string& path, int (*attach)(int, const sockaddr*, soc
     return descriptor;
 }
 
+/// One byte, with room for a descriptor to travel beside it.
+struct FileMessage {
+    char byte = 0;
+    iovec data{&byte, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr header{
+        .msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
+};
+
 } // namespace
 
 Channel::~Channel() {
@@ -69,6 +80,24 @@ std::optional<std::string> Channel::receive_frame() const {
     }
     std::string frame(length, '\0');
     return receive(std::as_writable_bytes(std::span(frame))) ? std::optional(std::move(frame)) : std::nullopt;
+}
+
+bool Channel::send_file(int file) const {
+    FileMessage message;
+    cmsghdr* const part = CMSG_FIRSTHDR(&message.header);
+    *part = {CMSG_LEN(sizeof file), SOL_SOCKET, SCM_RIGHTS};
+    std::memcpy(CMSG_DATA(part), &file, sizeof file);
+    return sendmsg(descriptor_, &message.header, MSG_NOSIGNAL) == 1;
+}
+
+int Channel::receive_file() const {
+    FileMessage message;
+    int file = -1;
+    if (TEMP_FAILURE_RETRY(recvmsg(descriptor_, &message.header, MSG_CMSG_CLOEXEC)) == 1 &&
+        CMSG_FIRSTHDR(&message.header) != nullptr) {
+        std::memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&message.header)), sizeof file);
+    }
+    return file;
 }
 
 int listen_at(const std::string& path) {

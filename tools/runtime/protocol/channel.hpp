@@ -8,6 +8,8 @@ namespace stagesim::tools::protocol {
 
 /// The environment variable in which a program finds the path of the simulator's socket.
 inline constexpr const char* socket_variable = "STAGESIM_SOCKET";
+/// A program that may open no socket is started with a connected one, whose descriptor this variable gives.
+inline constexpr const char* connection_variable = "STAGESIM_CONNECTION";
 
 /// One end of a stream socket, over which frames of known length travel. It owns the descriptor.
 class Channel {
@@ -25,6 +27,10 @@ public:
     /// For bulk data, whose length both ends know.
     bool send(std::span<const std::byte> bytes) const;
     bool receive(std::span<std::byte> bytes) const;
+    /// The other end gets a descriptor of its own for the same file.
+    bool send_file(int file) const;
+    /// Returns that descriptor, or -1.
+    int receive_file() const;
 
 private:
     int descriptor_;

@@ -72,13 +72,11 @@ struct DeviceDescription {
     std::uint64_t unit_registers = 0;
     std::uint64_t unit_groups = 0;
     std::uint64_t unit_wavefronts = 0;
-    /// The file that holds the memory which the host can reach too.
-    std::string shared_file;
 };
 STAGESIM_MESSAGE(DeviceDescription, name, description, compute_capability, compute_units, wavefront_width,
                  clock_mhz, dram_gigabytes_per_second, memory_bytes, l2_bytes, constant_bytes,
                  parameter_bytes, most_groups, group_items, group_z, group_local_bytes, reserved_local_bytes,
-                 unit_local_bytes, unit_registers, unit_groups, unit_wavefronts, shared_file)
+                 unit_local_bytes, unit_registers, unit_groups, unit_wavefronts)
 
 /// The first request of a connection.
 struct Hello {

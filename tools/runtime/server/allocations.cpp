@@ -48,10 +48,6 @@ Allocations::~Allocations() {
     close(shared_descriptor_);
 }
 
-std::string Allocations::shared_file() const {
-    return fmt::format("/proc/{}/fd/{}", getpid(), shared_descriptor_);
-}
-
 protocol::Address Allocations::allocate_shared(const isa::Array& label, Origin& origin) {
     const std::uint64_t length = mapped_bytes(origin.bytes);
     if (origin.bytes > isa::largest_host_visible ||

@@ -12,8 +12,8 @@ public:
     Allocations(const Allocations&) = delete;
     Allocations& operator=(const Allocations&) = delete;
 
-    /// A path under which the process can open the memory that it shares with the simulator.
-    std::string shared_file() const;
+    /// The descriptor of the memory that the process shares with the simulator.
+    int shared_file() const { return shared_descriptor_; }
 
     protocol::Allocated allocate(const protocol::Allocate& request);
     protocol::Allocated allocate(const protocol::AllocateView& request);

@@ -54,8 +54,7 @@ protocol::DeviceDescription Connection::answer(const protocol::Hello& request) {
             .unit_local_bytes = device.local_bytes,
             .unit_registers = device.residency_registers,
             .unit_groups = device.residency_groups,
-            .unit_wavefronts = device.residency_wavefronts,
-            .shared_file = commands_.allocations.shared_file()};
+            .unit_wavefronts = device.residency_wavefronts};
 }
 
 protocol::Acknowledged Connection::answer(const protocol::DefineSite& request) {

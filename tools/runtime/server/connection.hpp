@@ -8,7 +8,9 @@ namespace stagesim::tools::server {
 /// Serves one process of the program, which has a device of its own.
 class Connection {
 public:
-    Connection(int descriptor, Process process) : channel_(descriptor), process_(std::move(process)) {}
+    Connection(int descriptor, Process process) : channel_(descriptor), process_(std::move(process)) {
+        channel_.send_file(commands_.allocations.shared_file());
+    }
 
     int descriptor() const { return channel_.descriptor(); }
 

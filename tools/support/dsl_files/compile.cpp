@@ -104,7 +104,7 @@ Compiled compile(const fs::path& source, const fs::path& directory, const Record
         if (const std::string misuse = misuse_message(result.errors); !misuse.empty()) {
             throw Error(misuse);
         }
-        const std::string_view remedy = remedy_for(result.errors);
+        const std::string remedy = remedy_for(result.errors);
         throw Error(fmt::format("{} does not compile:{}{}{}", source.string(), excerpt(result.errors),
                                 remedy.empty() ? "" : "\n", remedy));
     }

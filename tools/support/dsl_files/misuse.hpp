@@ -10,6 +10,6 @@ namespace stagesim::tools::dsl_files {
 std::string misuse_message(const std::string& diagnostics);
 
 /// What to write instead, for the mistakes that C++ refuses before the language sees them. Empty if unknown.
-std::string_view remedy_for(const std::string& diagnostics);
+std::string remedy_for(const std::string& diagnostics);
 
 } // namespace stagesim::tools::dsl_files

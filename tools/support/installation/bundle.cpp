@@ -45,6 +45,9 @@ void bundle(const fs::path& prefix) {
     const DslToolkit toolkit = dsl_toolkit();
     std::vector<fs::path> libraries = libraries_to_bundle();
     libraries.push_back(toolkit.recorder);
+    if (!isa::resources::clang_headers().empty()) {
+        libraries.push_back(runtime_library(cuda_runtime));
+    }
     for (const fs::path& library : libraries) {
         copy_if_absent(library, prefix / private_libraries / library.filename());
     }

@@ -42,14 +42,19 @@ private:
     std::array<int, 2> ends_{};
 };
 
-/// The child leads a process group, so that whatever it starts can be ended with it.
-pid_t spawn(std::vector<std::string> command, const Pipe& output, const Pipe& errors) {
+std::vector<char*> pointers_to(std::vector<std::string>& command) {
     std::vector<char*> arguments;
     arguments.reserve(command.size() + 1);
     for (std::string& word : command) {
         arguments.push_back(word.data());
     }
     arguments.push_back(nullptr);
+    return arguments;
+}
+
+/// The child leads a process group, so that whatever it starts can be ended with it.
+pid_t spawn(std::vector<std::string> command, const Pipe& output, const Pipe& errors) {
+    std::vector<char*> arguments = pointers_to(command);
 
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
@@ -136,6 +141,12 @@ ProcessResult run_process(const std::vector<std::string>& command, const Process
     }
     result.status = WIFSIGNALED(state) ? WTERMSIG(state) : WEXITSTATUS(state);
     return result;
+}
+
+void become(std::vector<std::string> command) {
+    execvp(command.front().c_str(), pointers_to(command).data());
+    const char* const cause = std::strerror(errno);
+    throw Error(fmt::format("cannot start '{}': {}", command.front(), cause));
 }
 
 } // namespace stagesim::tools::process

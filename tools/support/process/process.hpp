@@ -28,4 +28,7 @@ struct ProcessResult {
 /// gone. Throws an Error if it cannot be started. Several threads may call it at once.
 ProcessResult run_process(const std::vector<std::string>& command, const ProcessOptions& options = {});
 
+/// Replaces this process by the program. Throws an Error if it cannot be started.
+[[noreturn]] void become(std::vector<std::string> command);
+
 } // namespace stagesim::tools::process

@@ -88,13 +88,15 @@ void drop_bodies_of_intrinsics(llvm::Module& module) {
 
 } // namespace
 
-llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program_size) {
+llvm::Function& flatten_kernel(llvm::Function& kernel, std::uint64_t max_program_size,
+                               const IsShown& is_shown) {
     drop_bodies_of_intrinsics(*kernel.getParent());
     mark_grid_constants(kernel);
     llvm::Function* flat = &kernel;
     unsigned round = 0;
     do {
         flat = &inline_calls(*flat, max_program_size);
+        choose_shown_variables(*flat, is_shown);
         move_variables_to_registers(*flat);
     } while (++round < most_inlining_rounds && (has_direct_calls(*flat) || expand_indirect_calls(*flat)));
     if (copy_written_parameters(*flat)) {

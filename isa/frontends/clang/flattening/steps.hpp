@@ -1,5 +1,7 @@
 #pragma once
 
+#include "isa/frontends/clang/flattening/flatten.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -47,6 +49,12 @@ void retire_pointers_of_earlier_passes(llvm::Function& function);
 /// C++ reads `c ? tile[y][x] : other` through a choice of addresses. This chooses the innermost bound along
 /// with them. It must be the last step.
 void join_bounds_of_choices(llvm::Function& function);
+
+// shown_variables.cpp: these mark the variables for the debugger, pass the mark on when one is split, and
+// note the stores before it is promoted.
+void choose_shown_variables(llvm::Function& function, const IsShown& is_shown);
+void show_as_part(llvm::AllocaInst& part, const llvm::AllocaInst& whole, std::uint64_t offset);
+void note_assignments(llvm::AllocaInst& variable);
 
 /// The function's instructions of one LLVM class, in a list that stays valid while others are added.
 template <class Kind>

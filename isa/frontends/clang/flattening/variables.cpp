@@ -40,6 +40,7 @@ public:
     void apply() {
         for (auto& [offset, slot] : slots_) {
             slot.variable = builder_.CreateAlloca(slot.type, nullptr, variable_.getName());
+            show_as_part(*slot.variable, variable_, offset);
         }
         for (const auto& [access, offset] : accesses_) {
             builder_.SetInsertPoint(access);
@@ -262,6 +263,9 @@ bool promote_variables(llvm::Function& function) {
     std::erase_if(variables, [](const llvm::AllocaInst* variable) { return !can_promote(variable); });
     if (variables.empty()) {
         return false;
+    }
+    for (llvm::AllocaInst* variable : variables) {
+        note_assignments(*variable);
     }
     llvm::DominatorTree dominators(function);
     std::vector<llvm::AllocaInst*> doubtful = variables;

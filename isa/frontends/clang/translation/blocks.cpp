@@ -1,6 +1,7 @@
 #include "isa/frontends/clang/translation/blocks.hpp"
 
 #include "isa/frontends/clang/language/term.hpp"
+#include "isa/frontends/clang/translation/assignments.hpp"
 #include "isa/frontends/clang/translation/operations.hpp"
 #include "isa/frontends/clang/translation/source_rules.hpp"
 
@@ -81,6 +82,7 @@ private:
     void translate_block(const llvm::BasicBlock& block, BlockState& state) {
         builder_.move_to(*state.first);
         for (const llvm::Instruction& instruction : block) {
+            show_assignments_before(context_, instruction);
             context_.set_location(instruction);
             if (instruction.isTerminator()) {
                 state.last = builder_.block();

@@ -152,12 +152,16 @@ std::optional<std::string> chosen_kernel_symbol(const compiler::Compilation& com
 }
 
 Program translate(const compiler::Compilation& compilation, const std::string& symbol,
-                  const language::Language& language, std::uint64_t max_program_size) {
+                  const language::Language& language, std::uint64_t max_program_size, Variables variables) {
     if (language.rules() == Rules::cuda) {
         require_constants_to_fit(compilation, language);
     }
     llvm::Function& kernel = *compilation.module->getFunction(symbol);
-    llvm::Function& flat = flattening::flatten_kernel(kernel, max_program_size);
+    const auto is_shown = [&](const llvm::DILocalVariable& variable) {
+        return variables == Variables::shown &&
+               !compilation.library_files.contains(std::string_view(variable.getFilename()));
+    };
+    llvm::Function& flat = flattening::flatten_kernel(kernel, max_program_size, is_shown);
     Program program{.rules = language.rules(),
                     .required_group_size = required_group_size(kernel),
                     .required_wavefront_width = required_sub_group_size(kernel),

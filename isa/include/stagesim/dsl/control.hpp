@@ -57,6 +57,10 @@ private:
     Handle index_;
 };
 
+consteval bool is_one_word(std::string_view text) {
+    return text.find_first_of(" ;=") == std::string_view::npos;
+}
+
 template <class Begin, class End, class Step = int>
 auto count(const char* name, Where where, Begin&& begin, End&& end, Step&& step = 1) {
     static_assert(IntegerValue<Begin> && IntegerValue<End> && IntegerValue<Step>,
@@ -94,9 +98,16 @@ inline void unroll(std::uint32_t factor = ~std::uint32_t{0}, detail::Where where
 #define STAGESIM_WHILE(block, ...)                                                                           \
     for (::stagesim::dsl::detail::Loop block(::stagesim::dsl::detail::open_loop(STAGESIM_HERE));             \
          block.is_open() && block.test((__VA_ARGS__)); block.close())
+#define STAGESIM_REQUIRE_NAME(counter)                                                                       \
+    [] {                                                                                                     \
+        static_assert(                                                                                       \
+            ::stagesim::dsl::detail::is_one_word(#counter),                                                  \
+            "stagesim: For takes a name and its bounds, with commas: For(i, 0, n) or For(i, 0, n, step).");  \
+    }()
 #define STAGESIM_FOR(block, counter, ...)                                                                    \
-    for (auto block = ::stagesim::dsl::detail::count(#counter, STAGESIM_HERE, __VA_ARGS__); block.is_open(); \
-         block.close())                                                                                      \
+    for (auto block = (STAGESIM_REQUIRE_NAME(counter),                                                       \
+                       ::stagesim::dsl::detail::count(#counter, STAGESIM_HERE, __VA_ARGS__));                \
+         block.is_open(); block.close())                                                                     \
         if ([[maybe_unused]] auto counter = block.index(); true)
 // NOLINTEND(bugprone-macro-parentheses)
 

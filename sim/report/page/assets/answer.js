@@ -1,5 +1,5 @@
 // What comes first: verdict, time, main cause and best advice. Then the findings, and the view of all advice.
-/* global grouped, report, element, link, counted, percent, reasons, swatch, showView */
+/* global grouped, report, element, link, counted, percent, reasons, swatch, sourceFiles */
 /* exported showAnswer, buildAdvice, lineLink */
 
 const adviceTitles = {
@@ -15,8 +15,8 @@ const adviceTitles = {
 
 const validationWords = { estimated: "estimates", fitted: "published figures", measured: "a real card" };
 
-function lineLink(place) {
-    return link(`line ${place.line}`, () => showView("source").showLine(place));
+function lineLink({ file, line }) {
+    return link(`line ${line}`, "source", { file: sourceFiles.findIndex(({ path }) => path === file), line });
 }
 
 function quotedLine(place) {
@@ -35,7 +35,8 @@ function capitalised(text) {
 function verdictCard() {
     const [chief, ...others] = report.verdict.split(", ");
     let look = report.checked && report.finished ? ".good" : "";
-    const scope = report.hasSeveralLaunches ? "these launches and their inputs" : "this launch and these inputs";
+    const scope = (report.hasSeveralLaunches ? "these launches" : "this launch") +
+        (report.holdsForAllData ? ", whatever the buffers hold" : " and these inputs");
     let remark = report.checked ? `For ${scope}.` : report.kernel && "A profile does not look for races.";
     if (report.errors > 0) {
         look = ".alarm";
@@ -52,7 +53,7 @@ function timeCard({ time, range, cycles, overheadCycles, validation }) {
     return card("Predicted time", element("div.figure", time.replace("us", "\u00b5s")),
         element("p", counted(cycles, "cycle"), overhead),
         element("p", `Likely ${range.replaceAll("us", "\u00b5s")}.`),
-        element("p.faint", "Based on ", link(validationWords[validation], () => showView("figures")), "."));
+        element("p.faint", "Based on ", link(validationWords[validation], "figures"), "."));
 }
 
 function causeCard({ name, share, runnerUp, runnerUpShare, bottleneck, waiting, awaited }) {
@@ -87,7 +88,9 @@ function adviceCard() {
     const [best] = report.advice;
     const mendable = report.findings.items.find(({ severity, fix }) => severity === "error" && fix);
     if (mendable) {
-        return card("Best advice", element("div.figure", "Mend the error first"), element("p", mendable.fix.message),
+        const [place] = mendable.locations;
+        return card("Best advice", element("div.figure", `Mend the ${mendable.kind} first`),
+            element("p", place && ["For the error on ", lineLink(place), ": "], mendable.fix.message),
             element("p.faint", "The kernel was run with this change, and that error was gone."));
     }
     if (!best) {

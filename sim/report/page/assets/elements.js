@@ -1,5 +1,5 @@
 // What every view builds on: the report, elements, and the spelling of numbers.
-/* exported report, element, button, link, keyedCanvas, detailBox, grouped, counted, percent, colour, sizeCanvas, choiceList */
+/* exported report, element, clickable, button, onKeys, revealWithin, keyedCanvas, detailBox, grouped, counted, percent, colour, sizeCanvas, choiceList */
 
 // The page of several kernels holds that of each too, and "?kernel=2" chooses one.
 const chosenKernel = document.querySelectorAll("template.kernel")[new URLSearchParams(location.search).get("kernel") - 1];
@@ -31,9 +31,30 @@ function button(label, action) {
     return clickable("button", label, action);
 }
 
-// To another place on the page. Unlike a button, it flows with the text around it.
-function link(label, action) {
-    return Object.assign(clickable("a.link", label, action), { href: "#" });
+// `actions` has a function for each key. With Alt or Ctrl a key is the browser's, as in Alt and Left for Back.
+function onKeys(target, actions) {
+    target.addEventListener("keydown", (event) => {
+        if (actions[event.key] && !event.altKey && !event.ctrlKey && !event.metaKey) {
+            event.preventDefault();
+            actions[event.key]();
+        }
+    });
+}
+
+// Scrolls a box, and not the window, so that one of its parts can be seen.
+function revealWithin(box, part) {
+    if (!part) {
+        return;
+    }
+    const [outer, inner] = [box, part].map((each) => each.getBoundingClientRect());
+    if (inner.top < outer.top || inner.bottom > outer.top + box.clientHeight) {
+        box.scrollTop += inner.top - outer.top - box.clientHeight / 3;
+    }
+    // A table's first column stays in place, and covers what lies under it.
+    const heading = part.parentNode.querySelector(":scope > th");
+    if (heading && (inner.left < outer.left + heading.offsetWidth || inner.right > outer.left + box.clientWidth)) {
+        box.scrollLeft += inner.left - outer.left - box.clientWidth / 2;
+    }
 }
 
 // A canvas that takes the keys that its label names.
@@ -92,12 +113,7 @@ function choiceList(label, children, onChoice) {
     box.setAttribute("role", "listbox");
     box.setAttribute("aria-label", label);
 
-    function reveal(row) {
-        const top = row.offsetTop - box.scrollTop;
-        if (top < 0 || top + row.offsetHeight > box.clientHeight) {
-            box.scrollTop = row.offsetTop - box.clientHeight / 3;
-        }
-    }
+    const reveal = (row) => revealWithin(box, row);
 
     function mark(row) {
         if (chosen) {
@@ -119,13 +135,12 @@ function choiceList(label, children, onChoice) {
         row.setAttribute("role", "option");
         row.addEventListener("click", () => choose(row));
     }
-    box.addEventListener("keydown", (event) => {
-        const now = rows.indexOf(chosen);
-        const next = rows[{ ArrowUp: now - 1, ArrowDown: now + 1, Home: 0, End: rows.length - 1 }[event.key]];
-        if (next) {
-            event.preventDefault();
-            choose(next);
-        }
+    const chooseAt = (position) => rows[position] && choose(rows[position]);
+    onKeys(box, {
+        ArrowUp: () => chooseAt(rows.indexOf(chosen) - 1),
+        ArrowDown: () => chooseAt(rows.indexOf(chosen) + 1),
+        Home: () => chooseAt(0),
+        End: () => chooseAt(rows.length - 1),
     });
     return { box, rows, mark, choose, reveal };
 }

@@ -1,6 +1,6 @@
 // Puts the page together.
-/* global report, addView, showView, redrawView, showAnswer */
-/* global buildSource, buildTimeline, buildAccesses, buildCells, buildFigures, buildAdvice, firstFaultyCell */
+/* global report, addView, showAddress, redrawView, showAnswer */
+/* global buildSource, buildTimeline, buildAccesses, buildCells, buildFigures, buildAdvice, buildSteps */
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -16,6 +16,7 @@ function changeTheme(isDark) {
 setTheme(prefersDark.matches);
 showAnswer();
 addView("source", "Source and instructions", buildSource);
+addView("steps", "Step through", buildSteps);
 addView("timeline", "Timeline", buildTimeline);
 addView("accesses", "Banks and segments", buildAccesses);
 addView("cells", "Local arrays", buildCells);
@@ -23,10 +24,11 @@ if (report.profile) {
     addView("figures", "Figures", buildFigures);
     addView("advice", `Advice (${report.advice.length})`, buildAdvice);
 }
-showView(location.hash.slice(1) || (report.errors > 0 && firstFaultyCell() ? "cells" : "source"));
+const usualView = report.steps && report.steps.finding ? "steps" : "source";
+showAddress(usualView);
 
 prefersDark.addEventListener("change", () => changeTheme(prefersDark.matches));
 document.getElementById("theme").addEventListener("click",
     () => changeTheme(document.documentElement.dataset.theme !== "dark"));
 addEventListener("resize", redrawView);
-addEventListener("hashchange", () => showView(location.hash.slice(1)));
+addEventListener("popstate", () => showAddress(usualView));

@@ -1,7 +1,7 @@
 // The source beside the listing, linked both ways, with a bar of cycles on each line and instruction.
-/* global report, element, link, detailBox, counted, percent, choiceList, showView */
+/* global report, element, link, detailBox, counted, percent, choiceList, notePlace */
 /* global reasons, cyclesOf, legend, stallBar, breakdown */
-/* exported instructions, sourceLineOf, buildSource */
+/* exported instructions, sourceFiles, codeCell, sourceLineOf, buildSource */
 
 const sourceFiles = [...document.querySelectorAll("#sources pre")].map((pre) => ({
     path: pre.dataset.path,
@@ -29,9 +29,20 @@ function sumOf(numbers) {
     return numbers.reduce((sum, number) => sum + number, 0);
 }
 
+// At a barrier a wavefront waits for what others do, and in a queue for what others have put there.
+function causeName(waiting, { index, reason }) {
+    const { name } = reasons[reason];
+    if (name === "barrier" || (index === waiting.index && /_queue|pipe_busy|not_selected|bank_conflict/.test(name))) {
+        return `another wavefront's #${index}`;
+    }
+    return index === waiting.index ? `an earlier #${index}` : `#${index}`;
+}
+
 class SourceView {
     constructor(panel) {
         this.onlyExposed = false;
+        this.place = {};
+        this.start = {};
         this.lineRows = new Map();
         this.instructionRows = new Map();
         this.source = choiceList("Source", this.makeLineRows(), (line) => this.chooseLine(line));
@@ -54,18 +65,17 @@ class SourceView {
         const finding = report.findings.items.find(
             ({ severity, locations }) => locations.length > 0 && (severity === "error" || !report.profile));
         if (finding || report.profile) {
-            this.showLine(finding ? finding.locations[0] : report.profile.cause.waiting);
+            const { file, line } = finding ? finding.locations[0] : report.profile.cause.waiting;
+            this.start = { file: sourceFiles.findIndex(({ path }) => path === file), line };
         }
+        this.show({});
     }
 
     makeControls() {
-        const choice = element("select", element("option", "all cycles of all wavefronts"),
+        this.mode = element("select", element("option", "all cycles of all wavefronts"),
             element("option", "only the waits that cost time, since no other wavefront could run"));
-        choice.addEventListener("change", () => {
-            this.onlyExposed = choice.selectedIndex === 1;
-            this.drawBars();
-        });
-        return element("div.controls", element("label", "The bars show ", choice));
+        this.mode.addEventListener("change", () => this.show({ ...this.place, exposed: this.mode.selectedIndex }));
+        return element("div.controls", element("label", "The bars show ", this.mode));
     }
 
     makeLineRows() {
@@ -89,7 +99,7 @@ class SourceView {
                 } else if (unreached.barriers.includes(line)) {
                     row.append(element("span.note.faint", "barrier not reached"));
                 }
-                row.item = { line, text, instructions: [] };
+                row.item = { file, line, text, instructions: [] };
                 this.lineRows.set(`${file}:${line}`, row);
                 rows.push(row);
             });
@@ -105,7 +115,7 @@ class SourceView {
             const isNotable = cause && cause.cycles > report.profile.residentCycles / 200;
             const row = element("div.row", element("span.number", `#${instruction.index}`),
                 codeCell(instruction.text),
-                isNotable && this.instructionLink(`waits for #${cause.index}`, cause.index));
+                isNotable && this.instructionLink(`waits for ${causeName(instruction, cause)}`, cause.index));
             row.item = instruction;
             this.instructionRows.set(instruction.index, row);
             const lineRow = this.lineRowOf(instruction);
@@ -122,7 +132,7 @@ class SourceView {
     }
 
     instructionLink(label, index) {
-        return link(label, () => this.showInstruction(index));
+        return link(label, "source", { instruction: index, exposed: Number(this.onlyExposed) });
     }
 
     // By reason, for a line or an instruction.
@@ -153,7 +163,14 @@ class SourceView {
         related.forEach(({ index }) => this.instructionRows.get(index).classList.add("related"));
     }
 
+    note(place, list) {
+        this.place = { ...place, exposed: Number(this.onlyExposed) };
+        this.focused = list.box;
+        notePlace("source", this.place);
+    }
+
     chooseLine(line) {
+        this.note({ file: line.file, line: line.line }, this.source);
         this.relate(line.instructions);
         const weight = (instruction) => (report.profile ? sumOf(this.cycles(instruction)) : 0);
         const [worst] = [...line.instructions].sort((first, second) => weight(second) - weight(first));
@@ -166,6 +183,7 @@ class SourceView {
 
     chooseInstruction(instruction) {
         const lineRow = this.lineRowOf(instruction);
+        this.note({ instruction: instruction.index }, this.listing);
         this.source.mark(lineRow);
         this.relate([]);
         const runs = report.profile ? `, executed ${counted(instruction.executed, "time")}` : "";
@@ -178,27 +196,31 @@ class SourceView {
         if (report.profile && waiting) {
             const isWorthLink = ({ index, cycles }) => instructions.has(index) && cycles >= waiting.causes[0].cycles / 10;
             const causes = waiting.causes.filter(isWorthLink).map(({ index, reason }, position) => [
-                position > 0 ? ", " : " ", this.instructionLink(`#${index} on line ${instructions.get(index).line}`, index),
+                position > 0 ? ", " : " ",
+                this.instructionLink(`${causeName(waiting, { index, reason })} on line ${instructions.get(index).line}`, index),
                 ` (${reasons[reason].name})`]);
             const indices = (item.instructions || [item]).map(({ index }) => index);
             const access = report.accesses && report.accesses.items.find(({ index }) => indices.includes(index));
             parts.push(breakdown(this.cycles(item), sumOf(this.cycles(report.profile))),
                 element("p", causes.length > 0 && [`#${waiting.index} waits for`, causes, ". "],
-                    access && link("See where its lanes go", () => showView("accesses").showAccess(access))));
+                    access && link("See where its lanes go", "accesses", { instruction: access.index })));
         }
         this.detail.replaceChildren(element("div", parts));
     }
 
-    showLine({ file, line }) {
-        const row = this.lineRowOf({ file: sourceFiles.findIndex(({ path }) => path === file), line });
-        if (row) {
-            this.source.choose(row);
+    show(place) {
+        const { instruction, exposed = Number(this.onlyExposed) } = place;
+        if (report.profile && this.onlyExposed !== (exposed === 1)) {
+            this.onlyExposed = exposed === 1;
+            this.mode.selectedIndex = Number(this.onlyExposed);
+            this.drawBars();
         }
-    }
-
-    showInstruction(index) {
-        if (this.instructionRows.has(index)) {
-            this.listing.choose(this.instructionRows.get(index));
+        const lineRow = this.lineRowOf(place) || this.lineRowOf(this.start);
+        this.focused = this.source.box;
+        if (this.instructionRows.has(instruction)) {
+            this.listing.choose(this.instructionRows.get(instruction));
+        } else if (lineRow) {
+            this.source.choose(lineRow);
         }
     }
 }

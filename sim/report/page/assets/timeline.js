@@ -1,5 +1,6 @@
 // One compute unit over time: a row for each wavefront, and rows for the copies in flight.
-/* global report, element, button, keyedCanvas, detailBox, grouped, counted, colour, sizeCanvas, showView */
+/* global report, element, button, keyedCanvas, detailBox, grouped, counted, colour, sizeCanvas */
+/* global goTo, notePlace, onKeys */
 /* global reasons, legend, swatch, instructions, sourceLineOf, copyInFlight, timelineRows, issuingIntervals */
 /* exported buildTimeline */
 
@@ -33,12 +34,14 @@ class TimelineView {
         this.cursor = { row: 1, cycle: 0 };
         this.begin = 0;
         // Later work-groups mostly repeat the first, so the view starts with that and a little of the next.
-        this.span = Math.min(this.length, Math.max(1.25 * rows[0].groups[0].end, timelineSizes.shortestSpan));
+        this.firstSpan = Math.min(this.length, Math.max(1.25 * rows[0].groups[0].end, timelineSizes.shortestSpan));
+        this.span = this.firstSpan;
         this.axis = element("canvas.axis");
         this.canvas = keyedCanvas("Timeline. Arrow keys move, plus and minus zoom, Enter opens the instruction.");
         this.box = element("div.scroller", this.axis, this.canvas);
         this.range = element("span.range");
-        this.detail = detailBox("Point at a row to see what it does. A click opens that instruction.");
+        this.detail = detailBox();
+        this.focused = this.canvas;
         const cycles = reasons.map((reason) => intervals.reduce(
             (sum, interval) => sum + (interval.reason === reason ? interval.end - interval.begin : 0), 0));
         const key = legend(cycles, 0.001);
@@ -49,9 +52,11 @@ class TimelineView {
             element("p", "What each wavefront on one compute unit does, from left to right. Where the top row is " +
                 "blank, all of them wait, and time is lost.", isCut && " Only the beginning of the launch is shown."),
             element("div.controls", button("Zoom in", () => this.zoom(0.5)), button("Zoom out", () => this.zoom(2)),
-                button("Show all", () => this.show(0, this.length)), this.range,
+                button("Show all", () => this.showSpan(0, this.length)), this.range,
                 element("span.faint", "Drag to move; hold Ctrl and turn the wheel to zoom.")),
             key, this.box, this.detail);
+        this.describe(this.cursor);
+        this.canvas.addEventListener("focus", () => this.redraw());
         this.listenToPointer();
         this.listenToKeys();
     }
@@ -68,30 +73,47 @@ class TimelineView {
         return this.begin + ((event.offsetX - timelineSizes.labels) / this.plotWidth) * this.span;
     }
 
-    show(begin, span) {
+    showSpan(begin, span) {
         this.span = span;
         this.begin = Math.max(0, Math.min(begin, this.length - span));
         this.redraw();
+        this.note();
+    }
+
+    note() {
+        const [begin, span, cycle] = [this.begin, this.span, this.cursor.cycle].map((number) => Number(number.toFixed(1)));
+        notePlace("timeline", { begin, span, row: this.cursor.row, cycle });
+    }
+
+    show({ begin = 0, span = this.firstSpan, row = 1, cycle = 0 }) {
+        this.point(Math.floor(row), cycle);
+        this.showSpan(begin, Math.max(timelineSizes.shortestSpan, Math.min(span, this.length)));
+        this.revealCursor();
     }
 
     zoom(factor, around = this.begin + this.span / 2) {
         const span = Math.max(timelineSizes.shortestSpan, Math.min(this.span * factor, this.length));
-        this.show(around - ((around - this.begin) * span) / this.span, span);
+        this.showSpan(around - ((around - this.begin) * span) / this.span, span);
     }
 
-    pointed() {
-        const { row, cycle } = this.cursor;
-        return this.rows[row].intervals.find(({ begin, end }) => begin <= cycle && cycle < end);
+    intervalAt({ row, cycle }) {
+        return this.rows[row] && this.rows[row].intervals.find(({ begin, end }) => begin <= cycle && cycle < end);
     }
 
     point(row, cycle) {
         this.cursor = { row: Math.max(0, Math.min(row, this.rows.length - 1)), cycle };
-        const interval = this.pointed();
+        this.describe(this.cursor);
+        this.note();
+    }
+
+    describe(place) {
+        const interval = this.intervalAt(place);
+        this.detail.replaceChildren(element("p", "Point at a row to see what it does. A click opens that instruction."));
         if (interval) {
             const { group, begin, end, index, reason } = interval;
             const instruction = instructions.get(index);
             this.detail.replaceChildren(
-                element("p", `Work-group ${group}, ${this.rows[this.cursor.row].label}, `,
+                element("p", `Work-group ${group}, ${this.rows[place.row].label}, `,
                     `${counted(end - begin, "cycle")} from cycle ${grouped(begin)}: `,
                     swatch(reason), element("b", reason.name), `, ${reason.meaning}. `, element("span.faint", reason.why)),
                 element("p", `#${index}`, instruction && [" ", element("code", instruction.text),
@@ -100,27 +122,28 @@ class TimelineView {
     }
 
     openPointed() {
-        const interval = this.pointed();
+        const interval = this.intervalAt(this.cursor);
         if (interval) {
-            showView("source").showInstruction(interval.index);
+            goTo("source", { instruction: interval.index });
         }
     }
 
     listenToPointer() {
-        const pointAt = (event) => this.point(Math.floor(event.offsetY / timelineSizes.row), this.cycleAt(event));
+        const placeOf = (event) => ({ row: Math.floor(event.offsetY / timelineSizes.row), cycle: this.cycleAt(event) });
         let dragged = 0;
         this.canvas.addEventListener("pointerdown", () => (dragged = 0));
         this.canvas.addEventListener("pointermove", (event) => {
-            if (event.buttons === 0) {
-                pointAt(event);
-                return;
+            if (event.buttons !== 0) {
+                dragged += Math.abs(event.movementX);
+                this.showSpan(this.begin - (event.movementX / this.plotWidth) * this.span, this.span);
             }
-            dragged += Math.abs(event.movementX);
-            this.show(this.begin - (event.movementX / this.plotWidth) * this.span, this.span);
+            this.describe(placeOf(event));
         });
+        this.canvas.addEventListener("pointerleave", () => this.describe(this.cursor));
         this.canvas.addEventListener("click", (event) => {
             if (dragged < timelineSizes.clickSlack) {
-                pointAt(event);
+                const { row, cycle } = placeOf(event);
+                this.point(row, cycle);
                 this.openPointed();
             }
         });
@@ -139,7 +162,7 @@ class TimelineView {
         const next = direction > 0 ? starts.find((begin) => begin > cycle) : starts.filter((begin) => begin < cycle).pop();
         this.point(row, next === undefined ? cycle : next);
         if (next < this.begin || next >= this.begin + this.span) {
-            this.show(next - this.span / 2, this.span);
+            this.showSpan(next - this.span / 2, this.span);
         }
     }
 
@@ -148,6 +171,9 @@ class TimelineView {
         const isHeading = (row) => this.rows[row] && this.rows[row].groups;
         const next = this.cursor.row + direction;
         this.point(Math.max(isHeading(next) ? next + direction : next, 1), this.cursor.cycle);
+    }
+
+    revealCursor() {
         const top = this.cursor.row * timelineSizes.row;
         const room = this.box.clientHeight - this.axis.offsetHeight - timelineSizes.row;
         this.box.scrollTop = Math.min(Math.max(this.box.scrollTop, top - room), top - timelineSizes.row);
@@ -162,15 +188,13 @@ class TimelineView {
             ArrowRight: () => this.step(1),
             ArrowUp: () => this.climb(-1),
             ArrowDown: () => this.climb(1),
-            Enter: () => this.openPointed(),
         };
-        this.canvas.addEventListener("keydown", (event) => {
-            if (actions[event.key] && !event.ctrlKey) {
-                event.preventDefault();
-                actions[event.key]();
-                this.redraw();
-            }
-        });
+        const moves = Object.entries(actions).map(([key, action]) => [key, () => {
+            action();
+            this.revealCursor();
+            this.redraw();
+        }]);
+        onKeys(this.canvas, { ...Object.fromEntries(moves), Enter: () => this.openPointed() });
     }
 
     // Calls `draw` with each of the spans that can be seen, its left edge and its width.

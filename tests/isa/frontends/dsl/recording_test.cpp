@@ -97,15 +97,54 @@ TEST_CASE("each instruction has the line of its statement") {
     CHECK(lines == std::vector<unsigned>{0, 1, 2, 3, 4, 4, 4, 4});
 }
 
+TEST_CASE("arrays of variables on one line keep their own names") {
+    const stagesim::Kernel kernel = record("k", "out", [](Global<int> out) {
+        Var<int> a[2], b[2]; // NOLINT(readability-isolate-declaration): this is what is tested.
+        a[0] = 10;
+        a[1] = 11;
+        b[0] = 20;
+        b[1] = 21;
+        out[0] = a[0] + a[1] + b[0] + b[1];
+    });
+    CHECK_THAT(kernel.listing(),
+               ContainsSubstring("a_1 = mov.i32 11") && ContainsSubstring("b_0 = mov.i32 20"));
+}
+
+TEST_CASE("braces give variables zeros, as in C") {
+    const auto unwritten_in = [](auto body) {
+        const std::string text = mnemonics(body);
+        return text.find("undef") != std::string::npos;
+    };
+    CHECK_FALSE(unwritten_in([](Global<float> a) {
+        Var<float> none[2] = {};
+        Var<float> rest[2] = {1};
+        Var<float> one{};
+        std::vector<Var<float>> many(2);
+        a[0] = none[1] + rest[1] + one + many[1];
+    }));
+    CHECK(unwritten_in([](Global<float> a) {
+        Var<float> zeros[2] = {},
+                   others[2]; // NOLINT(readability-isolate-declaration): this is what is tested.
+        a[0] = zeros[1] + others[1];
+    }));
+}
+
 TEST_CASE("names are read off the source") {
     using Names = std::vector<std::string>;
+    const auto names_declared_in = [](std::string_view text) {
+        Names names;
+        for (const detail::Declarator& declarator : detail::declarators_in(text)) {
+            names.push_back(declarator.name);
+        }
+        return names;
+    };
     CHECK(detail::parameter_names("Global<vec<int, 2>> in, const Value<int>& n, Global<int>") ==
           Names{"in", "n", ""});
-    CHECK(detail::declared_names("  Var<vec<int, 2>> low = f(a, b), high{1}; // x, y = 2") ==
+    CHECK(names_declared_in("  Var<vec<int, 2>> low = f(a, b), high{1}; // x, y = 2") ==
           Names{"low", "high"});
-    CHECK(detail::declared_names("const auto i = a < b;\r") == Names{"i"});
-    CHECK(detail::declared_names("sum = 0;").empty());
-    CHECK(detail::declared_names("Value<int> ").empty());
+    CHECK(names_declared_in("const auto i = a < b;\r") == Names{"i"});
+    CHECK(names_declared_in("sum = 0;").empty());
+    CHECK(names_declared_in("Value<int> ").empty());
 }
 
 TEST_CASE("a value cannot leave its block or its kernel") {

@@ -1,0 +1,3 @@
+if(STAGESIM_IMPORTER)
+    stagesim_module(programs USES sandbox server program_compiler)
+endif()

@@ -1,0 +1,1 @@
+stagesim_module(submissions USES course process)
