@@ -1,0 +1,20 @@
+#include <stagesim/dsl.hpp>
+using namespace stagesim::dsl;
+
+constexpr int bins = 64;
+
+STAGESIM_KERNEL(histogram, Global<const uchar> in, Global<int> counts, Value<int> n) {
+    Local<int> own("own", bins);
+    auto item = local_id(0);
+    If(item < bins) {
+        own[item] = 0;
+    }
+    barrier();
+    For(i, global_id(0), n, global_size(0)) {
+        atomic_add(&own[in[i]], 1);
+    }
+    barrier();
+    If(item < bins) {
+        counts[item] += own[item];
+    }
+}
