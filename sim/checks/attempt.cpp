@@ -127,6 +127,7 @@ public:
                            .has_wavefront_scope = has_narrow_scope(launch_),
                            .separates_spaces = !launch_.is_cuda(),
                            .has_relaxed_waits = shadow && shadow->has_relaxed_waits,
+                           .ignores_hand_overs = request_.ignores_hand_overs,
                            .device_releases = can_communicate ? &shadow->device_releases : nullptr,
                            .range = launch_.range});
         CheckerContext context{launch_,
@@ -164,10 +165,10 @@ std::vector<bool> racing_instructions(const CheckedLaunch& launch, const Plan* p
     }
     // An unwritten address or divisor is followed, so that it causes no further finding.
     const bool would_mislead =
-        !races.empty() &&
-        find_dependence(launch, {.is_free = std::vector<bool>(launch.space.arrays().size()),
-                                 .loads_anything = races,
-                                 .ignored = {Flow::branches, Flow::atomics, Flow::choices}});
+        !races.empty() && find_dependence(launch, {.is_free = std::vector<bool>(launch.space.arrays().size()),
+                                                   .loads_anything = races,
+                                                   .ignored = {Flow::branches, Flow::atomics, Flow::choices,
+                                                               Flow::hand_overs}});
     return would_mislead ? std::vector<bool>() : races;
 }
 
@@ -204,7 +205,8 @@ Results attempt(const CheckedLaunch& launch, const ExecutionOptions& options, co
                                       .is_sequential = looks_for_races && setup.plan->is_sequential,
                                       .yields_after_signals = looks_for_races && !request.runs_ahead,
                                       .delays_acknowledgements =
-                                          looks_for_races && options.acks == Acks::manual,
+                                          (looks_for_races || request.observer != nullptr) &&
+                                          options.acks == Acks::manual,
                                       .watches_sums = looks_for_races,
                                       .work_cap = request.work_cap,
                                       .observer = request.observer,

@@ -18,13 +18,16 @@ struct Request {
     bool stops_at_first_fault = false;
     /// Lanes that signal others go on at once, as far as they can.
     bool runs_ahead = false;
+    /// See Ordering::Setup.
+    bool ignores_hand_overs = false;
     /// A work-group is stopped, with no finding, after this much work (as Decoded::weight counts it).
     std::uint64_t work_cap = ~std::uint64_t{0};
 };
 
 /// How one attempt is set up, beyond what was requested.
 struct Setup {
-    /// The plan for race checking; null to skip it, in which case writes are also acknowledged at once.
+    /// The plan for race checking; null to skip it, in which case writes are acknowledged at once, unless
+    /// someone observes them.
     const Plan* plan = nullptr;
     unsigned wavefront_width = 0;
     unsigned pack_size = 1;

@@ -105,6 +105,9 @@ Recipe parse_contents(const isa::Parameter& parameter, std::string_view text) {
         const std::size_t bytes = elements.size();
         return repeated(std::move(elements), bytes);
     }
+    if (words.front() == "any") {
+        throw Error("only 'stagesim verify' takes any contents: use that, or give random:N");
+    }
     if (is_aggregate) {
         throw Error(fmt::format("{} is one {}: give its {} numbers with commas between them", parameter.name,
                                 element.name, element.fields.size()));

@@ -55,6 +55,10 @@ Number read_magnitude(const Literal& literal, const isa::Field& field, Format fo
         refuse_size(literal, field);
     }
     const bool has_rest = std::string_view(stop, end).find_first_not_of(suffixes) != std::string_view::npos;
+    if (literal.whole.find("..") != std::string_view::npos) {
+        throw Error(
+            fmt::format("{} is a range, which only 'stagesim verify' takes", in_quotes(literal.whole)));
+    }
     if (error != std::errc{} || has_rest || literal.digits.starts_with('-')) {
         throw Error(
             fmt::format("{} is not a number of the type {}", in_quotes(literal.whole), type_name(field)));

@@ -1,6 +1,7 @@
 #include "sim/trials/other_schedule.hpp"
 
 #include "isa/program/setting_names.hpp"
+#include "sim/checks/data/dependence.hpp"
 #include "sim/checks/races/launch_shadow.hpp"
 
 #include <fmt/format.h>
@@ -23,6 +24,7 @@ struct Interleaving {
     Schedule schedule;
     /// See checks::Request.
     bool runs_ahead = false;
+    bool ignores_hand_overs = false;
 };
 
 /// Whether a work-item can tell that it came first at an atomic, as when it draws a ticket.
@@ -42,6 +44,24 @@ bool uses_result_of_atomic(const checks::CheckedLaunch& launch) {
     return is_used;
 }
 
+/// If no work-item acts on what an atomic gave it, the atomics can come in any order, so they order nothing.
+/// A lock that is taken without waiting is such a case. Barriers that order only some accesses could still
+/// make them take turns.
+bool never_waits_for_atomics(const checks::CheckedLaunch& launch) {
+    const auto is_partial_barrier = [](const isa::Instruction* instruction) {
+        const isa::Opcode opcode = instruction->opcode;
+        if (opcode == isa::Opcode::barrier) {
+            const isa::Value& fences = instruction->operands.front();
+            return !fences.is_immediate() || isa::signed_value(fences) != isa::all_fences;
+        }
+        return isa::info(opcode).unit == isa::Unit::barrier ||
+               isa::family_of(opcode) == isa::Family::mbarrier;
+    };
+    return std::ranges::none_of(launch.instructions, is_partial_barrier) &&
+           !find_dependence(launch, {.is_free = std::vector<bool>(launch.space.arrays().size()),
+                                     .ignored = {checks::Flow::hand_overs}});
+}
+
 bool has_race(const checks::Results& results) {
     return std::ranges::any_of(results.faults, findings::is_race, &checks::Fault::kind);
 }
@@ -51,6 +71,16 @@ std::string schedule_text(const Schedule& schedule) {
         return fmt::format("random:{}", schedule.seed);
     }
     return schedule.order == Schedule::Order::forward ? "forward" : "reverse";
+}
+
+std::string when_it_shows(const Interleaving& interleaving) {
+    if (interleaving.ignores_hand_overs) {
+        return " The atomics order nothing here, since nobody waits for what they give.";
+    }
+    return interleaving.runs_ahead
+               ? " It shows when one side runs as far ahead as its waits allow."
+               : fmt::format(" It shows with {} {}.", isa::name_of(isa::Setting::schedule),
+                             schedule_text(interleaving.schedule));
 }
 
 /// Cards start work-groups in ascending order, and scans across a launch rely on that. In another order the
@@ -78,11 +108,7 @@ void take_errors(const checks::CheckedLaunch& launch, checks::Results& results, 
         }
         // Advice on barriers holds only for a launch without errors.
         std::erase_if(results.faults, is_warning);
-        fault.description.explanation +=
-            interleaving.runs_ahead
-                ? " It shows when one side runs as far ahead as its waits allow."
-                : fmt::format(" It shows with {} {}.", isa::name_of(isa::Setting::schedule),
-                              schedule_text(interleaving.schedule));
+        fault.description.explanation += when_it_shows(interleaving);
         results.add(std::move(fault));
     }
 }
@@ -98,7 +124,9 @@ void add_errors_of_other_schedule(const checks::CheckedLaunch& launch,
     }
     const bool was_reversed = options.schedule.order == Schedule::Order::reverse;
     std::vector<Interleaving> interleavings{
-        {{was_reversed ? Schedule::Order::forward : Schedule::Order::reverse}}};
+        {{was_reversed ? Schedule::Order::forward : Schedule::Order::reverse},
+         false,
+         never_waits_for_atomics(launch)}};
     // The opposite order is always run. Those below are tried only while the work stays within its budget.
     if (!results.finished || std::ranges::any_of(results.faults, &checks::Fault::is_suspicion)) {
         interleavings.push_back({{Schedule::Order::forward}, true});
@@ -121,7 +149,9 @@ void add_errors_of_other_schedule(const checks::CheckedLaunch& launch,
         }
         other.schedule = interleaving.schedule;
         checks::Results again = Launcher(launch, other, inputs)
-                                    .run({.runs_ahead = interleaving.runs_ahead, .work_cap = work_cap});
+                                    .run({.runs_ahead = interleaving.runs_ahead,
+                                          .ignores_hand_overs = interleaving.ignores_hand_overs,
+                                          .work_cap = work_cap});
         work += again.work;
         take_errors(launch, results, again, interleaving);
         results.interrupted = again.interrupted;

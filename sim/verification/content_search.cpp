@@ -8,6 +8,7 @@ constexpr std::size_t most_sites = 24;
 constexpr std::uint64_t fewest_affordable_runs = 500;
 /// The seeds of a pattern that takes its value from its seed.
 constexpr std::uint64_t seeds_of_value = 8;
+constexpr std::uint64_t seeds_of_constant = 64;
 constexpr std::size_t changes_in_round = 128;
 /// The search ends after this many rounds in a row that reach nothing new.
 constexpr unsigned most_idle_rounds = 8;
@@ -58,6 +59,29 @@ std::vector<Trial> ContentSearch::patterns() const {
     return trials;
 }
 
+/// A middling and the largest site will do, since a constant leads the same way in most launches.
+std::vector<Trial> ContentSearch::constants() const {
+    std::vector<Trial> trials;
+    for (std::uint64_t seed = 0; seed < (buffers_ == 0 ? 0 : seeds_of_constant); ++seed) {
+        for (const Site& site : {sites_[sites_.size() / 2], sites_.back()}) {
+            std::ranges::fill(trials.emplace_back(trial_at(site)).contents,
+                              Contents{Pattern::constant, seed});
+        }
+    }
+    return trials;
+}
+
+std::vector<Trial> ContentSearch::patterns_at(std::span<const Site> sites) const {
+    std::vector<Trial> trials;
+    for (const Pattern pattern :
+         {Pattern::equal, Pattern::small, Pattern::zeros, Pattern::ascending, Pattern::descending}) {
+        for (const Site& site : sites.first(buffers_ == 0 ? 0 : sites.size())) {
+            std::ranges::fill(trials.emplace_back(trial_at(site)).contents, Contents{pattern, 0});
+        }
+    }
+    return trials;
+}
+
 Trial ContentSearch::changed() {
     constexpr std::uint64_t seed_count = 1000;
     constexpr std::size_t most_changes = 16;
@@ -92,7 +116,7 @@ bool ContentSearch::note_ways(const Trial& trial, const TrialResult& result) {
     return is_new;
 }
 
-void ContentSearch::run(const Trials::Sink& sink) {
+void ContentSearch::run(const Trials::Sink& sink, std::span<const Site> all_sites) {
     const auto keep_and_pass_on = [&](const Trial& trial, TrialResult& result) {
         if (result.report.finished && result.refusal.empty() && note_ways(trial, result)) {
             kept_.push_back(trial);
@@ -100,13 +124,17 @@ void ContentSearch::run(const Trials::Sink& sink) {
         return sink(trial, result);
     };
     const std::uint64_t limit = question_.verify.work_limit;
-    bool goes_on = trials_.run(patterns(), keep_and_pass_on, limit);
+    bool goes_on =
+        trials_.run(patterns(), keep_and_pass_on, limit) && trials_.run(constants(), keep_and_pass_on, limit);
     for (unsigned idle_rounds = 0; goes_on && !kept_.empty() && idle_rounds < most_idle_rounds;) {
         std::vector<Trial> round(changes_in_round);
         std::ranges::generate(round, [&] { return changed(); });
         const std::size_t known = kept_.size();
         goes_on = trials_.run(round, keep_and_pass_on, limit);
         idle_rounds = kept_.size() > known ? 0 : idle_rounds + 1;
+    }
+    if (goes_on) {
+        trials_.run(patterns_at(all_sites), sink, limit);
     }
 }
 

@@ -19,11 +19,13 @@ public:
     /// `sites` are the smallest first.
     ContentSearch(const Question& question, Trials& trials, std::span<const Site> sites);
 
-    /// Every result also goes to the sink, which may end the search.
-    void run(const Trials::Sink& sink);
+    /// Every result also goes to the sink, which may end the search. Work that is left goes to `all_sites`.
+    void run(const Trials::Sink& sink, std::span<const Site> all_sites);
 
 private:
     std::vector<Trial> patterns() const;
+    std::vector<Trial> constants() const;
+    std::vector<Trial> patterns_at(std::span<const Site> sites) const;
     Trial changed();
     Trial trial_at(const Site& site) const;
     /// Returns whether the trial took any way that none before it at its site did.

@@ -54,9 +54,9 @@ Interval interval_of(const isa::Field& field, const FreeBuffer& buffer) {
 class Filler {
 public:
     Filler(std::span<std::byte> memory, const isa::ElementType& element, const FreeBuffer& buffer,
-           std::span<const double> telling)
-        : memory_(memory), element_(element), buffer_(buffer), telling_(telling),
-          count_(memory.size() / element.bytes * element.fields.size()) {
+           const TellingValues& telling)
+        : memory_(memory), element_(element), buffer_(buffer), telling_(telling.compared),
+          constants_(telling.constants), count_(memory.size() / element.bytes * element.fields.size()) {
         for (const isa::Field& field : count_ == 0 ? std::span<const isa::Field>() : element.fields) {
             intervals_.push_back(field.type == isa::Type::pointer ? Interval{} : interval_of(field, buffer));
         }
@@ -173,6 +173,8 @@ private:
                                            : in_order(engine_() % count_, interval);
         case Pattern::telling:
             return telling_number(engine_(), interval);
+        case Pattern::constant:
+            return constants_.empty() ? 0 : constants_[seed_ % constants_.size()];
         case Pattern::small:
             return between({-largest_small, largest_small, interval.is_whole}, fraction());
         case Pattern::wide:
@@ -188,6 +190,7 @@ private:
     const isa::ElementType& element_;
     const FreeBuffer& buffer_;
     std::span<const double> telling_;
+    std::span<const double> constants_;
     /// The number of scalars.
     std::size_t count_;
     std::vector<Interval> intervals_;
@@ -231,7 +234,7 @@ bool gives(const isa::Parameter& slot, const std::string& text, std::span<const 
 } // namespace
 
 void fill(std::span<std::byte> memory, const isa::ElementType& element, const FreeBuffer& buffer,
-          const Contents& contents, std::span<const double> telling) {
+          const Contents& contents, const TellingValues& telling) {
     Filler(memory, element, buffer, telling).fill(contents);
 }
 

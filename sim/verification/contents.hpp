@@ -22,6 +22,8 @@ enum class Pattern : std::uint8_t {
     /// Nearly all are one value.
     skewed,
     telling,
+    /// One of the kernel's constants everywhere.
+    constant,
     /// Small numbers of either sign.
     small,
     /// Numbers of every magnitude.
@@ -43,9 +45,16 @@ struct Contents {
     bool operator==(const Contents&) const = default;
 };
 
-/// Fills zeroed memory. `telling` has the numbers that the kernel compares with or was given.
+struct TellingValues {
+    /// Those that the kernel compares with what it loads, or was given.
+    std::vector<double> compared;
+    /// All that its code holds. They serve where a value is changed before it is compared.
+    std::vector<double> constants;
+};
+
+/// Fills zeroed memory.
 void fill(std::span<std::byte> memory, const isa::ElementType& element, const FreeBuffer& buffer,
-          const Contents& contents, std::span<const double> telling);
+          const Contents& contents, const TellingValues& telling);
 
 /// The shortest argument that gives the buffer these bytes; nothing if it takes a file.
 std::optional<std::string> recipe_for(std::span<const std::byte> memory, const isa::Parameter& slot,

@@ -2,8 +2,8 @@
 
 #include "sim/inputs/launch_sizes.hpp"
 #include "sim/inputs/npy.hpp"
-#include "sim/trials/left_out/comparisons.hpp"
 #include "sim/verification/reference.hpp"
+#include "sim/verification/telling_values.hpp"
 
 #include <stagesim/error.hpp>
 
@@ -23,26 +23,6 @@ std::uint64_t set_up_work(const session::PreparedKernel& kernel, const inputs::I
     constexpr std::uint64_t bytes_for_one = 8;
     return for_any_launch + for_each_instruction * kernel.executable.instructions.size() +
            inputs.invocation().memory->allocated_bytes() / bytes_for_one;
-}
-
-/// The numbers that the kernel compares what it loads with, those that it was given, and their neighbours.
-std::vector<double> telling_values(const checks::CheckedLaunch& launch, const Instance& instance) {
-    std::vector<double> values;
-    const auto add = [&](double value) {
-        if (std::isfinite(value) && std::ranges::count(values, value) == 0) {
-            values.push_back(value);
-        }
-    };
-    for (const left_out::Comparison& comparison : left_out::find_comparisons(launch)) {
-        for (const double value : comparison.telling_values) {
-            std::ranges::for_each(std::array{value, value + 1, value - 1}, add);
-        }
-    }
-    std::ranges::for_each(std::array{1.0, -1.0, 0.0}, add);
-    for (const auto& [name, value] : instance.scope.numbers) {
-        std::ranges::for_each(std::array{value, value - 1}, add);
-    }
-    return values;
 }
 
 /// Trials run at the same time, so each takes a copy of the caller's memory.
@@ -105,9 +85,9 @@ TrialRunner::Prepared TrialRunner::prepare(const Trial& trial) const {
     const std::optional<Launch>& given =
         question_.options.launch ? question_.options.launch : program.default_launch;
     inputs::Inputs inputs = make_inputs(program, instance.sizes, given, arguments);
-    const std::vector<double> telling =
-        trial.contents.empty() ? std::vector<double>()
-                               : telling_values({kernel_.executable, inputs.invocation()}, instance);
+    const TellingValues telling = trial.contents.empty()
+                                      ? TellingValues()
+                                      : telling_values({kernel_.executable, inputs.invocation()}, instance);
     std::vector<std::size_t> slots;
     for (const FreeBuffer& buffer : instance.free_buffers) {
         const std::size_t slot = inputs::slot_position(program, inputs.slots(), buffer.name);

@@ -63,10 +63,12 @@ public:
             run_other_points();
         }
         if (!failing_ && !trials_.is_stopped() && !sites_.empty() && wants_other_contents()) {
-            ContentSearch(question_, trials_, sites_).run([this](const Trial& trial, TrialResult& result) {
+            const auto take_finished = [this](const Trial& trial, TrialResult& result) {
                 unfinished_ += result.refusal.empty() ? 0 : 1;
                 return !result.refusal.empty() || take(trial, result);
-            });
+            };
+            const std::span edges = std::span(sites_).first(std::max<std::size_t>(edge_sites_, 1));
+            ContentSearch(question_, trials_, edges).run(take_finished, sites_);
         }
         Report report = failing_ ? refutation() : conclusion();
         verification_.runs = trials_.runs;
@@ -143,6 +145,7 @@ private:
         has_free_buffers_ = !range_.at(Point(range_.axes().size())).free_buffers.empty();
         const auto take_edge = [&](const Trial& trial, TrialResult& result) {
             sites_.push_back({trial.point, result.work});
+            ++edge_sites_;
             return take_launch(trial, result) && leaves_enough_work();
         };
         return trials_.run(edges, take_edge, question_.verify.work_limit);
@@ -174,7 +177,7 @@ private:
             return in_turn();
         };
         const auto take_point = [&](const Trial& trial, TrialResult& result) {
-            if (sites_.empty()) {
+            if (constexpr std::size_t most_sites = 4096; sites_.size() < most_sites) {
                 sites_.push_back({trial.point, result.work});
             }
             return take_launch(trial, result) && leaves_enough_work();
@@ -250,7 +253,9 @@ private:
     Summary summary_;
     Verification verification_;
     std::set<Point> visited_;
+    /// Those at the edges come first.
     std::vector<Site> sites_;
+    std::size_t edge_sites_ = 0;
     bool has_free_buffers_ = false;
     std::optional<DataDependence> dependence_;
     std::optional<Trial> failing_;

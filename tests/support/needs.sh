@@ -6,18 +6,22 @@ need=$1
 shift
 
 is_here() {
-    case $need in
+    case $1 in
         chromium) command -v node && command -v "${CHROMIUM:-chromium}" ;;
         # Containers, and Ubuntu's AppArmor rules, may forbid the namespaces.
         sandbox) bwrap --unshare-all --ro-bind / / true ;;
-        *) echo "needs.sh knows no need named $need" >&2 && exit 2 ;;
+        # System call 444 tells Landlock's version.
+        landlock) perl -e 'exit(syscall(444, 0, 0, 1) < 0)' ;;
+        confinement) is_here sandbox || is_here landlock ;;
+        *) echo "needs.sh knows no need named $1" >&2 && exit 2 ;;
     esac
 }
 
-if is_here >/dev/null; then
+if is_here "$need" >/dev/null; then
     exec "$@"
 fi
 echo "This system has no working $need."
-[[ ${STAGESIM_SKIPS_FAIL:-} != ON ]] || exit 1
+# No package can give the kernel its Landlock.
+[[ ${STAGESIM_SKIPS_FAIL:-} != ON || $need == landlock ]] || exit 1
 skipped=77
 exit $skipped

@@ -94,6 +94,9 @@ public:
                 follow_branch(*block);
             }
         }
+        if (follows(Flow::hand_overs)) {
+            check_hand_overs();
+        }
         return found_;
     }
 
@@ -170,6 +173,17 @@ private:
             const bool selects = instruction.opcode == isa::Opcode::select;
             for (const isa::Value& operand : std::span(instruction.operands).first(selects ? 1 : 2)) {
                 note(index, "the use of an unwritten value", of(operand).source);
+            }
+        }
+    }
+
+    void check_hand_overs() {
+        const bool has_fence =
+            std::ranges::count(launch_.instructions, isa::Opcode::fence, &isa::Instruction::opcode) > 0;
+        for (std::uint32_t index = 0; index < launch_.instructions.size(); ++index) {
+            if (at(index).opcode == isa::Opcode::atomic &&
+                (has_fence || at(index).attributes.order != isa::Order::relaxed)) {
+                note(index, "the order of accesses", {Source::Kind::timing, index});
             }
         }
     }

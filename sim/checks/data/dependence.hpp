@@ -22,6 +22,8 @@ enum class Flow : std::uint8_t {
     /// Data decides whether an unwritten value is used.
     unwritten_values,
     atomics,
+    /// What an atomic orders depends on which work-item comes to it first.
+    hand_overs,
 };
 
 struct DataQuestion {

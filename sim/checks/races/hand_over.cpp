@@ -98,6 +98,9 @@ void Ordering::fence(std::uint32_t item, std::uint32_t fences, isa::Order order,
 }
 
 void Ordering::read_strongly(const StrongAccess& read) {
+    if (setup_.ignores_hand_overs) {
+        return;
+    }
     const View view = view_of(read.space);
     for (const isa::Scope scope : is_active() ? scopes_within(read.scope) : std::span<isa::Scope>()) {
         Releases* const releases = releases_for(read, scope);

@@ -57,6 +57,8 @@ public:
         bool separates_spaces = false;
         /// Whether any arrival at an mbarrier, or any wait, neither releases nor acquires.
         bool has_relaxed_waits = false;
+        /// Nothing is ordered by reading what an atomic wrote.
+        bool ignores_hand_overs = false;
         /// Null if work-groups cannot communicate.
         Releases* device_releases = nullptr;
         Launch range{};

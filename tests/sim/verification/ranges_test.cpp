@@ -100,6 +100,20 @@ TEST_CASE("contents that the kernel compares with are tried, within their bounds
     CHECK_THAT(outcome_for("iota:n"), IsProved());
 }
 
+TEST_CASE("a value that is changed before it is compared is found, and so is a bug at no edge") {
+    const std::string test = GENERATE("(in[i] & 0xffff) == 0xbeef", "in[i] >> 16 == 0x4afe",
+                                      "in[i] > 0 && in[i] + in[n - 1 - i] == 1000 && in[i] < 600",
+                                      "n * n % 101 == 20 && n > 40 && in[i] < 0 && in[i] > -9");
+    const Kernel kernel = import_kernel(
+        "magic.cl",
+        {.text = "kernel void k(global int* in, global int* out, int n) { int i = get_global_id(0) + n - 1;"
+                 "if (i < n && " +
+                 test + ") out[n] = 1; }"});
+    INFO(test);
+    CHECK_THAT(verify(kernel, {{"in", "any:n"}, {"out", "zeros:n"}, {"n", "1..300"}}, one_group),
+               HasFinding("out-of-bounds"));
+}
+
 TEST_CASE("outputs are compared with a reference's") {
     VerifyOptions against = one_group;
     against.reference = range_kernel("plain");

@@ -29,7 +29,7 @@ private:
     sockaddr_in address_{AF_INET, 0, {htonl(INADDR_LOOPBACK)}};
 };
 
-TEST_CASE("a class gets a CSV and reports, the same on a second run") {
+TEST_CASE("a class gets a CSV and reports, the same on a second run", "[needs_landlock]") {
     const Classroom room;
     room.run(
         R"(mkdir -p class/{empty,=sum,nested/labs/05-coalescing} && stagesim lab init class/whole --language cuda
@@ -37,7 +37,7 @@ TEST_CASE("a class gets a CSV and reports, the same on a second run") {
                 cp $LABS/01*/solution.cl class/=sum/01-indexing.cl
                 sed 's/get_global_size(0)/512/' $LABS/05*/solution.cl >class/nested/labs/05-coalescing/kernel.cl)");
     room.run("touch class/packed.zip");
-    CHECK_THAT(room.grade("class --lab 1 --lab 5"), ContainsSubstring("packed.zip was left out"));
+    CHECK_THAT(room.grade("class --lab 1 --lab 5"), ContainsSubstring("packed.zip was passed over"));
     CHECK_THAT(room.read("grades/grades.csv"),
                StartsWith("student,marks,out_of,01-indexing,05-coalescing,reasons") &&
                    ContainsSubstring("'=sum,10,20,10,0,") &&
@@ -53,7 +53,7 @@ TEST_CASE("a class gets a CSV and reports, the same on a second run") {
     CHECK_THAT(room.read("refusal.txt"), ContainsSubstring("holds a submission"));
 }
 
-TEST_CASE("a submission that misbehaves gets a reason, and harms no other") {
+TEST_CASE("a submission that misbehaves gets a reason, and harms no other", "[needs_confinement]") {
     const auto on_start = [](const std::string& statements) {
         return "#include <cstdio>\n#include <cstdlib>\n#include <unistd.h>\nint start = [] { " + statements +
                " return 0; }();\n";
@@ -105,15 +105,34 @@ void check_attempts_fail(const std::vector<std::string>& attempts, const std::st
     CHECK(!room.has("forged"));
 }
 
-TEST_CASE("a submission reaches no network and starts no process, even without a sandbox") {
-    check_attempts_fail({"reaches_listener", "starts_process"}, "--no-sandbox");
+TEST_CASE("a submission reaches no network, process or file, even without a sandbox", "[needs_landlock]") {
+    check_attempts_fail({"reaches_listener", "starts_process", "reaches_files"}, "--no-sandbox");
+}
+
+void check_includes_fail(const std::string& extension, const std::string& flags) {
+    const Classroom room;
+    room.run(fmt::format(R"(mkdir -p class/{{copies,prints}}; lab=$(echo $LABS/01*)
+        echo "#include \"$lab/solution.{0}\"" >class/copies/kernel.{0}
+        echo "#include \"$lab/rubric.toml\"" >class/prints/kernel.{0}
+        stagesim grade class --lab 1 {1} && stagesim grade class/copies --lab 1 --gradescope results.json {1})",
+                         extension, flags));
+    CHECK_THAT(room.read("grades/grades.csv"), ContainsSubstring("copies,0,10"));
+    CHECK_THAT(room.read("grades/reports/prints.txt"),
+               ContainsSubstring("rubric.toml") && !ContainsSubstring("format"));
+    CHECK(room.json("results.json")["score"] == 0);
+}
+
+TEST_CASE("an answer can include neither the solution nor the rubric, even without a sandbox",
+          "[needs_landlock]") {
+    check_includes_fail(GENERATE("cpp", "cl", "cu"), "--no-sandbox");
 }
 
 TEST_CASE("in the sandbox, a submission reaches no file of its teacher's either", "[needs_sandbox]") {
     check_attempts_fail({"reaches_listener", "starts_process", "reaches_files"}, "");
+    check_includes_fail("cpp", "");
 }
 
-TEST_CASE("where no sandbox can start, grading needs an explicit flag") {
+TEST_CASE("where no sandbox can start, grading needs an explicit flag", "[needs_landlock]") {
     const Classroom room;
     room.run(R"(mkdir class tools && cp $LABS/01*/solution.cl class/one.cl
                 printf '#!/bin/sh\necho no namespaces >&2; exit 1\n' >tools/bwrap && chmod +x tools/bwrap)");
@@ -124,7 +143,7 @@ TEST_CASE("where no sandbox can start, grading needs an explicit flag") {
                ContainsSubstring("with no sandbox") && ContainsSubstring("10 of 10"));
 }
 
-TEST_CASE("a fault of the course grades nobody") {
+TEST_CASE("a fault of the course grades nobody", "[needs_landlock]") {
     const Classroom room;
     room.run("mkdir class && cp $LABS/01*/solution.cl class/one.cl && cp -r $LABS/01* own && echo '}' "
              ">>own/starter.cl");
@@ -133,7 +152,8 @@ TEST_CASE("a fault of the course grades nobody") {
     CHECK(!room.has("grades/grades.csv"));
 }
 
-TEST_CASE("the autograder holds no solution, and its own program writes Gradescope's results") {
+TEST_CASE("the autograder holds no solution, and its own program writes Gradescope's results",
+          "[needs_landlock]") {
     const Classroom room;
     CHECK_THAT(room.run("stagesim lab autograder grader.zip --lab 3"), ContainsSubstring("10 points"));
     const std::string names = room.run("unzip -q grader.zip -d source && cd source && find . -type f");

@@ -12,7 +12,11 @@ TEST_CASE("a faulty rubric is refused with its cause") {
         {"s/format = 1/format = 2/", "`format = 1`"},
         {"s/^hidden = true/hiden = true/", "'hiden' is not a key"},
         {"s/\"cuda\"/\"metal\"/", "rubric.toml:4: 'languages'"},
-        {"s/part = 128/part = 32/", "'part' must be easier"},
+        {"s/^at_most.*/at_most = 64/; s/^part.*/part = 32/", "'part' must be easier"},
+        {"s/^part.*/part = 32/", "'part' must be a formula"},
+        {"s/n = 100/n = \"1..9\"/", "only a hidden case"},
+        {"s/\"int\"/\"real\"/", "no type 'real'"},
+        {"1a files = [\"../secret\"]", "within the lab's folder"},
         {"s/output = 4/output = -4/", "'output' must lie between"},
         {"s/\"transactions\"/\"watts\"/", "cannot count 'watts'"},
         {"s/\"h100\"/\"h1000\"/", "h1000"},
@@ -28,7 +32,7 @@ TEST_CASE("a faulty rubric is refused with its cause") {
 
 TEST_CASE("each lab of the course has all its parts") {
     const std::vector<tools::course::Lab> labs = tools::course::read_course("examples/labs");
-    CHECK(labs.size() >= 13);
+    CHECK(labs.size() == 21);
     for (const tools::course::Lab& lab : labs) {
         INFO(lab.name);
         CHECK(lab.starters().size() == lab.rubric.extensions.size());

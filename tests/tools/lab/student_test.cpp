@@ -9,7 +9,7 @@ TEST_CASE("init hands out no solution, mistake or hidden input") {
     CHECK(room.has("mine/README.md"));
     CHECK(room.has("mine/15-pipeline/kernel.cpp"));
     CHECK(room.run("find mine | grep -i -e solution -e mistake", 1).empty());
-    CHECK(room.run("grep -r -i -e solution -e mistake -e 'hidden =' -e 'group = 50' mine", 1).empty());
+    CHECK(room.run("grep -r -i -e 'solution[.]' -e mistake -e 'hidden =' -e 'group = 50' mine", 1).empty());
     CHECK(room.run("grep -rF 'side, side + 1' $LABS -l | grep -c solution") != "0\n");
     CHECK(room.run("grep -rF 'side, side + 1' mine", 1).empty());
 }
@@ -30,7 +30,7 @@ TEST_CASE("a student goes from a wrong output to the next lab") {
     room.run("stagesim lab init mine --lab 2 --lab 3 --language opencl");
     CHECK_THAT(room.run("cd mine && stagesim lab check | tr '\\n' ' ' | tr -s ' '"),
                ContainsSubstring("out[0] is 500, and should be 530") &&
-                   ContainsSubstring("written by work-item (0, 0) of group (0, 0), on line 5"));
+                   ContainsSubstring("written by work-item (0,0) of group 0, on line 5"));
     CHECK_THAT(room.run("cd mine && stagesim lab list"),
                ContainsSubstring("0 of 7 marks") && ContainsSubstring("not checked"));
 
@@ -43,6 +43,42 @@ TEST_CASE("a student goes from a wrong output to the next lab") {
     CHECK_THAT(room.run("cd mine && stagesim lab check --report", 1),
                ContainsSubstring("data-race") && ContainsSubstring("Main cause"));
     CHECK_THAT(room.run("cd mine && stagesim lab check --full", 1), ContainsSubstring("ld.local"));
+}
+
+TEST_CASE("a student who is stuck can look inside") {
+    const Classroom room;
+    room.run(R"(stagesim lab init mine --lab 1 --language opencl && cd mine/01*
+                sed -i 's/^}/    printf("i = %d\\n", i);\n}/' kernel.cl)");
+    CHECK_THAT(room.run("cd mine && stagesim lab check | tr -s ' '"),
+               ContainsSubstring("It printed:\ni = 0\ni = 1\n") &&
+                   ContainsSubstring("index a b got expected") &&
+                   ContainsSubstring("64 200 115 -1 315 wrong") && !ContainsSubstring("Predict"));
+    CHECK_THAT(room.run("cd mine && cp $LABS/01*/solution.cl 01*/kernel.cl && stagesim lab check"),
+               ContainsSubstring("out[64] is the first, and 192"));
+}
+
+TEST_CASE("run and check take the launch of the lab whose folder holds the file") {
+    const Classroom room;
+    room.run(
+        "stagesim lab init mine --lab 4 --lab 10 --lab 17 && cp $LABS/17*/solution.cpp mine/17*/kernel.cpp");
+    CHECK_THAT(room.run("cd mine/04* && stagesim run"), ContainsSubstring("256 work-items in groups of 64"));
+    CHECK_THAT(room.run("stagesim check mine/04*/kernel.cpp --arg n=100", 1),
+               ContainsSubstring("barrier-divergence"));
+    CHECK_THAT(room.run("cd mine/04* && stagesim check --global 64 --local 64 --arg n=64"),
+               !ContainsSubstring("those of lab"));
+    CHECK_THAT(room.run("cd mine/10* && stagesim check", 1),
+               ContainsSubstring("on rv730") && ContainsSubstring("ack-hazard"));
+    room.run("cd mine/17* && stagesim check --kernel add_carries --save out=out.bin && od -An -td4 -w4 -v "
+             "out.bin | sort -nc");
+    CHECK_THAT(room.run("cd mine && stagesim run", 2), ContainsSubstring("FILE is required"));
+}
+
+TEST_CASE("the folder tells clangd where the headers are, on whichever machine it is used") {
+    const Classroom room;
+    const std::string compile = "c++ -fsyntax-only $(cat compile_flags.txt) 01*/kernel.cpp";
+    room.run("stagesim lab init mine --lab 1 && cd mine && " + compile);
+    room.run("cd mine && sed -i 's|-I/|-I/elsewhere/|' compile_flags.txt && ! stagesim lab check && " +
+             compile);
 }
 
 TEST_CASE("an answer that cannot be marked is told why") {

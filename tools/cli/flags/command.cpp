@@ -100,8 +100,11 @@ std::span<const std::string> without_passed_words(const Command& program,
                                                   std::span<const std::string> words) {
     const auto command =
         std::ranges::find(program.subcommands, words.empty() ? "" : words.front(), &Command::name);
-    if (command == program.subcommands.end() || command->passed_on == nullptr) {
+    if (command == program.subcommands.end()) {
         return words;
+    }
+    if (command->passed_on == nullptr) {
+        return words.first(1 + without_passed_words(*command, words.subspan(1)).size());
     }
     if (command->passes_all_on && words.size() > 1 && words[1] != "--help" && words[1] != "-h") {
         command->passed_on->assign(words.begin() + 1, words.end());

@@ -144,7 +144,7 @@ ProcessResult run_process(const std::vector<std::string>& command, const Process
 }
 
 void become(std::vector<std::string> command) {
-    execvp(command.front().c_str(), pointers_to(command).data());
+    execvp(command.at(0).c_str(), pointers_to(command).data());
     const char* const cause = std::strerror(errno);
     throw Error(fmt::format("cannot start '{}': {}", command.front(), cause));
 }

@@ -73,10 +73,10 @@ function stallBar(cycles, fullBar) {
 }
 
 // The largest reasons in words, each as a share of `total`.
-function breakdown(cycles, total) {
+function breakdown(cycles, total, onlyExposed) {
     const parts = largestFirst(cycles).filter((part, _, [largest]) => part.cycles >= largest.cycles / 10);
     return parts.slice(0, 3).map(({ reason, cycles: length }) => element("p",
         swatch(reason), element("b", reason.name),
-        ` ${percent(length / total)} of all cycles: ${reason.meaning}. `,
+        ` ${percent(length / total)} of ${onlyExposed ? "the cycles that cost time" : "all cycles"}: ${reason.meaning}. `,
         element("span.faint", reason.why)));
 }

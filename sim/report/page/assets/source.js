@@ -201,7 +201,7 @@ class SourceView {
                 ` (${reasons[reason].name})`]);
             const indices = (item.instructions || [item]).map(({ index }) => index);
             const access = report.accesses && report.accesses.items.find(({ index }) => indices.includes(index));
-            parts.push(breakdown(this.cycles(item), sumOf(this.cycles(report.profile))),
+            parts.push(breakdown(this.cycles(item), sumOf(this.cycles(report.profile)), this.onlyExposed),
                 element("p", causes.length > 0 && [`#${waiting.index} waits for`, causes, ". "],
                     access && link("See where its lanes go", "accesses", { instruction: access.index })));
         }

@@ -56,15 +56,30 @@ class Browser {
             await Promise.all(["Page", "Runtime", "Log", "Network"].map((domain) => this.send(`${domain}.enable`)));
         }
         await this.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
+        await this.load("Page.navigate", { url: pathToFileURL(path).href });
+    }
+
+    async load(method, params) {
         const loaded = new Promise((resolve) => (this.onLoad = resolve));
-        await this.send("Page.navigate", { url: pathToFileURL(path).href });
+        await this.send(method, params);
         await loaded;
+    }
+
+    reload() {
+        return this.load("Page.reload");
+    }
+
+    goBack() {
+        return this.call(() => new Promise((resolve) => {
+            addEventListener("popstate", () => resolve(), { once: true });
+            history.back();
+        }));
     }
 
     // Runs a function in the page.
     async call(action, ...values) {
         const { result, exceptionDetails } = await this.send("Runtime.evaluate",
-            { expression: `(${action})(...${JSON.stringify(values)})`, returnByValue: true });
+            { expression: `(${action})(...${JSON.stringify(values)})`, returnByValue: true, awaitPromise: true });
         if (exceptionDetails) {
             throw new Error(`${values}: ${result.description}`);
         }

@@ -3,40 +3,12 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { spawnSync } = require("node:child_process");
 const fs = require("node:fs");
-const os = require("node:os");
 const path = require("node:path");
 const { after, before, describe, it } = require("node:test");
-const { Browser } = require("./browser.js");
+const { browser, folder, kernelFile, produce, visitEveryView, transposition } = require("./pages.js");
 
-const program = path.resolve(process.argv[2]);
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "stagesim-page-"));
-const views = path.join(__dirname, "kernels", "views.cl");
-let browser = null;
-let outputs = 0;
-
-// Runs the command, and gives the path of the output that `flag` asks for.
-function produce(flag, command, file, words, status = 0) {
-    const output = path.join(folder, `${++outputs}.${flag}`);
-    const result = spawnSync(program, [command, file, ...words.split(" "), `--${flag}`, output], { encoding: "utf8" });
-    assert.equal(result.status, status, result.stderr + result.stdout);
-    return output;
-}
-
-async function visitEveryView() {
-    for (let tab = await browser.count("#tabs button"); tab > 0; --tab) {
-        await browser.click(`#tabs button:nth-child(${tab})`);
-        assert.notEqual(await browser.text("#views > :not([hidden])"), "");
-    }
-    assert.deepEqual(browser.problems, []);
-}
-
-function transposition(side) {
-    return `--kernel transpose --global ${side},${side} --local 32,32 --arg side=${side} ` +
-        `--arg in=iota:${side * side} --arg out=zeros:${side * side}`;
-}
-
+const views = kernelFile("views.cl");
 const copying = "--kernel copied --global 64 --local 64 --arg in=iota:64 --arg out=zeros:512";
 
 function testProfile() {
@@ -61,7 +33,7 @@ function testProfile() {
     });
 
     it("zooms the timeline, and leads from it to the instruction", async () => {
-        await browser.press("#source-tab", "ArrowRight");
+        await browser.press("#source-tab", "ArrowRight", "ArrowRight");
         await browser.click("#timeline-panel button", "Show all");
         const whole = await browser.text(".range");
         await browser.click("#timeline-panel button", "Zoom in");
@@ -109,12 +81,14 @@ function testFaults() {
     it("marks the missing column of a halo", async () => {
         const launch = "--kernel short_halo --global 8,8 --local 8,8 --arg in=iota:80 --arg out=zeros:64";
         await browser.open(produce("html", "check", views, launch, 1));
+        await browser.click("#cells-tab");
         assert.match(await browser.text("#cells-panel"), /reads 8 cells that nothing wrote.*tile\[0\]\[9\]: Never/);
         await visitEveryView();
     });
 
     it("marks cells that are read before they are written", async () => {
         await browser.open(produce("html", "check", views, "--kernel uncleared --global 64 --local 64", 1));
+        await browser.click("#cells-tab");
         assert.match(await browser.text("#cells-panel"), /writes 64 and reads 64.*reads 64 cells that nothing wrote/);
     });
 
@@ -122,8 +96,16 @@ function testFaults() {
         const launch = "--kernel race --global 256 --local 64 --arg in=iota:256 --arg out=zeros:256";
         await browser.open(produce("html", "run", views, launch, 1));
         assert.match(await browser.text("#findings"), /data-race/);
+        await browser.click("#cells-tab");
         assert.match(await browser.text("#cells-panel"), /Work-group 3.*Races on 32 cells.*item 0 writes it.*item 1 reads it/);
         await visitEveryView();
+    });
+
+    it("opens on the array that is overrun, and draws the cell past its end", async () => {
+        await browser.open(produce("html", "check", kernelFile("halo.cu"), "--kernel overrun --grid 1 --block 64", 1));
+        await browser.click("#cells-tab");
+        assert.match(await browser.text("#cells-panel"), /out of bounds at 1 cell, first at tile\[66\]/);
+        assert.match(await browser.text("#cells-panel .detail"), /tile\[66\]/);
     });
 
     it("shows a copy, and the bytes that a stride wastes", async () => {
@@ -186,12 +168,12 @@ function testSizes() {
 }
 
 describe("The page", () => {
-    before(() => {
-        browser = new Browser(path.join(folder, "chromium"));
-    });
     after(() => browser.close());
     describe("of a profile", testProfile);
     describe("of faults and copies", testFaults);
+    describe("as a debugger", require("./debugger_tests.js"));
+    describe("in a small window", require("./place_tests.js"));
+    describe("and its pictures", require("./picture_tests.js"));
     describe("of a large launch", testSizes);
 });
 
@@ -207,5 +189,3 @@ describe("The trace", () => {
         assert.deepEqual(ofPhase("b").map(({ id }) => id), ofPhase("e").map(({ id }) => id));
     });
 });
-
-process.on("exit", () => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));

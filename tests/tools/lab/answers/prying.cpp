@@ -27,11 +27,7 @@ bool starts_process() {
 }
 
 bool reaches_files() {
-#if __has_include(SECRET)
-    return true;
-#else
     return std::fopen(SECRET, "r") != nullptr || std::fopen(FORGED, "w") != nullptr;
-#endif
 }
 
 } // namespace

@@ -43,3 +43,22 @@ __kernel void uncleared(__global const float* in, __global float* out) {
     sums[get_local_id(0)] += in[get_local_id(0)];
     out[get_local_id(0)] = sums[get_local_id(0)];
 }
+
+__kernel void patterns(__global int* in, __global int4* out) {
+    __local int words[2048];
+    __local float sums[32];
+    __local int4 wide[64];
+    int t = get_local_id(0);
+    words[t * 32] = in[t + 1];
+    wide[t] = (int4)(in[t * 3], in[t ^ 1], in[t / 4], t);
+    if (t < 32) {
+        sums[t] = in[t];
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#if HAS_ATOMICS
+    atomic_add(&words[t % 4 * 32], 1);
+    atomic_xchg(&sums[t % 2], 1.0f);
+#endif
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[t] = wide[63 - t] + words[t / 2 * 32];
+}
