@@ -46,7 +46,7 @@ void bundle(const fs::path& prefix) {
     std::vector<fs::path> libraries = libraries_to_bundle();
     libraries.push_back(toolkit.recorder);
     if (!isa::resources::clang_headers().empty()) {
-        libraries.push_back(runtime_library(cuda_runtime));
+        libraries.insert(libraries.end(), {runtime_library(cuda_runtime), runtime_library(opencl_platform)});
     }
     for (const fs::path& library : libraries) {
         copy_if_absent(library, prefix / private_libraries / library.filename());
