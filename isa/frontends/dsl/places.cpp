@@ -102,6 +102,9 @@ void write(Operation& operation, const Target& target, const Components& values)
 
 /// Compilers give different columns for a variable, but all of them lie within its declarator.
 const Declarator* declarator_at(Recording& recording, Where where) {
+    if (is_library_file(where.file_name())) {
+        return nullptr;
+    }
     const Declarator* found = nullptr;
     for (const Declarator& declarator : recording.declarators_at(recording.builder.location())) {
         found = found == nullptr || declarator.column <= where.column() ? &declarator : found;

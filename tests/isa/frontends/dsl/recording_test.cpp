@@ -107,26 +107,28 @@ TEST_CASE("arrays of variables on one line keep their own names") {
         out[0] = a[0] + a[1] + b[0] + b[1];
     });
     CHECK_THAT(kernel.listing(),
-               ContainsSubstring("a_1 = mov.i32 11") && ContainsSubstring("b_0 = mov.i32 20"));
+               ContainsSubstring("%a_1.1 = mov.i32 11") && ContainsSubstring("%b_0.2 = mov.i32 20"));
 }
 
 TEST_CASE("braces give variables zeros, as in C") {
-    const auto unwritten_in = [](auto body) {
-        const std::string text = mnemonics(body);
-        return text.find("undef") != std::string::npos;
-    };
-    CHECK_FALSE(unwritten_in([](Global<float> a) {
+    // Within a macro's brackets, a compiler gives every variable the macro's own line.
+    const auto zeros = [](Global<float> a) {
         Var<float> none[2] = {};
         Var<float> rest[2] = {1};
         Var<float> one{};
         std::vector<Var<float>> many(2);
         a[0] = none[1] + rest[1] + one + many[1];
-    }));
-    CHECK(unwritten_in([](Global<float> a) {
-        Var<float> zeros[2] = {},
-                   others[2]; // NOLINT(readability-isolate-declaration): this is what is tested.
-        a[0] = zeros[1] + others[1];
-    }));
+    };
+    CHECK_THAT(mnemonics(zeros), !ContainsSubstring("undef"));
+    // A container's elements have no names, and borrow none.
+    CHECK_THAT(record("k", "a", zeros).listing(),
+               ContainsSubstring("%one.4") && !ContainsSubstring("%one.5"));
+    const auto mixed = [](Global<float> a) {
+        // NOLINTNEXTLINE(readability-isolate-declaration): this is what is tested.
+        Var<float> first[2] = {}, others[2];
+        a[0] = first[1] + others[1];
+    };
+    CHECK_THAT(mnemonics(mixed), StartsWith("mov mov undef undef"));
 }
 
 TEST_CASE("names are read off the source") {
