@@ -20,14 +20,14 @@ std::string against_ideal(std::uint64_t actual, std::uint64_t ideal) {
 }
 
 std::string occupancy_text(const Occupancy& occupancy) {
-    if (occupancy.limit == "launch") {
-        return fmt::format("{} achieved, {} possible: too few groups to fill the device",
-                           percent(occupancy.achieved), percent(occupancy.theoretical));
-    }
-    std::string limit = occupancy.limit;
+    std::string limit = occupancy.limit == "launch" ? occupancy.resource_limit : occupancy.limit;
     std::ranges::replace(limit, '_', ' ');
-    return fmt::format("{} achieved, {} possible: {} a unit, limited by {}", percent(occupancy.achieved),
-                       percent(occupancy.theoretical), counted(occupancy.groups, "group"), limit);
+    std::string cause = fmt::format("{} a unit, limited by {}", counted(occupancy.groups, "group"), limit);
+    if (occupancy.limit == "launch") {
+        cause = (occupancy.theoretical < 1 ? cause + "; and " : "") + "too few groups to fill the device";
+    }
+    return fmt::format("{} achieved, {} possible: {}", percent(occupancy.achieved),
+                       percent(occupancy.theoretical), cause);
 }
 
 std::string resources_text(const Occupancy& occupancy) {

@@ -64,6 +64,11 @@ sim::inputs::Inputs LabLaunch::inputs(const request::Request& request, const isa
 }
 
 std::string LabLaunch::note() const {
+    if (const std::size_t count = lab_.rubric.launches.size(); count > 1) {
+        return fmt::format("This is only launch {} of the {} of lab {}, with {}. --kernel picks another, and "
+                           "'stagesim lab check' runs them all.",
+                           launch_ + 1, count, lab_.name, trial_.name());
+    }
     return fmt::format("The launch and the inputs are those of lab {}, with {}. Only 'stagesim lab check' "
                        "compares the output.",
                        lab_.name, trial_.name());

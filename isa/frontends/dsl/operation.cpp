@@ -44,11 +44,10 @@ void Operation::note_name(Expression& expression) {
         return;
     }
     expression.is_named = true;
-    const std::vector<Declarator>& declared = recording.declarators_at(expression.location);
+    const std::string name = recording.name_for(expression);
     const isa::LocationId here = recording.builder.location();
-    if (declared.size() == 1 && here != expression.location &&
-        mentions(recording.line_at(here), declared.front().name)) {
-        recording.name_registers(expression.components, expression.type, declared.front().name);
+    if (!name.empty() && here != expression.location && mentions(recording.line_at(here), name)) {
+        recording.name_registers(expression.components, expression.type, name);
     }
 }
 

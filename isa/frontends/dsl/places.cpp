@@ -100,18 +100,6 @@ void write(Operation& operation, const Target& target, const Components& values)
     recording.end_statement();
 }
 
-/// Compilers give different columns for a variable, but all of them lie within its declarator.
-const Declarator* declarator_at(Recording& recording, Where where) {
-    if (is_library_file(where.file_name())) {
-        return nullptr;
-    }
-    const Declarator* found = nullptr;
-    for (const Declarator& declarator : recording.declarators_at(recording.builder.location())) {
-        found = found == nullptr || declarator.column <= where.column() ? &declarator : found;
-    }
-    return found;
-}
-
 /// C++ calls the same constructor for `a[2]` as for `a[2] = {}`, so only the source tells them apart.
 bool starts_as_zero(Recording& recording, const Declarator* declarator, Where where) {
     if (is_library_file(where.file_name())) {
@@ -130,7 +118,10 @@ bool starts_as_zero(Recording& recording, const Declarator* declarator, Where wh
 Handle declare_variable(Type type, const Input* initial, Where where) {
     Operation operation(std::span(initial, initial != nullptr ? 1 : 0), where);
     Recording& recording = operation.recording;
-    const Declarator* const declarator = declarator_at(recording, where);
+    const Declarator* const declarator =
+        is_library_file(where.file_name())
+            ? nullptr
+            : recording.declarator_at(recording.builder.location(), where.column());
     Target target;
     for (unsigned component = 0; component < type.components; ++component) {
         const isa::Value variable = recording.add_variable(register_type(type.scalar));

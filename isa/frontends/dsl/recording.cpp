@@ -70,6 +70,7 @@ void Recording::move_to(Where where) {
         elements_declared.clear();
     }
     builder.set_location(here);
+    column_ = where.column();
 }
 
 /// A helper's call is known if one line of the kernel names it, and no other helper does. Otherwise it is 0.
@@ -100,12 +101,35 @@ std::string_view Recording::line_at(isa::LocationId location) const {
     return lines.empty() ? std::string_view() : lines.front();
 }
 
-const std::vector<Declarator>& Recording::declarators_at(isa::LocationId location) {
+/// Compilers give different columns for a variable, but all of them lie within its declarator.
+const Declarator* Recording::declarator_at(isa::LocationId location, std::size_t column) {
     const auto [entry, is_new] = declarators_.try_emplace(location);
     if (is_new) {
         entry->second = declarators_in(line_at(location));
     }
-    return entry->second;
+    const Declarator* found = nullptr;
+    for (const Declarator& declarator : entry->second) {
+        found = found == nullptr || declarator.column <= column ? &declarator : found;
+    }
+    return found;
+}
+
+std::string Recording::name_for(const Expression& expression) {
+    if (const Declarator* const declarator = declarator_at(expression.location, expression.column)) {
+        return declarator->name;
+    }
+    // The declaration may have begun on an earlier line.
+    const isa::Location& place = program.locations[expression.location];
+    for (std::size_t line = lines_from(expression.location).empty() ? 0 : place.line - 1; line > 0; --line) {
+        const std::string& text = lines_[place.file][line - 1];
+        if (ends_statement(text)) {
+            break;
+        }
+        if (const std::vector<Declarator> declarators = declarators_in(text); !declarators.empty()) {
+            return declarators.back().name;
+        }
+    }
+    return {};
 }
 
 void Recording::fail(std::string_view message) const {
@@ -146,6 +170,7 @@ Expression& Recording::find(Handle handle) {
 }
 
 Handle Recording::add(Expression expression) {
+    expression.column = column_;
     // Constants and copies record no instruction, but an endless loop of them would still fill the memory.
     constexpr std::uint64_t values_per_instruction = 4;
     if (expressions_.size() / values_per_instruction > instruction_limit_) {

@@ -53,6 +53,8 @@ struct Expression {
     std::vector<isa::Bound> bounds;
     /// The pointer is a row or a member array itself, rather than the address of an element.
     bool is_whole_part = false;
+    /// Where on its line it was made.
+    std::size_t column = 0;
 };
 
 /// An If, an Else or a loop of the source. Block 0 is the kernel's body. Its number is also its
@@ -82,7 +84,10 @@ public:
     /// The source lines from the location's line to the end of its file.
     std::span<const std::string> lines_from(isa::LocationId location) const;
     std::string_view line_at(isa::LocationId location) const;
-    const std::vector<Declarator>& declarators_at(isa::LocationId location);
+    /// The one that a column of the line lies in, or null if the line declares nothing.
+    const Declarator* declarator_at(isa::LocationId location, std::size_t column);
+    /// The name in whose initializer a value was made; empty if it was in none.
+    std::string name_for(const Expression& expression);
 
     /// Returns the handle's expression. Fails if the value belongs to another kernel or to a closed block.
     Expression& find(Handle handle);
@@ -130,6 +135,7 @@ private:
     std::vector<std::vector<std::string>> lines_;
     /// The kernel's own lines, which are in the first file.
     LineRange body_;
+    std::size_t column_ = 0;
     /// For each helper's signature, the result of line_of_call.
     std::map<std::string_view, std::uint32_t> lines_of_calls_;
     std::map<isa::LocationId, std::vector<Declarator>> declarators_;

@@ -66,6 +66,23 @@ std::size_t end_of_type(const Tokens& tokens) {
     return next;
 }
 
+void add_declarators(const Tokens& statement, std::string_view line, std::vector<Declarator>& declarators) {
+    const std::size_t first = end_of_type(statement);
+    const Tokens outer = first == 0 ? Tokens() : outermost(std::span(statement).subspan(first), "([{", ")]}");
+    const std::size_t earlier = declarators.size();
+    for (std::size_t next = 0; next + 1 < outer.size(); ++next) {
+        const bool starts_declarator = next == 0 || outer[next - 1] == ",";
+        const bool ends_name = std::string_view("=({[,;").find(outer[next + 1]) != std::string_view::npos;
+        if (starts_declarator && ends_name && is_word_character(outer[next].front())) {
+            const auto column = static_cast<std::size_t>(outer[next].data() - line.data()) + 1;
+            declarators.push_back({std::string(outer[next]), column, outer[next + 1] == "["});
+        }
+        if (declarators.size() > earlier && (outer[next + 1] == "=" || outer[next + 1] == "{")) {
+            declarators.back().has_initializer = true;
+        }
+    }
+}
+
 } // namespace
 
 std::string read_source(const std::string& path) {
@@ -99,24 +116,19 @@ std::vector<std::string> parameter_names(std::string_view declarations) {
 
 std::vector<Declarator> declarators_in(std::string_view line) {
     const Tokens tokens = tokens_of(line);
-    const std::size_t first = end_of_type(tokens);
-    if (first == 0) {
-        return {};
-    }
-    const Tokens outer = outermost(std::span(tokens).subspan(first), "([{", ")]}");
     std::vector<Declarator> declarators;
-    for (std::size_t next = 0; next + 1 < outer.size() && outer[next] != ";"; ++next) {
-        const bool starts_declarator = next == 0 || outer[next - 1] == ",";
-        const bool ends_name = std::string_view("=({[,;").find(outer[next + 1]) != std::string_view::npos;
-        if (starts_declarator && ends_name && is_word_character(outer[next].front())) {
-            const auto column = static_cast<std::size_t>(outer[next].data() - line.data()) + 1;
-            declarators.push_back({std::string(outer[next]), column, outer[next + 1] == "["});
-        }
-        if (!declarators.empty() && (outer[next + 1] == "=" || outer[next + 1] == "{")) {
-            declarators.back().has_initializer = true;
-        }
+    for (auto start = tokens.begin(); start != tokens.end();) {
+        auto end = std::find(start, tokens.end(), ";");
+        end += end == tokens.end() ? 0 : 1;
+        add_declarators({start, end}, line, declarators);
+        start = end;
     }
     return declarators;
+}
+
+bool ends_statement(std::string_view line) {
+    const Tokens tokens = tokens_of(line);
+    return tokens.empty() || tokens.back() == ";" || tokens.back() == "{" || tokens.back() == "}";
 }
 
 bool has_empty_statement(std::string_view line, std::string_view keyword) {

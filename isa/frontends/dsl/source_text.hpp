@@ -35,6 +35,9 @@ struct Declarator {
 /// `low` and `high`, from "Var<int> low = 0, high = n;". Nothing for a line that is no declaration.
 std::vector<Declarator> declarators_in(std::string_view line);
 
+/// Whether the next line starts something new.
+bool ends_statement(std::string_view line);
+
 /// Whether the line has `KEYWORD(...);` with no Else after it.
 bool has_empty_statement(std::string_view line, std::string_view keyword);
 

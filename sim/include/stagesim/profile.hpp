@@ -139,6 +139,8 @@ struct Occupancy {
     std::uint64_t local_bytes = 0;
     /// The hardware barriers that a work-group holds: one more than the highest number that it names.
     unsigned barriers = 0;
+    /// What limits `groups`. It differs from `limit` only where that is "launch".
+    std::string resource_limit;
 
     bool operator==(const Occupancy&) const = default;
 };

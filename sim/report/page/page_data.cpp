@@ -296,6 +296,7 @@ report::Json kernels_json(const Report& report) {
         const auto detail = std::ranges::find(details, summary.first.get());
         return report::Json{{"name", summary.kernel},
                             {"text", report::launches_text(summary, report)},
+                            {"hasError", summary.first && summary.first->count(Severity::error) != 0},
                             {"page", detail == details.end() ? 0 : detail - details.begin() + 1}};
     };
     return as_many_as_fit(report::has_several_launches(report) ? report.launches
@@ -334,6 +335,9 @@ std::vector<const Report*> detailed_launches(const Report& report) {
     constexpr std::size_t most_details = 24;
     std::vector<LaunchSummary> costliest_first = report.launches;
     std::ranges::stable_sort(costliest_first, std::greater{}, &LaunchSummary::seconds);
+    std::ranges::stable_partition(costliest_first, [](const LaunchSummary& summary) {
+        return summary.first && summary.first->count(Severity::error) != 0;
+    });
     std::vector<const Report*> details;
     for (const LaunchSummary& summary : costliest_first) {
         if (summary.first && details.size() < most_details && report::has_several_launches(report)) {

@@ -144,6 +144,7 @@ report::Json steps_json(const history::StepLog& log) {
               {"arrays", report::json_array(log.arrays, array_json)},
               {"steps", report::json_array(log.steps, step_json)},
               {"firstWhole", log.first_whole_step},
+              {"hasPeers", log.has_peers},
               {"truncated", log.is_truncated},
               {"marks", report::json_array(log.marks, mark_json)}};
     if (log.finding) {

@@ -77,6 +77,7 @@ Occupancy occupancy_of(const devices::Device& device, const Launch& launch, unsi
     occupancy.theoretical = static_cast<double>(occupancy.wavefronts) / device.residency_wavefronts;
     const std::uint64_t with_a_place_free = std::uint64_t{occupancy.groups - 1} * device.chip_compute_units;
     occupancy.limit = launch.groups().count() <= with_a_place_free ? "launch" : limit;
+    occupancy.resource_limit = limit;
     return occupancy;
 }
 

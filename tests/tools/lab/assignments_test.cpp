@@ -66,6 +66,16 @@ TEST_CASE("a lab's data, headers and expected outputs reach students and graders
                ContainsSubstring("right,10,10") && ContainsSubstring("wrong,0,10"));
 }
 
+TEST_CASE("right answers in other styles get full marks", "[needs_confinement]") {
+    const Classroom room;
+    room.run(R"sh(mkdir -p class/ada
+        (printf '/*\n#define ITEMS 32\n*/\n#if 0\n#define ITEMS 64\n#endif\n'; sed 's/ITEMS 128/ITEMS (128)/' $LABS/19*/solution.cl) >class/ada/lab19.cl
+        sed 's/event_t arriving =/event_t events[2]; events[0] =/; s/&arriving/\&events[current]/; s/ arriving =/ events[1 - current] =/' \
+            $LABS/13*/solution.cl >class/ada/lab13.cl
+        grep -q 'events.1 - current' class/ada/lab13.cl)sh");
+    CHECK_THAT(room.grade("class --lab 13 --lab 19"), ContainsSubstring("20 of 20"));
+}
+
 TEST_CASE("a hidden range finds the one size that fails", "[needs_confinement]") {
     const Classroom room;
     room.run(

@@ -31,10 +31,10 @@ TEST_CASE("downloads from Canvas and Moodle get the marks of the same answers la
     room.run(R"(mkdir -p class clean/{ada,bo,cy}
                 cp a1.cl clean/ada/01-indexing.cl; cp a5.cl clean/ada/05-coalescing.cl; cp c5.cl clean/cy/05-coalescing.cl
                 cp b1.cl clean/bo/01-indexing.cl; cp b5.cu clean/bo/05-coalescing.cu)");
-    room.run("set -e; " + layout + "; cd class; zip -qr ../download.zip .");
+    room.run("set -e; " + layout + "; cd class; zip -qr ../download.zip .; cd ..; zip -qr wrapped.zip class");
     room.grade("clean --lab 1 --lab 5 --output of_clean");
     CHECK(marks_in(room, "of_clean") == "20,20,10,10\n10,20,0,10\n4,20,0,4\n");
-    for (const std::string download : {"class", "download.zip"}) {
+    for (const std::string download : {"class", "download.zip", "wrapped.zip"}) {
         CHECK_THAT(room.grade(download + " --lab 1 --lab 5 --output of_" + download + "_"),
                    !ContainsSubstring("passed over"));
         CHECK(marks_in(room, "of_" + download + "_") == marks_in(room, "of_clean"));
@@ -75,6 +75,19 @@ TEST_CASE("odd submissions are listed, and stop nobody", "[needs_confinement]") 
     const std::string first = room.read("grades/grades.csv");
     room.grade("class --lab 1");
     CHECK(room.read("grades/grades.csv") == first);
+}
+
+TEST_CASE("neither another lab's file nor a namesake replaces a mark", "[needs_confinement]") {
+    const Classroom room;
+    write_answers(room);
+    room.run(
+        R"(mkdir -p first/Jo_32_assignsubmission_file late/Jo_33_assignsubmission_file other/Jo_32_assignsubmission_file
+                cp a5.cl first/Jo*; cp c5.cl late/Jo*; cp $LABS/06*/solution.cl other/Jo*)");
+    for (const std::string download : {"first", "late", "other"}) {
+        room.grade(download + " --lab 5");
+    }
+    CHECK_THAT(room.read("grades/grades.csv"),
+               ContainsSubstring("\nJo,10,") && ContainsSubstring("\nJo_33,4,"));
 }
 
 TEST_CASE("a second grade keeps the marks of other labs and other students", "[needs_landlock]") {

@@ -20,16 +20,12 @@ std::vector<Kernel> Workshop::compile(const course::Lab& lab, const std::filesys
                                       unsigned cuda_target) const {
     const std::vector<std::filesystem::path> headers(lab.rubric.files.empty() ? 0 : 1, lab.folder);
     if (answer.extension() == ".cpp") {
-        return kernels_named(dsl_files::record_file(answer, {.include_directories = headers}).kernels(),
+        return kernels_named(dsl_files::record_file(answer, {.include_directories = headers}),
                              lab.rubric.kernels());
     }
-    const Module module =
-        import_module(answer, {.include_directories = headers, .compute_capability = cuda_target});
-    std::vector<Kernel> kernels;
-    for (const std::string& name : lab.rubric.kernels()) {
-        kernels.push_back(module.kernel(name));
-    }
-    return kernels;
+    return kernels_named(
+        import_module(answer, {.include_directories = headers, .compute_capability = cuda_target}),
+        lab.rubric.kernels());
 }
 
 std::vector<std::string> Workshop::command_prefix(const std::filesystem::path& folder) const {
@@ -65,14 +61,17 @@ std::string name_of_copy(const std::filesystem::path& answer) {
     return fmt::format("{}{}", course::answer_stem, sim::inputs::extension_of(answer));
 }
 
-std::vector<Kernel> kernels_named(const std::vector<Kernel>& kernels, const std::vector<std::string>& names) {
+std::vector<Kernel> kernels_named(const Module& module, const std::vector<std::string>& names) {
     std::vector<Kernel> chosen;
     for (const std::string& name : names) {
-        const auto found = std::ranges::find(kernels, name, &Kernel::name);
-        if (found == kernels.end()) {
+        // It may lie in a namespace.
+        const auto holds_name = [&](const std::string& whole) {
+            return whole.find(name) != std::string::npos;
+        };
+        if (std::ranges::none_of(module.kernel_names(), holds_name)) {
             throw Error(fmt::format("the file has no kernel named '{}': keep the starter's name", name));
         }
-        chosen.push_back(*found);
+        chosen.push_back(module.kernel(name));
     }
     return chosen;
 }

@@ -3,7 +3,7 @@
 #include "tools/lab/course/course.hpp"
 #include "tools/support/process/process.hpp"
 
-#include <stagesim/kernel.hpp>
+#include <stagesim/module.hpp>
 
 namespace stagesim::tools::answers {
 
@@ -31,7 +31,7 @@ protected:
 std::string name_of_copy(const std::filesystem::path& answer);
 
 /// Throws an Error if one of the names is missing.
-std::vector<Kernel> kernels_named(const std::vector<Kernel>& kernels, const std::vector<std::string>& names);
+std::vector<Kernel> kernels_named(const Module& module, const std::vector<std::string>& names);
 
 /// Completes "it ...", for a capped process that failed.
 std::string failure_text(const process::ProcessResult& result);

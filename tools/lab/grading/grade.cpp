@@ -165,6 +165,7 @@ std::vector<Grade> grade(const std::vector<submissions::Submission>& submissions
             if (const std::size_t count = matches[row].answers[column].size(); count > 0) {
                 take_best(done.first(count), own);
                 done = done.subspan(count);
+                own.participants[labs[column].name] = submissions[row].participant;
             } else {
                 own.verdicts.push_back(refuse_missing_answer(labs[column], matches[row].passed_over));
                 own.unanswered.insert(labs[column].name);

@@ -14,6 +14,8 @@ struct Grade {
     /// The labs to which no file was an answer.
     std::set<std::string> unanswered;
     std::vector<submissions::PassedOver> passed_over;
+    /// By lab, the Submission::participant of its answer.
+    std::map<std::string, std::string> participants;
 
     double marks() const;
     double most() const;

@@ -9,8 +9,7 @@ inline constexpr std::string_view table_name = "grades.csv";
 /// The table and the reports are made from this.
 inline constexpr std::string_view grade_book_name = "marks.json";
 
-/// Empty for a new folder. Throws an Error if the table has marks for other labs than these, and the book
-/// does not have the same.
+/// Empty for a new folder. Throws an Error if the table was edited, or has other labs than these and no book.
 std::vector<Grade> read_grade_book(const std::filesystem::path& folder, const std::vector<course::Lab>& labs);
 
 std::string grade_book_json(const std::vector<Grade>& grades);

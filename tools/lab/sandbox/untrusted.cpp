@@ -32,7 +32,7 @@ std::vector<Kernel> IsolatedWorkshop::compile(const course::Lab& lab, const std:
     for (isa::Program& program : isa::serialization::deserialize(run_worker(lab, answer, words))) {
         kernels.emplace_back(std::move(program));
     }
-    return answers::kernels_named(kernels, lab.rubric.kernels());
+    return answers::kernels_named(Module(kernels), lab.rubric.kernels());
 }
 
 std::vector<std::string> IsolatedWorkshop::command_prefix(const std::filesystem::path& folder) const {
@@ -52,7 +52,7 @@ int hand_over_kernels(const std::filesystem::path& file, const std::vector<std::
                                  .compute_capability = cuda_target});
         std::vector<isa::Program> programs;
         for (const std::string& name : names) {
-            programs.push_back(module.kernel(name).program());
+            programs.push_back(answers::kernels_named(module, {name}).front().program());
             // The importer may have found it in a namespace.
             programs.back().name = name;
         }

@@ -24,6 +24,7 @@ struct Entry {
     std::string number;
     /// What the student called it; empty if the download added the folder.
     std::string name;
+    bool is_of_download = false;
 };
 
 Entry read_entry(const fs::directory_entry& entry) {
@@ -35,13 +36,13 @@ Entry read_entry(const fs::directory_entry& entry) {
     const std::string name = entry.path().filename();
     std::smatch parts;
     if (std::regex_match(name, parts, moodle)) {
-        return {entry, parts[1], parts[2], parts[3]};
+        return {entry, parts[1], parts[2], parts[3], true};
     }
     if (fs::is_directory(entry.symlink_status())) {
         return {entry, name};
     }
     if (std::regex_match(name, parts, canvas)) {
-        return {entry, parts.format("$1_$2"), "", parts.format("$3$4")};
+        return {entry, parts.format("$1_$2"), "", parts.format("$3$4"), true};
     }
     if (is_source(name) || is_zip(name)) {
         return {entry, entry.path().stem(), "", name};
@@ -84,15 +85,26 @@ Class list_class(const fs::path& path, const fs::path& grades, Unpacker& unpacke
         throw Error(fmt::format("{} is neither a folder nor a zip: name the one that holds the submissions",
                                 path.string()));
     }
-    const std::vector<Entry> entries =
+    std::vector<Entry> entries =
         read_entries(fs::is_directory(path) ? path : unpacker.unpack_download(path), grades, unpacker);
-    std::map<std::string, HandedFiles> by_student;
+    // Zipping a folder, or unpacking a download, puts one more folder around the class.
+    if (entries.size() == 1 && !entries.front().is_of_download &&
+        fs::is_directory(fs::symlink_status(entries.front().path))) {
+        std::vector<Entry> inner = read_entries(entries.front().path, grades, unpacker);
+        if (!fs::is_directory(path) || std::ranges::any_of(inner, &Entry::is_of_download)) {
+            entries = std::move(inner);
+        }
+    }
+    std::map<std::string, Submission> by_student;
     Class result;
     for (const Entry& entry : entries) {
         if (entry.student.empty()) {
             result.other_files.push_back({entry.name, "it is no folder, zip or source file"});
         } else {
-            unpacker.gather(entry.path, entry.name, by_student[name_for_student(entry, entries)]);
+            const std::string name = name_for_student(entry, entries);
+            unpacker.gather(
+                entry.path, entry.name,
+                by_student.try_emplace(name, Submission{name, {}, entry.number}).first->second.files);
         }
     }
     if (by_student.empty()) {
@@ -100,8 +112,8 @@ Class list_class(const fs::path& path, const fs::path& grades, Unpacker& unpacke
             fmt::format("{} holds no submissions: it needs a folder, a zip or a source file for each student",
                         path.string()));
     }
-    for (auto& [student, files] : by_student) {
-        result.submissions.push_back({student, std::move(files)});
+    for (auto& [student, submission] : by_student) {
+        result.submissions.push_back(std::move(submission));
     }
     return result;
 }

@@ -7,6 +7,8 @@ namespace stagesim::tools::submissions {
 struct Submission {
     std::string student;
     HandedFiles files;
+    /// Moodle's number for the student in this assignment, or empty.
+    std::string participant{};
 };
 
 struct Class {

@@ -83,28 +83,22 @@ bool has_usual_name(const HandedFile& file) {
     return spelt_plainly(file.name.stem()) == spelt_plainly(std::string(course::answer_stem));
 }
 
-/// Puts the likeliest first, and passes over the starters and the copies that `lab reset` keeps.
+/// Puts the likeliest first, and passes over the starters.
 void choose_among(const course::Lab& lab, std::vector<HandedFile>& files,
                   std::vector<PassedOver>& passed_over) {
-    const auto drop = [&](const auto& test, const std::string& reason) {
-        if (std::ranges::all_of(files, test)) {
-            return;
-        }
-        for (const HandedFile& file : files) {
-            passed_over.insert(passed_over.end(), test(file) ? 1 : 0, {file.name, reason, true});
-        }
-        std::erase_if(files, test);
-    };
-    drop([&](const HandedFile& file) { return is_untouched(lab, file.path); }, "it is the starter");
-    drop(
-        [](const HandedFile& file) {
-            return file.name.stem().stem() == course::answer_stem && file.name.stem().has_extension();
-        },
-        "it is a copy that 'lab reset' kept");
+    // A later name, such as kernel-2.cl, is most often the later try.
+    std::ranges::reverse(files);
     std::ranges::stable_partition(files, has_usual_name);
-    for (; files.size() > most_answers; files.pop_back()) {
-        passed_over.push_back(
-            {files.back().name, fmt::format("only {} answers to {} are marked", most_answers, lab.name)});
+    const auto starters = std::ranges::stable_partition(
+        files, [&](const HandedFile& file) { return !is_untouched(lab, file.path); });
+    const std::size_t edited = files.size() - starters.size();
+    for (; files.size() > std::clamp<std::size_t>(edited, 1, most_answers); files.pop_back()) {
+        const bool is_starter = files.size() > edited;
+        passed_over.push_back({files.back().name,
+                               is_starter
+                                   ? "it is the starter"
+                                   : fmt::format("only {} answers to {} are marked", most_answers, lab.name),
+                               is_starter});
     }
 }
 
@@ -183,7 +177,8 @@ std::optional<std::size_t> Matcher::second_choice(const Guess& guess, const Matc
             return known->column;
         }
     }
-    const bool is_last_hope = !guess.is_named && graded_.size() == 1 && first_choices.answers.front().empty();
+    const bool is_last_hope =
+        guess.labs.empty() && graded_.size() == 1 && first_choices.answers.front().empty();
     return is_last_hope ? std::optional(0) : std::nullopt;
 }
 

@@ -142,6 +142,13 @@ void print(const detail::Format& format, V&&... values) {
         format.where, {.text = format.text});
 }
 
+/// C's own printf would take kernel values without a word, and print nothing of them.
+template <detail::AnyValue... V>
+    requires(detail::KernelValue<V> || ...)
+void printf(const char* format, V&&... values) {
+    print(format, std::forward<V>(values)...);
+}
+
 /// Reports a failed assertion, and ends the work-item.
 inline void trap(std::string_view message, detail::Where where = detail::Where::current()) {
     detail::perform("trap", {}, where, {.text = message});

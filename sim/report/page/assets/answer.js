@@ -112,8 +112,9 @@ function findingEntry({ severity, kind, count, message, locations, explanation, 
 }
 
 function kernelsCard({ items, omitted }) {
-    const row = ({ name, text, page }) => element("p",
-        page > 0 ? Object.assign(element("a", name), { href: `?kernel=${page}` }) : element("b", name), `: ${text}`);
+    const row = ({ name, text, page, hasError }) => element("p",
+        page > 0 ? Object.assign(element("a", name), { href: `?kernel=${page}` }) : element("b", name), `: ${text}`,
+        page > 0 && hasError && [" ", Object.assign(element("a", "Step through its error."), { href: `?kernel=${page}#steps` })]);
     return card("Kernels", items.map(row), omitted > 0 && `And ${grouped(omitted)} more, which the JSON report lists.`);
 }
 

@@ -24,6 +24,7 @@ class StepLog {
         this.steps = packed.steps.map(([wavefront, lanes, file, line, isBarrier, effects], number) => {
             const step = { number, wavefront, lanes: lanesIn(lanes), path: packed.files[file], line, isBarrier };
             step.effects = effects.map((effect) => this.unpackEffect(step, effect));
+            step.effects.slice(1).forEach((effect, before) => StepLog.linkAtomicLanes(step.effects[before], effect));
             return step;
         });
         this.markRace();
@@ -46,6 +47,17 @@ class StepLog {
             this.flights.push(effect);
         }
         return effect;
+    }
+
+    // The lanes of one atomic take turns, so a lane may read what an earlier one has just written.
+    static linkAtomicLanes(read, write) {
+        const isPair = read.kind === "read" && write.kind === "write" && read.target === write.target;
+        for (const entry of isPair ? read.entries : []) {
+            const earlier = write.entries.findLast(({ lane, cell }) => lane < entry.lane && cell === entry.cell);
+            if (earlier && earlier.value === entry.value && (!entry.origin || entry.origin.value !== entry.value)) {
+                entry.origin = earlier;
+            }
+        }
     }
 
     writesTo(target, item, cell) {
@@ -79,7 +91,11 @@ class StepLog {
     // The finding names one pair of lanes. Others of the same two accesses race with each other too.
     markRace() {
         const [one, other] = this.marks.map((mark) => this.entryOf(mark));
-        if (!one || !other || !this.finding.kind.endsWith("race")) {
+        if (!one || !this.finding.kind.endsWith("race")) {
+            return;
+        }
+        if (!other) {
+            one.hasUnseenRival = true;
             return;
         }
         for (const [own, rivals] of [[one, other], [other, one]]) {

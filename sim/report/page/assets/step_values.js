@@ -12,7 +12,7 @@ function placeOfEntry(entry) {
 
 function isUnwritten({ effect: { kind, target }, origin, isOutside }, log) {
     const startsUnwritten = target.space === "local" || target.space === "private";
-    return kind === "read" && startsUnwritten && !origin && !isOutside && log.firstWhole === 0;
+    return kind === "read" && startsUnwritten && !origin && !isOutside && log.firstWhole === 0 && !log.hasPeers;
 }
 
 // A cell of a table. Its `entry` says whose value it shows.
@@ -21,7 +21,7 @@ function valueCell(log, entry, caption) {
         return element("td");
     }
     const lacksValue = isUnwritten(entry, log) || (entry.isOutside && entry.effect.kind === "read");
-    const isFaulty = entry.rival || entry.isOutside || entry.isStale || lacksValue;
+    const isFaulty = entry.rival || entry.hasUnseenRival || entry.isOutside || entry.isStale || lacksValue;
     const cell = element(isFaulty ? "td.value.faulty" : "td.value", caption && element("small", caption),
         lacksValue ? "?" : String(entry.value));
     cell.entry = entry;
@@ -118,6 +118,8 @@ function storyOf(log, entry) {
         rest = element("b.alarm", "That is out of bounds.");
     } else if (rival) {
         rest = [element("b.alarm", "A race: "), "nothing orders it with ", entryLink(rival), "."];
+    } else if (entry.hasUnseenRival) {
+        rest = [element("b.alarm", "A race: "), `${log.finding.message}. To step through another work-group, give --group.`];
     } else if (kind === "copy" && sourceCell >= 0) {
         rest = ["It takes that from ", element("code", StepLog.nameOf(source, sourceCell)),
             origin && [", which comes from ", entryLink(origin)], "."];

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace stagesim::sim::lowering {
 namespace {
@@ -19,25 +20,43 @@ struct ArrayUse {
     /// The accesses at an index that is not a constant.
     std::uint64_t indexed = 0;
     bool is_indexed_in_loop = false;
+    unsigned element_bytes = word_bytes;
     /// Its address is put to a use other than reading or writing one word.
     bool escapes = false;
 };
 
+/// An event is the tag of a copy, which a compiler keeps at hand. Other numbers of 64 bits go to memory.
+std::set<const Array*> arrays_of_events(const Program& program, const Aliasing& aliasing) {
+    std::set<Value> events;
+    std::set<const Array*> arrays;
+    for (const Instruction* instruction : flatten(program)) {
+        if (instruction->opcode == Opcode::group_copy) {
+            events.insert(instruction->results.begin(), instruction->results.end());
+        } else if (is_plain_store(*instruction) && events.contains(instruction->operands[1])) {
+            arrays.insert(aliasing.array(instruction->operands[0]));
+        }
+    }
+    return arrays;
+}
+
 std::map<const Array*, ArrayUse> uses_of_private_arrays(const Program& program, const Aliasing& aliasing) {
     const ControlFlow flow(program);
     std::map<const Array*, ArrayUse> uses;
+    for (const Array* array : arrays_of_events(program, aliasing)) {
+        uses[array].element_bytes = size_of(Type::i64);
+    }
     for (const BlockId block : flow.order) {
         for (const Instruction& instruction : program.blocks[block].instructions) {
-            const bool moves_word = (is_plain_load(instruction) || is_plain_store(instruction)) &&
-                                    !instruction.guard && component_count(instruction) == 1 &&
-                                    access_bytes(instruction) == word_bytes &&
-                                    instruction.attributes.alignment >= word_bytes;
+            const bool moves_number = (is_plain_load(instruction) || is_plain_store(instruction)) &&
+                                      !instruction.guard && component_count(instruction) == 1 &&
+                                      instruction.attributes.alignment >= word_bytes;
             for (const Value& operand : instruction.operands) {
                 const Array* array = operand.type == Type::pointer ? aliasing.array(operand) : nullptr;
                 if (array == nullptr || array->space != Space::private_memory) {
                     continue;
                 }
                 ArrayUse& use = uses[array];
+                const bool moves_word = moves_number && access_bytes(instruction) == use.element_bytes;
                 if (moves_word && operand.is_register()) {
                     ++use.indexed;
                     use.is_indexed_in_loop = use.is_indexed_in_loop || flow.innermost_loop[block];
@@ -53,7 +72,7 @@ std::map<const Array*, ArrayUse> uses_of_private_arrays(const Program& program, 
 }
 
 bool is_worth_selects(const Array& array, const ArrayUse& use) {
-    const std::uint64_t words = array.bytes / word_bytes;
+    const std::uint64_t words = array.bytes / use.element_bytes;
     const bool is_seldom_indexed =
         !use.is_indexed_in_loop && words <= most_words && words * use.indexed <= most_selects;
     return !use.escapes && use.indexed > 0 && words > 0 &&
@@ -75,10 +94,11 @@ Value offset_in_array(const Value& pointer, const std::map<Value, Instruction>& 
 void visit_every_word(Program& program, const Instruction& access, ArrayId array, Value offset,
                       Emitter& emitter) {
     const Type type = component_type(access);
+    const auto bytes = static_cast<std::uint32_t>(access_bytes(access));
     Value chosen;
-    for (std::int64_t start = 0; start + word_bytes <= static_cast<std::int64_t>(program.arrays[array].bytes);
-         start += word_bytes) {
-        const Attributes attributes{.space = Space::private_memory, .alignment = word_bytes};
+    for (std::int64_t start = 0; start + bytes <= static_cast<std::int64_t>(program.arrays[array].bytes);
+         start += bytes) {
+        const Attributes attributes{.space = Space::private_memory, .alignment = bytes};
         const Value address = Value::address(array, start);
         const Value word = program.add_register(type);
         emitter.append({Opcode::load, {word}, {address}, attributes});

@@ -33,7 +33,8 @@ StepLog log_steps(const Kernel& kernel, const Subject& subject) {
     const isa::Program program = isa::passes::with_shown_values(program_to_log(kernel));
     const Launch& launch = subject.invocation.launch;
     StepLog log{.wavefront_width = subject.execution.lanes(),
-                .group_size = launch::group_size(launch, subject.group)};
+                .group_size = launch::group_size(launch, subject.group),
+                .has_peers = launch.has_clusters()};
     StepRecorder recorder(program, subject.invocation, log);
     log.is_truncated = !watch_group(program, subject.invocation, subject.execution, subject.group,
                                     {[&](const machine::Step& step) { return recorder.see_step(step); },

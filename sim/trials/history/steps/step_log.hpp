@@ -87,6 +87,8 @@ struct StepLog {
     std::uint32_t first_whole_step = 0;
     /// The work-group went on after the last step.
     bool is_truncated = false;
+    /// Other work-groups of its cluster may write its local memory.
+    bool has_peers = false;
     /// The one that `marks` show.
     std::optional<Finding> finding;
     std::vector<StepMark> marks;

@@ -147,7 +147,12 @@ void StepRecorder::add_access(Effect::Kind kind, memory::LaneMask lanes, const L
     std::map<std::pair<std::uint32_t, std::size_t>, Effect> rows;
     for (const unsigned lane : EachLane(lanes)) {
         const std::optional<LoggedMemory::Place> place = memory_.place_of(access_.addresses[lane], type);
-        if (!place) {
+        // An address in a peer's local memory lies far beyond this work-group's own array.
+        const bool is_in_peer =
+            place && log_.has_peers && !memory::has_lane(access_.out_of_bounds, lane) &&
+            static_cast<std::uint64_t>(place->offset) >= log_.arrays[place->array].bytes &&
+            log_.arrays[place->array].space == isa::Space::local;
+        if (!place || is_in_peer) {
             continue;
         }
         const std::vector<std::byte> bytes = bytes_of(values[lane], type);

@@ -6,6 +6,8 @@
 
 #include <optional>
 
+#include <regex>
+
 namespace {
 
 using namespace stagesim::dsl;
@@ -122,13 +124,30 @@ TEST_CASE("braces give variables zeros, as in C") {
     CHECK_THAT(mnemonics(zeros), !ContainsSubstring("undef"));
     // A container's elements have no names, and borrow none.
     CHECK_THAT(record("k", "a", zeros).listing(),
-               ContainsSubstring("%one.4") && !ContainsSubstring("%one.5"));
+               ContainsSubstring("%one.2 = mov") && ContainsSubstring("%3 = mov"));
     const auto mixed = [](Global<float> a) {
         // NOLINTNEXTLINE(readability-isolate-declaration): this is what is tested.
         Var<float> first[2] = {}, others[2];
         a[0] = first[1] + others[1];
     };
-    CHECK_THAT(mnemonics(mixed), StartsWith("mov mov undef undef"));
+    CHECK_THAT(mnemonics(mixed), StartsWith("mov undef"));
+}
+
+TEST_CASE("values that share a line, or start on the next, have their own names") {
+    // clang-format off
+    const auto body = [](Global<int> a) {
+        auto left = a[0] - 1; auto right = a[1] * 3;
+        auto far =
+            a[2] ^ 5;
+        a[3] = left + right + far;
+        printf("%d", far);
+    };
+    // clang-format on
+    const std::string listing = record("k", "a", body).listing();
+    for (const char* const definition :
+         {R"(%left\.\d+ = sub)", R"(%right\.\d+ = mul)", R"(%far\.\d+ = xor)", "print"}) {
+        CHECK(std::regex_search(listing, std::regex(definition)));
+    }
 }
 
 TEST_CASE("names are read off the source") {

@@ -89,6 +89,22 @@ function testStepping() {
         assert.equal(await browser.count(".array td.value"), 64);
     });
 
+    it("follows an atomic to the lane before, and names the other group of a race", async () => {
+        const file = path.join(folder, "counting.cl");
+        fs.writeFileSync(file, `kernel void k(global int* out) {
+            local int count;
+            if (get_local_id(0) == 0) count = 0;
+            barrier(CLK_LOCAL_MEM_FENCE);
+            int ticket = atomic_inc(&count);
+            out[get_local_id(0)] = 1;
+        }`);
+        await browser.open(produce("html", "check", file, "--global 16 --local 8", 1));
+        assert.match(await story(), /A race: .*of group 0.*of group 1.*--group/);
+        await browser.click(`${source} .row`, "atomic_inc");
+        await browser.click(".lanes tr.read td.value", "5");
+        assert.match(await story(), /Work-item 4 sets count.* to 5 on line 5/);
+    });
+
     it("follows a value through a copy", async () => {
         const file = path.join(folder, "through.cl");
         fs.writeFileSync(file, `kernel void k(global int* scratch, global int* out) {
