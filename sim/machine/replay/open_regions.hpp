@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/machine/replay/access_recorder.hpp"
+#include "sim/machine/work_group.hpp"
 
 namespace stagesim::sim::machine {
 

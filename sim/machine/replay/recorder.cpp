@@ -4,6 +4,8 @@
 #include "sim/machine/replay/values.hpp"
 #include "sim/machine/work_group.hpp"
 
+#include <utility>
+
 namespace stagesim::sim::machine {
 namespace {
 

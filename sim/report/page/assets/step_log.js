@@ -1,5 +1,5 @@
 // The debugger's model: one work-group's steps, and for each value the write that made it.
-/* global cellName */
+/* global BigInt, cellName */
 /* exported StepLog */
 
 const effectKinds = ["assignment", "read", "write", "copy", "product"];

@@ -1,6 +1,7 @@
 #include "sim/trials/history/steps/window.hpp"
 
 #include <set>
+#include <tuple>
 
 namespace stagesim::sim::history {
 namespace {
