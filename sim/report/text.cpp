@@ -163,6 +163,7 @@ std::string verification_text(const Verification& verification, bool uses_colour
     }
     const Counterexample& example = *verification.counterexample;
     std::vector<std::string> arguments;
+    arguments.reserve(example.arguments.size());
     for (const auto& [name, text] : example.arguments) {
         arguments.push_back(fmt::format("{}={}", name, text));
     }

@@ -53,6 +53,7 @@ struct Maker {
     }
     Argument fill(std::size_t count, const std::vector<std::string>& numbers, Argument::Kind kind = Argument::buffer) const {
         std::vector<T> values;
+        values.reserve(numbers.size());
         for (const std::string& number : numbers) values.push_back(static_cast<T>(std::stold(number)));
         return make(count, [&](std::size_t i, std::size_t k) { return values[(i * components + k) % values.size()]; }, kind);
     }

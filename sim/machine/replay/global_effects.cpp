@@ -30,7 +30,7 @@ void GlobalEffects::save(const Region& region, ByteRange bytes) {
 bool GlobalEffects::is_full() const {
     constexpr std::size_t most_bytes = std::size_t{64} << 20;
     return untold_.size() * sizeof(Offsets) + updates_.size() * sizeof(Update) +
-               saved_places_.size() * sizeof(saved_places_[0]) + saved_bytes_.size() >
+               saved_places_.size() * sizeof(decltype(saved_places_)::value_type) + saved_bytes_.size() >
            most_bytes;
 }
 

@@ -129,7 +129,7 @@ TEST_CASE(
         std::erase_if(uncaught, [&](Flow flow) { return fails && is_proved_without(flow, kernel); });
     }
     CHECK(proved > random_chains / 4);
-    CHECK(uncaught == std::set<Flow>{});
+    CHECK(uncaught.empty());
 }
 
 } // namespace stagesim::verification_test

@@ -1,5 +1,7 @@
 #include "tests/tools/lab/classroom.hpp"
 
+#include <fmt/format.h>
+
 namespace stagesim::tests {
 namespace {
 
@@ -35,7 +37,7 @@ TEST_CASE("downloads from Canvas and Moodle get the marks of the same answers la
     room.grade("clean --lab 1 --lab 5 --output of_clean");
     CHECK(marks_in(room, "of_clean") == "20,20,10,10\n10,20,0,10\n4,20,0,4\n");
     for (const std::string download : {"class", "download.zip", "wrapped.zip"}) {
-        CHECK_THAT(room.grade(download + " --lab 1 --lab 5 --output of_" + download + "_"),
+        CHECK_THAT(room.grade(fmt::format("{0} --lab 1 --lab 5 --output of_{0}_", download)),
                    !ContainsSubstring("passed over"));
         CHECK(marks_in(room, "of_" + download + "_") == marks_in(room, "of_clean"));
     }

@@ -44,8 +44,8 @@ int connect_to_simulator() {
 const char* main_program() {
     // A confined program has no /proc, and is started by its full path.
     const bool is_confined = std::getenv(protocol::connection_variable) != nullptr;
-    return is_confined ? reinterpret_cast<const char*>(getauxval(AT_EXECFN))
-                       : "/proc/self/exe"; // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return is_confined ? reinterpret_cast<const char*>(getauxval(AT_EXECFN)) : "/proc/self/exe";
 }
 
 const link_map* binary_of(const void* code) {
